@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test test-slow lint bench
+
+run: .venv/installed
+	$(BIN)/adlab $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -n auto -m slow
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -r requirements.txt
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install -e ".[dev]"
+	touch $@

@@ -1,0 +1,86 @@
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from adlab.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.reading.choices import Source
+from adlab.wording import count
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """`table` is what a user sees and exports. `features` is what detectors may use: floats, or text categories."""
+
+    title: str
+    table: pd.DataFrame
+    features: pd.DataFrame
+    labels: Ints
+    row: str = ""
+    anomaly: str = ""
+    credit: str = ""
+    ids: pd.Series | None = None
+    time: pd.Series | None = None
+    group: pd.Series | None = None
+    causes: pd.Series | None = None
+    severity: Floats | None = None
+    parts: Ints | None = None  # TRAIN, VALIDATION or TEST for each row, where the data brings its own split
+    image: tuple[int, ...] | None = None
+    source: Source | None = None
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.title}: {self.size}>"
+
+    @cached_property
+    def anomalies(self) -> int:
+        return int(np.sum(self.labels == ANOMALY))
+
+    @cached_property
+    def labelled(self) -> int:
+        return int(np.sum(self.labels != UNKNOWN))
+
+    @property
+    def size(self) -> str:
+        known = count(self.anomalies, "anomaly", "anomalies") if self.labelled else "no labels"
+        return f"{count(len(self), 'row')}, {count(self.features.shape[1], 'feature')}, {known}"
+
+    @property
+    def label_situation(self) -> str:
+        """What can and cannot be known when labels are missing. Empty when every row has one."""
+        if not self.labelled:
+            return (
+                "No row is labelled, so precision and recall cannot be known: only which rows are the most unusual. "
+                "Pure noise has a top 1% too."
+            )
+        if self.labelled < len(self):
+            return (
+                f"{self.labelled:,} of {len(self):,} rows are labelled. A blank label is unknown, not normal. The "
+                "figures describe the labelled rows, and hold for the rest only if those were labelled at random."
+            )
+        return ""
+
+    @cached_property
+    def digest(self) -> str:
+        """Covers every cell, so two visitors share a cached result only if both hold the same data."""
+        digest = hashlib.sha256(self.labels.astype(np.int8).tobytes())
+        digest.update(repr([list(self.table.columns), list(self.features.columns)]).encode())
+        if self.parts is not None:
+            digest.update(self.parts.astype(np.int8).tobytes())
+        if self.source:
+            digest.update(self.source.model_dump_json().encode())
+        else:
+            digest.update(pd.util.hash_pandas_object(self.table, index=False).to_numpy().tobytes())
+        return digest.hexdigest()
+
+    def row_name(self, row: int) -> str:
+        return f"Row {row + 1:,}" + ("" if self.ids is None else f" ({self.ids.name} {self.ids.iloc[row]})")
+
+
+def as_features(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.astype({name: float if pd.api.types.is_numeric_dtype(frame[name]) else "str" for name in frame})

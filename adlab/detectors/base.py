@@ -1,0 +1,110 @@
+"""What every detector offers, and the one guard that all of them run behind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Self
+
+import numpy as np
+
+from adlab import progress
+from adlab.arrays import Floats, sample_rows
+from adlab.catalogue import Entry, Value
+from adlab.errors import AdlabError
+from adlab.scale import BEYOND_ANY_SCORE, SCORE, Scale
+from adlab.wording import count
+
+QUADRATIC_ROW_LIMIT = 10_000
+CELLS_PER_BATCH = 200_000
+INSTALL_DEEP = 'pip install ".[deep]"'
+
+
+class Detector(ABC):
+    """A higher score is more anomalous, and depends on the row and the training rows alone."""
+
+    seed = 0
+    notes_: tuple[str, ...] = ()
+
+    @abstractmethod
+    def fit(self, X: Floats) -> Self: ...
+
+    @abstractmethod
+    def score(self, X: Floats) -> Floats: ...
+
+    def contributions(self, X: Floats) -> Floats | None:
+        """Each feature's exact part in each row's score, where the formula has such parts."""
+        return None
+
+    def workings(self, row: Floats) -> dict[str, Floats]:
+        """The formula's terms for one row, feature by feature."""
+        return {}
+
+
+@dataclass(frozen=True)
+class DetectorEntry(Entry[Detector]):
+    fails: str = ""
+    scale: Scale = SCORE
+    quadratic: bool = False
+    neural: bool = False
+
+    @property
+    def available(self) -> bool:
+        return not self.neural or find_spec("torch") is not None
+
+    def train(self, X: Floats, params: Mapping[str, Value], seed: int) -> "Trained":
+        if not self.available:
+            raise AdlabError(f"{self.title} needs torch. In adlab's folder, run: {INSTALL_DEEP}")
+        return Trained(self, self.build(**self.complete(params)), X, seed)
+
+
+class Trained:
+    """A fitted detector that takes any numbers, and gives finite scores or a plain message."""
+
+    def __init__(self, entry: DetectorEntry, detector: Detector, X: Floats, seed: int) -> None:
+        self.entry, self.detector, self.notes = entry, detector, []
+        if len(X) < 2:
+            raise AdlabError(f"{entry.title} needs at least two training rows.")
+        if entry.quadratic and len(X) > QUADRATIC_ROW_LIMIT:
+            self.notes.append(
+                f"{entry.title} trained on a seeded sample of {QUADRATIC_ROW_LIMIT:,} of the {len(X):,} training "
+                "rows, as its cost grows with their square."
+            )
+            X = X[sample_rows(np.arange(len(X)), QUADRATIC_ROW_LIMIT, seed)]
+        detector.seed = seed
+        with self._plain_errors():
+            detector.fit(np.asarray(X, dtype=np.float64))
+        self.notes += detector.notes_
+
+    def score(self, X: Floats) -> Floats:
+        size = max(CELLS_PER_BATCH // X.shape[1], 1000)
+        batches = [np.asarray(X[start : start + size], dtype=np.float64) for start in range(0, len(X), size)]
+        with self._plain_errors():
+            scores = np.concatenate([np.empty(0), *progress.each(self.detector.score, batches)])
+        if not (np.abs(scores) < BEYOND_ANY_SCORE).all():
+            raise AdlabError(f"{self.entry.title} overflows on values this large. Add a log or a scaling step.")
+        return scores
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            with np.errstate(all="ignore"):
+                yield
+        except (ValueError, RuntimeError, ArithmeticError) as error:
+            reason = str(error).partition("\n")[0]
+            raise AdlabError(f"{self.entry.title} cannot handle this data ({reason}). Try a scaling step.") from error
+
+
+def need_rows(X: Floats, rows: int, purpose: str) -> None:
+    if len(X) < rows:
+        raise AdlabError(
+            f"{purpose} needs at least {count(rows, 'training row')}, and there are {len(X):,}. "
+            "Lower that setting, or choose another detector."
+        )
+
+
+def centre_and_spread(X: Floats) -> tuple[Floats, Floats]:
+    """For standardising. A constant column is one whose extremes are equal, since its variance is seldom quite 0."""
+    constant = np.ptp(X, axis=0) == 0
+    return np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1.0, X.std(axis=0))

@@ -1,0 +1,61 @@
+"""Bell curves, kept in log space so that a product of many densities cannot vanish."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import logsumexp
+
+from adlab.arrays import Floats
+from adlab.detectors.base import Detector, centre_and_spread
+
+MIN_VARIANCE = 1e-10
+
+
+@dataclass
+class Gaussian(Detector):
+    """One bell curve a feature. p(x) is the product or the mean of their densities, and the score is -ln p(x)."""
+
+    combine: str
+
+    def fit(self, X: Floats) -> Self:
+        self.mean_ = X.mean(axis=0)
+        self.variance_ = np.maximum(X.var(axis=0), MIN_VARIANCE)
+        return self
+
+    def log_densities(self, X: Floats) -> Floats:
+        return -0.5 * np.log(2 * np.pi * self.variance_) - (X - self.mean_) ** 2 / (2 * self.variance_)
+
+    def score(self, X: Floats) -> Floats:
+        if self.combine == "product":
+            return -self.log_densities(X).sum(axis=1)
+        return np.log(X.shape[1]) - logsumexp(self.log_densities(X), axis=1)
+
+    def contributions(self, X: Floats) -> Floats:
+        """How far each feature falls short of its bell's peak: in ln p for the product, in p for the mean."""
+        peak, here = self.log_densities(self.mean_), self.log_densities(X)
+        return peak - here if self.combine == "product" else (np.exp(peak) - np.exp(here)) / X.shape[1]
+
+    def workings(self, row: Floats) -> dict[str, Floats]:
+        return {"μ": self.mean_, "σ": np.sqrt(self.variance_), "Density": np.exp(self.log_densities(row))}
+
+
+@dataclass
+class MultivariateGaussian(Detector):
+    """One tilted bell over all features. The score is -ln p(x)."""
+
+    ridge: float
+
+    def fit(self, X: Floats) -> Self:
+        # Standardising first lets one ridge serve columns of any unit.
+        self.mean_, self.spread_ = centre_and_spread(X)
+        Z = (X - self.mean_) / self.spread_
+        variances, self.axes_ = np.linalg.eigh(Z.T @ Z / len(Z))
+        self.variances_ = np.maximum(variances, 0) + self.ridge
+        return self
+
+    def score(self, X: Floats) -> Floats:
+        projections = (X - self.mean_) / self.spread_ @ self.axes_
+        mahalanobis_squared = (projections**2 / self.variances_).sum(axis=1)
+        log_volume = np.log(2 * np.pi * self.variances_).sum() / 2 + np.log(self.spread_).sum()
+        return mahalanobis_squared / 2 + log_volume

@@ -1,0 +1,32 @@
+"""Detectors that look at the tails of one feature at a time."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from adlab.arrays import Floats
+from adlab.detectors.base import Detector
+
+
+@dataclass
+class Quantiles(Detector):
+    """The share of a row's features that lie strictly outside the training quantiles."""
+
+    tail: float
+
+    def fit(self, X: Floats) -> Self:
+        self.low_, self.high_ = np.quantile(X, [self.tail, 1 - self.tail], axis=0)
+        return self
+
+    def outside(self, X: Floats) -> Floats:
+        return ((self.low_ > X) | (self.high_ < X)).astype(float)
+
+    def score(self, X: Floats) -> Floats:
+        return self.outside(X).mean(axis=1)
+
+    def contributions(self, X: Floats) -> Floats:
+        return self.outside(X) / X.shape[1]
+
+    def workings(self, row: Floats) -> dict[str, Floats]:
+        return {"Lower quantile": self.low_, "Upper quantile": self.high_, "Outside": self.outside(row)}

@@ -1,0 +1,61 @@
+"""Detectors built on distances to the nearest training rows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from adlab.arrays import Floats, Ints
+from adlab.detectors.base import Detector, need_rows
+
+TREE_DIMENSIONS = 16  # beyond this a tree prunes too little to beat matrix products
+
+
+class Neighbours:
+    """A row is never its own neighbour: where it equals a training row, one such copy is left out.
+
+    So a training row, a new row and a what-if row with the same values all get the same answer.
+    """
+
+    def __init__(self, X: Floats) -> None:
+        self.X = X
+        if X.shape[1] <= TREE_DIMENSIONS:
+            self._tree = KDTree(X, leafsize=32)
+        else:
+            from sklearn.neighbors import NearestNeighbors
+
+            self._centre = X.mean(axis=0)
+            self._brute = NearestNeighbors(algorithm="brute").fit(X - self._centre)
+
+    def nearest(self, X: Floats, k: int) -> tuple[Floats, Ints]:
+        distances, rows = self._search(X, k + 1)
+        if not np.isfinite(distances).all():
+            raise OverflowError("the distances overflow")
+        kept = np.arange(k) + (distances[:, :1] == 0)
+        return np.take_along_axis(distances, kept, axis=1), np.take_along_axis(rows, kept, axis=1)
+
+    def _search(self, X: Floats, k: int) -> tuple[Floats, Ints]:
+        if self.X.shape[1] <= TREE_DIMENSIONS:
+            return self._tree.query(X, k, workers=-1 if len(X) > 2000 else 1)
+        rows = self._brute.kneighbors(X - self._centre, k, return_distance=False)
+        # Matrix products round differently from batch to batch, and miss exact zeros: measure again.
+        distances = np.column_stack([np.linalg.norm(X - self.X[column], axis=1) for column in rows.T])
+        order = np.argsort(distances, axis=1, kind="stable")
+        return np.take_along_axis(distances, order, axis=1), np.take_along_axis(rows, order, axis=1)
+
+
+@dataclass
+class KNN(Detector):
+    """The distance to the k-th nearest training row."""
+
+    neighbours: int
+
+    def fit(self, X: Floats) -> Self:
+        need_rows(X, self.neighbours + 1, f"kNN with {self.neighbours} neighbours")
+        self.index_ = Neighbours(X)
+        return self
+
+    def score(self, X: Floats) -> Floats:
+        distances, _ = self.index_.nearest(X, self.neighbours)
+        return distances[:, -1]

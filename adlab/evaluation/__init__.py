@@ -1,0 +1,1 @@
+"""From scores and labels to thresholds and figures."""

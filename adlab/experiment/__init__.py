@@ -1,0 +1,1 @@
+"""The experiment value, and everything that is a function of it."""

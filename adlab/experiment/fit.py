@@ -1,0 +1,128 @@
+"""experiment -> dataset -> split -> steps -> detector -> scores. No threshold appears here."""
+
+import time
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from adlab import progress
+from adlab.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.datasets import DATASETS, Dataset
+from adlab.detectors import DETECTORS, DetectorEntry
+from adlab.errors import AdlabError
+from adlab.evaluation.sweep import Sweep
+from adlab.experiment.presets import ANOMALIES_FOR_THREE_PARTS
+from adlab.experiment.splits import SPLITS, Split
+from adlab.experiment.value import Choice, Experiment
+from adlab.preprocessing import STEPS, Preparation
+from adlab.wording import count
+
+
+def load_dataset(dataset: Choice) -> Dataset:
+    return DATASETS[dataset.key].build(**dataset.params)
+
+
+def split_rows(experiment: Experiment, data: Dataset) -> Split:
+    rng = np.random.default_rng(experiment.seed)
+    return SPLITS[experiment.split.key].build(data, rng, **experiment.split.params)
+
+
+class Prepared:
+    """The split, and the steps fitted on its training rows."""
+
+    def __init__(self, experiment: Experiment, data: Dataset, split: Split | None = None) -> None:
+        self.data, self.split = data, split or split_rows(experiment, data)
+        if len(self.split.train) < 2:
+            left = count(len(self.split.train), "training row")
+            raise AdlabError(f"This split leaves {left}, and at least two are needed. Raise the training share.")
+        steps = [(STEPS[step.key], step.params) for step in experiment.steps]
+        self.preparation = Preparation(data.features.iloc[self.split.train], steps)
+
+    @cached_property
+    def coded(self) -> Floats:
+        return self.preparation.code(self.data.features)
+
+    @cached_property
+    def part_names(self) -> pd.Categorical:
+        codes = np.full(len(self.data), len(self.split.named), np.int8)
+        for code, rows in enumerate(self.split.named.values()):
+            codes[rows] = code
+        return pd.Categorical.from_codes(codes, [*self.split.named, "unused"])
+
+    @cached_property
+    def too_few_anomalies(self) -> str:
+        tuning, testing = (np.sum(self.data.labels[rows] == ANOMALY) for rows in (self.split.validation, self.split.test))
+        three_parts = len(self.split.validation) and len(self.split.test)
+        if not three_parts or not 0 < self.data.anomalies < ANOMALIES_FOR_THREE_PARTS:
+            return ""
+        return (
+            f"There are too few anomalies for three parts: of {self.data.anomalies}, this split tunes on {tuning} and "
+            f"tests on {testing}. The recommended recipe uses two parts, and tunes on all of them."
+        )
+
+
+class Fit:
+    """A trained detector. `own` stands in for the experiment's detector."""
+
+    def __init__(self, experiment: Experiment, prepared: Prepared, own: DetectorEntry | None = None) -> None:
+        self.prepared, self.entry = prepared, own or DETECTORS[experiment.detector.key]
+        self.data, self.split, self.preparation = prepared.data, prepared.split, prepared.preparation
+        self.scale = self.entry.scale
+        started = time.perf_counter()
+        params = {} if own else experiment.detector.params
+        self.trained = self.entry.train(self.preparation.prepared_train, params, experiment.seed)
+        self.fit_seconds, self.score_seconds = time.perf_counter() - started, 0.0
+
+    def score(self, coded: Floats) -> Floats:
+        return self.trained.score(self.preparation.transform(coded)) if len(coded) else np.empty(0)
+
+    def score_frame(self, features: pd.DataFrame) -> Floats:
+        return self.score(self.preparation.code(features))
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Of every row, in the dataset's order."""
+        started = time.perf_counter()
+        scores = self.score(self.prepared.coded)
+        self.score_seconds = time.perf_counter() - started
+        return scores
+
+    @cached_property
+    def tuning_rows(self) -> Ints:
+        """The rows that a threshold is chosen on: labelled validation rows, else validation rows, else training rows."""
+        rows = self.split.validation
+        labelled = rows[self.data.labels[rows] != UNKNOWN]
+        return next(part for part in (labelled, rows, self.split.train) if len(part))
+
+    @cached_property
+    def tunes_with_labels(self) -> bool:
+        return bool(np.any(self.data.labels[self.split.validation] != UNKNOWN))
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return Sweep.of(self.scores[self.tuning_rows], self.data.labels[self.tuning_rows] * self.tunes_with_labels)
+
+    @cached_property
+    def train_scores(self) -> Floats:
+        return self.scores[self.split.train]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        notes = list(self.trained.notes)
+        if np.ptp(self.scores) <= 1e-9 * np.abs(self.scores).max() or self._held_out_rows_tie():
+            notes.append("The scores are flat: nearly all rows get the same one. Try the step “Standardise”.")
+        return notes
+
+    def _held_out_rows_tie(self) -> bool:
+        scores = self.scores[np.append(self.split.validation, self.split.test)]
+        return len(scores) > 10 and np.isclose(scores, scores.max(), rtol=1e-9, atol=0).mean() > 0.95
+
+
+def fit(experiment: Experiment, data: Dataset, own: DetectorEntry | None = None) -> Fit:
+    """Trains, and scores every row."""
+    with progress.part(0, 0.7):
+        fitted = Fit(experiment, Prepared(experiment, data), own)
+    with progress.part(0.7, 1):
+        _ = fitted.scores
+    return fitted

@@ -1,0 +1,92 @@
+"""Recipes that fill in a whole experiment for some data."""
+
+from dataclasses import dataclass, field
+
+from adlab.arrays import NORMAL
+from adlab.catalogue import Catalogue, Entry
+from adlab.datasets import Dataset
+from adlab.experiment.value import Choice, Experiment, key_and_params
+
+ANOMALIES_FOR_THREE_PARTS = 10
+TWO_PARTS = "normal-only:validation=1"
+ALL_ROWS_TRAIN = "unsupervised:train=1:validation=0"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    split: str
+    steps: str
+    rule: str
+    tuned: dict[str, tuple[str, str]] = field(default_factory=dict)  # detector key -> its settings and its rule
+
+    def detector_and_rule(self, detector: str | Choice) -> dict[str, object]:
+        key, params = key_and_params(detector)
+        settings, rule = self.tuned.get(key, (key, self.rule))
+        return {"detector": {"key": key, "params": key_and_params(settings)[1] | params}, "rule": rule}
+
+
+def chapter(data: Dataset) -> Recipe:
+    tuned = {
+        "gaussian": ("gaussian:combine=mean", "chapter-sweep"),
+        "iforest": ("iforest:trees=200", "contamination:share=0.35"),
+    }
+    return Recipe("three-way:stratify=false", "chapter-log,row-minmax", "fewest-errors", tuned)
+
+
+def recommended(data: Dataset) -> Recipe:
+    normals = int((data.labels == NORMAL).sum())
+    rule = "best-f1" if data.anomalies and normals else "contamination:share=0.01"
+    if data.parts is not None:
+        return Recipe("given", "standard", rule)
+    if not data.anomalies or not normals:
+        return Recipe(ALL_ROWS_TRAIN, "standard", rule)
+    if data.anomalies >= ANOMALIES_FOR_THREE_PARTS:
+        return Recipe("three-way", "standard", rule)
+    # With some labels only, the unlabelled rows are the better training set.
+    few_labels = data.labelled < len(data) / 2
+    return Recipe("three-way:train=0.01:validation=0.99" if few_labels else TWO_PARTS, "standard", rule)
+
+
+PRESETS: Catalogue[Entry[Recipe]] = Catalogue(
+    "preset",
+    Entry("chapter", "Chapter", "The textbook chapter's recipe, exactly, flaws included.", chapter),
+    Entry("recommended", "Recommended", "A sound start for any data, given the labels that it has.", recommended),
+)
+
+
+def from_preset(
+    preset: str, data: Dataset, dataset: str | Choice | None, detector: str | Choice = "gaussian"
+) -> Experiment:
+    recipe = PRESETS[preset].build(data)
+    fields = {"dataset": dataset, "file": data.source, "split": recipe.split, "steps": recipe.steps}
+    return Experiment.parse(fields | recipe.detector_and_rule(detector))
+
+
+def default_preset(dataset: str | Choice | None) -> str:
+    return "chapter" if dataset and key_and_params(dataset)[0] == "wisconsin" else "recommended"
+
+
+def preset_of(experiment: Experiment, data: Dataset) -> str | None:
+    """The preset whose split and steps the experiment has."""
+    for preset in PRESETS:
+        made = from_preset(preset.key, data, experiment.dataset)
+        if (made.split, made.steps) == (experiment.split, experiment.steps):
+            return preset.key
+    return None
+
+
+def with_detector(experiment: Experiment, data: Dataset, detector: str | Choice) -> Experiment:
+    """Another detector, set up as the preset would. A rule that the user chose stays if it can."""
+    recipe = PRESETS[preset_of(experiment, data) or "recommended"].build(data)
+    usual = experiment.but(**recipe.detector_and_rule(experiment.detector))
+    changes = recipe.detector_and_rule(detector)
+    if experiment.rule != usual.rule and experiment.rule.key not in ("manual", "chapter-sweep"):
+        del changes["rule"]
+    return experiment.but(**changes)
+
+
+def portable(experiment: Experiment, data: Dataset) -> Experiment:
+    """With a rule that still makes sense after the scores change scale."""
+    if experiment.rule.key in ("manual", "chapter-sweep"):
+        return experiment.but(rule=recommended(data).rule)
+    return experiment

@@ -1,0 +1,117 @@
+"""scores -> threshold -> evaluation. Cheap enough to redo on every move of the threshold."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adlab.arrays import UNKNOWN, Flags, Floats, Ints
+from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, bootstrap
+from adlab.evaluation.rules import RULES, Evidence, Threshold
+from adlab.evaluation.sweep import Sweep
+from adlab.experiment.fit import Fit
+from adlab.experiment.value import Experiment, choose
+from adlab.scale import flagged
+
+FALLBACK_RULE = choose(RULES, "contamination")
+
+
+@dataclass(frozen=True)
+class Evaluation(Counts):
+    """The figures for the labelled rows of one part. None means undefined."""
+
+    roc_auc: float | None
+    average_precision: float | None
+
+    @property
+    def intervals(self) -> dict[str, Interval]:
+        return bootstrap(self)
+
+    def as_dict(self) -> dict[str, Any]:
+        figures = asdict(self) | {name: getattr(self, name) for name in ("precision", "recall", "f1", "accuracy")}
+        return figures | {"intervals": self.intervals} if self.rows else dict.fromkeys(figures)
+
+
+class Result:
+    """An experiment's outcome. Report `test`: `validation` is what the threshold was tuned on."""
+
+    def __init__(self, experiment: Experiment, fit: Fit) -> None:
+        self.experiment, self.fit, self.data = experiment, fit, fit.data
+        self.evidence = Evidence(fit.sweep, fit.tunes_with_labels, fit.train_scores, fit.scale, experiment.costs)
+        self.obstacle = RULES[experiment.rule.key].obstacle(self.evidence)
+        self.rule = FALLBACK_RULE if self.obstacle else experiment.rule
+        self.line: Threshold = RULES[self.rule.key].build(self.evidence, **self.rule.params)
+
+    @property
+    def threshold(self) -> float:
+        """On the displayed scale: ε for the Gaussian detectors."""
+        return self.fit.scale.value(self.line.score)
+
+    @property
+    def scores(self) -> Floats:
+        return self.fit.scores
+
+    @cached_property
+    def flagged(self) -> Flags:
+        return flagged(self.scores, self.line.score)
+
+    @cached_property
+    def validation(self) -> Evaluation:
+        return self.evaluate(self.fit.split.validation)
+
+    @cached_property
+    def test(self) -> Evaluation:
+        return self.evaluate(self.fit.split.test)
+
+    @property
+    def notes(self) -> list[str]:
+        fallback = self.obstacle and f"{self.obstacle} The top 5% of training scores set the threshold instead."
+        return list(filter(None, [fallback, self.line.note, self.fit.prepared.too_few_anomalies, *self.fit.notes]))
+
+    @property
+    def why_no_test(self) -> str:
+        if np.any(self.data.labels[self.fit.split.test] != UNKNOWN):
+            return ""
+        if self.fit.tunes_with_labels:
+            return "No labelled row is held out for testing, so the figures come from the tuning rows and flatter."
+        return "No labelled row is held out, so there is nothing to check the threshold against."
+
+    def evaluate(self, rows: Ints) -> Evaluation:
+        labels = self.data.labels[rows]
+        sweep = Sweep.of_labelled(self.scores[rows], labels)
+        counts = asdict(Counts.of(self.flagged[rows], labels))
+        return Evaluation(**counts, roc_auc=sweep.roc_auc, average_precision=sweep.average_precision)
+
+    def by_score(self, rows: Ints) -> Ints:
+        return rows[np.argsort(-self.scores[rows], kind="stable")]
+
+    def mistakes(self, rows: Ints) -> Ints:
+        labels = self.data.labels[rows]
+        return self.by_score(rows[(labels != UNKNOWN) & (labels != self.flagged[rows])])
+
+    def outcomes(self, rows: Ints) -> list[str]:
+        pairs = zip(self.data.labels[rows].tolist(), self.flagged[rows].tolist(), strict=True)
+        return [OUTCOMES.get(pair, "flagged" if pair[1] else "passed") for pair in pairs]
+
+    def describe_rows(self, rows: Ints) -> dict[str, Any]:
+        shown = [self.fit.scale.text(score) for score in self.scores[rows]]
+        return {"Outcome": self.outcomes(rows), "p(x)" if self.fit.scale.density else "Score": pd.array(shown)}
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "rows": {name: len(rows) for name, rows in self.fit.split.named.items()},
+            "threshold": self.threshold,
+            "threshold_text": self.line.text,
+            "threshold_score": self.line.score,
+            "flagged": int(self.flagged.sum()),
+            "validation": self.validation.as_dict(),
+            "test": self.test.as_dict(),
+            "notes": self.all_notes(),
+            "experiment": self.experiment.model_dump(mode="json"),
+        }
+
+    def all_notes(self) -> list[str]:
+        preparing = self.fit.preparation.notes(self.fit.prepared.coded)
+        return list(filter(None, [*self.data.notes, self.data.label_situation, *preparing, *self.notes, self.why_no_test]))

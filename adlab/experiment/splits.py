@@ -1,0 +1,103 @@
+"""The catalogue of ways to divide rows. Unlabelled rows can train, and count in no figure."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from adlab.arrays import ANOMALY, NORMAL, TEST, TRAIN, UNKNOWN, VALIDATION, Ints
+from adlab.catalogue import Catalogue, Entry, Param
+from adlab.datasets import Dataset
+from adlab.errors import AdlabError
+
+
+@dataclass(frozen=True)
+class Split:
+    train: Ints
+    validation: Ints
+    test: Ints
+
+    @property
+    def named(self) -> dict[str, Ints]:
+        return {"train": self.train, "validation": self.validation, "test": self.test}
+
+
+def _cut(rows: Ints, train: float, validation: float) -> list[Ints]:
+    if train + validation > 1 + 1e-9:
+        raise AdlabError("The training and validation shares add up to more than 1. Lower one of them.")
+    first = int(train * len(rows) + 1e-9)
+    second = len(rows) if train + validation > 1 - 1e-9 else first + int(validation * len(rows) + 1e-9)
+    return np.split(rows, [first, second])
+
+
+def _join(*groups: list[Ints]) -> list[Ints]:
+    return [np.sort(np.concatenate(part)) for part in zip(*groups, strict=True)]
+
+
+def _shuffled(data: Dataset, label: int, rng: Generator) -> Ints:
+    return rng.permutation(np.flatnonzero(data.labels == label))
+
+
+def three_way(data: Dataset, rng: Generator, train: float, validation: float, leak: float, stratify: bool) -> Split:
+    if stratify:
+        parts = _join(*(_cut(_shuffled(data, label, rng), train, validation) for label in (NORMAL, ANOMALY)))
+    else:
+        parts = _cut(rng.permutation(np.flatnonzero(data.labels != UNKNOWN)), train, validation)
+    kept = data.labels[parts[0]] != ANOMALY
+    kept[~kept] = rng.random(np.sum(~kept)) < leak
+    return Split(np.append(parts[0][kept], np.flatnonzero(data.labels == UNKNOWN)), parts[1], parts[2])
+
+
+def normal_only(data: Dataset, rng: Generator, train: float, validation: float) -> Split:
+    if not np.any(data.labels == NORMAL):
+        raise AdlabError("The normal-only split needs rows labelled normal. Use the unsupervised split.")
+    normal = _cut(_shuffled(data, NORMAL, rng), train, (1 - train) * validation)
+    return Split(*_join(normal, _cut(_shuffled(data, ANOMALY, rng), 0, validation)))
+
+
+def unsupervised(data: Dataset, rng: Generator, train: float, validation: float) -> Split:
+    return Split(*_join(_cut(rng.permutation(len(data)), train, min(validation, 1 - train))))
+
+
+def given(data: Dataset, rng: Generator) -> Split:
+    if data.parts is None:
+        raise AdlabError(f"{data.title} brings no split of its own. Choose another split.")
+    return Split(*(np.flatnonzero(data.parts == part) for part in (TRAIN, VALIDATION, TEST)))
+
+
+_TRAIN = Param("train", "Training share", 0.6, 0.01, 1.0)
+_VALIDATION = Param("validation", "Validation share", 0.2, 0.0, 0.99)
+
+SPLITS = Catalogue(
+    "split",
+    Entry(
+        "three-way",
+        "Three-way",
+        "Shuffles into training, validation and test rows, and keeps most anomalies out of training.",
+        three_way,
+        (
+            _TRAIN,
+            _VALIDATION,
+            Param("leak", "Share of training anomalies kept", 0.1, 0.0, 1.0),
+            Param("stratify", "Same anomaly share in each part", True),
+        ),
+    ),
+    Entry(
+        "normal-only",
+        "Normal only",
+        "Trains on some of the normal rows. The others and all anomalies validate or test.",
+        normal_only,
+        (
+            Param("train", "Share of normal rows that train", 0.5, 0.01, 0.99),
+            Param("validation", "Share of the rest that validates", 0.5, 0.0, 1.0),
+        ),
+    ),
+    Entry(
+        "unsupervised",
+        "Unsupervised",
+        "Chooses training rows without looking at labels, so anomalies train too.",
+        unsupervised,
+        (_TRAIN, _VALIDATION),
+    ),
+    Entry("given", "As given", "Uses the training and validation rows that the file names.", given),
+)

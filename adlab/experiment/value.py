@@ -1,0 +1,114 @@
+"""The experiment: one frozen, validated value that is also the cache key, the link and the saved file."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+
+from adlab.catalogue import Catalogue, Value
+from adlab.datasets import DATASETS
+from adlab.detectors import DETECTORS
+from adlab.errors import AdlabError
+from adlab.evaluation.costs import Costs
+from adlab.evaluation.rules import RULES
+from adlab.experiment.splits import SPLITS
+from adlab.preprocessing import STEPS
+from adlab.reading.choices import Frozen, Source
+
+VERSION = 1
+MAX_SEED = 2**32 - 1
+Mark = Literal["anomaly", "normal", "unsure"]
+
+
+class Choice(Frozen):
+    """A catalogue key with its parameters. As text: `knn` or `knn:neighbours=10`."""
+
+    key: str
+    params: dict[str, Value] = {}
+
+    def with_params(self, **params: Value) -> "Choice":
+        return Choice(key=self.key, params=self.params | params)
+
+    def __str__(self) -> str:
+        return ":".join([self.key, *(f"{key}={value_text(value)}" for key, value in self.params.items())])
+
+
+def value_text(value: Value) -> str:
+    if isinstance(value, tuple):
+        return "+".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def key_and_params(given: object) -> tuple[str, dict[str, Any]]:
+    if isinstance(given, Choice):
+        return given.key, dict(given.params)
+    if isinstance(given, str):
+        key, *settings = given.split(":")
+        pairs = (setting.partition("=") for setting in settings)
+        return key.strip().lower(), {name.strip(): value.strip() for name, _, value in pairs}
+    if isinstance(given, Mapping) and set(given) <= {"key", "params"} and isinstance(given.get("params", {}), Mapping):
+        return str(given.get("key")), dict(given.get("params", {}))
+    raise AdlabError(f"“{given}” is not a key with parameters.")
+
+
+def choose(catalogue: Catalogue[Any], given: object) -> Choice:
+    """With every parameter spelled out, so that a stored experiment does not depend on today's defaults."""
+    key, params = key_and_params(given)
+    return Choice(key=key, params=catalogue[key].complete(params))
+
+
+def _from(catalogue: Catalogue[Any]) -> BeforeValidator:
+    return BeforeValidator(lambda given: choose(catalogue, given))
+
+
+def _step_list(given: Any) -> Any:
+    if isinstance(given, str):
+        return [] if given.strip().lower() in ("", "none") else given.split(",")
+    return given
+
+
+class Experiment(Frozen):
+    """Exactly one of `dataset` (a catalogue entry) and `file` (a user's own) is set."""
+
+    version: Literal[1] = 1
+    dataset: Annotated[Choice, _from(DATASETS)] | None = None
+    file: Source | None = None
+    split: Annotated[Choice, _from(SPLITS)]
+    steps: Annotated[tuple[Annotated[Choice, _from(STEPS)], ...], BeforeValidator(_step_list), Field(max_length=12)]
+    detector: Annotated[Choice, _from(DETECTORS)]
+    rule: Annotated[Choice, _from(RULES)]
+    seed: int = Field(42, ge=0, le=MAX_SEED)
+    costs: Costs = Costs()
+    marks: dict[Annotated[int, Field(ge=0)], Mark] = Field({}, description="A reviewer's verdicts, by row from 0.")
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if (self.dataset is None) == (self.file is None):
+            raise AdlabError("An experiment names either a dataset or a file.")
+        if self.rule.key == "manual":
+            DETECTORS[self.detector.key].scale.parse(str(self.rule.params["value"]))
+        return self
+
+    @classmethod
+    def parse(cls, fields: object) -> "Experiment":
+        if isinstance(fields, Mapping) and str(fields.get("version", VERSION)) != str(VERSION):
+            raise AdlabError(f"This is format version {fields['version']}; this adlab reads {VERSION}. Update adlab.")
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise AdlabError(f"This is not a valid experiment. {first_problem(error)}") from error
+
+    def but(self, **changes: object) -> "Experiment":
+        """A checked copy with some fields changed."""
+        return self.parse(dict(self) | changes)
+
+    @property
+    def fit_key(self) -> str:
+        """What the fit depends on besides the data. The threshold is no part of it."""
+        return " ".join(map(str, [self.split, *self.steps, self.detector, self.seed]))
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    field = ".".join(str(part) for part in problem["loc"])
+    return f"{field + ': ' if field else ''}{problem['msg'].removeprefix('Value error, ')}."

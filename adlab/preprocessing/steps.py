@@ -1,0 +1,103 @@
+"""The catalogue of steps. Each learns from training rows and returns the function that applies it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import median_abs_deviation
+from sklearn.preprocessing import MinMaxScaler, PowerTransformer, QuantileTransformer, StandardScaler
+
+from adlab.arrays import Floats
+from adlab.catalogue import Catalogue, Entry, Param
+from adlab.errors import AdlabError
+
+Transform = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True)
+class Step(Entry[Transform]):
+    mixes_columns: bool = False
+    output_name: str = ""  # set where the outputs are new columns
+
+
+def chapter_log(train: Floats) -> Transform:
+    def apply(X: Floats) -> Floats:
+        if X.min() <= -12:
+            raise AdlabError(
+                f"The chapter's log needs values above -12, and this data goes down to {X.min():g}. "
+                "Use the general log or the recommended recipe."
+            )
+        return np.log(0.1 * X + 1.2)
+
+    return apply
+
+
+def row_min_max(train: Floats) -> Transform:
+    return lambda X: (X - X.min(axis=1, keepdims=True)) / (np.ptp(X, axis=1, keepdims=True) + 1e-10)
+
+
+def signed_log(train: Floats) -> Transform:
+    return lambda X: np.sign(X) * np.log1p(np.abs(X))
+
+
+def robust(train: Floats) -> Transform:
+    centre, spread = np.median(train, axis=0), median_abs_deviation(train, axis=0)
+    # The MAD is 0 once half of the values tie; the mean deviation then stands in.
+    spread = np.where(spread > 0, spread, np.abs(train - centre).mean(axis=0))
+    return lambda X: (X - centre) / np.where(spread > 0, spread, 1)
+
+
+def rank_to_normal(train: Floats) -> Transform:
+    ranks = QuantileTransformer(n_quantiles=min(1000, len(train)), output_distribution="normal", random_state=0)
+    return ranks.fit(train).transform
+
+
+def principal_components(train: Floats, keep: float) -> Transform:
+    from sklearn.decomposition import PCA
+
+    if not np.ptp(train, axis=0).any():
+        raise AdlabError("PCA needs at least one column that varies among the training rows.")
+    return PCA(keep if keep < 1 else None, svd_solver="full").fit(train).transform
+
+
+STEPS = Catalogue(
+    "step",
+    Step("chapter-log", "Chapter's log", "Turns each value v into ln(0.1·v + 1.2).", chapter_log),
+    Step(
+        "row-minmax",
+        "Min-max by row",
+        "Stretches each row between its own extremes, so a row of 1s and a row of 10s become the same.",
+        row_min_max,
+        mixes_columns=True,
+    ),
+    Step("log", "Log", "Pulls in long tails with ln(1 + |v|), keeping the sign.", signed_log),
+    Step(
+        "minmax",
+        "Min-max by feature",
+        "Puts each feature's training range between 0 and 1.",
+        lambda train: MinMaxScaler().fit(train).transform,
+    ),
+    Step(
+        "standard",
+        "Standardise",
+        "Gives each feature mean 0 and standard deviation 1.",
+        lambda train: StandardScaler().fit(train).transform,
+    ),
+    Step("robust", "Robust scale", "Centres on the median and divides by the MAD, which outliers cannot move.", robust),
+    Step(
+        "yeo-johnson",
+        "Yeo-Johnson",
+        "Finds the power that makes each feature most like a bell curve.",
+        lambda train: PowerTransformer().fit(train).transform,
+    ),
+    Step("rank-normal", "Rank to normal", "Replaces each value by its rank, on a bell curve.", rank_to_normal),
+    Step(
+        "pca",
+        "PCA",
+        "Rotates to uncorrelated directions and drops those with the least variance.",
+        principal_components,
+        (Param("keep", "Share of variance kept", 0.95, 0.1, 1.0),),
+        mixes_columns=True,
+        output_name="Component",
+    ),
+)

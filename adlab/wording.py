@@ -1,0 +1,30 @@
+"""Numbers and lists as they appear in sentences."""
+
+import math
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[object], limit: int = 6) -> str:
+    words = [str(item) for item in items]
+    if len(words) > limit:
+        words = [*words[: limit - 1], f"{len(words) - limit + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def percent(share: float | None, decimals: int = 0) -> str:
+    return "undefined" if share is None or math.isnan(share) else f"{share:.{decimals}%}"
+
+
+def decimal(value: float | None, decimals: int = 2) -> str:
+    return "undefined" if value is None or math.isnan(value) else f"{value:.{decimals}f}"
+
+
+def quantity(value: float, digits: int = 3) -> str:
+    """A measurement to a few significant digits, with every digit before the point kept."""
+    if 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    return f"{value + 0.0:.{digits}g}"
