@@ -1,0 +1,55 @@
+"""A user's table as a dataset."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from adlab.arrays import TRAIN, UNKNOWN, VALIDATION
+from adlab.datasets.dataset import Dataset
+from adlab.errors import AdlabError
+from adlab.reading.choices import Reading, Role
+from adlab.reading.limits import check_size
+from adlab.reading.table import Table, read
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise AdlabError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_path(path: Path, reading: Reading) -> Table:
+    return read(file_bytes(path), path.name, reading)
+
+
+def from_table(table: Table) -> Dataset:
+    shown, features, labels, parts = table.shown, table.features, table.labels, None
+    if features.columns.empty:
+        raise AdlabError(" ".join(["No column can serve as a feature.", *table.findings]))
+    if table.training is not None:
+        extra = len(table.training)
+        parts = np.repeat([VALIDATION, TRAIN], [len(shown), extra])
+        shown = pd.concat([shown, table.training], ignore_index=True)
+        training = table.training.mask(table.training.isin([*table.reading.missing_codes, np.inf, -np.inf]))
+        features = pd.concat([features, training.reindex(columns=features.columns)], ignore_index=True)
+        labels = np.append(labels, np.full(extra, UNKNOWN, np.int8))
+
+    def first(role: Role) -> pd.Series | None:
+        return next((shown[name] for name in table.named(role)), None)
+
+    return Dataset(
+        table.source.name,
+        shown,
+        features,
+        labels,
+        ids=first("id"),
+        time=first("time"),
+        group=first("group"),
+        causes=table.classes.reindex(shown.index) if len(table.anomalies) > 1 else None,
+        parts=parts,
+        source=table.source,
+        notes=tuple(table.findings),
+    )

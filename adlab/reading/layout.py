@@ -1,0 +1,178 @@
+"""Finds the table in a grid of text: its header, and the rows that are not data."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from adlab.errors import AdlabError
+from adlab.reading.cells import as_numbers, is_number, is_word, trimmed
+from adlab.reading.choices import Reading
+from adlab.reading.sheet import Sheet
+from adlab.wording import count, listing
+
+HEAD = 120
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|\S*[/%°$€£²³]\S*|-|units?|[kmcdµunhg]?(m|g|l|s|v|a|w|wh|pa|hz|n|nm|j|b|mol|bar)|"
+    r"k|c|f|h|min|sec|rpm|pp[mb]|psi|db|bpm|mmhg|lbs?|ft|in|usd|eur|gbp|deg ?[cf]?|(year|day|hour|count)s?|yrs?|pcs",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
+
+
+def _where(test: object, cells: pd.DataFrame) -> np.ndarray:
+    flat = pd.Series(cells.to_numpy().ravel(), dtype="str")
+    return test(flat).to_numpy().reshape(cells.shape)  # type: ignore[operator]
+
+
+def _is_units(row: pd.Series) -> bool:
+    cells = [cell for cell in row.dropna() if cell]
+    return sum(bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells) / 2
+
+
+def _counts_up(row: pd.Series) -> bool:
+    """Headers such as 0, 1, 2 or 2021, 2022, 2023."""
+    numbers = [int(cell) for cell in row.dropna() if re.fullmatch("[0-9]{1,4}", cell)]
+    in_step = len(numbers) >= max(3, row.count() - 2) and bool((np.diff(numbers) == 1).all())
+    return in_step and (numbers[0] == 0 or numbers[0] > 1900)
+
+
+class _Head:
+    """The top rows of a grid, and which of its columns hold numbers."""
+
+    def __init__(self, grid: pd.DataFrame) -> None:
+        self.rows = grid.head(HEAD)
+        number, word = _where(is_number, self.rows), _where(is_word, self.rows)
+        body = slice(len(self.rows) // 2, None)
+        self.numeric = number[body].sum(axis=0) > word[body].sum(axis=0)
+        self.numbers, self.words = number[:, self.numeric].sum(axis=1), word[:, self.numeric].sum(axis=1)
+        self.filled = (self.rows.fillna("") != "").sum(axis=1).to_numpy()
+        self.usual = int(np.median(self.filled[body]))
+
+    def is_wordy(self, row: int) -> bool:
+        return row < len(self.rows) - 1 and bool(self.words[row] > self.numbers[row])
+
+    def is_wide(self, row: int) -> bool:
+        return bool(self.filled[row] >= max(0.6 * self.usual, min(2, self.usual)))
+
+    def has_units_at(self, row: int) -> bool:
+        return row < len(self.rows) - 1 and self.words[row] > self.numbers[row] == 0 and _is_units(self.rows.iloc[row])
+
+    def find(self) -> tuple[int | None, int]:
+        """The header's position, if there is one, and that of the table's first row."""
+        wide = [row for row in range(len(self.rows)) if self.is_wide(row)]
+        for row in wide:
+            if not self.numeric.any() or _counts_up(self.rows.iloc[row]):
+                return row, row
+            if self.is_wordy(row):
+                while self._is_better_header(row + 1):
+                    row += 1
+                return row, row
+            if self.filled[row] >= self.usual and not str(self.rows.iloc[row, 0]).endswith(":"):
+                break
+        return None, next((row for row in range(len(self.rows)) if self.numbers[row] and row in wide), 0)
+
+    def _is_better_header(self, row: int) -> bool:
+        if not self.is_wordy(row) or self.filled[row] < self.filled[row - 1]:
+            return False
+        recurs = (self.rows.iloc[row + 1 :] == self.rows.iloc[row].replace("", None)).to_numpy().any()
+        return not recurs and (self.filled[row] > self.filled[row - 1] or not self.has_units_at(row))
+
+
+def column_names(header: Iterable[object], sheet: Sheet) -> list[str]:
+    names: dict[str, str] = {}
+    for position, cell in enumerate(header, 1):
+        name = wanted = ("" if pd.isna(cell) else " ".join(str(cell).split())) or f"Column {position}"
+        copy = 1
+        while name.lower() in names:
+            copy += 1
+            name = f"{wanted} ({copy})"
+        if copy > 1:
+            sheet.notes.append(f"The name {wanted} is used twice, so column {position} is called {name}.")
+        names[name.lower()] = name
+    return list(names.values())
+
+
+def _adds_up(body: pd.DataFrame) -> bool:
+    """Whether the last row holds the sum of each column that it fills."""
+    last = body.iloc[-1].replace("", None).dropna()
+    if len(body) < 4 or len(last) < 2 or len(body) > 100_000:
+        return False
+    for column, cell in last.items():
+        parsed = as_numbers(body[column].replace("", None), "," if re.search(r",\d\d?$", cell) else ".")
+        if parsed is None or not np.isclose(parsed.values.iloc[:-1].sum(), parsed.values.iloc[-1], rtol=1e-6, atol=0):
+            return False
+    return bool(last.str.contains("[2-9]").any())
+
+
+def _without_footer(body: pd.DataFrame, head: _Head, reading: Reading, sheet: Sheet) -> pd.DataFrame:
+    for _ in range(min(10, len(body) - 1)):
+        cells = body.iloc[-1].replace("", None).dropna()
+        after_gap = body.index[-1] - body.index[-2] > 1
+        out_of_place = after_gap or head.numeric[body.columns.get_loc(cells.index[0])] or " " in cells.iloc[0]
+        if not reading.keep_totals and (any(_TOTAL.fullmatch(cell) for cell in cells.iloc[:2]) or _adds_up(body)):
+            sheet.notes.append(f"Line {body.index[-1] + 1:,} holds totals, and was left out.")
+        elif len(cells) == 1 < head.usual and is_word(cells.astype("str")).all() and out_of_place:
+            sheet.notes.append(f"Line {body.index[-1] + 1:,} is a note under the table, and was left out.")
+        else:
+            break
+        body = body.iloc[:-1]
+    return body
+
+
+def _check_lengths(body: pd.DataFrame, width: int, sheet: Sheet) -> None:
+    long = (body.iloc[:, width:].fillna("") != "").any(axis=1)
+    if long.any():
+        raise AdlabError(
+            f"Line {long.idxmax() + 1:,} has more cells than the table's {count(width, 'column')}. A cell may hold "
+            "the separator without quotes, as a decimal comma can. Mend that line, or set the separator."
+        )
+    short = body.index[body.iloc[:, width - 1].isna()] + 1
+    if list(short) == [body.index[-1] + 1] and sheet.ends_mid_line:
+        raise AdlabError(f"The file ends in the middle of line {short[0]:,}, so it seems cut off. Save it again.")
+    if len(short):
+        sheet.warnings.append(f"Too few cells on line {listing(short[:1000])}: those at the end read as missing.")
+
+
+def find_table(sheet: Sheet, reading: Reading) -> pd.DataFrame:
+    """The data rows under their names. What is left out goes into the sheet's notes."""
+    grid = sheet.cells.apply(trimmed)
+    filled = grid.notna() & (grid != "")
+    if not filled.to_numpy().any():
+        raise AdlabError("The file holds no cells.")
+    grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
+    head = _Head(grid)
+    if reading.header is None:
+        header, top = head.find()
+    elif reading.header and reading.header - 1 not in head.rows.index:
+        raise AdlabError(f"Line {reading.header:,} cannot be the header: it is blank, or too far down.")
+    else:
+        top = grid.index.get_loc(reading.header - 1) if reading.header else 0
+        header = top if reading.header else None
+    sheet.used["header"] = 0 if header is None else int(grid.index[header]) + 1
+    if top:
+        sheet.notes.append(f"{count(top, 'line')} above the table left out, starting “{grid.iloc[0].max()[:60]}”.")
+    start = top + (header is not None)
+    if header is None:
+        sheet.notes.append("There is no header, so the columns are numbered.")
+    elif head.has_units_at(start):
+        sheet.notes.append(f"Line {grid.index[start] + 1:,} holds units, and was left out.")
+        start += 1
+    body = _without_footer(grid.iloc[start:], head, reading, sheet)
+    if body.empty:
+        raise AdlabError("The file has a header but no rows.")
+    if gaps := int(body.index[-1] - body.index[0]) + 1 - len(body):
+        sheet.notes.append(f"{count(gaps, 'blank line')} left out.")
+    names = grid.iloc[top] if header is not None else pd.Series(None, grid.columns, dtype="str")
+    if header is not None:
+        suspects = body[body.iloc[:, -1] == names.iloc[-1]]
+        if len(repeats := suspects.index[(suspects == names).all(axis=1)]):
+            sheet.notes.append(f"The header comes again on line {listing(repeats + 1)}, which was left out.")
+            body = body.drop(repeats)
+    width = int(names.count()) if header is not None else int(body.head(HEAD).count(axis=1).mode().max())
+    _check_lengths(body, width, sheet)
+    kept = grid.columns[(names.fillna("") != "") | (body.notna() & (body != "")).any(axis=0)]
+    if len(kept) < sheet.cells.shape[1]:
+        sheet.notes.append(f"{count(sheet.cells.shape[1] - len(kept), 'blank column')} left out.")
+    return body[kept].set_axis(column_names(names[kept], sheet), axis=1).reset_index(drop=True)

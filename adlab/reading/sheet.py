@@ -1,0 +1,19 @@
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+
+@dataclass
+class Sheet:
+    """A file's cells. In a `grid` they are text, the header is still to be found, and NaN marks a line's end."""
+
+    cells: pd.DataFrame
+    grid: bool = False
+    used: dict[str, Any] = field(default_factory=dict)  # the reading choices in force, guessed or given
+    sheets: tuple[str, ...] = ()
+    label: str | None = None
+    training: pd.DataFrame | None = None  # unlabelled rows that the file sets aside for training
+    ends_mid_line: bool = False
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,46 @@
+"""What looks wrong in a table but is the user's to decide."""
+
+import numpy as np
+import pandas as pd
+
+from adlab.arrays import ANOMALY, UNKNOWN, Ints
+
+_CODES = (-1.0, -9.0, -99.0, -200.0, -999.0, -9999.0, -99999.0, -999.25, -999.9, 999.0, 9999.0, 99999.0, 999999.0)
+
+
+def missing_codes(features: pd.DataFrame) -> dict[float, list[str]]:
+    """Round numbers that recur at one end of a column, apart from its other values."""
+    found: dict[float, list[str]] = {}
+    for name, column in features.select_dtypes("number").items():
+        for code in {column.min(), column.max()}.intersection(_CODES):
+            rest = column[column != code].dropna()
+            if (column == code).sum() < 1 + (abs(code) < 200) or rest.nunique() < 3:
+                continue
+            apart = (rest - code).abs().min() > 2 * (rest.quantile(0.9) - rest.quantile(0.1))
+            if apart or code < 0 <= rest.min():
+                found.setdefault(float(code), []).append(str(name))
+    return found
+
+
+def _gives_away(column: pd.Series, anomalous: pd.Series) -> bool:
+    if pd.api.types.is_numeric_dtype(column) and column.head(1000).nunique() > 2:
+        odd, usual = column[anomalous], column[~anomalous]
+        return bool(len(odd) >= 5 and (odd.min() > usual.max() or odd.max() < usual.min()))
+    groups = anomalous.groupby(column).agg(["mean", "size"])
+    by_chance = anomalous.mean() ** groups["size"]
+    return bool(((groups["mean"] >= 0.98) & (groups["size"] >= 5) & (by_chance < 1e-4)).any())
+
+
+def leaks(features: pd.DataFrame, labels: Ints) -> list[str]:
+    """Features that give the label away, and the other 0/1 flags in a block of such features."""
+    known = labels != UNKNOWN
+    features = features if known.all() else features[known]
+    anomalous = pd.Series(labels[known] == ANOMALY, features.index)
+    if anomalous.all() or not anomalous.any():
+        return []
+    sure = np.array([_gives_away(column, anomalous) for _, column in features.items()])
+    if sure.sum() >= 2:
+        is_flag = features.isin([0, 1]).all().to_numpy()
+        blocks = np.cumsum(~is_flag)
+        sure |= is_flag & (np.bincount(blocks, sure & is_flag)[blocks] >= 2)
+    return list(features.columns[sure])

@@ -1,0 +1,194 @@
+"""Reads a file, and keeps every guess where the user can see and change it."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adlab.arrays import ANOMALY, UNKNOWN
+from adlab.errors import AdlabError
+from adlab.reading import cells, labels, suspicions
+from adlab.reading.choices import Reading, Role, Source
+from adlab.reading.formats import open_sheet
+from adlab.reading.layout import column_names, find_table
+from adlab.reading.limits import check_shape
+from adlab.reading.roles import guess_role
+from adlab.reading.sheet import Sheet
+from adlab.wording import count, listing
+
+_ROLE_WORDS = {"id": "an ID", "time": "a time", "ignored": "ignored"}
+_LOSES_DIGITS = r"[+0][0-9]+|-?[0-9]{16,}"
+
+
+def find_column(wanted: str, names: Iterable[str]) -> str | None:
+    by_key = {name.lower(): name for name in names}
+    key = " ".join(wanted.lower().split())
+    return by_key.get(key) or by_key.get(f"column {key}")
+
+
+class Table:
+    """`shown` has the columns as the user knows them; `values` has them as floats or clean categories."""
+
+    def __init__(self, sheet: Sheet, source: Source) -> None:
+        self.source, self.reading = source, source.reading
+        self.notes, self.warnings, self.used = sheet.notes, sheet.warnings, sheet.used
+        self.sheets, self.training = sheet.sheets, sheet.training
+        if sheet.grid:
+            frame = find_table(sheet, self.reading)
+        else:
+            frame = sheet.cells.set_axis(column_names(sheet.cells.columns, sheet), axis=1).reset_index(drop=True)
+        check_shape(*frame.shape)
+        if frame.empty:
+            raise AdlabError("The file holds no rows.")
+        frame = pd.DataFrame({name: _text_or_numbers(column) for name, column in frame.items()}, copy=False)
+        self._parse(frame)
+        self._assign_roles(frame, sheet.label)
+        self._read_labels(frame)
+        self._apply_missing_codes()
+
+    def named(self, role: Role) -> list[str]:
+        return [name for name, its_role in self.roles.items() if its_role == role]
+
+    @property
+    def features(self) -> pd.DataFrame:
+        return self.values[self.named("feature")]
+
+    @cached_property
+    def likely_codes(self) -> dict[float, list[str]]:
+        return suspicions.missing_codes(self.features)
+
+    @cached_property
+    def leaks(self) -> list[str]:
+        return suspicions.leaks(self.features, self.labels)
+
+    @property
+    def code_warnings(self) -> dict[float, str]:
+        return {
+            code: f"{code:g} looks like a code for a missing value in {listing(names)}, but is read as a number."
+            for code, names in self.likely_codes.items()
+        }
+
+    @property
+    def leak_warning(self) -> str:
+        if not self.leaks:
+            return ""
+        return f"{listing(self.leaks, 12)} may give the label away. Ignore any that is known only after the fact."
+
+    @property
+    def findings(self) -> list[str]:
+        return list(filter(None, [*self.warnings, *self.code_warnings.values(), self.leak_warning, *self.notes]))
+
+    def summary(self) -> dict[str, Any]:
+        means, missing = self.values.mean(numeric_only=True), self.values.isna().sum()
+        columns = [
+            {"name": name, "role": role, "missing": int(missing[name]), "mean": _finite(means.get(name, np.nan))}
+            for name, role in self.roles.items()
+        ]
+        labelled = int(np.sum(self.labels != UNKNOWN))
+        anomalies = int(np.sum(self.labels == ANOMALY)) if labelled else None
+        counts = {"rows": len(self.labels), "labelled": labelled, "anomalies": anomalies}
+        return counts | {"reading": self.used, "notes": self.findings, "columns": columns}
+
+    def _column(self, wanted: str, names: Iterable[str]) -> str:
+        if (name := find_column(wanted, names)) is None:
+            raise AdlabError(f"There is no column “{wanted}”. The file has: {listing(names, 20)}.")
+        return name
+
+    def _parse(self, frame: pd.DataFrame) -> None:
+        texts = frame.select_dtypes("str")
+        marks = {name: cells.decimal_marks(text) for name, text in texts.items()}
+        in_file = set().union(*marks.values())
+        categories = {self._column(name, frame.columns) for name in self.reading.categories}
+        shown, values = {}, {}
+        for name, column in frame.items():
+            if name in categories:
+                parsed = cells.as_categories(column if name in texts else labels.classes_of(column))
+            elif name in texts:
+                decimal = self._decimal(column, marks[name] or in_file)
+                parsed = cells.as_numbers(column, decimal) or cells.as_categories(column)
+                parsed.exact &= not column.str.fullmatch(_LOSES_DIGITS).any()
+            else:
+                parsed = cells.finite(column.astype(float), name)
+                parsed.exact = False
+            self.notes += parsed.notes
+            self.warnings += parsed.warnings
+            values[name], shown[name] = parsed.values, _whole(parsed.values) if parsed.exact else column
+        if "," in in_file and self.reading.decimal is None:
+            self.notes.append("Numbers are read with a decimal comma.")
+        self.values, self.shown = pd.DataFrame(values, copy=False), pd.DataFrame(shown, copy=False)
+
+    def _decimal(self, text: pd.Series, evidence: set[str]) -> str:
+        if self.reading.decimal or len(evidence) == 1:
+            return self.reading.decimal or min(evidence)
+        continental = self.used.get("separator") == ";"
+        open_cases = text.head(5000).str.fullmatch(rf"\D*[1-9]\d{{0,2}}{'[.,]' if continental else ','}\d{{3}}\D*")
+        if not open_cases.any():
+            return "."
+        example = text.head(5000)[open_cases].iloc[0]
+        decimal = "," if continental and "," in example else "."
+        meaning = "the decimal mark" if decimal in example else "a thousands separator"
+        self.warnings.append(f"“{example}” in {text.name} is ambiguous; its mark is read as {meaning}. If not, set it.")
+        return decimal
+
+    def _assign_roles(self, frame: pd.DataFrame, label: str | None) -> None:
+        chosen = {self._column(name, frame.columns): role for name, role in self.reading.roles.items()}
+        if list(chosen.values()).count("label") > 1:
+            raise AdlabError("Only one column can be the label.")
+        guesses = {name: guess_role(name, self.values[name], name == frame.columns[0]) for name in frame}
+        if "label" not in chosen.values():
+            open_to_it = {name: frame[name] for name in frame if guesses[name][0] == "feature" or frame[name].isna().all()}
+            label = label or labels.guess_label(open_to_it, self.used.get("header") != 0)
+            guesses |= {label: ("label", "")} if label else {}
+        self.roles: dict[str, Role] = {name: chosen.get(name, role) for name, (role, _) in guesses.items()}
+        for name, (role, reason) in guesses.items():
+            if reason and name not in chosen:
+                self.notes.append(f"{name} is {_ROLE_WORDS[role]}, not a feature, because {reason}.")
+
+    def _read_labels(self, frame: pd.DataFrame) -> None:
+        self.label = next(iter(self.named("label")), None)
+        if self.label is None and self.reading.anomalies:
+            raise AdlabError("No column is the label, so no value can mark an anomaly. Name the label column.")
+        self.classes = labels.classes_of(frame[self.label]) if self.label else pd.Series(None, frame.index, "str")
+        self.class_counts = self.classes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+        self.anomalies = labels.choose_anomalies(str(self.label), self.class_counts, self.reading.anomalies)
+        self.labels = labels.as_labels(self.classes, self.anomalies)
+        if not self.label:
+            return
+        odd, known = int(np.sum(self.labels == ANOMALY)), int(self.classes.count())
+        self.notes.append(f"{self.label} is the label: {listing(self.anomalies) or 'no value'} marks {count(odd, 'row')}.")
+        if known and odd >= known / 2:
+            self.warnings.append(f"Half or more of the labels in {self.label} are anomalies. Check which values are.")
+
+    def _apply_missing_codes(self) -> None:
+        for code in self.reading.missing_codes:
+            coded = self.features.select_dtypes("number") == code
+            self.values[coded.columns] = self.values[coded.columns].mask(coded)
+            self.notes.append(f"{code:g} is read as missing, in {count(int(coded.sum().sum()), 'cell')}.")
+
+
+def _text_or_numbers(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "iuf":
+        return column
+    return cells.without_blanks(cells.trimmed(column.astype("str")))
+
+
+def _whole(values: pd.Series) -> pd.Series:
+    is_whole = values.dtype.kind == "f" and values.abs().max() < 1e15 and not (values % 1 > 0).any()
+    return values.astype("Int64") if is_whole else values
+
+
+def _finite(value: float) -> float | None:
+    return float(value) if np.isfinite(value) else None
+
+
+def read(raw: bytes, name: str, reading: Reading) -> Table:
+    sheet = open_sheet(raw, name, reading)
+    return Table(sheet, Source(name=name[-300:], digest=hashlib.sha256(raw).hexdigest(), reading=reading))
+
+
+def read_frame(frame: pd.DataFrame, reading: Reading, name: str = "table") -> Table:
+    content = pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()
+    return Table(Sheet(frame), Source(name=name, digest=hashlib.sha256(content).hexdigest(), reading=reading))
