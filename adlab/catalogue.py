@@ -66,6 +66,11 @@ class Entry(Generic[T]):
     build: Callable[..., T]
     params: tuple[Param, ...] = ()
 
+    @property
+    def available(self) -> bool:
+        """False while something that it needs is not installed or downloaded."""
+        return True
+
     def param(self, key: str) -> Param:
         for param in self.params:
             if param.key == key:

@@ -1,10 +1,11 @@
 """The catalogue of datasets."""
 
 from adlab.catalogue import Catalogue
+from adlab.datasets.adbench import ADBENCH
 from adlab.datasets.bundled import BUNDLED
 from adlab.datasets.dataset import Dataset
 from adlab.datasets.shapes import SHAPES
 
-DATASETS = Catalogue("dataset", *BUNDLED, *SHAPES)
+DATASETS = Catalogue("dataset", *BUNDLED, *SHAPES, *ADBENCH)
 
 __all__ = ["DATASETS", "Dataset"]

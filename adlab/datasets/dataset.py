@@ -1,5 +1,5 @@
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,8 @@ import pandas as pd
 from adlab.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.reading.choices import Source
 from adlab.wording import count
+
+_BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,6 +79,23 @@ class Dataset:
         else:
             digest.update(pd.util.hash_pandas_object(self.table, index=False).to_numpy().tobytes())
         return digest.hexdigest()
+
+    @cached_property
+    def order(self) -> Ints:
+        """Rows from earliest to latest: by the time column if it holds numbers or ISO dates, otherwise as stored."""
+        time = self.time
+        if time is not None and not pd.api.types.is_numeric_dtype(time):
+            time = pd.to_datetime(time, format="ISO8601", errors="coerce", utc=True)
+        return np.arange(len(self)) if time is None or time.isna().any() else time.argsort(kind="stable").to_numpy()
+
+    def take(self, rows: Ints) -> "Dataset":
+        """These rows alone, as a dataset that no longer stands for a file."""
+        by_row = {name: value for name, value in vars(self).items() if name in _BY_ROW and value is not None}
+        taken = {
+            name: value[rows] if isinstance(value, np.ndarray) else value.iloc[rows].reset_index(drop=True)
+            for name, value in by_row.items()
+        }
+        return replace(self, source=None, **taken)
 
     def row_name(self, row: int) -> str:
         return f"Row {row + 1:,}" + ("" if self.ids is None else f" ({self.ids.name} {self.ids.iloc[row]})")

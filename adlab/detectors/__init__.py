@@ -1,14 +1,22 @@
 """The catalogue of detectors."""
 
 from adlab.catalogue import Catalogue, Param
-from adlab.detectors.adapters import IsolationForest
+from adlab.detectors.adapters import HBOS, GaussianMixture, IsolationForest, OneClassSVM
 from adlab.detectors.base import DetectorEntry, Trained
-from adlab.detectors.gaussian import Gaussian, MultivariateGaussian
-from adlab.detectors.marginal import Quantiles
-from adlab.detectors.neighbours import KNN
+from adlab.detectors.ensemble import Ensemble
+from adlab.detectors.extended_forest import ExtendedForest
+from adlab.detectors.gaussian import PCA, Gaussian, MultivariateGaussian
+from adlab.detectors.marginal import ECOD, Quantiles
+from adlab.detectors.neighbours import KNN, LOF
+from adlab.detectors.neural import on_first_use
 from adlab.scale import DENSITY
 
 _FOREST = (Param("trees", "Trees", 100, 1, 1000), Param("sample", "Rows a tree", 256, 2, 4096))
+
+
+def _training(epochs: int) -> tuple[Param, ...]:
+    return Param("epochs", "Epochs", epochs, 1, 1000), Param("rows", "Most training rows", 10_000, 100, 100_000)
+
 
 _SINGLE = (
     DetectorEntry(
@@ -46,6 +54,14 @@ _SINGLE = (
         fails="Its cuts follow the axes, which leaves ghost regions that look normal but hold no data.",
     ),
     DetectorEntry(
+        "eif",
+        "Extended Isolation Forest",
+        "Cuts the data at random angles and flags rows that few cuts set apart.",
+        ExtendedForest,
+        (*_FOREST, Param("extension", "Extension", 1.0, 0.0, 1.0, help="0 cuts along the axes, 1 at any angle.")),
+        fails="Its slanted cuts depend on the units, so one large feature drowns the others.",
+    ),
+    DetectorEntry(
         "knn",
         "kNN",
         "Measures how far a row is from its nearest training rows.",
@@ -54,8 +70,109 @@ _SINGLE = (
         fails="Mismatched units and irrelevant features drown the distance, and a clump of anomalies hides itself.",
         quadratic=True,
     ),
+    DetectorEntry(
+        "lof",
+        "LOF",
+        "Compares how crowded it is around a row with how crowded it is around its neighbours.",
+        LOF,
+        (Param("neighbours", "Neighbours", 20, 1, 200),),
+        fails="A clump of anomalies larger than the neighbourhood looks like any other cluster.",
+        quadratic=True,
+    ),
+    DetectorEntry(
+        "ocsvm",
+        "One-class SVM",
+        "Draws a smooth fence around the bulk of the training rows.",
+        OneClassSVM,
+        (
+            Param("nu", "Share outside the fence (ν)", 0.5, 0.01, 0.99),
+            Param("sharpness", "Sharpness (γ × features)", 1.0, 0.01, 100.0),
+        ),
+        fails="On unscaled features every row is far from every other, and the scores go flat.",
+        quadratic=True,
+    ),
+    DetectorEntry(
+        "ecod",
+        "ECOD",
+        "Adds up how far into its feature's tail each of a row's values lies.",
+        ECOD,
+        fails="It sees no relations or gaps, and to it a value far past the training range is only just past it.",
+    ),
+    DetectorEntry(
+        "hbos",
+        "HBOS",
+        "Builds a histogram of each feature and flags rows that fall in low bars.",
+        HBOS,
+        (Param("bins", "Bars", 10, 3, 100),),
+        fails="It sees no relations between features, and one wild value counts no more than a rare one.",
+    ),
+    DetectorEntry(
+        "pca",
+        "PCA",
+        "Finds the directions in which the data varies, and flags rows that stray along the narrow ones.",
+        PCA,
+        (Param("skip", "Widest directions to ignore", 0, 0, 50),),
+        fails="It knows only straight relations, so curves and clusters defeat it.",
+    ),
+    DetectorEntry(
+        "gmm",
+        "Gaussian mixture",
+        "Covers the data with several tilted bells and flags rows that none of them explains.",
+        GaussianMixture,
+        (Param("components", "Bells", 4, 1, 30),),
+        fails="It will spend a bell on a clump of anomalies, and too few bells bridge the gaps.",
+        scale=DENSITY,
+    ),
+    DetectorEntry(
+        "deep-svdd",
+        "DeepSVDD",
+        "Trains a network to pull normal rows toward one point, and flags rows that land far from it.",
+        on_first_use("svdd", "DeepSVDD"),
+        _training(100),
+        fails="It can learn to pull every row to that point, anomalies included.",
+        neural=True,
+    ),
+    DetectorEntry(
+        "dagmm",
+        "DAGMM",
+        "Squeezes each row through a network, and flags rows whose code and rebuilding error are unusual.",
+        on_first_use("dagmm", "DAGMM"),
+        _training(200),
+        fails="It sees only relative errors, which level off, so it can pass a far outlier; and it swings with the seed.",
+        neural=True,
+    ),
+    DetectorEntry(
+        "goad",
+        "GOAD",
+        "Learns to recognise random projections of normal rows, and flags rows for which that is hard.",
+        on_first_use("goad", "GOAD"),
+        _training(1),
+        fails="Its projections are straight, so it mostly measures distance from the centre.",
+        neural=True,
+    ),
+    DetectorEntry(
+        "dte",
+        "DTE",
+        "Learns to guess how much noise was added to a normal row, and flags rows that look noisy already.",
+        on_first_use("dte", "DTE"),
+        _training(400),
+        fails="Its noise has a fixed size, so it needs standardised features, and it is slow to train.",
+        neural=True,
+    ),
+)
+_MEMBERS = Catalogue("detector", *_SINGLE)
+_ENSEMBLE = DetectorEntry(
+    "ensemble",
+    "Ensemble",
+    "Lets several detectors vote, each on a scale learnt from the training rows.",
+    lambda members, combine: Ensemble([_MEMBERS[key] for key in members], combine),
+    (
+        Param("members", "Members", ("gaussian", "iforest", "knn"), choices=tuple(_MEMBERS.keys())),
+        Param("combine", "Combine by", "mean", choices=("mean", "maximum", "rank")),
+    ),
+    fails="Members that share a blind spot outvote the one that can see.",
 )
 
-DETECTORS = Catalogue("detector", *_SINGLE)
+DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE)
 
 __all__ = ["DETECTORS", "DetectorEntry", "Trained"]

@@ -8,6 +8,7 @@ from scipy.special import logsumexp
 
 from adlab.arrays import Floats
 from adlab.detectors.base import Detector, centre_and_spread
+from adlab.errors import AdlabError
 
 MIN_VARIANCE = 1e-10
 
@@ -54,8 +55,27 @@ class MultivariateGaussian(Detector):
         self.variances_ = np.maximum(variances, 0) + self.ridge
         return self
 
+    def squared_projections(self, X: Floats) -> Floats:
+        return ((X - self.mean_) / self.spread_ @ self.axes_) ** 2 / self.variances_
+
     def score(self, X: Floats) -> Floats:
-        projections = (X - self.mean_) / self.spread_ @ self.axes_
-        mahalanobis_squared = (projections**2 / self.variances_).sum(axis=1)
+        mahalanobis_squared = self.squared_projections(X).sum(axis=1)
         log_volume = np.log(2 * np.pi * self.variances_).sum() / 2 + np.log(self.spread_).sum()
         return mahalanobis_squared / 2 + log_volume
+
+
+@dataclass
+class PCA(Detector):
+    """A row's squared projections on the principal axes, each over that axis's variance."""
+
+    skip: int
+
+    def fit(self, X: Floats) -> Self:
+        if self.skip >= X.shape[1]:
+            raise AdlabError(f"PCA cannot skip {self.skip} of only {X.shape[1]} components. Skip fewer.")
+        self.bell_ = MultivariateGaussian(ridge=1e-6).fit(X)
+        return self
+
+    def score(self, X: Floats) -> Floats:
+        smallest_first = self.bell_.squared_projections(X)
+        return smallest_first[:, : X.shape[1] - self.skip].sum(axis=1)

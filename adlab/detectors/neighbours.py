@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy.spatial import KDTree
 
 from adlab.arrays import Floats, Ints
 from adlab.detectors.base import Detector, need_rows
+from adlab.wording import count
 
 TREE_DIMENSIONS = 16  # beyond this a tree prunes too little to beat matrix products
 
@@ -59,3 +61,36 @@ class KNN(Detector):
     def score(self, X: Floats) -> Floats:
         distances, _ = self.index_.nearest(X, self.neighbours)
         return distances[:, -1]
+
+
+@dataclass
+class LOF(Detector):
+    """How much denser it is around a row's neighbours than around the row. About 1 is ordinary."""
+
+    neighbours: int
+
+    def fit(self, X: Floats) -> Self:
+        X = self._without_piles(X)
+        need_rows(X, self.neighbours + 1, f"LOF with {self.neighbours} neighbours")
+        self.index_ = Neighbours(X)
+        distances, rows = self.index_.nearest(X, self.neighbours)
+        self.radius_ = distances[:, -1]
+        self.density_ = self._density(distances, rows)
+        return self
+
+    def score(self, X: Floats) -> Floats:
+        distances, rows = self.index_.nearest(X, self.neighbours)
+        return self.density_[rows].mean(axis=1) / self._density(distances, rows)
+
+    def _density(self, distances: Floats, rows: Ints) -> Floats:
+        return 1 / (np.maximum(distances, self.radius_[rows]).mean(axis=1) + 1e-10)
+
+    def _without_piles(self, X: Floats) -> Floats:
+        """More than k copies of a row would be infinitely dense, and make everything near them an outlier."""
+        hashes = pd.util.hash_pandas_object(pd.DataFrame(X + 0.0), index=False)
+        kept = hashes.groupby(hashes).cumcount().to_numpy() < self.neighbours
+        if not kept.all():
+            self.notes_ = (
+                f"LOF keeps at most {self.neighbours} copies of a row, and left out {count(int(np.sum(~kept)), 'duplicate')}.",
+            )
+        return X[kept]

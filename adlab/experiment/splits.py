@@ -59,6 +59,16 @@ def unsupervised(data: Dataset, rng: Generator, train: float, validation: float)
     return Split(*_join(_cut(rng.permutation(len(data)), train, min(validation, 1 - train))))
 
 
+def in_order(data: Dataset, rng: Generator, train: float, validation: float) -> Split:
+    return Split(*_cut(data.order, train, validation))
+
+
+def dte_paper(data: Dataset, rng: Generator) -> Split:
+    normal = np.flatnonzero(data.labels == NORMAL)
+    train = normal[: round(len(normal) / 2)]
+    return Split(train, train[:0], np.setdiff1d(np.arange(len(data)), train))
+
+
 def given(data: Dataset, rng: Generator) -> Split:
     if data.parts is None:
         raise AdlabError(f"{data.title} brings no split of its own. Choose another split.")
@@ -98,6 +108,13 @@ SPLITS = Catalogue(
         "Chooses training rows without looking at labels, so anomalies train too.",
         unsupervised,
         (_TRAIN, _VALIDATION),
+    ),
+    Entry("in-order", "In order", "Earlier rows train; later rows validate, then test.", in_order, (_TRAIN, _VALIDATION)),
+    Entry(
+        "dte-paper",
+        "As in the DTE paper",
+        "Trains on the first half of the normal rows, unshuffled. Only for reproducing published figures.",
+        dte_paper,
     ),
     Entry("given", "As given", "Uses the training and validation rows that the file names.", given),
 )

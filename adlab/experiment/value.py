@@ -57,6 +57,12 @@ def choose(catalogue: Catalogue[Any], given: object) -> Choice:
     return Choice(key=key, params=catalogue[key].complete(params))
 
 
+def brief(catalogue: Catalogue[Any], choice: Choice) -> str:
+    """As text, with only the parameters that differ from their defaults."""
+    defaults = catalogue[choice.key].complete({})
+    return str(Choice(key=choice.key, params={key: value for key, value in choice.params.items() if value != defaults[key]}))
+
+
 def _from(catalogue: Catalogue[Any]) -> BeforeValidator:
     return BeforeValidator(lambda given: choose(catalogue, given))
 

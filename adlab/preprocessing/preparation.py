@@ -28,7 +28,7 @@ class Preparation:
     def __init__(self, train: pd.DataFrame, steps: Sequence[tuple[Step, Mapping[str, Value]]]) -> None:
         self.columns: list[str] = list(train.columns)
         self.categories = {
-            name: pd.Index(train[name].dropna().unique()).sort_values()
+            name: pd.Index(sorted(train[name].dropna().unique(), key=str.lower), dtype="str")
             for name in self.columns
             if not pd.api.types.is_numeric_dtype(train[name])
         }
@@ -53,7 +53,7 @@ class Preparation:
         if not self.categories:
             return frame[self.columns].to_numpy(np.float64)
         codes = {
-            name: np.where(frame[name].isna(), np.nan, known.get_indexer(frame[name]))
+            name: np.where(frame[name].isna(), np.nan, known.str.lower().get_indexer(frame[name].str.lower()))
             for name, known in self.categories.items()
         }
         return np.column_stack([codes[name] if name in codes else frame[name].to_numpy(float) for name in self.columns])

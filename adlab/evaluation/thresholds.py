@@ -1,0 +1,137 @@
+"""Ways to place the threshold. None of them ever sees a test row."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from adlab.arrays import Floats
+from adlab.evaluation.costs import Costs, Workload, workload
+from adlab.evaluation.sweep import Sweep
+from adlab.scale import Scale, flagged
+from adlab.wording import count, percent
+
+CHAPTER_EPSILONS = (1 + 5 * np.arange(200)) / 1000
+
+
+@dataclass(frozen=True)
+class Threshold:
+    score: float
+    text: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`sweep` covers the tuning rows. Unless `labelled`, it counts all of them as normal."""
+
+    sweep: Sweep
+    labelled: bool
+    train_scores: Floats
+    scale: Scale
+    costs: Costs
+
+    def cut(self, cut: int | np.integer, note: str = "") -> Threshold:
+        return Threshold(*self.scale.between(*self.sweep.gap(int(cut))), note)
+
+    def best(self, cut: int | np.integer) -> Threshold:
+        edges = {0: "nothing", len(self.sweep.scores): "every row"}
+        note = f"The best value lies at the edge of the sweep: it flags {edges[int(cut)]}." if cut in edges else ""
+        return self.cut(cut, note)
+
+    def at(self, score: float, note: str = "") -> Threshold:
+        return Threshold(float(score), self.scale.text(score), note)
+
+    @property
+    def workload(self) -> Workload:
+        sweep = self.sweep
+        return workload(sweep.recall, sweep.false_alarm_rate, sweep.anomalies / sweep.alerts[-1], self.costs)
+
+
+def _last_minimum(values: np.ndarray) -> int:
+    return len(values) - 1 - int(np.argmin(values[::-1]))
+
+
+def manual(evidence: Evidence, value: str) -> Threshold:
+    return Threshold(evidence.scale.parse(value), value.strip())
+
+
+def chapter_sweep(evidence: Evidence) -> Threshold:
+    errors = evidence.sweep.errors[evidence.sweep.cut_at(-np.log(CHAPTER_EPSILONS))]
+    best = _last_minimum(errors)
+    threshold = manual(evidence, f"{CHAPTER_EPSILONS[best]:g}")
+    if 0 < best < len(errors) - 1:
+        return threshold
+    note = f"The chapter's sweep stops at ε = {threshold.text}, and its best value lies at that edge."
+    if (fewest := evidence.sweep.errors.min()) < errors[best]:
+        note += f" ε = {fewest_errors(evidence).text} makes {count(fewest, 'validation error')}, not {errors[best]}."
+    return replace(threshold, note=note)
+
+
+def fewest_errors(evidence: Evidence) -> Threshold:
+    return evidence.best(_last_minimum(evidence.sweep.errors))
+
+
+def best_f1(evidence: Evidence) -> Threshold:
+    return evidence.best(np.argmax(evidence.sweep.f1))
+
+
+def target_precision(evidence: Evidence, target: float) -> Threshold:
+    sweep = evidence.sweep
+    reached = np.flatnonzero(sweep.precision >= target)
+    if len(reached):
+        return evidence.cut(reached[np.argmax(sweep.tp[reached])])
+    best = np.nanargmax(sweep.precision)
+    note = f"No threshold reaches {percent(target)} precision. This one is nearest, at {percent(sweep.precision[best])}."
+    return evidence.cut(best, note)
+
+
+def target_recall(evidence: Evidence, target: float) -> Threshold:
+    return evidence.cut(np.argmax(evidence.sweep.recall >= target))
+
+
+def contamination(evidence: Evidence, share: float) -> Threshold:
+    scores = evidence.train_scores
+    score = np.quantile(scores, 1 - share)
+    if share > 0 and scores.min() < score == scores.max():
+        score, _ = evidence.scale.between(scores[scores < score].max(), score)
+    alerts = int(flagged(scores, score).sum())
+    if abs(alerts - share * len(scores)) <= max(1, 0.1 * share * len(scores)):
+        return evidence.at(score)
+    reached = f"{alerts:,} of {len(scores):,} training rows are flagged ({percent(alerts / len(scores), 1)})"
+    return evidence.at(score, f"Rows with equal scores move together, so {reached}, not {percent(share, 1)}.")
+
+
+def alert_budget(evidence: Evidence, alerts: int) -> Threshold:
+    cut = np.searchsorted(evidence.sweep.alerts, alerts, side="right") - 1
+    reached = int(evidence.sweep.alerts[cut])
+    ties = reached < min(alerts, evidence.sweep.alerts[-1])
+    return evidence.cut(cut, ties * f"Rows with equal scores move together, so {reached:,} are flagged, not {alerts:,}.")
+
+
+def robust_z(evidence: Evidence, deviations: float) -> Threshold:
+    scores = evidence.train_scores
+    gaps = np.abs(scores - np.median(scores))
+    # The MAD is 0 once half of the scores tie; the mean deviation then stands in.
+    return evidence.at(np.median(scores) + deviations * (1.4826 * np.median(gaps) or 1.2533 * gaps.mean()))
+
+
+def tukey_fence(evidence: Evidence, reach: float) -> Threshold:
+    low, high = np.quantile(evidence.train_scores, [0.25, 0.75])
+    return evidence.at(high + reach * (high - low))
+
+
+def largest_gap(evidence: Evidence) -> Threshold:
+    sweep = evidence.sweep
+    top = sweep.scores[: np.searchsorted(sweep.alerts, 0.1 * sweep.alerts[-1], side="right") + 1]
+    return evidence.cut(np.argmin(np.diff(top)) + 1 if len(top) > 1 else 0)
+
+
+def lowest_cost(evidence: Evidence) -> Threshold:
+    return evidence.best(np.argmin(evidence.workload.cost))
+
+
+def within_budget(evidence: Evidence) -> Threshold:
+    sweep = evidence.sweep
+    alerts = evidence.workload.alerts if sweep.anomalies and sweep.normals else 1000 * sweep.alerts / sweep.alerts[-1]
+    affordable = np.flatnonzero(alerts <= evidence.costs.capacity + 1e-9)
+    return evidence.cut(np.argmax(sweep.tp[affordable]) if sweep.anomalies else affordable[-1])

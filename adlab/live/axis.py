@@ -1,0 +1,55 @@
+"""Where a score lies along the slider, from 0 to 1."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from adlab.arrays import Floats
+from adlab.errors import AdlabError
+from adlab.scale import Scale
+
+MARGIN = 0.03
+
+
+class Axis:
+    """Even in ε where densities are alike. Otherwise even in the score, with far-out scores drawn in."""
+
+    def __init__(self, scores: Floats, scale: Scale) -> None:
+        self.scale = scale
+        low, lower, self._centre, upper, high = np.quantile(scores, [0, 0.1, 0.5, 0.75, 1])
+        self.linear = scale.density and high - low < 5 and abs(low) < 600
+        self._spread = 2 * (upper - lower) or (high - low) or abs(low) or 1.0
+        self._spread = max(self._spread, (high - low) * 1e-12)
+        start, end = np.sort(self._stretch(np.array([low, high])))
+        margin = MARGIN * (end - start) or 0.5 * (abs(start) or 1)
+        self._start, self._width = start - margin, end - start + 2 * margin
+
+    def _stretch(self, scores: Floats) -> Floats:
+        if self.linear:
+            return self.scale.values(scores)
+        return np.arcsinh((scores - self._centre) / self._spread) * (-1 if self.scale.density else 1)
+
+    def position(self, scores: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.clip((self._stretch(scores) - self._start) / self._width, 0, 1)
+
+    def score_at(self, positions: Floats) -> Floats:
+        stretched = self._start + positions * self._width
+        if self.linear:
+            return -np.log(np.maximum(stretched, 1e-3 * self._width))
+        return self._centre + self._spread * np.sinh(stretched * (-1 if self.scale.density else 1))
+
+    def even_texts(self, count: int, inset: float = 0.0, tolerance: float = 0.3) -> list[str]:
+        """Short thresholds, each within a fraction of a step of an evenly spaced position."""
+        positions = np.linspace(inset, 1 - inset, count)
+        leeway = tolerance / count
+        ends = np.sort([self.score_at(positions - leeway), self.score_at(positions + leeway)], axis=0)
+        texts = map(self._shortest, self.score_at(positions), *ends)
+        return list(dict.fromkeys(filter(None, texts)))
+
+    def _shortest(self, score: float, low: float, high: float) -> str:
+        for digits in range(1, 16):
+            with suppress(AdlabError):
+                if low <= self.scale.parse(text := self.scale.text(score, digits)) <= high:
+                    return text
+        return ""

@@ -1,0 +1,91 @@
+"""All that the browser needs to follow a drag by itself: exact counts at every place where the line can stop."""
+
+import hashlib
+import json
+from typing import Any
+
+import numpy as np
+
+from adlab.arrays import ANOMALY, Floats, Ints
+from adlab.evaluation.rules import RULES
+from adlab.evaluation.thresholds import Threshold
+from adlab.experiment.result import Result
+from adlab.live.axis import Axis
+
+EVERY_GAP_UP_TO = 1000
+EVEN_STOPS = 300
+DOTS_UP_TO = 700
+BINS = 120
+TOP_ROWS = 8
+_WITH_LABELS = ("chapter-sweep", "best-f1", "fewest-errors", "target-precision", "target-recall", "contamination")
+_WITHOUT_LABELS = ("contamination", "alert-budget", "robust-z", "tukey-fence", "largest-gap")
+
+
+class Payload:
+    """Built once for a fit. `current` adds the little that changes with the threshold."""
+
+    def __init__(self, result: Result) -> None:
+        fit = self.fit = result.fit
+        self.evidence = result.evidence
+        self.key = hashlib.sha256(f"{fit.data.digest} {result.experiment.fit_key}".encode()).hexdigest()[:16]
+        self.axis = Axis(fit.scores[fit.tuning_rows], fit.scale)
+        self.fixed = json.dumps(self._fixed(result), separators=(",", ":"), allow_nan=False)
+
+    def current(self, result: Result) -> dict[str, Any]:
+        rule = {"rule": result.rule.key, "setting": next(iter(result.rule.params.values()), None)}
+        costs = result.experiment.costs.model_dump()
+        return {"key": self.key, "fixed": self.fixed, "stop": self._stop(result.line), "costs": costs} | rule
+
+    def _counts(self, scores: Floats) -> dict[str, list[float]]:
+        sweep = self.fit.sweep
+        cuts = sweep.cut_at(scores)
+        columns = {"score": scores, "x": self.axis.position(scores).round(5), "tp": sweep.tp[cuts], "fp": sweep.fp[cuts]}
+        return {name: values.tolist() for name, values in columns.items()}
+
+    def _stop(self, line: Threshold) -> dict[str, Any]:
+        return {name: values[0] for name, values in self._counts(np.array([line.score])).items()} | {"text": line.text}
+
+    def _stops(self) -> dict[str, Any]:
+        last = len(self.fit.sweep.scores)
+        cuts = np.arange(last + 1) if last <= EVERY_GAP_UP_TO else np.append(0, np.geomspace(1, last, 700).round())
+        gaps = [self.evidence.cut(cut).text for cut in np.unique(cuts.astype(int))]
+        by_score = {self.fit.scale.parse(text): text for text in [*gaps, *self.axis.even_texts(EVEN_STOPS)]}
+        scores = sorted(by_score, reverse=self.fit.scale.density)
+        return self._counts(np.array(scores)) | {"text": [by_score[score] for score in scores]}
+
+    def _rules(self, result: Result) -> list[dict[str, Any]]:
+        sweep, offered = self.fit.sweep, []
+        for key in _WITH_LABELS if sweep.anomalies and sweep.normals else _WITHOUT_LABELS:
+            rule = RULES[key]
+            if not rule.obstacle(self.evidence) and (self.axis.linear or not rule.needs_density):
+                param = next((vars(param) for param in rule.params), None)
+                stop = self._stop(rule.build(self.evidence, **rule.complete({})))
+                offered.append({"key": key, "title": rule.title, "help": rule.summary, "param": param, "stop": stop})
+        return offered
+
+    def _lane(self, rows: Ints) -> dict[str, Any]:
+        positions = self.axis.position(self.fit.scores[rows])
+        if len(self.fit.tuning_rows) <= DOTS_UP_TO:
+            return {"dots": np.sort(positions).round(5).tolist()}
+        return {"bins": np.histogram(positions, BINS, (0, 1))[0].tolist()}
+
+    def _fixed(self, result: Result) -> dict[str, Any]:
+        fit, rows = self.fit, self.fit.tuning_rows
+        anomalous = (fit.data.labels[rows] == ANOMALY) & fit.tunes_with_labels
+        ticks = self.axis.even_texts(6, inset=0.07)
+        tick_positions = self.axis.position(np.array([fit.scale.parse(text) for text in ticks]))
+        top = rows[np.argpartition(-fit.scores[rows], np.arange(min(TOP_ROWS, len(rows))))[:TOP_ROWS]]
+        return {
+            "density": fit.scale.density,
+            "condition": fit.scale.condition,
+            "labelled": fit.tunes_with_labels,
+            "part": "validation rows" if len(fit.split.validation) else "rows" if len(rows) == len(fit.data) else "training rows",
+            "anomalies": fit.sweep.anomalies,
+            "normals": fit.sweep.normals,
+            "stops": self._stops(),
+            "everyScore": self._counts(fit.sweep.scores) if len(fit.sweep.scores) <= EVERY_GAP_UP_TO else None,
+            "rules": self._rules(result),
+            "lanes": {"anomaly": self._lane(rows[anomalous]), "normal": self._lane(rows[~anomalous])},
+            "ticks": list(zip(tick_positions.round(4).tolist(), ticks, strict=True)),
+            "top": [(fit.data.row_name(row), fit.scale.text(fit.scores[row]), fit.scores[row]) for row in top],
+        }

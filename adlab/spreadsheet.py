@@ -1,0 +1,23 @@
+"""CSV that a spreadsheet opens without running any of it."""
+
+import pandas as pd
+
+_FORMULA = r"\s*[=+\-@]|[\t\r]"
+_NUMBER = r"[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)?"
+
+
+def _as_text(cells: pd.Series) -> pd.Series:
+    if cells.dtype.kind in "biufmM":
+        return cells
+    cells = cells.astype("str")
+    return cells.mask(cells.str.match(f"(?:{_FORMULA})") & ~cells.str.fullmatch(_NUMBER), "'" + cells)
+
+
+def guarded(table: pd.DataFrame) -> pd.DataFrame:
+    """Puts an apostrophe before text that would be taken for a formula. Numbers stay numbers."""
+    safe = pd.DataFrame({position: _as_text(column) for position, (_, column) in enumerate(table.items())}, copy=False)
+    return safe.set_axis(list(_as_text(pd.Series(table.columns, dtype="str"))), axis=1)
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    return guarded(table).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")

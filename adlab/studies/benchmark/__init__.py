@@ -1,0 +1,1 @@
+"""Datasets × preprocessing × detectors × seeds, and what may be concluded from the results."""
