@@ -1,0 +1,30 @@
+"""Anomaly detection on tables. Only the names in `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from adlab.errors import AdlabError
+
+if TYPE_CHECKING:
+    from adlab.api import Dataset, Experiment, Result, benchmark, explain, load, report, run, save_rows, scored_rows
+
+__all__ = [
+    "AdlabError",
+    "Dataset",
+    "Experiment",
+    "Result",
+    "benchmark",
+    "explain",
+    "load",
+    "report",
+    "run",
+    "save_rows",
+    "scored_rows",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that the command starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'adlab' has no attribute '{name}'")
+    return getattr(import_module("adlab.api"), name)

@@ -31,6 +31,7 @@ class Dataset:
     parts: Ints | None = None  # TRAIN, VALIDATION or TEST for each row, where the data brings its own split
     image: tuple[int, ...] | None = None
     source: Source | None = None
+    key: str = ""  # its catalogue entry, with the parameters
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:

@@ -1,6 +1,7 @@
 """experiment -> dataset -> split -> steps -> detector -> scores. No threshold appears here."""
 
 import time
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +21,7 @@ from adlab.wording import count
 
 
 def load_dataset(dataset: Choice) -> Dataset:
-    return DATASETS[dataset.key].build(**dataset.params)
+    return replace(DATASETS[dataset.key].build(**dataset.params), key=str(dataset))
 
 
 def split_rows(experiment: Experiment, data: Dataset) -> Split:

@@ -15,6 +15,7 @@ from adlab.evaluation.sweep import Sweep
 from adlab.experiment.fit import Fit
 from adlab.experiment.value import Experiment, choose
 from adlab.scale import flagged
+from adlab.wording import count, decimal, listing
 
 FALLBACK_RULE = choose(RULES, "contamination")
 
@@ -79,6 +80,21 @@ class Result:
             return "No labelled row is held out for testing, so the figures come from the tuning rows and flatter."
         return "No labelled row is held out, so there is nothing to check the threshold against."
 
+    @property
+    def test_in_words(self) -> str:
+        if self.why_no_test:
+            return self.why_no_test
+        test, intervals = self.test, self.test.intervals
+        figures = [
+            f"{title} is {decimal(getattr(test, name))}"
+            + (" ({:.2f} to {:.2f})".format(*intervals[name]) if name in intervals else "")
+            for name, title in (("precision", "Precision"), ("recall", "recall"), ("f1", "F1"))
+        ]
+        return (
+            f"On {count(test.rows, 'held-out test row')}: {test.tp:,} caught, {test.fn:,} missed and "
+            f"{count(test.fp, 'false alarm')}. {listing(figures)}{', with 95% intervals' if intervals else ''}."
+        )
+
     def evaluate(self, rows: Ints) -> Evaluation:
         labels = self.data.labels[rows]
         sweep = Sweep.of_labelled(self.scores[rows], labels)
@@ -109,10 +125,10 @@ class Result:
             "flagged": int(self.flagged.sum()),
             "validation": self.validation.as_dict(),
             "test": self.test.as_dict(),
-            "notes": self.all_notes(),
+            "notes": list(filter(None, [*self.all_notes(), self.why_no_test])),
             "experiment": self.experiment.model_dump(mode="json"),
         }
 
     def all_notes(self) -> list[str]:
         preparing = self.fit.preparation.notes(self.fit.prepared.coded)
-        return list(filter(None, [*self.data.notes, self.data.label_situation, *preparing, *self.notes, self.why_no_test]))
+        return list(filter(None, [*self.data.notes, self.data.label_situation, *preparing, *self.notes]))

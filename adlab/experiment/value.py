@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from adlab.catalogue import Catalogue, Value
 from adlab.datasets import DATASETS
@@ -96,25 +96,12 @@ class Experiment(Frozen):
         return self
 
     @classmethod
-    def parse(cls, fields: object) -> "Experiment":
+    def parse(cls, fields: object) -> Self:
         if isinstance(fields, Mapping) and str(fields.get("version", VERSION)) != str(VERSION):
             raise AdlabError(f"This is format version {fields['version']}; this adlab reads {VERSION}. Update adlab.")
-        try:
-            return cls.model_validate(fields)
-        except ValidationError as error:
-            raise AdlabError(f"This is not a valid experiment. {first_problem(error)}") from error
-
-    def but(self, **changes: object) -> "Experiment":
-        """A checked copy with some fields changed."""
-        return self.parse(dict(self) | changes)
+        return super().parse(fields)
 
     @property
     def fit_key(self) -> str:
         """What the fit depends on besides the data. The threshold is no part of it."""
         return " ".join(map(str, [self.split, *self.steps, self.detector, self.seed]))
-
-
-def first_problem(error: ValidationError) -> str:
-    problem = error.errors()[0]
-    field = ".".join(str(part) for part in problem["loc"])
-    return f"{field + ': ' if field else ''}{problem['msg'].removeprefix('Value error, ')}."

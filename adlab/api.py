@@ -1,0 +1,132 @@
+"""The Python interface. The command line is a thin layer over it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adlab.datasets import DATASETS, Dataset
+from adlab.datasets.own import file_bytes, from_table, read_path
+from adlab.detectors.adapters import foreign_entry
+from adlab.errors import AdlabError
+from adlab.experiment.fit import fit, load_dataset
+from adlab.experiment.presets import default_preset, from_preset, with_detector
+from adlab.experiment.result import Result
+from adlab.experiment.value import Experiment, choose, key_and_params
+from adlab.reading.choices import Reading
+from adlab.reading.table import Table, read_frame
+from adlab.sharing import rows, saved
+from adlab.sharing.report import report
+from adlab.spreadsheet import guarded
+from adlab.studies.benchmark.runner import benchmark
+from adlab.studies.explain.reasons import Explainer
+
+__all__ = ["Dataset", "Experiment", "Result", "benchmark", "report"]
+
+Data = str | Path | pd.DataFrame | np.ndarray
+Values = str | float | Sequence[str | float]
+
+
+def read_table(data: Data, reading: Reading) -> Table:
+    if isinstance(data, str | Path):
+        if not Path(data).suffix and not Path(data).exists():
+            keys = ", ".join(entry.key for entry in DATASETS if entry.available)
+            raise AdlabError(f"There is no file or dataset “{data}”. The datasets are: {keys}.")
+        return read_path(Path(data), reading)
+    frame = pd.DataFrame(data)
+    return read_frame(frame.rename(columns=lambda n: f"Column {n + 1}") if isinstance(data, np.ndarray) else frame, reading)
+
+
+def reading_of(label: str | None = None, anomaly: Values | None = None, **choices: Any) -> Reading:
+    if label is not None:
+        others = {name: role for name, role in choices.get("roles", {}).items() if role != "label"}
+        choices["roles"] = others | {str(label): "label"}
+    if anomaly is not None:
+        choices["anomalies"] = [str(value) for value in (anomaly if isinstance(anomaly, list | tuple) else [anomaly])]
+    return Reading.parse(choices)
+
+
+def load(data: Data, *, label: str | None = None, anomaly: Values | None = None, **reading: Any) -> Dataset:
+    """A catalogue key, a file, a data frame or an array. Whatever is not said about reading it is guessed."""
+    choices = reading_of(label, anomaly, **reading)
+    if isinstance(data, str) and key_and_params(data)[0] in DATASETS:
+        if choices != Reading():
+            raise AdlabError(f"“{data}” is a bundled dataset, so its label and format are already set.")
+        return load_dataset(choose(DATASETS, data))
+    return from_table(read_table(data, choices))
+
+
+def run(
+    data: Data | Dataset | None = None,
+    *,
+    preset: str | None = None,
+    detector: Any = None,
+    steps: str | Iterable[str] | None = None,
+    split: str | None = None,
+    rule: str | None = None,
+    seed: int | None = None,
+    costs: Mapping[str, float | None] | None = None,
+    experiment: Experiment | str | Path | None = None,
+    **reading: Any,
+) -> Result:
+    """Starts from a preset or a saved experiment; the other arguments change it. `reading` is as for `load`.
+
+    `detector` is a key such as "knn:neighbours=10", or a PyOD or scikit-learn detector of your own.
+    """
+    own = None if detector is None or isinstance(detector, str) else foreign_entry(detector)
+    key = "knn" if own else detector  # stands in the experiment for a detector that has no key
+    if isinstance(experiment, str | Path):
+        experiment = saved.loads(file_bytes(Path(experiment)))
+    if experiment and preset:
+        raise AdlabError("Give a preset or an experiment, not both.")
+    dataset = _dataset(data, experiment, reading)
+    if experiment is None:
+        preset = (preset or default_preset(dataset.key)).strip().lower()
+        experiment = from_preset(preset, dataset, dataset.key or None, key or "gaussian")
+    elif key:
+        experiment = with_detector(experiment, dataset, key)
+    changes = {"steps": steps, "split": split, "rule": rule, "seed": seed, "costs": costs, "file": dataset.source}
+    experiment = experiment.but(**{name: value for name, value in changes.items() if value is not None})
+    result = Result(experiment, fit(experiment, dataset, own))
+    if rule and result.obstacle:
+        raise AdlabError(result.obstacle)
+    return result
+
+
+def _dataset(data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any]) -> Dataset:
+    file, named = (experiment.file, experiment.dataset) if experiment else (None, None)
+    if named and (data is None or (isinstance(data, str) and data == named.key)):
+        data = str(named)
+    if data is None:
+        raise AdlabError(f"This experiment was made on {file.name}. Give that file." if file else "Give a dataset or a file.")
+    if not isinstance(data, Dataset):
+        data = load(data, **(file.reading.model_dump() if file else {}) | reading)
+    if (named and data.key != str(named)) or (file and not (data.source and data.source.digest == file.digest)):
+        made_on = file.name if file else named
+        raise AdlabError(f"This experiment was made on other data ({made_on}). To score new rows with it, use --apply.")
+    return data
+
+
+def scored_rows(result: Result, new_data: Data | None = None) -> pd.DataFrame:
+    """Each row in its order, with `anomaly_score`, `flagged` and `reason`. `attrs["notes"]` tells how new data was read."""
+    if new_data is None:
+        return rows.scored_rows(result)
+    table, notes = rows.apply(result, partial(read_table, new_data))
+    table.attrs["notes"] = notes
+    return table
+
+
+def save_rows(table: pd.DataFrame, path: str | Path) -> None:
+    """As Excel if the name ends in .xlsx, otherwise as CSV. No cell can run as a formula."""
+    if Path(path).suffix.lower() == ".xlsx":
+        Path(path).write_bytes(rows.excel_bytes(table))
+    else:
+        guarded(table).to_csv(path, index=False, lineterminator="\n")
+
+
+def explain(result: Result, row: int) -> str:
+    """What is most unusual about a row, counted from 0, in one sentence."""
+    return Explainer(result.fit).reasons(result.fit.prepared.coded[[row]])[0].sentence

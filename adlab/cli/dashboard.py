@@ -1,0 +1,58 @@
+"""adlab, with no subcommand."""
+
+import os
+import socket
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Option
+
+from adlab.errors import AdlabError
+
+EVERYONE = "0.0.0.0"
+USUAL_PORTS = range(8501, 8521)
+
+
+def serve(
+    context: Context,
+    host: Annotated[str | None, Option(help="The address to listen on. The default is this machine only.")] = None,
+    port: Annotated[int | None, Option(min=1, max=65535, help="The default is the first free one from 8501.")] = None,
+    headless: Annotated[bool, Option("--headless", help="Do not open a browser.")] = False,
+    classroom: Annotated[bool, Option("--classroom", help="Serve the local network, and print a QR code.")] = False,
+    lessons: Annotated[Path | None, Option(exists=True, file_okay=False, help="A folder of your own lessons.")] = None,
+) -> None:
+    """Explore anomaly detection on tables. With no command, opens the dashboard."""
+    if context.invoked_subcommand:
+        return
+    host = host or (EVERYONE if classroom else "127.0.0.1")
+    port = _free_port(host, [port] if port else list(USUAL_PORTS))
+    if lessons:
+        os.environ["ADLAB_LESSONS"] = str(lessons.resolve())
+    if classroom:
+        import segno
+
+        os.environ["ADLAB_CLASSROOM"] = "1"
+        for address in _own_addresses() if host == EVERYONE else [host]:
+            print(f"Students join at http://{address}:{port}", flush=True)
+            segno.make(f"http://{address}:{port}").terminal(compact=True)
+    from adlab.ui.server import launch
+
+    launch(host, port, headless)
+
+
+def _free_port(host: str, ports: list[int]) -> int:
+    for port in ports:
+        with suppress(OSError):
+            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+            return port
+    raise AdlabError(f"Cannot listen on {host}, port {ports[0]}: the port is taken, or the address is not this machine's.")
+
+
+def _own_addresses() -> list[str]:
+    """Read from the network interfaces, so that nothing is sent. The likeliest for a local network come first."""
+    import psutil
+
+    found = [entry.address for entries in psutil.net_if_addrs().values() for entry in entries if entry.family == socket.AF_INET]
+    usable = [address for address in found if not address.startswith(("127.", "169.254."))]
+    return sorted(usable, key=lambda address: not address.startswith(("192.168.", "10.")))[:2] or ["127.0.0.1"]

@@ -1,0 +1,154 @@
+"""adlab run, inspect and list."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from adlab.cli.terminal import progress_bar
+from adlab.errors import AdlabError
+
+
+def _text(about: str, metavar: str) -> Any:
+    return Option(help=about, metavar=metavar)
+
+
+def _file(about: str) -> Any:
+    return Option(help=about, metavar="FILE", dir_okay=False)
+
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Label = Annotated[str | None, _text("The label column, by name or, without a header, by number from 1.", "COLUMN")]
+Anomaly = Annotated[list[str] | None, _text("A label value that marks an anomaly. Repeat for several.", "VALUE")]
+Ignore = Annotated[list[str] | None, _text("A column that is no feature. Repeat for several.", "COLUMN")]
+Missing = Annotated[list[float] | None, _text("A number that stands for a missing value.", "CODE")]
+Sheet = Annotated[str | None, _text("The Excel sheet.", "NAME")]
+Header = Annotated[int | None, _text("The header's row, from 1; 0 if there is none.", "ROW")]
+Separator = Annotated[str | None, _text("One of , ; | tab space.", "MARK")]
+Decimal = Annotated[str | None, _text("The decimal mark: . or ,", "MARK")]
+Encoding = Annotated[str | None, _text("Such as utf_8, utf_16 or cp1252.", "NAME")]
+
+
+def _reading(ignore: list[str] | None, separator: str | None, **choices: Any) -> dict[str, Any]:
+    choices["roles"] = dict.fromkeys(ignore, "ignored") if ignore else None
+    choices["separator"] = {"tab": "\t", "space": " "}.get(separator or "", separator)
+    return {name: value for name, value in choices.items() if value is not None}
+
+
+def run(
+    data: Annotated[str | None, Argument(help="A dataset's key, or a file.")] = None,
+    preset: Annotated[str | None, _text("chapter or recommended.", "KEY")] = None,
+    detector: Annotated[str | None, _text("Such as knn or knn:neighbours=10. See: adlab list", "KEY")] = None,
+    steps: Annotated[str | None, _text("Preprocessing steps in order, or none.", "KEY,...")] = None,
+    split: Annotated[str | None, _text("How rows are divided.", "KEY")] = None,
+    rule: Annotated[str | None, _text("How the threshold is set, such as manual:value=1e-18.", "KEY")] = None,
+    seed: int | None = None,
+    label: Label = None,
+    anomaly: Anomaly = None,
+    ignore: Ignore = None,
+    missing: Missing = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    encoding: Encoding = None,
+    experiment: Annotated[Path | None, _file("Start from this saved experiment.")] = None,
+    save: Annotated[Path | None, _file("Save the experiment as JSON.")] = None,
+    apply: Annotated[Path | None, _file("Score this new file with the fitted steps and threshold.")] = None,
+    out: Annotated[Path | None, _file("Write the scored rows, as .csv or .xlsx.")] = None,
+    report: Annotated[Path | None, _file("Write an HTML report with a live threshold.")] = None,
+    script: Annotated[Path | None, _file("Write a Python script that reproduces the result.")] = None,
+    link: Annotated[bool, Option("--link", help="Print a link that opens the experiment in the dashboard.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run one experiment."""
+    from urllib.parse import urlencode
+
+    from adlab import api
+    from adlab.sharing import saved
+    from adlab.sharing.link import to_query
+    from adlab.sharing.script import script as script_of
+
+    _check_outputs([out, save, report, script], inputs=[Path(data) if data else None, apply])
+    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
+    reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
+    recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
+    with progress_bar("Running"):
+        result = api.run(data, seed=seed, experiment=experiment, **recipe, **reading)
+        summary, rows = result.summary(), api.scored_rows(result, apply) if out or apply else None
+    lines = [
+        f"{result.data.title}: {result.data.size}.",
+        f"{result.fit.entry.title} flags {summary['flagged']:,} rows, where {result.fit.scale.condition} {result.line.text}.",
+        result.test_in_words,
+        *(f"Note: {note}" for note in result.all_notes()),
+    ]
+    if apply and rows is not None:
+        summary["applied"] = {"rows": len(rows), "flagged": int(rows["flagged"].sum()), "notes": rows.attrs["notes"]}
+        lines += [f"{apply.name}: {rows['flagged'].sum():,} of {len(rows):,} rows are flagged.", *rows.attrs["notes"]]
+    if out and rows is not None:
+        api.save_rows(rows, out)
+    for path, write in ((save, saved.dumps), (script, script_of), (report, lambda _: api.report(result))):
+        if path:
+            path.write_text(write(result.experiment), "utf-8")
+    if link:
+        summary["link"] = f"http://localhost:8501/?{urlencode(to_query(result.experiment))}"
+        lines.append(summary["link"])
+    print(json.dumps(summary, indent=2, allow_nan=False) if as_json else "\n".join(lines))
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    taken = [path.resolve() for path in inputs if path]
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise AdlabError(f"Writing {path} would overwrite another file of this run. Choose another name.")
+        if not path.parent.is_dir():
+            raise AdlabError(f"Cannot write {path}: there is no folder {path.parent}.")
+        taken.append(path.resolve())
+
+
+def inspect(
+    file: Path,
+    label: Label = None,
+    anomaly: Anomaly = None,
+    ignore: Ignore = None,
+    missing: Missing = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how a file is read."""
+    import pandas as pd
+
+    from adlab import api
+
+    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
+    reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
+    summary = api.read_table(file, api.reading_of(**reading)).summary()
+    if as_json:
+        print(json.dumps(summary, indent=2, allow_nan=False))
+        return
+    labels = "no labels" if summary["anomalies"] is None else f"{summary['anomalies']:,} of them anomalies"
+    print(f"{summary['rows']:,} rows, {labels}.", *(f"{key}: {value!r}" for key, value in summary["reading"].items()))
+    print(pd.DataFrame(summary["columns"]).to_string(index=False, na_rep=""), *summary["notes"], sep="\n")
+
+
+def list_keys() -> None:
+    """List every dataset, preset, split, step, detector and rule, with its parameters."""
+    from adlab.datasets import DATASETS
+    from adlab.detectors import DETECTORS
+    from adlab.evaluation.rules import RULES
+    from adlab.experiment.presets import PRESETS
+    from adlab.experiment.splits import SPLITS
+    from adlab.experiment.value import choose
+    from adlab.preprocessing import STEPS
+
+    catalogues: list[Any] = [DATASETS, PRESETS, SPLITS, STEPS, DETECTORS, RULES]
+    for catalogue in catalogues:
+        print(f"{catalogue.noun.capitalize()}s")
+        for entry in catalogue:
+            if entry.available or catalogue is DETECTORS:
+                print(f"  {choose(catalogue, entry.key)}\n      {entry.summary}{'' if entry.available else ' Needs the extra “deep”.'}")

@@ -1,0 +1,77 @@
+"""An experiment as a URL's query, with every parameter spelled out."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from adlab.datasets import DATASETS
+from adlab.errors import AdlabError
+from adlab.evaluation.costs import Costs
+from adlab.experiment.fit import load_dataset
+from adlab.experiment.presets import default_preset, from_preset
+from adlab.experiment.value import VERSION, Choice, Experiment, choose, value_text
+
+_CHOICES = ("dataset", "split", "rule", "detector")
+_FIELDS = {"v", "file", "costs", "marks", "seed", "steps", *_CHOICES}
+_MARKS = {"a": "anomaly", "n": "normal", "u": "unsure"}
+
+
+def is_ours(key: str) -> bool:
+    return key.partition(".")[0] in _FIELDS
+
+
+def _params(prefix: str, choice: Choice) -> dict[str, str]:
+    return {f"{prefix}.{key}": value_text(value) for key, value in choice.params.items()}
+
+
+def to_query(experiment: Experiment) -> dict[str, str]:
+    """The detector's key comes last, so that a link that was cut short is noticed."""
+    query = {"v": str(VERSION)}
+    if file := experiment.file:
+        query |= {"file.name": file.name, "file.digest": file.digest}
+        query |= {"file.reading": file.reading.model_dump_json(exclude_defaults=True)}
+    if experiment.costs != Costs():
+        query |= {f"costs.{key}": str(value) for key, value in experiment.costs if value is not None}
+    if experiment.marks:
+        query["marks"] = "".join(f"{row}{mark[0]}" for row, mark in experiment.marks.items())
+    query |= {"seed": str(experiment.seed), "steps": ",".join(step.key for step in experiment.steps) or "none"}
+    for number, step in enumerate(experiment.steps, 1):
+        query |= _params(f"steps.{number}", step)
+    for name in _CHOICES:
+        if choice := getattr(experiment, name):
+            query |= _params(name, choice) | {name: choice.key}
+    return query
+
+
+def from_query(query: Mapping[str, str]) -> Experiment:
+    """A link typed by hand, without `v`, may leave things out. The dataset's usual preset fills them in."""
+
+    def under(prefix: str) -> dict[str, Any]:
+        return {key.removeprefix(f"{prefix}."): value for key, value in query.items() if key.startswith(f"{prefix}.")}
+
+    fields: dict[str, Any] = {name: {"key": query[name], "params": under(name)} for name in _CHOICES if name in query}
+    if "steps" in query:
+        keys = [] if query["steps"] in ("", "none") else query["steps"].split(",")
+        fields["steps"] = [{"key": key, "params": under(f"steps.{number}")} for number, key in enumerate(keys, 1)]
+    if file := under("file"):
+        fields["file"] = file | {"reading": _reading(file.get("reading", "{}"))}
+    fields |= {"costs": under("costs"), "marks": _marks(query.get("marks", "")), "seed": query.get("seed", 42)}
+    if "v" in query or file:
+        return Experiment.parse(fields | {"version": VERSION if query.get("v") == str(VERSION) else query.get("v")})
+    dataset = choose(DATASETS, fields.get("dataset", "wisconsin"))
+    usual = from_preset(default_preset(dataset), load_dataset(dataset), dataset, fields.pop("detector", "gaussian"))
+    return usual.but(**fields)
+
+
+def _reading(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise AdlabError("The link's choices for reading the file are damaged.") from error
+
+
+def _marks(text: str) -> dict[int, str]:
+    if not re.fullmatch(r"(?:[0-9]{1,9}[anu])*", text):
+        raise AdlabError("The link's review marks are damaged.")
+    return {int(row): _MARKS[letter] for row, letter in re.findall(r"(\d+)(.)", text)}

@@ -1,0 +1,33 @@
+"""One HTML file that needs no server or network, with the dashboard's own live control."""
+
+from importlib.resources import files
+
+import numpy as np
+from jinja2 import Environment
+
+from adlab import live
+from adlab.experiment.result import Result
+from adlab.live.payload import Payload
+from adlab.sharing.script import script
+from adlab.studies.explain.kinds import kinds
+from adlab.studies.explain.reasons import Explainer
+
+LISTED_ROWS = 50
+
+
+def report(result: Result) -> str:
+    """A self-contained HTML page whose threshold can still be dragged."""
+    fit, explainer = result.fit, Explainer(result.fit)
+    alerts = explainer.of_flagged(fit.prepared.coded, result.scores, np.flatnonzero(result.flagged))
+    top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
+    template = Environment(autoescape=True).from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
+    return template.render(
+        result=result,
+        data=result.data,
+        live=live,
+        payload=Payload(result).current(result),
+        alerts=alerts,
+        kinds=list(kinds(alerts).items())[:8],
+        top=zip(top, result.scores[top].tolist(), explainer.reasons(fit.prepared.coded[top]), strict=True),
+        script=script(result.experiment),
+    )
