@@ -51,6 +51,11 @@ class Prepared:
             codes[rows] = code
         return pd.Categorical.from_codes(codes, [*self.split.named, "unused"])
 
+    @property
+    def part_sizes(self) -> pd.DataFrame:
+        classes = pd.Categorical.from_codes(self.data.labels + 1, ["Unlabelled", "Normal", "Anomalies"])
+        return pd.crosstab(self.part_names, classes, rownames=["Part"], colnames=[None]).rename(columns=str).reset_index()
+
     @cached_property
     def too_few_anomalies(self) -> str:
         tuning, testing = (np.sum(self.data.labels[rows] == ANOMALY) for rows in (self.split.validation, self.split.test))

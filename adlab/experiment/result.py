@@ -60,6 +60,11 @@ class Result:
         return flagged(self.scores, self.line.score)
 
     @cached_property
+    def alerts(self) -> Ints:
+        """The flagged rows, most anomalous first."""
+        return self.by_score(np.flatnonzero(self.flagged))
+
+    @cached_property
     def validation(self) -> Evaluation:
         return self.evaluate(self.fit.split.validation)
 

@@ -43,9 +43,10 @@ def three_way(data: Dataset, rng: Generator, train: float, validation: float, le
         parts = _join(*(_cut(_shuffled(data, label, rng), train, validation) for label in (NORMAL, ANOMALY)))
     else:
         parts = _cut(rng.permutation(np.flatnonzero(data.labels != UNKNOWN)), train, validation)
-    kept = data.labels[parts[0]] != ANOMALY
-    kept[~kept] = rng.random(np.sum(~kept)) < leak
-    return Split(np.append(parts[0][kept], np.flatnonzero(data.labels == UNKNOWN)), parts[1], parts[2])
+    normal, odd = (parts[0][data.labels[parts[0]] == label] for label in (NORMAL, ANOMALY))
+    # Isolation Forest samples rows by position, so this order is part of the chapter's result.
+    train_rows = [normal, odd[rng.random(len(odd)) < leak], np.flatnonzero(data.labels == UNKNOWN)]
+    return Split(np.concatenate(train_rows), parts[1], parts[2])
 
 
 def normal_only(data: Dataset, rng: Generator, train: float, validation: float) -> Split:

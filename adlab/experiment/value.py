@@ -102,6 +102,10 @@ class Experiment(Frozen):
         return super().parse(fields)
 
     @property
+    def preparation_key(self) -> str:
+        return " ".join(map(str, [self.split, *self.steps, self.seed]))
+
+    @property
     def fit_key(self) -> str:
         """What the fit depends on besides the data. The threshold is no part of it."""
-        return " ".join(map(str, [self.split, *self.steps, self.detector, self.seed]))
+        return f"{self.preparation_key} {self.detector}"

@@ -37,11 +37,13 @@ class Explainer:
         top = rows[np.argsort(-scores[rows], kind="stable")[: self.limit]]
         return dict(zip(top.tolist(), self.reasons(coded[top]), strict=True))
 
-    def value_text(self, column: int, value: float) -> str:
+    def value_text(self, column: int, value: float, exact: bool = False) -> str:
         if np.isnan(value):
             return "missing"
         decoded = self.fit.preparation.decode(column, value)
-        return f"“{decoded}”" if isinstance(decoded, str) else self._numbers(column, value)[0]
+        if isinstance(decoded, str):
+            return f"“{decoded}”"
+        return f"{value:.12g}" if exact else self._numbers(column, value)[0]
 
     def range_warning(self, row: Floats) -> str:
         outside = [

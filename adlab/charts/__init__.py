@@ -1,0 +1,1 @@
+"""Plotly figures: arrays in, figure out. A user's text is escaped here, as Plotly reads some HTML."""

@@ -1,0 +1,87 @@
+"""Bars, lines, dots with intervals, heat maps and scatter plots of rows."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from adlab.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints
+from adlab.charts.style import NAMES, NEUTRAL, SHADES, TEAL, class_marker, figure, line_styles, plain
+
+
+def _listed(names: Sequence[object]) -> dict[str, Any]:
+    """An axis of names by position, since shortened names may coincide."""
+    return {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in names], "showgrid": False, "zeroline": False}
+
+
+def _downward(names: Sequence[object]) -> dict[str, Any]:
+    return _listed(names) | {"range": [len(names) - 0.5, -0.5]}
+
+
+def bars(values: pd.Series, x: str, form: str = ".2f") -> go.Figure:
+    trace = go.Bar(x=values, orientation="h", marker_color=TEAL, texttemplate=f"%{{x:{form}}}", hoverinfo="skip")
+    return figure([trace], 70 + 30 * len(values), x, yaxis=_downward(values.index), xaxis={"tickformat": form}, margin={"t": 5})
+
+
+def spreads(samples: Mapping[str, Floats], x: str) -> go.Figure:
+    """A small dot for each run, and a large one for their mean."""
+    traces = []
+    for place, values in enumerate(samples.values()):
+        y = place + np.linspace(-0.2, 0.2, len(values))
+        traces.append(go.Scatter(x=values, y=y, mode="markers", marker={"color": NEUTRAL, "size": 6}, hoverinfo="x"))
+    means = [np.nanmean(values) for values in samples.values()]
+    mean_style = {"color": TEAL, "size": 16, "symbol": "square"}
+    traces.append(go.Scatter(x=means, y=list(range(len(means))), mode="markers", marker=mean_style, hoverinfo="x"))
+    return figure(traces, 80 + 40 * len(samples), x, yaxis=_downward(list(samples)), showlegend=False, margin={"t": 5})
+
+
+def curves(series: Mapping[str, tuple[Any, Any]], x: str, y: str, height: int = 300, dots: bool = False, **layout: Any) -> go.Figure:
+    traces = [
+        go.Scatter(x=xs, y=ys, name=plain(name), mode="lines+markers" if dots else "lines", line=style)
+        for (name, (xs, ys)), style in zip(series.items(), line_styles(), strict=False)
+    ]
+    return figure(traces, height, x, y, showlegend=len(series) > 1, **layout)
+
+
+def lines(table: pd.DataFrame, y: str, **layout: Any) -> go.Figure:
+    """One line for each column, along the index."""
+    return curves({name: (table.index, table[name]) for name in table}, str(table.index.name), y, dots=True, **layout)
+
+
+def heat_map(values: pd.DataFrame, texts: pd.DataFrame | None = None, row_height: int = 32) -> go.Figure:
+    texts = values.map(lambda value: "" if pd.isna(value) else f"{value:.2f}") if texts is None else texts
+    trace = go.Heatmap(z=values.to_numpy(float), colorscale=SHADES, showscale=False, xgap=2, ygap=2, hoverinfo="skip")
+    rows, columns = np.indices(values.shape).reshape(2, -1)
+    labels = go.Scatter(x=columns, y=rows, text=texts.to_numpy().ravel(), mode="text", hoverinfo="skip")
+    across = _listed(values.columns) | {"side": "top", "range": [-0.5, values.shape[1] - 0.5]}
+    height = 60 + 50 * (values.shape[1] > 8) + row_height * len(values)
+    return figure([trace, labels], height, xaxis=across, yaxis=_downward(values.index), showlegend=False)
+
+
+def class_points(x: Floats, y: Floats, labels: Ints, rows: Ints, size: int = 6) -> list[go.Scatter]:
+    return [
+        go.Scatter(
+            x=x[chosen],
+            y=y[chosen],
+            customdata=rows[chosen].tolist(),
+            hovertext=[f"Row {row + 1:,}" for row in rows[chosen]],
+            hoverinfo="text",
+            name=NAMES[label],
+            mode="markers",
+            marker=class_marker(label, size),
+        )
+        for label in (UNKNOWN, NORMAL, ANOMALY)
+        if (chosen := labels == label).any()
+    ]
+
+
+def scatter(points: list[go.Scatter], x: str, y: str) -> go.Figure:
+    return figure(points, 340, plain(x, 60), plain(y), showlegend=True, clickmode="event+select", dragmode="pan")
+
+
+def picture(pixels: Floats) -> go.Figure:
+    trace = go.Heatmap(z=pixels, colorscale="Greys", showscale=False, hoverinfo="skip")
+    hidden = {"visible": False, "constrain": "domain"}
+    return figure([trace], 150, xaxis=hidden, yaxis=hidden | {"autorange": "reversed", "scaleanchor": "x"}, margin={"t": 0})

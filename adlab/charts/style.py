@@ -1,0 +1,44 @@
+"""One colour and one shape for each thing, on every page."""
+
+from html import escape
+from itertools import cycle
+from typing import Any
+
+import plotly.graph_objects as go
+
+from adlab.arrays import ANOMALY, NORMAL, UNKNOWN
+
+THRESHOLD, NEUTRAL, TEAL = "#8659d6", "#8a8f98", "#1a9e77"
+COLOURS = {NORMAL: "#3b8bc9", ANOMALY: "#e0661a", UNKNOWN: NEUTRAL}
+NAMES = {NORMAL: "Normal", ANOMALY: "Anomaly", UNKNOWN: "Unlabelled"}
+SYMBOLS = {NORMAL: "circle", ANOMALY: "diamond", UNKNOWN: "circle-open"}
+SHADES = [[0, "rgba(26,158,119,0.04)"], [1, "rgba(26,158,119,0.8)"]]
+_SERIES = (TEAL, "#cc6fa8", "#b8960c", NEUTRAL, "#a0644b", "#2bb3c0", "#7a9e1a")
+_DASHES = ("solid", "dash", "dot", "dashdot")
+
+
+def plain(text: object, longest: int = 40) -> str:
+    text = str(text)
+    return escape(text if len(text) <= longest else f"{text[: longest - 1]}…", quote=False).replace("%{", "%&#123;")
+
+
+def line_styles() -> Any:
+    return ({"color": colour, "dash": dash} for colour, dash in zip(cycle(_SERIES), cycle(_DASHES)))
+
+
+def class_marker(label: int, size: int = 6) -> dict[str, Any]:
+    return {"color": COLOURS[label], "symbol": SYMBOLS[label], "size": size + 2 * (label == ANOMALY), "opacity": 0.8}
+
+
+def figure(traces: list[Any], height: int, x: str = "", y: str = "", **layout: Any) -> go.Figure:
+    base = {
+        "template": {"layout": {"font": {"size": 14}}},  # a named template costs ten times as much to build
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "xaxis": {"title": {"text": x}, "automargin": True},
+        "yaxis": {"title": {"text": y}, "automargin": True},
+        "dragmode": False,
+    }
+    merged = {key: base[key] | value if isinstance(base.get(key), dict) else value for key, value in layout.items()}  # type: ignore[operator]
+    return go.Figure(traces, base | merged)

@@ -1,0 +1,79 @@
+"""Each feature's histogram by class, before or after preprocessing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from adlab.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints, sample_rows
+from adlab.experiment.fit import Prepared
+
+BINS = 28
+MOST_CELLS = 2_000_000
+MOST_CATEGORIES = 12
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`shares` holds each class's share in each bar. For a category, `names` labels the bars."""
+
+    name: str
+    centres: Floats
+    width: float
+    shares: dict[int, Floats]
+    overlap: float | None = None
+    bell: tuple[float, float] | None = None  # the training rows' mean and variance
+    names: tuple[str, ...] = ()
+
+
+def _shares(values: Floats, labels: Ints, edges: Floats) -> dict[int, Floats]:
+    """Values beyond the edges count in the end bars."""
+    bars = np.searchsorted(edges[1:-1], values, side="right")
+    present = [label for label in (UNKNOWN, NORMAL, ANOMALY) if np.any(labels == label)]
+    return {label: np.bincount(bars[labels == label], minlength=len(edges) - 1) / np.sum(labels == label) for label in present}
+
+
+def _edges(values: Floats) -> Floats:
+    low, high = np.quantile(values, [0.005, 0.995], method="nearest") if len(values) else (0, 0)
+    if not np.any(values % 1) and high - low < 40 and abs(low) < 1e12:
+        return np.arange(low - 0.5, high + 1)
+    return np.linspace(low, high if high > low else low + (abs(low) or 1), BINS + 1)
+
+
+def _overlap(values: Floats, labels: Ints) -> float | None:
+    """The share that the two classes have in common, over deciles, so that a long tail does not blur it."""
+    if not (np.any(labels == ANOMALY) and np.any(labels == NORMAL)):
+        return None
+    cuts = np.unique([np.quantile(values[labels == label], np.linspace(0, 1, 11)) for label in (NORMAL, ANOMALY)])
+    shares = _shares(values, labels, np.concatenate([[-np.inf], cuts, [np.inf]]))
+    return float(np.minimum(shares[NORMAL], shares[ANOMALY]).sum())
+
+
+def profile(name: str, values: Floats, labels: Ints, train: Floats | None = None, names: tuple[str, ...] = ()) -> Profile:
+    known = ~np.isnan(values)
+    values, labels = values[known], labels[known]
+    if len(names) > MOST_CATEGORIES:
+        names = (*names[: MOST_CATEGORIES - 1], "others")
+    edges = np.arange(len(names) + 1) - 0.5 if names else _edges(values)
+    train = None if train is None or names else train[~np.isnan(train)]
+    bell = (float(train.mean()), float(train.var())) if train is not None and len(train) else None
+    centres = (edges[1:] + edges[:-1]) / 2
+    return Profile(name, centres, edges[1] - edges[0], _shares(values, labels, edges), _overlap(values, labels), bell, names)
+
+
+def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
+    """In the columns' order."""
+    preparation, data = prepared.preparation, prepared.data
+    rows = sample_rows(np.arange(len(data)), min(50_000, MOST_CELLS // len(preparation.columns)))
+    values, labels = prepared.coded[rows], data.labels[rows]
+    if after_steps:
+        columns = zip(preparation.names, preparation.transform(values).T, preparation.prepared_train.T, strict=True)
+        return [profile(name, column, labels, train) for name, column, train in columns]
+    values = np.where(preparation.is_category & (values < 0), np.nan, values)
+    return [
+        profile(name, column, labels, train, tuple(preparation.categories.get(name, ())))
+        for name, column, train in zip(preparation.columns, values.T, preparation.train.T, strict=True)
+    ]
+
+
+def best_first(profiles: list[Profile]) -> list[Profile]:
+    return sorted(profiles, key=lambda profile: 1 if profile.overlap is None else profile.overlap)

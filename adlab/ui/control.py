@@ -1,0 +1,43 @@
+"""The live threshold control, mounted in a page."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from adlab import live
+from adlab.evaluation.rules import RULES
+from adlab.experiment.result import Result
+from adlab.experiment.value import Experiment
+from adlab.ui import runs, state
+
+_MOUNT = """
+export default function ({ data, parentElement, setStateValue }) {
+  mountControl(parentElement.querySelector(".control"), data, (move) => setStateValue("move", move));
+}
+"""
+
+
+def _component() -> Any:
+    parts = {"html": live.asset("control.html"), "css": live.asset("control.css"), "js": live.script() + _MOUNT}
+    return st.components.v2.component("threshold", **parts)  # type: ignore[arg-type]
+
+
+def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:
+    rule = RULES[str(move.get("rule"))]
+    params = {param.key: move["setting"] for param in rule.params if move.get("setting") is not None}
+    return experiment.but(rule={"key": rule.key, "params": params}, costs=move.get("costs") or experiment.costs)
+
+
+def threshold_control(result: Result, keep: Callable[[Experiment], None], key: str, bare: bool = False) -> None:
+    """`keep` gets the experiment with its new threshold, on release."""
+    payload = runs.payload(result)
+
+    def on_move() -> None:
+        move = st.session_state[key].get("move") or {}
+        st.session_state[f"{key}-ack"] = move.get("id")
+        if move.get("key") == payload.key:  # otherwise it was made on the scores of an earlier fit
+            state.attempt(lambda: keep(moved(result.experiment, move)))
+
+    data = payload.current(result) | {"ack": st.session_state.get(f"{key}-ack"), "bare": bare}
+    _component()(key=key, data=data, on_move_change=on_move)

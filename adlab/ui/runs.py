@@ -1,0 +1,61 @@
+"""The cached steps from an experiment to what a page shows."""
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+import numpy as np
+
+from adlab.datasets import Dataset
+from adlab.detectors import DETECTORS
+from adlab.experiment.fit import Prepared, fit, load_dataset
+from adlab.experiment.result import Result
+from adlab.experiment.value import Choice, Experiment
+from adlab.live.payload import Payload
+from adlab.studies.explain.reasons import Explainer, Reason
+from adlab.ui.work import lane_for, remember
+
+T = TypeVar("T")
+
+
+def dataset(choice: Choice) -> Dataset:
+    return remember(("dataset", str(choice)), lambda: load_dataset(choice))
+
+
+def prepared(experiment: Experiment, data: Dataset) -> Prepared:
+    key = ("prepared", data.digest, experiment.preparation_key)
+    return remember(key, lambda: Prepared(experiment, data), "Preparing the rows")
+
+
+def result(experiment: Experiment, data: Dataset, quietly: bool = False) -> Result:
+    title = "" if quietly else f"Fitting {DETECTORS.title(experiment.detector.key)}"
+    key, lane = ("fit", data.digest, experiment.fit_key), lane_for(data, [experiment.detector])
+    return Result(experiment, remember(key, lambda: fit(experiment, data), title, lane))
+
+
+def of_fit(result: Result, name: Hashable, compute: Callable[[], T], title: str = "") -> T:
+    """Remembers something that depends on the fit, and on whatever else `name` holds."""
+    lane = lane_for(result.data, [result.experiment.detector]) if title else None
+    return remember((name, result.data.digest, result.experiment.fit_key), compute, title, lane)
+
+
+def study(name: Hashable, data: Dataset, detectors: Iterable[Choice], compute: Callable[[], T], title: str) -> T:
+    detectors = list(detectors)
+    return remember((name, data.digest, *map(str, detectors)), compute, title, lane_for(data, detectors))
+
+
+def payload(result: Result) -> Payload:
+    return of_fit(result, "payload", lambda: Payload(result))
+
+
+def explainer(result: Result) -> Explainer:
+    return of_fit(result, "explainer", lambda: Explainer(result.fit))
+
+
+def alert_reasons(result: Result) -> dict[int, Reason]:
+    explaining, rows = explainer(result), np.flatnonzero(result.flagged)
+    return of_fit(
+        result,
+        ("reasons", min(len(rows), explaining.limit)),
+        lambda: explaining.of_flagged(result.fit.prepared.coded, result.scores, rows),
+        "Explaining the alerts",
+    )

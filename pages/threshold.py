@@ -1,0 +1,49 @@
+import streamlit as st
+
+from adlab.experiment.result import Result
+from adlab.ui import rows, say, state, widgets
+from adlab.ui.control import threshold_control
+from adlab.wording import decimal
+
+
+def test_rows(result: Result) -> None:
+    say.answer(result.test_in_words)
+    if not result.why_no_test:
+        say.aside(
+            f"F1 on the rows that you tuned on is {decimal(result.validation.f1)}. Report the test figure, and look "
+            "at it once: a threshold moved to improve it is tuned on the test rows too.",
+            f"Whatever the threshold, ROC-AUC is {decimal(result.test.roc_auc, 3)} and average precision is "
+            f"{decimal(result.test.average_precision, 3)}. The intervals come from resampling each class.",
+        )
+
+
+def listed_rows(result: Result) -> None:
+    fit = result.fit
+    listed = result.mistakes(fit.tuning_rows) if fit.tunes_with_labels else result.alerts
+    if len(listed):
+        rows.row_table(result.data, listed, "Rows by score", "listed", result.describe_rows)
+    else:
+        say.text("There are none at this threshold.")
+
+
+@st.fragment
+def live_part() -> None:
+    result = state.result()
+    threshold_control(result, state.put, "threshold")
+    with st.container():
+        if problem := st.session_state.pop("problem", ""):
+            say.error(problem)
+        say.warnings([*result.notes, result.data.label_situation])
+    if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
+        with fold:
+            test_rows(result)
+    title = "The rows it gets wrong" if result.fit.tunes_with_labels else "The flagged rows"
+    if (fold := widgets.folded(title, "listed-rows")).open:
+        with fold:
+            listed_rows(result)
+    state.write_url()
+
+
+say.heading("Threshold", "Where should the line go? Drag it and see.")
+state.result()  # fits outside the fragment, where progress and refusals have their place
+live_part()
