@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import TRAIN, UNKNOWN, VALIDATION
+from adlab.arrays import TRAIN, UNKNOWN, VALIDATION, Floats
 from adlab.datasets.dataset import Dataset
 from adlab.errors import AdlabError
 from adlab.reading.choices import Reading, Role
 from adlab.reading.limits import check_size
-from adlab.reading.table import Table, read
+from adlab.reading.table import Table, find_column, read
 
 
 def file_bytes(path: Path) -> bytes:
@@ -23,6 +23,11 @@ def file_bytes(path: Path) -> bytes:
 
 def read_path(path: Path, reading: Reading) -> Table:
     return read(file_bytes(path), path.name, reading)
+
+
+def _severity(table: Table) -> Floats | None:
+    name = find_column("severity", table.named("ignored"))
+    return table.values[name].fillna(0).clip(lower=0).to_numpy() if name and table.values[name].dtype.kind == "f" else None
 
 
 def from_table(table: Table) -> Dataset:
@@ -49,6 +54,7 @@ def from_table(table: Table) -> Dataset:
         time=first("time"),
         group=first("group"),
         causes=table.classes.reindex(shown.index) if len(table.anomalies) > 1 else None,
+        severity=_severity(table) if parts is None else None,
         parts=parts,
         source=table.source,
         notes=tuple(table.findings),

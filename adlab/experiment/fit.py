@@ -106,6 +106,12 @@ class Fit:
         return bool(np.any(self.data.labels[self.split.validation] != UNKNOWN))
 
     @cached_property
+    def judged_rows(self) -> Ints:
+        """The labelled rows of the test part or, failing that, of the part nearest to it. Without labels, all rows."""
+        parts = (rows[self.data.labels[rows] != UNKNOWN] for rows in reversed(self.split.named.values()))
+        return next((rows for rows in parts if len(rows)), np.arange(len(self.data)))
+
+    @cached_property
     def sweep(self) -> Sweep:
         return Sweep.of(self.scores[self.tuning_rows], self.data.labels[self.tuning_rows] * self.tunes_with_labels)
 

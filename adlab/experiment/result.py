@@ -13,11 +13,16 @@ from adlab.evaluation.rules import RULES
 from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.fit import Fit
-from adlab.experiment.value import Experiment, choose
+from adlab.experiment.value import Choice, Experiment, choose
 from adlab.scale import flagged
 from adlab.wording import count, decimal, listing
 
 FALLBACK_RULE = choose(RULES, "contamination")
+
+
+def place(rule: Choice, evidence: Evidence) -> Threshold:
+    rule = FALLBACK_RULE if RULES[rule.key].obstacle(evidence) else rule
+    return RULES[rule.key].build(evidence, **rule.params)
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Result:
         self.evidence = Evidence(fit.sweep, fit.tunes_with_labels, fit.train_scores, fit.scale, experiment.costs)
         self.obstacle = RULES[experiment.rule.key].obstacle(self.evidence)
         self.rule = FALLBACK_RULE if self.obstacle else experiment.rule
-        self.line: Threshold = RULES[self.rule.key].build(self.evidence, **self.rule.params)
+        self.line = place(experiment.rule, self.evidence)
 
     @property
     def threshold(self) -> float:

@@ -63,6 +63,20 @@ def brief(catalogue: Catalogue[Any], choice: Choice) -> str:
     return str(Choice(key=choice.key, params={key: value for key, value in choice.params.items() if value != defaults[key]}))
 
 
+def detector_title(detector: object) -> str:
+    """With any setting that is not the default, as in “Gaussian (mean)”. A cap on rows is no part of the name."""
+    key, params = key_and_params(detector)
+    if key not in DETECTORS:
+        return str(detector)
+    defaults = DETECTORS[key].complete({})
+    changed = [
+        value_text(value) if isinstance(defaults.get(name), str) else f"{name} {value_text(value)}"
+        for name, value in params.items()
+        if name != "rows" and value != defaults.get(name)
+    ]
+    return DETECTORS.title(key) + (f" ({', '.join(changed)})" if changed else "")
+
+
 def _from(catalogue: Catalogue[Any]) -> BeforeValidator:
     return BeforeValidator(lambda given: choose(catalogue, given))
 

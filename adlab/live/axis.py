@@ -47,6 +47,14 @@ class Axis:
         texts = map(self._shortest, self.score_at(positions), *ends)
         return list(dict.fromkeys(filter(None, texts)))
 
+    def ticks(self) -> list[str]:
+        if not self.linear:
+            return self.even_texts(6, inset=0.07)
+        power = 10 ** np.floor(np.log10(self._width / 4))
+        step = power * max(factor for factor in (1, 2, 5) if factor * power <= self._width / 3.99)
+        values = step * np.arange(max(np.ceil(self._start / step), 1), (self._start + self._width) / step)
+        return [self.scale.text(-np.log(value), 12) for value in values]
+
     def _shortest(self, score: float, low: float, high: float) -> str:
         for digits in range(1, 16):
             with suppress(AdlabError):

@@ -72,7 +72,7 @@ class Payload:
     def _fixed(self, result: Result) -> dict[str, Any]:
         fit, rows = self.fit, self.fit.tuning_rows
         anomalous = (fit.data.labels[rows] == ANOMALY) & fit.tunes_with_labels
-        ticks = self.axis.even_texts(6, inset=0.07)
+        ticks = self.axis.ticks()
         tick_positions = self.axis.position(np.array([fit.scale.parse(text) for text in ticks]))
         top = rows[np.argpartition(-fit.scores[rows], np.arange(min(TOP_ROWS, len(rows))))[:TOP_ROWS]]
         return {

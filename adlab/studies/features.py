@@ -34,8 +34,9 @@ def _shares(values: Floats, labels: Ints, edges: Floats) -> dict[int, Floats]:
 
 def _edges(values: Floats) -> Floats:
     low, high = np.quantile(values, [0.005, 0.995], method="nearest") if len(values) else (0, 0)
-    if not np.any(values % 1) and high - low < 40 and abs(low) < 1e12:
-        return np.arange(low - 0.5, high + 1)
+    if not np.any(values % 1) and abs(low) < 1e12:
+        step = 1 + (high - low) // 35  # whole, so that every bar covers as many values
+        return np.arange(low - 0.5, high + step, step)
     return np.linspace(low, high if high > low else low + (abs(low) or 1), BINS + 1)
 
 

@@ -18,22 +18,27 @@ from adlab.ui import say, state, uploads, widgets, work
 from adlab.ui.uploads import Upload
 
 
-def control() -> None:
-    popover = st.popover("Share", type="primary", key="share", on_change="rerun")
-    if not popover.open:
-        return
-    with popover, st.container(width=430):
-        experiment = state.experiment()
-        say.text("A link to this experiment" + (". It will ask for your file." if experiment.file else ""))
-        st.code(f"{st.context.url or ''}?{urlencode(link.to_query(experiment))}", None)
-        with st.container(horizontal=True):
-            widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")
-            widgets.download("Python script", lambda: script(experiment), "experiment.py")
-        try:
-            _results(state.result())
-        except AdlabError as error:
-            say.error(str(error))
-        widgets.uploader("Open a saved experiment", lambda upload: state.put(saved.loads(upload.raw)), "saved")
+def _open_saved(upload: Upload) -> None:
+    state.put(saved.loads(upload.raw))
+    st.session_state.opened_saved = True
+
+
+@st.dialog("Share", width="medium")
+def dialog() -> None:
+    if st.session_state.pop("opened_saved", False):
+        st.rerun()
+    experiment = state.experiment()
+    say.problem()
+    say.text("A link to this experiment." + (" It holds none of your rows, and will ask for the file." if experiment.file else ""))
+    st.code(f"{st.context.url or ''}?{urlencode(link.to_query(experiment))}", None)
+    with st.container(horizontal=True):
+        widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")
+        widgets.download("Python script", lambda: script(experiment), "experiment.py")
+    try:
+        _results(state.result())
+    except AdlabError as error:
+        say.error(str(error))
+    widgets.uploader("Open a saved experiment", _open_saved, "saved")
 
 
 def _results(result: Result) -> None:

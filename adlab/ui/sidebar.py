@@ -25,7 +25,8 @@ def show(page_has_own_data: bool) -> None:
     with suppress(AdlabError):  # the page says why there is no data
         _recipe()
     with st.container(horizontal=True):
-        share.control()
+        if st.button("Share", type="primary"):
+            share.dialog()
         st.button("Projector", on_click=st.session_state.update, args=[{"projector": True}], help="Large text, no sidebar")
     if page_has_own_data:
         say.aside("This page brings its own data. Your experiment waits here.")
