@@ -56,7 +56,7 @@ def wild_feature(rng: Generator, rows: int, anomalies: int, features: int, dista
 
 
 def irrelevant(rng: Generator, rows: int, anomalies: int, features: int) -> Points:
-    groups = blob(rng, rows, anomalies, distance=5)
+    groups = blob(rng, rows, anomalies, distance=7)
     return tuple(np.hstack([group, rng.uniform(-1, 1, (len(group), features - 2))]) for group in groups)
 
 
@@ -65,9 +65,9 @@ def units(rng: Generator, rows: int, anomalies: int, factor: int) -> Points:
 
 
 def ghosts(rng: Generator, rows: int, anomalies: int, spread: float) -> Points:
-    """Three clusters in an L, and anomalies where a fourth would complete the square."""
-    corners = np.array([[0, 0], [0, 10], [10, 0]])
-    return rng.normal(corners[rng.integers(3, size=rows)], spread), rng.normal(10, 0.3, (anomalies, 2))
+    """Four clusters on a diagonal, and anomalies with the x of one and the y of the next."""
+    centres, corners = 6 * rng.integers(4, size=(rows, 1)) * [1, 1], rng.choice([[6, 12], [12, 6]], anomalies)
+    return rng.normal(centres, spread), rng.normal(corners, 0.3)
 
 
 SHAPES = [
@@ -119,5 +119,5 @@ SHAPES = [
         Param("features", "Features", 60, 2, 200),
     ),
     generated("units", "Mismatched units", "a point far out in y, the small unit", units, Param("factor", "Scale of x", 1000, 1, 2000)),
-    generated("ghosts", "Ghost regions", "a point in the empty corner", ghosts, Param("spread", "Spread of the clusters", 1.5, 0.3, 3.0)),
+    generated("ghosts", "Ghost regions", "a point in an empty corner between clusters", ghosts, Param("spread", "Spread of the clusters", 1.2, 0.3, 3.0)),
 ]

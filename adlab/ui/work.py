@@ -49,11 +49,12 @@ class Lane:
 SLOW, ORDINARY = Lane(at_once=1, waiting=8), Lane(at_once=2, waiting=MOST_WAITING)
 
 
-def lane_for(data: Dataset, detectors: Iterable[Choice]) -> Lane:
+def lane_for(data: Dataset | None, detectors: Iterable[Choice]) -> Lane:
     keys = [key for choice in detectors for key in choice.params.get("members", [choice.key])]  # type: ignore[union-attr]
     entries = [DETECTORS[key] for key in keys]
-    quadratic = any(entry.quadratic for entry in entries) and len(data) > 10_000
-    return SLOW if quadratic or data.features.size > 1_000_000 or any(entry.neural for entry in entries) else ORDINARY
+    rows, columns = data.features.shape if data else (0, 0)
+    is_slow = any(entry.neural or (entry.quadratic and rows > 10_000) for entry in entries)
+    return SLOW if is_slow or rows * columns > 1_000_000 else ORDINARY
 
 
 @contextmanager

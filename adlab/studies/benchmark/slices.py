@@ -11,6 +11,7 @@ from adlab.studies.benchmark.ranking import ALPHA, Ranking, wilcoxon
 from adlab.studies.benchmark.subjects import REAL
 
 FIGURE_1 = ("quantiles", "dte", "goad", "deep-svdd", "ocsvm")
+USUAL = ("kNN", "One-class SVM", "LOF", "Isolation Forest", "Gaussian", "Quantiles", "Gaussian (mean)", "ECOD")
 FACETS = ("Anomaly type", "Data type", "Dimensions", "Size", "Anomaly share", "Domain")
 FEWEST_FOR_A_REVERSAL = 6
 
