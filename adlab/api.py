@@ -37,7 +37,9 @@ def read_table(data: Data, reading: Reading) -> Table:
             raise AdlabError(f"There is no file or dataset “{data}”. The datasets are: {keys}.")
         return read_path(Path(data), reading)
     frame = pd.DataFrame(data)
-    return read_frame(frame.rename(columns=lambda n: f"Column {n + 1}") if isinstance(data, np.ndarray) else frame, reading)
+    return read_frame(
+        frame.rename(columns=lambda n: f"Column {n + 1}") if isinstance(data, np.ndarray) else frame, reading
+    )
 
 
 def reading_of(label: str | None = None, anomaly: Values | None = None, **choices: Any) -> Reading:
@@ -101,7 +103,9 @@ def _dataset(data: Data | Dataset | None, experiment: Experiment | None, reading
     if named and (data is None or (isinstance(data, str) and data == named.key)):
         data = str(named)
     if data is None:
-        raise AdlabError(f"This experiment was made on {file.name}. Give that file." if file else "Give a dataset or a file.")
+        raise AdlabError(
+            f"This experiment was made on {file.name}. Give that file." if file else "Give a dataset or a file."
+        )
     if not isinstance(data, Dataset):
         data = load(data, **(file.reading.model_dump() if file else {}) | reading)
     if (named and data.key != str(named)) or (file and not (data.source and data.source.digest == file.digest)):

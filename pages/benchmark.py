@@ -16,7 +16,16 @@ from adlab.ui import navigation, ranks, say, uploads, widgets, work
 from adlab.ui.uploads import Upload
 
 WHOLE = "All datasets"
-SMALL_SETS = ["wisconsin", "thyroid-function", "wine", "wisconsin-diagnostic", "german-credit", "page-blocks", "hypothyroid", "digits"]
+SMALL_SETS = [
+    "wisconsin",
+    "thyroid-function",
+    "wine",
+    "wisconsin-diagnostic",
+    "german-credit",
+    "page-blocks",
+    "hypothyroid",
+    "digits",
+]
 HOW = (
     "Made with adlab's benchmark runner on 43 of ADBench's classical sets (Han et al. 2022). Half of the normal rows "
     "train and all other rows test; each figure is the mean of three seeds. A set is capped at 10,000 rows that keep at "
@@ -34,7 +43,12 @@ def protocol(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
 def details(ranking: Ranking) -> None:
     if (fold := widgets.folded("Every dataset and detector", "heat")).open:
         with fold:
-            widgets.chart(basic.heat_map(ranking.figures, row_height=22), "Datasets by detectors", "heat-map", ranking.figures.reset_index())
+            widgets.chart(
+                basic.heat_map(ranking.figures, row_height=22),
+                "Datasets by detectors",
+                "heat-map",
+                ranking.figures.reset_index(),
+            )
     if (fold := widgets.folded("The test of each pair", "pairs")).open:
         with fold:
             widgets.table(ranking.pairs, "Wilcoxon's p and Holm's decision", decimals=6)
@@ -59,7 +73,15 @@ def figure_1() -> None:
 def explore(all_results: pd.DataFrame, source: Hashable) -> None:
     with st.container(horizontal=True):
         table, name = protocol(all_results)
-        metric = widgets.kept(st.selectbox, "Metric", "roc_auc", "ranked-by", options=results.METRICS, format_func=results.METRICS.get, width=180)
+        metric = widgets.kept(
+            st.selectbox,
+            "Metric",
+            "roc_auc",
+            "ranked-by",
+            options=results.METRICS,
+            format_func=results.METRICS.get,
+            width=180,
+        )
         facet = widgets.kept(st.selectbox, "Slice by", WHOLE, "facet", options=[WHOLE, *slices.FACETS], width=180)
         values = [] if facet == WHOLE else slices.slice_values(table, facet)
         value = widgets.kept(st.selectbox, "Slice", values[0], "slice", options=values, width=220) if values else ""
@@ -67,17 +89,29 @@ def explore(all_results: pd.DataFrame, source: Hashable) -> None:
     usual = [title for title in offered if title in slices.USUAL] if source == "stored" else offered
     names = widgets.kept(st.multiselect, "Detectors", usual, f"ranked-{source}", options=offered) or usual
     key = (source, name, metric, *names)
-    ranking = work.remember(("ranking", facet, value, key), lambda: slices.ranking(table, names, metric, facet if values else None, value))
+    ranking = work.remember(
+        ("ranking", facet, value, key), lambda: slices.ranking(table, names, metric, facet if values else None, value)
+    )
     ranks.diagram(ranking, "ranking")
-    found = work.remember(("reversals", key), lambda: slices.reversals(table, names, metric), "Looking for reversals", work.ORDINARY)
+    found = work.remember(
+        ("reversals", key), lambda: slices.reversals(table, names, metric), "Looking for reversals", work.ORDINARY
+    )
     found = found[(found["Facet"] == facet) & (found["Slice"] == value)] if values else found
     say.section("Where a slice reverses the overall order")
     if len(found):
-        say.text("{Ahead overall} leads {Ahead here} overall. But in the slice “{Facet}: {Slice}”, {Ahead here} wins on {Datasets won} of {of} datasets.".format_map(found.iloc[0]))
-        widgets.table(found, "Reversals", decimals=5, height=min(250, 38 + 35 * len(found)))
-        say.aside("Many slices and pairs were searched, and these p-values are not corrected for that: take them as leads.")
+        say.text(
+            "{Ahead overall} leads {Ahead here} overall. But in the slice “{Facet}: {Slice}”, {Ahead here} wins on {Datasets won} of {of} datasets.".format_map(
+                found.iloc[0]
+            )
+        )
+        widgets.table(found, "Reversals", decimals=5)
+        say.aside(
+            "Many slices and pairs were searched, and these p-values are not corrected for that: take them as leads."
+        )
     else:
-        say.text(f"No reversal here is significant. A slice needs at least {slices.FEWEST_FOR_A_REVERSAL} datasets to show one.")
+        say.text(
+            f"No reversal here is significant. A slice needs at least {slices.FEWEST_FOR_A_REVERSAL} datasets to show one."
+        )
     details(ranking)
 
 
@@ -95,7 +129,11 @@ def own_results() -> None:
     table = uploads.shelf().items.get("results")
     with st.expander("Load results, or run a small benchmark", table is None):
         widgets.uploader("A results file from “adlab benchmark”", load, "results")
-        options = {"options": [entry.key for entry in DATASETS if entry.available], "format_func": DATASETS.title, "max_selections": 12}
+        options = {
+            "options": [entry.key for entry in DATASETS if entry.available],
+            "format_func": DATASETS.title,
+            "max_selections": 12,
+        }
         datasets = widgets.kept(st.multiselect, "Datasets", SMALL_SETS, "small-sets", **options)
         keys = widgets.detectors(["gaussian", "iforest", "knn"], "small-detectors", most=6)
         if st.button("Run on up to 2,000 rows of each, with three seeds"):
@@ -107,7 +145,11 @@ def own_results() -> None:
             say.aside("To add ADBench's sets to every dataset list, run “adlab download” on the server.")
     if isinstance(table, pd.DataFrame):
         failed = table[table["status"] != "ok"]
-        say.warnings([f"{len(failed):,} of {len(table):,} runs failed. The first: {failed['message'].iloc[0]}"] if len(failed) else [])
+        say.warnings(
+            [f"{len(failed):,} of {len(table):,} runs failed. The first: {failed['message'].iloc[0]}"]
+            if len(failed)
+            else []
+        )
         explore(slices.described(table), results.digest(table))
         widgets.download("These results", lambda: csv_bytes(table), "benchmark.csv")
 

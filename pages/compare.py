@@ -24,16 +24,36 @@ def choose_contenders() -> dict[str, Experiment]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         keys = widgets.detectors(["gaussian", "iforest"], "compared")
         tuned = "Both tuned alike" if len(keys) == 2 else "All tuned alike"
-        if not is_chapter or widgets.kept(st.toggle, tuned, False, "alike", help="Off: as in the chapter, which tunes only the Gaussian."):
+        if not is_chapter or widgets.kept(
+            st.toggle, tuned, False, "alike", help="Off: as in the chapter, which tunes only the Gaussian."
+        ):
             usual = portable(base, data).rule
-            offered = [entry.key for entry in RULES if entry.key != "manual" and not entry.needs_density and (data.anomalies or not entry.needs_labels)]
-            first = "fewest-errors" if is_chapter and data.anomalies else usual.key if usual.key in offered else "contamination"
-            key = widgets.kept(st.selectbox, "Rule for all", first, "shared-rule", options=offered, format_func=RULES.title, width=190)
+            offered = [
+                entry.key
+                for entry in RULES
+                if entry.key != "manual" and not entry.needs_density and (data.anomalies or not entry.needs_labels)
+            ]
+            first = (
+                "fewest-errors"
+                if is_chapter and data.anomalies
+                else usual.key
+                if usual.key in offered
+                else "contamination"
+            )
+            key = widgets.kept(
+                st.selectbox, "Rule for all", first, "shared-rule", options=offered, format_func=RULES.title, width=190
+            )
             rule = usual if key == usual.key else key
         chosen = compare.contenders(base, data, keys, rule)
         if by_share := [name for name, experiment in chosen.items() if experiment.rule.key == "contamination"]:
             start = chosen[by_share[0]].rule.params["share"]
-            limits = {"min_value": 0.0, "max_value": max(0.5, float(start)), "step": 0.005, "format": "%.3f", "width": 190}  # type: ignore[arg-type]
+            limits = {
+                "min_value": 0.0,
+                "max_value": max(0.5, float(start)),
+                "step": 0.005,
+                "format": "%.3f",
+                "width": 190,
+            }  # type: ignore[arg-type]
             share = widgets.kept(st.slider, "Contamination", start, f"contamination-{start}", **limits)
             chosen |= {name: chosen[name].but(rule=f"contamination:share={share}") for name in by_share}
     return chosen
@@ -44,12 +64,20 @@ def side_by_side(results: Results) -> None:
         judged = {name: result.evaluate(result.fit.judged_rows) for name, result in results.items()}
         best = max(judged, key=lambda name: judged[name].f1 or 0)
         level = [name for name in judged if judged[name].f1 == judged[best].f1]
-        fairness = "Only one split: see “Over many seeds”." if len({result.rule.key for result in results.values()}) == 1 else "But, as in the chapter, they are not tuned alike."
-        say.answer(f"Best F1 on {count(judged[best].rows, 'judged row')}: {listing(level)}, with {decimal(judged[best].f1)}. {fairness}")
+        fairness = (
+            "Only one split: see “Over many seeds”."
+            if len({result.rule.key for result in results.values()}) == 1
+            else "But, as in the chapter, they are not tuned alike."
+        )
+        say.answer(
+            f"Best F1 on {count(judged[best].rows, 'test row' if not first.why_no_test else 'labelled row')}: {listing(level)}, with {decimal(judged[best].f1)}. {fairness}"
+        )
         matrices(judged)
     else:
         _, flags = compare.flag_table(results)
-        say.answer(f"Of {count(int(flags.any(axis=1).sum()), 'row')} that some detector flags, all agree on {flags.all(axis=1).sum():,}.")
+        say.answer(
+            f"Of {count(int(flags.any(axis=1).sum()), 'row')} that some detector flags, all agree on {flags.all(axis=1).sum():,}."
+        )
     widgets.table(compare.figures(results), "Each detector's figures")
     if objectives.has_both_classes(first):
         sweeps = {name: compare.thinned_sweep(result) for name, result in results.items()}
@@ -59,17 +87,23 @@ def side_by_side(results: Results) -> None:
             widgets.chart(basic.curves(roc, "False alarm rate", "Recall", 260), "ROC curves", "roc")
         with right:
             trade = {name: (sweep.recall, sweep.precision) for name, sweep in sweeps.items()}
-            widgets.chart(basic.curves(trade, "Recall", "Precision", 260), "Precision-recall curves", "precision-recall")
+            widgets.chart(
+                basic.curves(trade, "Recall", "Precision", 260), "Precision-recall curves", "precision-recall"
+            )
 
 
 def over_seeds(results: Results) -> None:
     with st.container(horizontal=True):
         seeds = widgets.kept(st.selectbox, "Seeds", 10, "seeds", options=[3, 5, 10, 30], width=110)
-        metric = widgets.kept(st.selectbox, "Metric", "f1", "metric", options=METRICS, format_func=METRICS.get, width=190)
+        metric = widgets.kept(
+            st.selectbox, "Metric", "f1", "metric", options=METRICS, format_func=METRICS.get, width=190
+        )
     repeats = several.repeats({name: result.experiment for name, result in results.items()}, data, seeds, metric)
     say.answer(repeats.verdict)
     if len(repeats.table) > 1:
-        figure = basic.spreads(repeats.table.to_dict("series"), f"{METRICS[metric]}: a dot for each seed, a square for the mean")
+        figure = basic.spreads(
+            repeats.table.to_dict("series"), f"{METRICS[metric]}: a dot for each seed, a square for the mean"
+        )
         widgets.chart(figure, "Each detector's spread over seeds", "seeds-chart", repeats.table.reset_index())
         widgets.table(repeats.pairs, "Paired differences")
         say.aside(
@@ -87,14 +121,18 @@ def disagreement(results: Results) -> None:
         only = pd.Series({row: name for name, found in alone.items() for row in found}, dtype="str")
 
         def verdicts(listed: np.ndarray) -> dict[str, object]:
-            return {"Only": only.reindex(listed).to_numpy()} | {name: result.outcomes(listed) for name, result in results.items()}
+            return {"Only": only.reindex(listed).to_numpy()} | {
+                name: result.outcomes(listed) for name, result in results.items()
+            }
 
         rows.row_table(data, differing, "Rows on which they disagree", "differing", verdicts)
 
 
 def other_objectives(results: Results) -> None:
     offered = [entry.key for entry in OBJECTIVES if entry.possible(first)]
-    key = widgets.kept(st.selectbox, "Objective", offered[1], "objective", options=offered[1:], format_func=OBJECTIVES.title, width=250)
+    key = widgets.kept(
+        st.selectbox, "Objective", offered[1], "objective", options=offered[1:], format_func=OBJECTIVES.title, width=250
+    )
     table = several.measured(results, offered)
     say.answer(objectives.against_roc_auc(table, key))
     widgets.table(objectives.titled(table), "Each detector on each objective")
@@ -110,7 +148,9 @@ def fairness(results: Results) -> None:
         return
     judged = first.fit.judged_rows
     groups = data.group.iloc[judged]
-    tables = {name: rates_by_group(result.flagged[judged], data.labels[judged], groups) for name, result in results.items()}
+    tables = {
+        name: rates_by_group(result.flagged[judged], data.labels[judged], groups) for name, result in results.items()
+    }
     gaps = (f"{name} {100 * np.ptp(table['Flag rate']):.0f} points" for name, table in tables.items())
     say.answer(f"The widest gap in flag rate by {data.group.name}: {listing(gaps, 20)}.")
     widgets.table(pd.concat(tables, names=["Detector"]).reset_index(0), "Flag and error rates by group")
@@ -121,7 +161,13 @@ say.heading("Compare", "Which detector does better here, and is the lead real?")
 data = state.dataset()
 results = several.results(choose_contenders(), data)
 first = next(iter(results.values()))
-views = {"Side by side": side_by_side, "Over many seeds": over_seeds, "Disagreements": disagreement, "Other objectives": other_objectives, "Fairness": fairness}
+views = {
+    "Side by side": side_by_side,
+    "Over many seeds": over_seeds,
+    "Disagreements": disagreement,
+    "Other objectives": other_objectives,
+    "Fairness": fairness,
+}
 view = views[widgets.switch("View", list(views), "compare-view")]
 if view in (over_seeds, other_objectives) and not objectives.has_both_classes(first):
     say.text("This needs labelled anomalies and normal rows among the rows that are judged.")

@@ -27,20 +27,33 @@ def grid() -> None:
     own = ",".join(map(str, base.steps)) or "none"
     with st.container(horizontal=True):
         options = {"options": list(dict.fromkeys([own, "none", *STEPS.keys()])), "format_func": components.steps_title}
-        steps = widgets.kept(st.multiselect, "Preprocessing", list(dict.fromkeys([own, *USUAL_STEPS])), "grid-steps", **options) or [own]
+        steps = widgets.kept(
+            st.multiselect, "Preprocessing", list(dict.fromkeys([own, *USUAL_STEPS])), "grid-steps", **options
+        ) or [own]
         keys = widgets.detectors(USUAL_DETECTORS, "component-detectors")
     table = study(components.grid, steps, keys, detectors=keys)
     cells, shares = components.summarised(table, ["steps", "detector"]), components.variation(table)
     best = cells["mean"].idxmax()
-    most = f" The largest source of variation, at {percent(shares.max())}: {shares.idxmax().lower()}." if len(shares) else ""
+    most = (
+        f" The largest source of variation, at {percent(shares.max())}: {shares.idxmax().lower()}."
+        if len(shares)
+        else ""
+    )
     say.answer(f"Best here: {best[1]} after “{best[0]}”, with ROC-AUC {cells['mean'].max():.3f}.{most}")
-    texts = cells.apply(lambda cell: f"{cell['mean']:.3f} ± {cell['margin']:.3f}" if cell.notna().all() else "cannot run", axis=1)
+    texts = cells.apply(
+        lambda cell: f"{cell['mean']:.3f} ± {cell['margin']:.3f}" if cell.notna().all() else "cannot run", axis=1
+    )
     left, right = st.columns([2, 1])
     with left:
         figure = basic.heat_map(cells["mean"].unstack(sort=False), texts.unstack(sort=False), 44)
         widgets.chart(figure, "ROC-AUC by preprocessing and detector", "grid", table)
     with right:
-        widgets.chart(basic.bars(shares, "Share of the variation", ".0%"), "Sources of variation", "variation", shares.rename("Share").reset_index())
+        widgets.chart(
+            basic.bars(shares, "Share of the variation", ".0%"),
+            "Sources of variation",
+            "variation",
+            shares.rename("Share").reset_index(),
+        )
     say.aside("Each cell is the mean over five seeds, with its 95% interval.")
 
 
@@ -50,7 +63,15 @@ def parameter() -> None:
     if not params:
         say.text(f"{entry.title} has no parameter. Choose another detector in the sidebar.")
         return
-    key = widgets.kept(st.selectbox, f"Parameter of {entry.title}", next(iter(params)), "swept", options=params, format_func=lambda key: params[key].title, width=280)
+    key = widgets.kept(
+        st.selectbox,
+        f"Parameter of {entry.title}",
+        next(iter(params)),
+        "swept",
+        options=params,
+        format_func=lambda key: params[key].title,
+        width=280,
+    )
     table = study(components.parameter_sweep, params[key]).dropna()
     means = table["mean"]
     say.answer(f"ROC-AUC runs from {means.min():.3f} at “{means.idxmin()}” to {means.max():.3f} at “{means.idxmax()}”.")
@@ -61,7 +82,9 @@ def parameter() -> None:
 
 
 def ensemble() -> None:
-    keys = [key for key in widgets.detectors(USUAL_DETECTORS, "component-detectors") if key != "ensemble"] or list(USUAL_DETECTORS)
+    keys = [key for key in widgets.detectors(USUAL_DETECTORS, "component-detectors") if key != "ensemble"] or list(
+        USUAL_DETECTORS
+    )
     table = study(components.ensembles, keys, detectors=keys)
     means = table.mean()
     joint = means.index.str.startswith("Ensemble")
@@ -69,14 +92,23 @@ def ensemble() -> None:
         f"The best ensemble reaches ROC-AUC {decimal(means[joint].max(), 3)}; the best member {means[~joint].max():.3f}, "
         f"and the worst {means[~joint].min():.3f}."
     )
-    widgets.chart(basic.spreads(table.to_dict("series"), "ROC-AUC over five seeds"), "Ensembles and members", "ensembles", table.reset_index())
+    widgets.chart(
+        basic.spreads(table.to_dict("series"), "ROC-AUC over five seeds"),
+        "Ensembles and members",
+        "ensembles",
+        table.reset_index(),
+    )
 
 
 def without_labels() -> None:
     keys = widgets.detectors([*USUAL_DETECTORS, "ecod", "gmm"], "candidates")
     table = study(selection.criteria, keys, detectors=keys)
     for name, meaning in selection.CRITERIA.items():
-        cost = f" It gives up {selection.regret(table, name):.3f} of ROC-AUC against the best choice (its regret)." if "ROC-AUC" in table else ""
+        cost = (
+            f" It gives up {selection.regret(table, name):.3f} of ROC-AUC against the best choice (its regret)."
+            if "ROC-AUC" in table
+            else ""
+        )
         say.answer(f"“{name}” picks {table[name].idxmax()}.{cost}")
         say.aside(f"It judges a detector by {meaning}.")
     widgets.table(table.reset_index(), "Each detector on each criterion")
@@ -85,15 +117,33 @@ def without_labels() -> None:
 def spread() -> None:
     table = study(components.sources_of_spread)
     deviations = table.std().fillna(0)
-    say.answer(f"{deviations.idxmax()} moves ROC-AUC most, with a standard deviation of {deviations.max():.3f}." if deviations.max() > 1e-12 else "Nothing here moves ROC-AUC.")
-    widgets.chart(basic.spreads(table.to_dict("series"), f"ROC-AUC of {DETECTORS.title(base.detector.key)}"), "Sources of spread", "spread", table.reset_index())
-    say.aside("Each line varies one thing ten times. A twin is another table from the same process, so only generated data has one.")
+    say.answer(
+        f"{deviations.idxmax()} moves ROC-AUC most, with a standard deviation of {deviations.max():.3f}."
+        if deviations.max() > 1e-12
+        else "Nothing here moves ROC-AUC."
+    )
+    widgets.chart(
+        basic.spreads(table.to_dict("series"), f"ROC-AUC of {DETECTORS.title(base.detector.key)}"),
+        "Sources of spread",
+        "spread",
+        table.reset_index(),
+    )
+    say.aside(
+        "Each line varies one thing ten times. A twin is another table from the same process, so only generated data has one."
+    )
 
 
 def rarity() -> None:
     with st.container(horizontal=True):
         keys = widgets.detectors(USUAL_DETECTORS, "component-detectors")
-        metric = widgets.kept(st.selectbox, "Metric", "Average precision", "rarity-metric", options=["Average precision", "ROC-AUC"], width=190)
+        metric = widgets.kept(
+            st.selectbox,
+            "Metric",
+            "Average precision",
+            "rarity-metric",
+            options=["Average precision", "ROC-AUC"],
+            width=190,
+        )
     table = study(components.rarity, keys, detectors=keys)
     curves = table.pivot(index="Share of anomalies", columns="Detector", values=metric)
     means = curves.mean(axis=1)
@@ -103,13 +153,26 @@ def rarity() -> None:
     )
     axis = {"type": "log", "autorange": "reversed", "tickvals": curves.index, "tickformat": ".1%"}
     widgets.chart(basic.lines(curves, metric, xaxis=axis), "Detection as anomalies become rarer", "rarity", table)
-    say.aside("All rows train, anomalies too. Rarer anomalies mask each other less, but each alert is less likely to be real.")
+    say.aside(
+        "All rows train, anomalies too. Rarer anomalies mask each other less, but each alert is less likely to be real."
+    )
 
 
 say.heading("Components", "Which part of the pipeline matters?")
 base, whole = state.experiment(), state.dataset()
-data = whole if len(whole) <= components.MOST_ROWS else remember(("capped", whole.digest), lambda: capped(whole, components.MOST_ROWS))
-views = {"Preprocessing × detector": grid, "A parameter": parameter, "Ensemble": ensemble, "Choosing without labels": without_labels, "Sources of spread": spread, "Rarity": rarity}
+data = (
+    whole
+    if len(whole) <= components.MOST_ROWS
+    else remember(("capped", whole.digest), lambda: capped(whole, components.MOST_ROWS))
+)
+views = {
+    "Preprocessing × detector": grid,
+    "A parameter": parameter,
+    "Ensemble": ensemble,
+    "Choosing without labels": without_labels,
+    "Sources of spread": spread,
+    "Rarity": rarity,
+}
 if not 0 < data.anomalies < data.labelled:
     say.text("The other studies on this page measure ROC-AUC, which needs labelled anomalies and normal rows.")
     without_labels()

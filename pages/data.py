@@ -35,7 +35,9 @@ with answer:
     say.warnings([data.label_situation, prepared.too_few_anomalies])
 
 shown = profiles[(page - 1) * PER_PAGE : page * PER_PAGE]
-widgets.chart(remember(("histograms", key, page), lambda: histograms(shown)), "A histogram of each feature", "histograms")
+widgets.chart(
+    remember(("histograms", key, page), lambda: histograms(shown)), "A histogram of each feature", "histograms"
+)
 steps = listing(STEPS.title(step.key) for step in experiment.steps) or "none"
 say.aside(
     "Bars show each class's own share of rows. The end bars also hold the most extreme 0.5%.",
@@ -47,7 +49,9 @@ if (fold := widgets.folded("The table and its split", "table")).open:
     with fold:
         say.text(f"{SPLITS.title(experiment.split.key)}: {SPLITS[experiment.split.key].summary}")
         widgets.table(prepared.part_sizes, "Rows in each part")
-        rows.row_table(data, np.arange(len(data)), "The table", "all", lambda listed: {"Part": prepared.part_names[listed]})
+        rows.row_table(
+            data, np.arange(len(data)), "The table", "all", lambda listed: {"Part": prepared.part_names[listed]}
+        )
 if data.credit:
     described = f"A row is {data.row}. An anomaly is {data.anomaly}. " if data.row else ""
     say.aside(f"{data.title}: {data.size}. {described}Source: {data.credit}")

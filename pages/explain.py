@@ -17,9 +17,19 @@ def pick_row(result: Result) -> int:
     def title(shown: int) -> str:
         return result.data.row_name(shown) + (f", no. {top.index(shown) + 1} most unusual" if shown in top else "")
 
-    widgets.bound(st.selectbox, "An unusual row", row, lambda new: state.write_url(row=new + 1), "top-row", format_func=title, **options)
+    widgets.bound(
+        st.selectbox,
+        "An unusual row",
+        row,
+        lambda new: state.write_url(row=new + 1),
+        "top-row",
+        format_func=title,
+        **options,
+    )
     limits = {"min_value": 1, "max_value": len(result.data), "width": 130, "label_visibility": "collapsed"}
-    widgets.bound(st.number_input, "Any row, by number", row + 1, lambda new: state.write_url(row=new), "any-row", **limits)
+    widgets.bound(
+        st.number_input, "Any row, by number", row + 1, lambda new: state.write_url(row=new), "any-row", **limits
+    )
     return row
 
 
@@ -30,8 +40,12 @@ def kinds_of_alert(result: Result) -> None:
         return
     groups = kinds(reasons)
     (commonest, its_rows), alerts = next(iter(groups.items())), len(result.alerts)
-    which = f"The {len(reasons):,} most anomalous of {alerts:,} alerts" if len(reasons) < alerts else count(alerts, "alert")
-    say.answer(f"{which}: {count(len(groups), 'kind')}. The commonest, {percent(len(its_rows) / len(reasons))} of them: {commonest}.")
+    which = (
+        f"The {len(reasons):,} most anomalous of {alerts:,} alerts" if len(reasons) < alerts else count(alerts, "alert")
+    )
+    say.answer(
+        f"{which}: {count(len(groups), 'kind')}. The commonest, {percent(len(its_rows) / len(reasons))} of them: {commonest}."
+    )
 
     def why(listed: np.ndarray) -> dict[str, list[str]]:
         return {"Kind": [reasons[row].kind for row in listed], "Reason": [reasons[row].sentence for row in listed]}
@@ -40,9 +54,13 @@ def kinds_of_alert(result: Result) -> None:
     if shown == "An example of each kind":
         sizes = [len(group) for group in groups.values()]
         examples = [group[0] for group in groups.values()]
-        rows.row_table(result.data, examples, shown, "kinds", lambda listed: {"Alerts": sizes[: len(listed)]} | why(listed))
+        rows.row_table(
+            result.data, examples, shown, "kinds", lambda listed: {"Alerts": sizes[: len(listed)]} | why(listed)
+        )
     else:
-        rows.row_table(result.data, diverse(reasons, 10) if shown == "Diverse top ten" else list(reasons)[:10], shown, "top", why)
+        rows.row_table(
+            result.data, diverse(reasons, 10) if shown == "Diverse top ten" else list(reasons)[:10], shown, "top", why
+        )
     weights = np.where(result.fit.preparation.is_category, -np.inf, sum(reason.parts for reason in reasons.values()))
     if np.isfinite(weights).sum() >= 2:
         columns = np.argsort(-weights)[:2]

@@ -20,9 +20,13 @@ OVERVIEW = ("gaussian:combine=mean", *CLASSIC)
 def overview() -> None:
     table = work.remember("overview", lambda: gallery.overview(OVERVIEW), "Running every case", work.ORDINARY)
     survived = (table >= gallery.SURVIVES).sum()
-    say.answer(f"The most cases that one detector survives: {survived.max()} of {len(table)}, by {listing(survived.index[survived == survived.max()])}.")
+    say.answer(
+        f"The most cases that one detector survives: {survived.max()} of {len(table)}, by {listing(survived.index[survived == survived.max()])}."
+    )
     marks = table.map(lambda share: "✓" if share >= gallery.SURVIVES else "✗" if share < gallery.FAILS else "~")
-    widgets.chart(basic.heat_map(table, marks), "Which detector survives which case", "overview", table.reset_index(names="Case"))
+    widgets.chart(
+        basic.heat_map(table, marks), "Which detector survives which case", "overview", table.reset_index(names="Case")
+    )
     say.aside("At 5% false alarms: ✓ catches at least 80% of the anomalies, ~ at least half, ✗ fewer.")
 
 
@@ -31,7 +35,9 @@ def knobs(case: Case) -> dict[str, float]:
     for name, (low, high) in case.knobs.items():
         param = DATASETS[case.key].param(name)
         start = case.start.get(name, param.default)
-        settings[name] = widgets.kept(st.slider, param.title, start, f"{case.key}-{name}", min_value=low, max_value=high, width=240)
+        settings[name] = widgets.kept(
+            st.slider, param.title, start, f"{case.key}-{name}", min_value=low, max_value=high, width=240
+        )
     return settings
 
 
@@ -49,7 +55,14 @@ def one_case(case: Case, settings: dict[str, float]) -> None:
         st.button("Place there", on_click=place, args=[typed])
         st.button("Clear", on_click=play.update, kwargs={"probe": None, "added": ()}, disabled=not any(play.values()))
     options = list(dict.fromkeys([*case.detectors, *DETECTORS.keys()]))
-    keys = widgets.kept(st.multiselect, "Detectors", case.detectors, f"{case.key}-detectors", options=options, format_func=detector_title)
+    keys = widgets.kept(
+        st.multiselect,
+        "Detectors",
+        case.detectors,
+        f"{case.key}-detectors",
+        options=options,
+        format_func=detector_title,
+    )
     experiments = [case.experiment(key, settings) for key in keys or case.detectors]
     with shown:
         outcomes = surfaces.panels(experiments, play["probe"], play["added"], place)
@@ -73,7 +86,16 @@ say.heading("Failure cases", "What does each detector fail to see?")
 titles = {key: case.title for key, case in CASES.items()} | {ALL: "Overview of all cases"}
 key = st.query_params.get("case") if st.query_params.get("case") in titles else "annulus"
 with st.container(horizontal=True, gap="medium"):
-    widgets.bound(st.selectbox, "Case", key, lambda new: state.write_url(case=new), "case", options=titles, format_func=titles.get, width=290)
+    widgets.bound(
+        st.selectbox,
+        "Case",
+        key,
+        lambda new: state.write_url(case=new),
+        "case",
+        options=titles,
+        format_func=titles.get,
+        width=290,
+    )
     settings = knobs(CASES[key]) if key in CASES else {}
 if key in CASES:
     one_case(CASES[key], settings)

@@ -13,7 +13,12 @@ from adlab.charts.style import NAMES, NEUTRAL, SHADES, TEAL, class_marker, figur
 
 def _listed(names: Sequence[object]) -> dict[str, Any]:
     """An axis of names by position, since shortened names may coincide."""
-    return {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in names], "showgrid": False, "zeroline": False}
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(name) for name in names],
+        "showgrid": False,
+        "zeroline": False,
+    }
 
 
 def _downward(names: Sequence[object]) -> dict[str, Any]:
@@ -22,7 +27,9 @@ def _downward(names: Sequence[object]) -> dict[str, Any]:
 
 def bars(values: pd.Series, x: str, form: str = ".2f") -> go.Figure:
     trace = go.Bar(x=values, orientation="h", marker_color=TEAL, texttemplate=f"%{{x:{form}}}", hoverinfo="skip")
-    return figure([trace], 70 + 30 * len(values), x, yaxis=_downward(values.index), xaxis={"tickformat": form}, margin={"t": 5})
+    return figure(
+        [trace], 70 + 30 * len(values), x, yaxis=_downward(values.index), xaxis={"tickformat": form}, margin={"t": 5}
+    )
 
 
 def spreads(samples: Mapping[str, Floats], x: str) -> go.Figure:
@@ -37,7 +44,9 @@ def spreads(samples: Mapping[str, Floats], x: str) -> go.Figure:
     return figure(traces, 80 + 40 * len(samples), x, yaxis=_downward(list(samples)), showlegend=False, margin={"t": 5})
 
 
-def curves(series: Mapping[str, tuple[Any, Any]], x: str, y: str, height: int = 300, dots: bool = False, **layout: Any) -> go.Figure:
+def curves(
+    series: Mapping[str, tuple[Any, Any]], x: str, y: str, height: int = 300, dots: bool = False, **layout: Any
+) -> go.Figure:
     traces = [
         go.Scatter(x=xs, y=ys, name=plain(name), mode="lines+markers" if dots else "lines", line=style)
         for (name, (xs, ys)), style in zip(series.items(), line_styles(), strict=False)
@@ -84,4 +93,6 @@ def scatter(points: list[go.Scatter], x: str, y: str) -> go.Figure:
 def picture(pixels: Floats) -> go.Figure:
     trace = go.Heatmap(z=pixels, colorscale="Greys", showscale=False, hoverinfo="skip")
     hidden = {"visible": False, "constrain": "domain"}
-    return figure([trace], 150, xaxis=hidden, yaxis=hidden | {"autorange": "reversed", "scaleanchor": "x"}, margin={"t": 0})
+    return figure(
+        [trace], 150, xaxis=hidden, yaxis=hidden | {"autorange": "reversed", "scaleanchor": "x"}, margin={"t": 0}
+    )

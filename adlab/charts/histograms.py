@@ -13,7 +13,9 @@ ACROSS = 3
 _GAP, _TOP = 66, 34
 
 
-def histograms(profiles: Sequence[Profile], marks: Sequence[tuple[float, str]] = (), row_height: int = 165) -> go.Figure:
+def histograms(
+    profiles: Sequence[Profile], marks: Sequence[tuple[float, str]] = (), row_height: int = 165
+) -> go.Figure:
     """With `marks`, one row's values are shown in place of the bell curves."""
     across = min(ACROSS, len(profiles))
     height = row_height * -(-len(profiles) // across) - _GAP + _TOP
@@ -43,7 +45,9 @@ def histograms(profiles: Sequence[Profile], marks: Sequence[tuple[float, str]] =
             traces += _bell(profile, axes, legend=not place)
             title += f"<br>{_facts(profile)}"
         place_at = {"x": left, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-        layout["annotations"].append({"text": title, "showarrow": False, "align": "left", "font": {"size": 13}} | place_at)
+        layout["annotations"].append(
+            {"text": title, "showarrow": False, "align": "left", "font": {"size": 13}} | place_at
+        )
     return figure(traces, height + 60, margin={"b": 30}, **layout)
 
 
@@ -70,7 +74,19 @@ def _bars(profile: Profile, axes: dict[str, str], legend: bool) -> list[go.Bar]:
             legendgroup=NAMES[label],
             showlegend=legend,
             marker={"color": COLOURS[label], "opacity": 0.7}
-            | ({"pattern": {"shape": "/", "size": 5, "solidity": 0.6, "bgcolor": "rgba(0,0,0,0)", "fgcolor": COLOURS[label]}} if label == ANOMALY else {}),
+            | (
+                {
+                    "pattern": {
+                        "shape": "/",
+                        "size": 5,
+                        "solidity": 0.6,
+                        "bgcolor": "rgba(0,0,0,0)",
+                        "fgcolor": COLOURS[label],
+                    }
+                }
+                if label == ANOMALY
+                else {}
+            ),
             hovertext=[plain(name) for name in profile.names] or None,
             yhoverformat=".0%",
             **axes,

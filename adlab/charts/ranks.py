@@ -22,7 +22,21 @@ def critical_difference(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) 
         ends = [mean_ranks[group[0]] - 0.008 * size, mean_ranks[group[-1]] + 0.008 * size]
         traces.append(go.Scatter(x=ends, y=[0.5 * level] * 2, mode="lines", line={"color": TEAL, "width": 7}))
     reach = 0.5 * size
-    across = {"side": "top", "tickvals": list(range(1, size + 1)), "range": [1 - reach, size + reach], "zeroline": False}
+    across = {
+        "side": "top",
+        "tickvals": list(range(1, size + 1)),
+        "range": [1 - reach, size + reach],
+        "zeroline": False,
+    }
     down = {"visible": False, "range": [first + half - 0.4, 0]}
     height = int(85 + 30 * (first + half))
-    return figure(traces, height, "Mean rank (1 is best)", xaxis=across, yaxis=down, annotations=names, showlegend=False, hovermode=False)
+    return figure(
+        traces,
+        height,
+        "Mean rank (1 is best)",
+        xaxis=across,
+        yaxis=down,
+        annotations=names,
+        showlegend=False,
+        hovermode=False,
+    )

@@ -17,7 +17,9 @@ def benchmark(
     anomaly_types: Annotated[str, Option(help="Of real, local, global, dependency and clustered.")] = "real",
     max_rows: Annotated[int, Option(min=20, help="Larger tables are sampled.")] = 10_000,
     timeout: Annotated[float, Option(min=0, help="Seconds for one run.")] = 600,
-    out: Annotated[Path, Option(dir_okay=False, help="The results. Runs already there are kept.")] = Path("benchmark.csv"),
+    out: Annotated[Path, Option(dir_okay=False, help="The results. Runs already there are kept.")] = Path(
+        "benchmark.csv"
+    ),
     jobs: Annotated[int | None, Option(min=1, help="Processes. The default is one for each core.")] = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None,
 ) -> None:

@@ -46,13 +46,20 @@ def _free_port(host: str, ports: list[int]) -> int:
         with suppress(OSError):
             socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
             return port
-    raise AdlabError(f"Cannot listen on {host}, port {ports[0]}: the port is taken, or the address is not this machine's.")
+    raise AdlabError(
+        f"Cannot listen on {host}, port {ports[0]}: the port is taken, or the address is not this machine's."
+    )
 
 
 def _own_addresses() -> list[str]:
     """Read from the network interfaces, so that nothing is sent. The likeliest for a local network come first."""
     import psutil
 
-    found = [entry.address for entries in psutil.net_if_addrs().values() for entry in entries if entry.family == socket.AF_INET]
+    found = [
+        entry.address
+        for entries in psutil.net_if_addrs().values()
+        for entry in entries
+        if entry.family == socket.AF_INET
+    ]
     usable = [address for address in found if not address.startswith(("127.", "169.254."))]
     return sorted(usable, key=lambda address: not address.startswith(("192.168.", "10.")))[:2] or ["127.0.0.1"]

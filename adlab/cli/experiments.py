@@ -151,4 +151,6 @@ def list_keys() -> None:
         print(f"{catalogue.noun.capitalize()}s")
         for entry in catalogue:
             if entry.available or catalogue is DETECTORS:
-                print(f"  {choose(catalogue, entry.key)}\n      {entry.summary}{'' if entry.available else ' Needs the extra “deep”.'}")
+                print(
+                    f"  {choose(catalogue, entry.key)}\n      {entry.summary}{'' if entry.available else ' Needs the extra “deep”.'}"
+                )

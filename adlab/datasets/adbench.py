@@ -62,6 +62,13 @@ class Download(Entry[Dataset]):
 
 
 ADBENCH = [
-    Download(f"adbench-{name.lower()}", f"ADBench {name}", f"Domain: {FILES[file]['domain']}.", partial(_load, file), (), file)
+    Download(
+        f"adbench-{name.lower()}",
+        f"ADBench {name}",
+        f"Domain: {FILES[file]['domain']}.",
+        partial(_load, file),
+        (),
+        file,
+    )
     for file, name in sorted(((file, short_name(file)) for file in FILES), key=lambda pair: pair[1].lower())
 ]

@@ -43,6 +43,8 @@ def _load(key: str, facts: dict[str, Any]) -> Dataset:
 
 
 BUNDLED = [
-    Entry(key, facts["title"], f"A row is {facts['row']}. An anomaly is {facts['anomaly']}.", partial(_load, key, facts))
+    Entry(
+        key, facts["title"], f"A row is {facts['row']}. An anomaly is {facts['anomaly']}.", partial(_load, key, facts)
+    )
     for key, facts in tomllib.loads((DATA / "tables.toml").read_text("utf-8")).items()
 ]

@@ -27,7 +27,9 @@ def read_path(path: Path, reading: Reading) -> Table:
 
 def _severity(table: Table) -> Floats | None:
     name = find_column("severity", table.named("ignored"))
-    return table.values[name].fillna(0).clip(lower=0).to_numpy() if name and table.values[name].dtype.kind == "f" else None
+    return (
+        table.values[name].fillna(0).clip(lower=0).to_numpy() if name and table.values[name].dtype.kind == "f" else None
+    )
 
 
 def from_table(table: Table) -> Dataset:

@@ -30,7 +30,9 @@ def correlated(rng: Generator, rows: int, anomalies: int, correlation: float) ->
 
 
 def gap(rng: Generator, rows: int, anomalies: int, distance: float) -> Points:
-    return rng.normal(size=(rows, 2)) + rng.choice([-1, 1], (rows, 1)) * [distance / 2, 0], rng.normal(0, 0.4, (anomalies, 2))
+    return rng.normal(size=(rows, 2)) + rng.choice([-1, 1], (rows, 1)) * [distance / 2, 0], rng.normal(
+        0, 0.4, (anomalies, 2)
+    )
 
 
 def local(rng: Generator, rows: int, anomalies: int, spread: float) -> Points:
@@ -87,7 +89,9 @@ SHAPES = [
         correlated,
         Param("correlation", "Correlation", 0.95, 0.0, 0.99),
     ),
-    generated("gap", "Two clusters", "a point in the gap between them", gap, Param("distance", "Distance", 12.0, 2.0, 20.0)),
+    generated(
+        "gap", "Two clusters", "a point in the gap between them", gap, Param("distance", "Distance", 12.0, 2.0, 20.0)
+    ),
     generated(
         "local",
         "Dense and sparse",
@@ -95,7 +99,13 @@ SHAPES = [
         local,
         Param("spread", "Spread of the sparse cluster", 1.5, 0.1, 3.0),
     ),
-    generated("clump", "Clump of anomalies", "one of a tight, distant group", clump, Param("spread", "Spread of the clump", 0.1, 0.01, 2.0)),
+    generated(
+        "clump",
+        "Clump of anomalies",
+        "one of a tight, distant group",
+        clump,
+        Param("spread", "Spread of the clump", 0.1, 0.01, 2.0),
+    ),
     generated(
         "contaminated",
         "Contaminated training rows",
@@ -118,6 +128,18 @@ SHAPES = [
         irrelevant,
         Param("features", "Features", 60, 2, 200),
     ),
-    generated("units", "Mismatched units", "a point far out in y, the small unit", units, Param("factor", "Scale of x", 1000, 1, 2000)),
-    generated("ghosts", "Ghost regions", "a point in an empty corner between clusters", ghosts, Param("spread", "Spread of the clusters", 1.2, 0.3, 3.0)),
+    generated(
+        "units",
+        "Mismatched units",
+        "a point far out in y, the small unit",
+        units,
+        Param("factor", "Scale of x", 1000, 1, 2000),
+    ),
+    generated(
+        "ghosts",
+        "Ghost regions",
+        "a point in an empty corner between clusters",
+        ghosts,
+        Param("spread", "Spread of the clusters", 1.2, 0.3, 3.0),
+    ),
 ]

@@ -47,7 +47,9 @@ def patient_records(rng: Generator) -> pd.DataFrame:
         "Weight (kg)": (rng.normal(25, 3, size) * (height / 100) ** 2).round(1),
         "Systolic": (diastolic + rng.normal(35 + age / 5, 7)).round(),
         "Diastolic": diastolic.round(),
-        "Ward": np.where(female & (age < 45) & (rng.random(size) < 0.4), "maternity", rng.choice(["general", "surgery"], size)),
+        "Ward": np.where(
+            female & (age < 45) & (rng.random(size) < 0.4), "maternity", rng.choice(["general", "surgery"], size)
+        ),
     }
     table = pd.DataFrame(columns).assign(Cause=NO_CAUSE)
     faults: list[tuple[str, int, Callable[[pd.DataFrame], pd.DataFrame]]] = [
@@ -82,7 +84,9 @@ def transactions(rng: Generator) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _world(key: str, title: str, row: str, anomaly: str, draw: Callable[[Generator], pd.DataFrame], time: str = "") -> Entry[Dataset]:
+def _world(
+    key: str, title: str, row: str, anomaly: str, draw: Callable[[Generator], pd.DataFrame], time: str = ""
+) -> Entry[Dataset]:
     def build(twin: int) -> Dataset:
         table = draw(np.random.default_rng(twin)).round(3)
         return Dataset(
@@ -103,7 +107,20 @@ def _world(key: str, title: str, row: str, anomaly: str, draw: Callable[[Generat
 
 
 WORLDS = [
-    _world("sensor-stream", "Sensor stream (generated)", "a moment of a drive", "rough road, wheel slip or a skid", sensor_stream, "Time"),
-    _world("patient-records", "Patient records (generated)", "a patient's record", "one of five entry errors", patient_records),
+    _world(
+        "sensor-stream",
+        "Sensor stream (generated)",
+        "a moment of a drive",
+        "rough road, wheel slip or a skid",
+        sensor_stream,
+        "Time",
+    ),
+    _world(
+        "patient-records",
+        "Patient records (generated)",
+        "a patient's record",
+        "one of five entry errors",
+        patient_records,
+    ),
     _world("transactions", "Transactions (generated)", "a card payment", "fraud", transactions, "Day"),
 ]

@@ -11,7 +11,9 @@ from adlab.arrays import Floats
 from adlab.detectors.base import Detector, DetectorEntry, centre_and_spread, need_rows
 from adlab.errors import AdlabError
 
-warnings.filterwarnings("ignore", module=r"sklearn\.mixture|sklearn\.base", message="Best performing|Number of distinct")
+warnings.filterwarnings(
+    "ignore", module=r"sklearn\.mixture|sklearn\.base", message="Best performing|Number of distinct"
+)
 
 
 @dataclass

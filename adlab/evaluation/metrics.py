@@ -8,7 +8,12 @@ from scipy import stats
 from adlab.arrays import ANOMALY, NORMAL, Flags, Floats, Ints
 
 Interval = tuple[float, float]
-OUTCOMES = {(ANOMALY, True): "caught", (ANOMALY, False): "missed", (NORMAL, True): "false alarm", (NORMAL, False): "passed"}
+OUTCOMES = {
+    (ANOMALY, True): "caught",
+    (ANOMALY, False): "missed",
+    (NORMAL, True): "false alarm",
+    (NORMAL, False): "passed",
+}
 
 
 def _ratio(part: float, whole: float) -> float | None:

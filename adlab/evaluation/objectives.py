@@ -14,7 +14,9 @@ def stretches(inside: Flags) -> Ints:
 
 def event_delays(flags: Flags, anomalous: Flags) -> Floats:
     """For each stretch of anomalous rows, how many passed before the first flag. NaN if it was missed."""
-    return np.array([flags[start:end].argmax() if flags[start:end].any() else np.nan for start, end in stretches(anomalous)])
+    return np.array(
+        [flags[start:end].argmax() if flags[start:end].any() else np.nan for start, end in stretches(anomalous)]
+    )
 
 
 def severity_ndcg(scores: Floats, severity: Floats) -> float:
@@ -54,6 +56,10 @@ def rates_by_group(flags: Flags, labels: Ints, groups: pd.Series) -> pd.DataFram
         if np.any(labels != UNKNOWN):
             counts = Counts.of(flags[inside], labels[inside])
             missed = None if counts.recall is None else 1 - counts.recall
-            row |= {"Anomalies": np.sum(labels[inside] == ANOMALY), "False alarm rate": counts.false_alarm_rate, "Miss rate": missed}
+            row |= {
+                "Anomalies": np.sum(labels[inside] == ANOMALY),
+                "False alarm rate": counts.false_alarm_rate,
+                "Miss rate": missed,
+            }
         table.append(row)
     return pd.DataFrame(table)

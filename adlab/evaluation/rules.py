@@ -31,7 +31,13 @@ RULES = Catalogue(
         needs_labels=True,
         needs_density=True,
     ),
-    Rule("fewest-errors", "Fewest errors", "The fewest misses plus false alarms.", thresholds.fewest_errors, needs_labels=True),
+    Rule(
+        "fewest-errors",
+        "Fewest errors",
+        "The fewest misses plus false alarms.",
+        thresholds.fewest_errors,
+        needs_labels=True,
+    ),
     Rule("best-f1", "Best F1", "The best balance of precision and recall.", thresholds.best_f1, needs_labels=True),
     Rule(
         "target-precision",
@@ -77,7 +83,20 @@ RULES = Catalogue(
         thresholds.tukey_fence,
         (Param("reach", "Ranges", 3.0, 0.0, 1000.0),),
     ),
-    Rule("largest-gap", "Largest gap", "Cuts at the widest gap in the top tenth of scores. Needs no labels.", thresholds.largest_gap),
-    Rule("lowest-cost", "Lowest cost", "The least cost of misses plus false alarms.", thresholds.lowest_cost, needs_labels=True),
-    Rule("within-budget", "Within budget", "Catches the most that the team has time to review.", thresholds.within_budget),
+    Rule(
+        "largest-gap",
+        "Largest gap",
+        "Cuts at the widest gap in the top tenth of scores. Needs no labels.",
+        thresholds.largest_gap,
+    ),
+    Rule(
+        "lowest-cost",
+        "Lowest cost",
+        "The least cost of misses plus false alarms.",
+        thresholds.lowest_cost,
+        needs_labels=True,
+    ),
+    Rule(
+        "within-budget", "Within budget", "Catches the most that the team has time to review.", thresholds.within_budget
+    ),
 )

@@ -81,7 +81,9 @@ def target_precision(evidence: Evidence, target: float) -> Threshold:
     if len(reached):
         return evidence.cut(reached[np.argmax(sweep.tp[reached])])
     best = np.nanargmax(sweep.precision)
-    note = f"No threshold reaches {percent(target)} precision. This one is nearest, at {percent(sweep.precision[best])}."
+    note = (
+        f"No threshold reaches {percent(target)} precision. This one is nearest, at {percent(sweep.precision[best])}."
+    )
     return evidence.cut(best, note)
 
 
@@ -105,7 +107,9 @@ def alert_budget(evidence: Evidence, alerts: int) -> Threshold:
     cut = np.searchsorted(evidence.sweep.alerts, alerts, side="right") - 1
     reached = int(evidence.sweep.alerts[cut])
     ties = reached < min(alerts, evidence.sweep.alerts[-1])
-    return evidence.cut(cut, ties * f"Rows with equal scores move together, so {reached:,} are flagged, not {alerts:,}.")
+    return evidence.cut(
+        cut, ties * f"Rows with equal scores move together, so {reached:,} are flagged, not {alerts:,}."
+    )
 
 
 def robust_z(evidence: Evidence, deviations: float) -> Threshold:

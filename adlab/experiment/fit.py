@@ -54,11 +54,15 @@ class Prepared:
     @property
     def part_sizes(self) -> pd.DataFrame:
         classes = pd.Categorical.from_codes(self.data.labels + 1, ["Unlabelled", "Normal", "Anomalies"])
-        return pd.crosstab(self.part_names, classes, rownames=["Part"], colnames=[None]).rename(columns=str).reset_index()
+        return (
+            pd.crosstab(self.part_names, classes, rownames=["Part"], colnames=[None]).rename(columns=str).reset_index()
+        )
 
     @cached_property
     def too_few_anomalies(self) -> str:
-        tuning, testing = (np.sum(self.data.labels[rows] == ANOMALY) for rows in (self.split.validation, self.split.test))
+        tuning, testing = (
+            np.sum(self.data.labels[rows] == ANOMALY) for rows in (self.split.validation, self.split.test)
+        )
         three_parts = len(self.split.validation) and len(self.split.test)
         if not three_parts or not 0 < self.data.anomalies < ANOMALIES_FOR_THREE_PARTS:
             return ""

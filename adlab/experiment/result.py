@@ -10,8 +10,8 @@ import pandas as pd
 from adlab.arrays import UNKNOWN, Flags, Floats, Ints
 from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, bootstrap
 from adlab.evaluation.rules import RULES
-from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.evaluation.sweep import Sweep
+from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.experiment.fit import Fit
 from adlab.experiment.value import Choice, Experiment, choose
 from adlab.scale import flagged

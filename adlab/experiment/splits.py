@@ -110,7 +110,9 @@ SPLITS = Catalogue(
         unsupervised,
         (_TRAIN, _VALIDATION),
     ),
-    Entry("in-order", "In order", "Earlier rows train; later rows validate, then test.", in_order, (_TRAIN, _VALIDATION)),
+    Entry(
+        "in-order", "In order", "Earlier rows train; later rows validate, then test.", in_order, (_TRAIN, _VALIDATION)
+    ),
     Entry(
         "dte-paper",
         "As in the DTE paper",

@@ -60,7 +60,9 @@ def choose(catalogue: Catalogue[Any], given: object) -> Choice:
 def brief(catalogue: Catalogue[Any], choice: Choice) -> str:
     """As text, with only the parameters that differ from their defaults."""
     defaults = catalogue[choice.key].complete({})
-    return str(Choice(key=choice.key, params={key: value for key, value in choice.params.items() if value != defaults[key]}))
+    return str(
+        Choice(key=choice.key, params={key: value for key, value in choice.params.items() if value != defaults[key]})
+    )
 
 
 def detector_title(detector: object) -> str:

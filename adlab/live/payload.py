@@ -39,7 +39,12 @@ class Payload:
     def _counts(self, scores: Floats) -> dict[str, list[float]]:
         sweep = self.fit.sweep
         cuts = sweep.cut_at(scores)
-        columns = {"score": scores, "x": self.axis.position(scores).round(5), "tp": sweep.tp[cuts], "fp": sweep.fp[cuts]}
+        columns = {
+            "score": scores,
+            "x": self.axis.position(scores).round(5),
+            "tp": sweep.tp[cuts],
+            "fp": sweep.fp[cuts],
+        }
         return {name: values.tolist() for name, values in columns.items()}
 
     def _stop(self, line: Threshold) -> dict[str, Any]:
@@ -79,7 +84,11 @@ class Payload:
             "density": fit.scale.density,
             "condition": fit.scale.condition,
             "labelled": fit.tunes_with_labels,
-            "part": "validation rows" if len(fit.split.validation) else "rows" if len(rows) == len(fit.data) else "training rows",
+            "part": "validation rows"
+            if len(fit.split.validation)
+            else "rows"
+            if len(rows) == len(fit.data)
+            else "training rows",
             "anomalies": fit.sweep.anomalies,
             "normals": fit.sweep.normals,
             "stops": self._stops(),

@@ -96,7 +96,9 @@ def as_numbers(text: pd.Series, decimal: str) -> Parsed | None:
     if len(strays):
         parsed.exact = False
         examples = listing((f"“{word[:30]}”" for word in strays.unique()[:50]), 4)
-        parsed.warnings.append(f"{text.name} holds numbers; {count(len(strays), 'cell')} with {examples} read as missing.")
+        parsed.warnings.append(
+            f"{text.name} holds numbers; {count(len(strays), 'cell')} with {examples} read as missing."
+        )
     return parsed
 
 

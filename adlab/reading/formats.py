@@ -74,7 +74,9 @@ def _arff(raw: bytes, reading: Reading) -> Sheet:
     text, encoding = decode(raw, reading.encoding)
     limits.check_shape(text.count("\n") - limits.MAX_COLUMNS, 1)
     frame = pd.DataFrame(loadarff(io.StringIO(text, newline=None))[0])
-    return Sheet(frame.map(lambda cell: cell.decode() if isinstance(cell, bytes) else cell), used={"encoding": encoding})
+    return Sheet(
+        frame.map(lambda cell: cell.decode() if isinstance(cell, bytes) else cell), used={"encoding": encoding}
+    )
 
 
 def _from_arrays(arrays: Mapping[str, Any]) -> Sheet:

@@ -139,7 +139,9 @@ class Table:
             raise AdlabError("Only one column can be the label.")
         guesses = {name: guess_role(name, self.values[name], name == frame.columns[0]) for name in frame}
         if "label" not in chosen.values():
-            open_to_it = {name: frame[name] for name in frame if guesses[name][0] == "feature" or frame[name].isna().all()}
+            open_to_it = {
+                name: frame[name] for name in frame if guesses[name][0] == "feature" or frame[name].isna().all()
+            }
             label = label or labels.guess_label(open_to_it, self.used.get("header") != 0)
             guesses |= {label: ("label", "")} if label else {}
         self.roles: dict[str, Role] = {name: chosen.get(name, role) for name, (role, _) in guesses.items()}
@@ -158,7 +160,9 @@ class Table:
         if not self.label:
             return
         odd, known = int(np.sum(self.labels == ANOMALY)), int(self.classes.count())
-        self.notes.append(f"{self.label} is the label: {listing(self.anomalies) or 'no value'} marks {count(odd, 'row')}.")
+        self.notes.append(
+            f"{self.label} is the label: {listing(self.anomalies) or 'no value'} marks {count(odd, 'row')}."
+        )
         if known and odd >= known / 2:
             self.warnings.append(f"Half or more of the labels in {self.label} are anomalies. Check which values are.")
 

@@ -42,7 +42,9 @@ def apply(result: Result, read: Callable[[Reading], Table]) -> tuple[pd.DataFram
     features = pd.DataFrame({column: table.values[name] for column, name in matched.items()}, copy=False)
     for column in features.select_dtypes("str").columns.difference(list(preparation.categories)):
         if features[column].notna().any():
-            raise AdlabError(f"{column} held numbers in training, but holds text such as “{features[column].mode()[0]}”.")
+            raise AdlabError(
+                f"{column} held numbers in training, but holds text such as “{features[column].mode()[0]}”."
+            )
     coded = preparation.code(features)
     scored = _beside(table.shown, _verdicts(result, coded, result.fit.score(coded)))
     return scored, [*table.warnings, *table.code_warnings.values(), *preparation.notes(coded)]

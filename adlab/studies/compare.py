@@ -17,12 +17,15 @@ from adlab.experiment.value import Choice, Experiment
 CURVE_POINTS = 300
 
 
-def contenders(base: Experiment, data: Dataset, keys: Sequence[str], rule: Choice | str | None) -> dict[str, Experiment]:
+def contenders(
+    base: Experiment, data: Dataset, keys: Sequence[str], rule: Choice | str | None
+) -> dict[str, Experiment]:
     """By title. Without a rule, each gets the one that the preset gives it. The base's own detector keeps its settings."""
     recipe = PRESETS[preset_of(base, data) or "recommended"].build(data)
     return {
         DETECTORS.title(key): base.but(
-            **recipe.detector_and_rule(base.detector if key == base.detector.key else key) | ({"rule": rule} if rule else {})
+            **recipe.detector_and_rule(base.detector if key == base.detector.key else key)
+            | ({"rule": rule} if rule else {})
         )
         for key in keys
     }
@@ -32,7 +35,9 @@ def figures(results: Mapping[str, Result]) -> pd.DataFrame:
     def row(name: str, result: Result) -> dict[str, object]:
         judged = result.evaluate(result.fit.judged_rows)
         known = {"Precision": judged.precision, "Recall": judged.recall, "F1": judged.f1, "ROC-AUC": judged.roc_auc}
-        shown = known | {"Average precision": judged.average_precision} if judged.rows else {"Flagged": len(result.alerts)}
+        shown = (
+            known | {"Average precision": judged.average_precision} if judged.rows else {"Flagged": len(result.alerts)}
+        )
         seconds = {"Fit (s)": result.fit.fit_seconds, "Score (s)": result.fit.score_seconds}
         return {"Detector": name, "Rule": RULES.title(result.rule.key)} | shown | seconds
 
@@ -43,7 +48,9 @@ def thinned_sweep(result: Result) -> Sweep:
     rows = result.fit.judged_rows
     sweep = Sweep.of_labelled(result.scores[rows], result.data.labels[rows])
     last = len(sweep.scores)
-    cuts = np.unique(np.append(np.geomspace(1, last, CURVE_POINTS), np.linspace(0, last, CURVE_POINTS)).round()).astype(int)
+    cuts = np.unique(np.append(np.geomspace(1, last, CURVE_POINTS), np.linspace(0, last, CURVE_POINTS)).round()).astype(
+        int
+    )
     return Sweep(sweep.scores[cuts[1:] - 1], sweep.tp[cuts], sweep.fp[cuts])
 
 

@@ -44,7 +44,9 @@ def runs(base: Experiment, data: Dataset, **levels: Sequence[object]) -> pd.Data
     table = pd.DataFrame(product(*levels.values(), SEEDS), columns=[*levels, "seed"])
     areas = progress.each(lambda changes: roc_auc(base.but(rule="best-f1", **changes), data), table.to_dict("records"))
     if np.isnan(areas).all():
-        raise AdlabError("None of these runs gives a figure. The Threshold page says why; or the test rows lack a class.")
+        raise AdlabError(
+            "None of these runs gives a figure. The Threshold page says why; or the test rows lack a class."
+        )
     return table.assign(roc_auc=areas)
 
 
@@ -54,7 +56,9 @@ def grid(base: Experiment, data: Dataset, steps: Sequence[str], detectors: Seque
 
 
 def steps_title(steps: str) -> str:
-    return "Raw values" if steps == "none" else ", ".join(STEPS.title(step.partition(":")[0]) for step in steps.split(","))
+    return (
+        "Raw values" if steps == "none" else ", ".join(STEPS.title(step.partition(":")[0]) for step in steps.split(","))
+    )
 
 
 def summarised(table: pd.DataFrame, by: list[str]) -> pd.DataFrame:
@@ -72,8 +76,18 @@ def variation(table: pd.DataFrame) -> pd.Series:
     def explained(*by: str) -> float:
         return float((centred.groupby([table[name] for name in by]).transform("mean") ** 2).sum())
 
-    total, steps, detector, cells = (centred**2).sum(), explained("steps"), explained("detector"), explained("steps", "detector")
-    parts = {"Preprocessing": steps, "Detector": detector, "Their pairing": cells - steps - detector, "Seed and split": total - cells}
+    total, steps, detector, cells = (
+        (centred**2).sum(),
+        explained("steps"),
+        explained("detector"),
+        explained("steps", "detector"),
+    )
+    parts = {
+        "Preprocessing": steps,
+        "Detector": detector,
+        "Their pairing": cells - steps - detector,
+        "Seed and split": total - cells,
+    }
     return pd.Series(parts) / total if total > 1e-18 else pd.Series(dtype=float)
 
 
@@ -88,13 +102,19 @@ def sweep_values(param: Param) -> list[Value]:
 
 def parameter_sweep(base: Experiment, data: Dataset, param: Param) -> pd.DataFrame:
     choices = {str(base.detector.with_params(**{param.key: value})): value for value in sweep_values(param)}
-    return summarised(runs(base, data, detector=list(choices)), ["detector"]).rename(index=choices).rename_axis(param.title)
+    return (
+        summarised(runs(base, data, detector=list(choices)), ["detector"])
+        .rename(index=choices)
+        .rename_axis(param.title)
+    )
 
 
 def ensembles(base: Experiment, data: Dataset, members: Sequence[str]) -> pd.DataFrame:
     """A column for each member and each way of combining them, and a row for each seed."""
     names = {key: detector_title(key) for key in members}
-    names |= {f"ensemble:members={'+'.join(members)}:combine={way}": f"Ensemble, {way}" for way in ("mean", "maximum", "rank")}
+    names |= {
+        f"ensemble:members={'+'.join(members)}:combine={way}": f"Ensemble, {way}" for way in ("mean", "maximum", "rank")
+    }
     table = runs(base, data, detector=list(names)).pivot(index="seed", columns="detector", values="roc_auc")
     return table[list(names)].rename(columns=names).dropna(axis=1, how="all")
 
@@ -106,7 +126,9 @@ def sources_of_spread(base: Experiment, data: Dataset, repeats: int = 10) -> pd.
         "The split": lambda turn: roc_auc(base, data, turn),
     }
     if (dataset := base.dataset) and "twin" in dataset.params:
-        sources["A twin dataset"] = lambda turn: roc_auc(base, capped(load_dataset(dataset.with_params(twin=turn)), MOST_ROWS))
+        sources["A twin dataset"] = lambda turn: roc_auc(
+            base, capped(load_dataset(dataset.with_params(twin=turn)), MOST_ROWS)
+        )
     columns = progress.each(lambda source: progress.each(source, range(repeats)), list(sources.values()))
     return pd.DataFrame(dict(zip(sources, columns, strict=True))).rename_axis("Repeat")
 
@@ -114,7 +136,9 @@ def sources_of_spread(base: Experiment, data: Dataset, repeats: int = 10) -> pd.
 def rarity(base: Experiment, data: Dataset, detectors: Sequence[str]) -> pd.DataFrame:
     """Anomalies are thinned to each share that the data allows. All rows train and are judged, as in a batch."""
     normal, odd = (np.flatnonzero(data.labels == label) for label in (NORMAL, ANOMALY))
-    sizes = sorted({min(len(odd), max(1, round(share / (1 - share) * len(normal)))) for share in RARITIES}, reverse=True)
+    sizes = sorted(
+        {min(len(odd), max(1, round(share / (1 - share) * len(normal)))) for share in RARITIES}, reverse=True
+    )
 
     def one(task: tuple[int, str, int]) -> dict[str, object]:
         size, detector, seed = task

@@ -29,7 +29,10 @@ def _shares(values: Floats, labels: Ints, edges: Floats) -> dict[int, Floats]:
     """Values beyond the edges count in the end bars."""
     bars = np.searchsorted(edges[1:-1], values, side="right")
     present = [label for label in (UNKNOWN, NORMAL, ANOMALY) if np.any(labels == label)]
-    return {label: np.bincount(bars[labels == label], minlength=len(edges) - 1) / np.sum(labels == label) for label in present}
+    return {
+        label: np.bincount(bars[labels == label], minlength=len(edges) - 1) / np.sum(labels == label)
+        for label in present
+    }
 
 
 def _edges(values: Floats) -> Floats:
@@ -49,7 +52,9 @@ def _overlap(values: Floats, labels: Ints) -> float | None:
     return float(np.minimum(shares[NORMAL], shares[ANOMALY]).sum())
 
 
-def profile(name: str, values: Floats, labels: Ints, train: Floats | None = None, names: tuple[str, ...] = ()) -> Profile:
+def profile(
+    name: str, values: Floats, labels: Ints, train: Floats | None = None, names: tuple[str, ...] = ()
+) -> Profile:
     known = ~np.isnan(values)
     values, labels = values[known], labels[known]
     if len(names) > MOST_CATEGORIES:
@@ -58,7 +63,9 @@ def profile(name: str, values: Floats, labels: Ints, train: Floats | None = None
     train = None if train is None or names else train[~np.isnan(train)]
     bell = (float(train.mean()), float(train.var())) if train is not None and len(train) else None
     centres = (edges[1:] + edges[:-1]) / 2
-    return Profile(name, centres, edges[1] - edges[0], _shares(values, labels, edges), _overlap(values, labels), bell, names)
+    return Profile(
+        name, centres, edges[1] - edges[0], _shares(values, labels, edges), _overlap(values, labels), bell, names
+    )
 
 
 def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:

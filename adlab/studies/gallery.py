@@ -12,6 +12,7 @@ from adlab import progress
 from adlab.arrays import ANOMALY, NORMAL, UNKNOWN, Floats
 from adlab.catalogue import Value
 from adlab.datasets import Dataset
+from adlab.errors import AdlabError
 from adlab.experiment.fit import Fit, Prepared, load_dataset, split_rows
 from adlab.experiment.value import Experiment, detector_title
 from adlab.paths import DATA
@@ -55,13 +56,18 @@ class Outcome:
         self._others = data.features.median().to_numpy()
         self._held_out = np.append(split.validation, split.test)
         if added:
-            features = pd.DataFrame(np.vstack([data.features, self._rows_at(np.array(added))]), columns=data.features.columns)
+            features = pd.DataFrame(
+                np.vstack([data.features, self._rows_at(np.array(added))]), columns=data.features.columns
+            )
             split = replace(split, train=np.append(split.train, np.arange(len(data), len(features))))
             data = Dataset(data.title, features, features, np.append(data.labels, np.full(len(added), UNKNOWN)))
         self.fit = Fit(experiment, Prepared(experiment, data, split))
         scores, labels = self.fit.scores[self._held_out], data.labels[self._held_out]
         self._normal, self._odd = np.sort(scores[labels == NORMAL]), scores[labels == ANOMALY]
+        if not len(self._normal) or not len(self._odd):
+            raise AdlabError("A surface needs normal rows and anomalies among the held-out rows.")
         self.line = float(np.quantile(self._normal, 1 - FALSE_ALARMS, method="higher"))
+        self.ranked, self.best_rank = len(self._normal) + 1, self.rank(self._odd.max())
         self.caught = float(flagged(self._odd, self.line).mean())
 
     @property
@@ -79,7 +85,7 @@ class Outcome:
         return 1 + int(np.sum(self._normal >= score))
 
     def rank_text(self, score: float) -> str:
-        return f"rank {self.rank(score)} of {len(self._normal) + 1}"
+        return f"rank {self.rank(score)} of {self.ranked}"
 
     def probe(self, point: Point) -> str:
         score = float(self.fit.score(self._rows_at(np.array([point])))[0])
@@ -108,5 +114,7 @@ def outcome(case: Case, detector: str, settings: Mapping[str, Value] | None = No
 
 def overview(detectors: Sequence[str]) -> pd.DataFrame:
     """The share of each case's anomalies that each detector catches."""
-    rows = progress.each(lambda case: progress.each(lambda key: outcome(case, key).caught, detectors), list(CASES.values()))
+    rows = progress.each(
+        lambda case: progress.each(lambda key: outcome(case, key).caught, detectors), list(CASES.values())
+    )
     return pd.DataFrame(rows, [case.title for case in CASES.values()], list(map(detector_title, detectors)))

@@ -79,7 +79,10 @@ def _latency(result: Result) -> float:
 def disguised_recall(result: Result, share: float = 0.5) -> float:
     """With each anomaly's numbers moved toward the medians of the training rows."""
     fit, rows = result.fit, sample_rows(judged(result)[_anomalous(result)], MOST_RESCORED)
-    odd, centre = fit.preparation.fill(fit.prepared.coded[rows]), np.median(fit.preparation.fill(fit.preparation.train), axis=0)
+    odd, centre = (
+        fit.preparation.fill(fit.prepared.coded[rows]),
+        np.median(fit.preparation.fill(fit.preparation.train), axis=0),
+    )
     moved = np.where(fit.preparation.is_category, odd, measures.toward(odd, centre, share))
     return float(flagged(fit.score(moved), result.line.score).mean())
 
@@ -119,7 +122,14 @@ OBJECTIVES = Catalogue(
         lambda result: float(np.isfinite(_delays(result)).mean()),
         **_SEQUENCE,  # type: ignore[arg-type]
     ),
-    Objective("delay", "Delay", "Rows from the start of a caught event to its first flag.", _mean_delay, lower_is_better=True, **_SEQUENCE),  # type: ignore[arg-type]
+    Objective(
+        "delay",
+        "Delay",
+        "Rows from the start of a caught event to its first flag.",
+        _mean_delay,
+        lower_is_better=True,
+        **_SEQUENCE,
+    ),  # type: ignore[arg-type]
     Objective(
         "causes",
         f"Causes in the top {TOP}",
@@ -137,8 +147,17 @@ OBJECTIVES = Catalogue(
         possible=lambda result: result.fit.sweep.anomalies > 0 and not result.why_no_test,
         lower_is_better=True,
     ),
-    Objective("drift", "Late false alarms", "The false alarm rate in the last quarter.", _late_false_alarms, lower_is_better=True, **_SEQUENCE),  # type: ignore[arg-type]
-    Objective("disguise", "Recall in disguise", "Recall once anomalies move halfway to the usual values.", disguised_recall),
+    Objective(
+        "drift",
+        "Late false alarms",
+        "The false alarm rate in the last quarter.",
+        _late_false_alarms,
+        lower_is_better=True,
+        **_SEQUENCE,
+    ),  # type: ignore[arg-type]
+    Objective(
+        "disguise", "Recall in disguise", "Recall once anomalies move halfway to the usual values.", disguised_recall
+    ),
     Objective("noise", "ROC-AUC with noise", "With noise of half a standard deviation on every number.", noisy_roc_auc),
     Objective("latency", "Latency (ms)", "The time to score one row on this server.", _latency, lower_is_better=True),
 )

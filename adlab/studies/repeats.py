@@ -50,7 +50,9 @@ class Repeats:
     """Splits of one table overlap, so intervals carry Nadeau and Bengio's correction for that."""
 
     def __init__(self, runs: Mapping[str, tuple[Experiment, Sequence[Trial]]], metric: str) -> None:
-        values = {name: [trial.figure(metric, experiment) for trial in done] for name, (experiment, done) in runs.items()}
+        values = {
+            name: [trial.figure(metric, experiment) for trial in done] for name, (experiment, done) in runs.items()
+        }
         table = pd.DataFrame(values).rename_axis("Seed").dropna()
         self.table, self.metric = table[table.mean().sort_values(ascending=False, kind="stable").index], METRICS[metric]
         first = next(iter(runs.values()))[1][0]
@@ -70,7 +72,9 @@ class Repeats:
         if len(self.table) < 2:
             return "Too few seeds left both classes among the judged rows."
         leader, pairs = self.table.columns[0], self.pairs
-        opening = f"Over {len(self.table)} seeds, {leader} has the best mean {self.metric} ({self.table[leader].mean():.2f})"
+        opening = (
+            f"Over {len(self.table)} seeds, {leader} has the best mean {self.metric} ({self.table[leader].mean():.2f})"
+        )
         if pairs.empty:
             return f"{opening}."
         close = pairs[(pairs["Ahead"] == leader) & (pairs["95% from"] <= 0)]["Behind"]

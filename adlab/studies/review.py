@@ -55,7 +55,11 @@ class Review:
         """Each of the two counts gets half of the 5% risk."""
         caught, missed = self._anomalies("flagged", 0.025), self._anomalies("passed", 0.025)
         passed = self._lines["passed"]
-        if not caught.value or missed.value is None or len(self._marked_run(passed)) < min(ROWS_FOR_RECALL, len(passed)):
+        if (
+            not caught.value
+            or missed.value is None
+            or len(self._marked_run(passed)) < min(ROWS_FOR_RECALL, len(passed))
+        ):
             return None
         pairs = ((caught.value, missed.value), (caught.low, missed.high), (caught.high, missed.low))
         return Estimate(*(found / (found + lost) for found, lost in pairs))

@@ -16,10 +16,19 @@ from adlab.studies.objectives import disguised_recall, judged, risk_scores
 
 DETECTORS = ("gaussian", "multivariate-gaussian", "iforest", "knn", "lof")
 QUALITY_CONTROL = Experiment.parse(
-    {"dataset": "patient-records", "split": ALL_ROWS_TRAIN, "steps": "standard", "detector": "knn", "rule": "alert-budget"}
+    {
+        "dataset": "patient-records",
+        "split": ALL_ROWS_TRAIN,
+        "steps": "standard",
+        "detector": "knn",
+        "rule": "alert-budget",
+    }
 )
 FRAUD = QUALITY_CONTROL.but(
-    dataset="transactions", split="in-order:train=0.25:validation=0.2", steps="log,standard", rule="contamination:share=0.03"
+    dataset="transactions",
+    split="in-order:train=0.25:validation=0.2",
+    steps="log,standard",
+    rule="contamination:share=0.03",
 )
 PERIODS = 8
 
@@ -40,7 +49,11 @@ def false_alarms_over_time(result: Result) -> pd.DataFrame:
         recent = data.order[: np.flatnonzero(data.order == rows[0])[0]][-size:]
         refitted = Result(experiment, Fit(experiment, Prepared(experiment, data, Split(recent, recent[:0], rows))))
         rates = [Counts.of(each.flagged[rows], data.labels[rows]).false_alarm_rate for each in (result, refitted)]
-        return {"Day": round(pd.Series(data.time).iloc[rows].median()), "Fitted once": rates[0], "Refitted each period": rates[1]}
+        return {
+            "Day": round(pd.Series(data.time).iloc[rows].median()),
+            "Fitted once": rates[0],
+            "Refitted each period": rates[1],
+        }
 
     return pd.DataFrame(progress.each(period, np.array_split(judged(result), PERIODS))).set_index("Day")
 
@@ -51,6 +64,8 @@ def recall_in_disguise(result: Result) -> pd.Series:
 
 
 def calibration(result: Result) -> pd.DataFrame:
-    table = pd.DataFrame({"Stated risk": risk_scores(result), "Share that was fraud": result.data.labels[judged(result)]})
+    table = pd.DataFrame(
+        {"Stated risk": risk_scores(result), "Share that was fraud": result.data.labels[judged(result)]}
+    )
     bands = table.groupby(pd.cut(table["Stated risk"], [-1, 0.01, 0.05, 0.2, 0.5, 0.8, 1]), observed=True)
     return bands.mean().assign(Rows=bands.size()).reset_index(drop=True)

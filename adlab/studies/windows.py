@@ -28,7 +28,10 @@ def window_rows(data: Dataset, width: int) -> list[Ints]:
 def _summaries(name: str, windows: Floats) -> dict[str, Floats]:
     pieces = np.array_split(windows, PIECES, axis=1)
     means = {f"{name}, quarter {number}": piece.mean(axis=1) for number, piece in enumerate(pieces, 1)}
-    return means | {f"{name}, spread": windows.std(axis=1), f"{name}, largest jump": np.abs(np.diff(windows)).max(axis=1)}
+    return means | {
+        f"{name}, spread": windows.std(axis=1),
+        f"{name}, largest jump": np.abs(np.diff(windows)).max(axis=1),
+    }
 
 
 def _severity(data: Dataset) -> Floats:

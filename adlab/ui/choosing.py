@@ -64,5 +64,7 @@ def reread(**changes: object) -> None:
     uploads.shelf().put("own", new)
     marks = old.marks if len(new.data) == len(own.data) else {}
     before, after = (from_preset("recommended", data, None) for data in (own.data, new.data))
-    following = {name: getattr(after, name) for name in ("split", "rule") if getattr(before, name) != getattr(after, name)}
+    following = {
+        name: getattr(after, name) for name in ("split", "rule") if getattr(before, name) != getattr(after, name)
+    }
     state.change(file=new.table.source, marks=marks, **following)

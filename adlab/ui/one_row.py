@@ -38,7 +38,13 @@ def show(result: Result, row: int) -> None:
             _weights(result, coded, reason)
     if (fold := widgets.folded(f"The most similar {explainer.usual.noun}", "similar")).open:
         with fold:
-            rows.row_table(result.data, [row, *_nearest(result, row)], "This row, then those most like it", "nearest", result.describe_rows)
+            rows.row_table(
+                result.data,
+                [row, *_nearest(result, row)],
+                "This row, then those most like it",
+                "nearest",
+                result.describe_rows,
+            )
     if len(reason.columns) > 3 and (fold := widgets.folded("This row on the other histograms", "others")).open:
         with fold:
             _histograms(result, row, reason.columns[3:MOST_COLUMNS], "remaining")
@@ -46,7 +52,9 @@ def show(result: Result, row: int) -> None:
 
 def _nearest(result: Result, row: int) -> list[int]:
     usual = runs.explainer(result).usual
-    return usual.rows[usual.nearest(result.fit.preparation.fill(result.fit.prepared.coded[[row]]), NEIGHBOURS)[0]].tolist()
+    return usual.rows[
+        usual.nearest(result.fit.preparation.fill(result.fit.prepared.coded[[row]]), NEIGHBOURS)[0]
+    ].tolist()
 
 
 def _clearing(result: Result, row: int) -> str:
@@ -64,7 +72,9 @@ def _clearing(result: Result, row: int) -> str:
 
 def _pictures(result: Result, row: int) -> None:
     if shape := result.data.image:
-        for place, (column, shown) in enumerate(zip(st.columns(NEIGHBOURS + 1), [row, *_nearest(result, row)], strict=False)):
+        for place, (column, shown) in enumerate(
+            zip(st.columns(NEIGHBOURS + 1), [row, *_nearest(result, row)], strict=False)
+        ):
             with column:
                 title = f"Similar: row {shown + 1:,}" if place else "This row"
                 say.aside(title)
@@ -95,16 +105,26 @@ def _what_if(result: Result, row: int, reason: Reason) -> None:
         say.answer(f"With your changes, the row is {verdict}.")
         say.warnings([explainer.range_warning(coded[0])])
     measure = "p(x)" if fit.scale.density else "Its score"
-    say.aside(f"Edit a cell to see. {measure} is {fit.scale.text(score[0])}; rows are flagged when {fit.scale.condition} {result.line.text}.")
+    say.aside(
+        f"Edit a cell to see. {measure} is {fit.scale.text(score[0])}; rows are flagged when {fit.scale.condition} {result.line.text}."
+    )
 
 
 def _weights(result: Result, coded: Floats, reason: Reason) -> None:
     fit, explainer, top = result.fit, runs.explainer(result), reason.columns[:12]
     shares = reason.parts[top] / (np.abs(reason.parts).sum() or 1)
-    chart = basic.bars(pd.Series(shares, [explainer.names[column] for column in top]), "Share of what makes it unusual", ".0%")
+    chart = basic.bars(
+        pd.Series(shares, [explainer.names[column] for column in top]), "Share of what makes it unusual", ".0%"
+    )
     widgets.chart(chart, "Each column's contribution", "contributions")
-    method = "its own formula" if explainer.exact else "swapping one value at a time with similar normal rows, and rescoring"
+    method = (
+        "its own formula" if explainer.exact else "swapping one value at a time with similar normal rows, and rescoring"
+    )
     say.aside(f"Asked of the fitted detector ({fit.entry.title}), by {method}.")
     prepared = fit.preparation.transform(coded[None])[0]
     if workings := fit.trained.detector.workings(prepared):
-        widgets.table(pd.DataFrame({"Feature": fit.preparation.names, "After the steps": prepared} | workings), "The formula's terms", 0)
+        widgets.table(
+            pd.DataFrame({"Feature": fit.preparation.names, "After the steps": prepared} | workings),
+            "The formula's terms",
+            None,
+        )

@@ -29,14 +29,18 @@ def draft() -> None:
         choosing.receive(upload, Reading.parse(choices))
 
     with st.container(border=True):
-        say.text(f"{upload.name} could not be read, and your work is as it was. If it is a table, say how it is laid out.")
+        say.text(
+            f"{upload.name} could not be read, and your work is as it was. If it is a table, say how it is laid out."
+        )
         _format(dict.fromkeys(["encoding", "separator", "header"]) | choices, (), retry, "draft")
         st.button("Discard this file", on_click=uploads.shelf().put, args=("draft", None))
 
 
 def _format(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Callable[..., None], key: str) -> None:
     def choice(widget: widgets.Widget, label: str, name: str, **options: Any) -> None:
-        bound(widget, label, used.get(name), lambda value: apply(**{name: value}), f"{key}-{name}", width=150, **options)
+        bound(
+            widget, label, used.get(name), lambda value: apply(**{name: value}), f"{key}-{name}", width=150, **options
+        )
 
     with st.container(horizontal=True):
         if len(sheets) > 1:
@@ -44,10 +48,23 @@ def _format(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Callable[..
         if "encoding" in used:
             choice(st.selectbox, "Encoding", "encoding", options=dict.fromkeys([used["encoding"], *get_args(Encoding)]))
             separators = dict.fromkeys([used.get("separator"), *SEPARATORS])
-            choice(st.selectbox, "Separator", "separator", options=separators, format_func=lambda mark: SEPARATORS.get(mark, "none"))
+            choice(
+                st.selectbox,
+                "Separator",
+                "separator",
+                options=separators,
+                format_func=lambda mark: SEPARATORS.get(mark, "none"),
+            )
         if "header" in used:
             choice(st.number_input, "Header row (0: none)", "header", step=1, min_value=0)
-            choice(st.selectbox, "Decimal mark", "decimal", options=_DECIMALS, format_func=_DECIMALS.get, placeholder="guess")
+            choice(
+                st.selectbox,
+                "Decimal mark",
+                "decimal",
+                options=_DECIMALS,
+                format_func=_DECIMALS.get,
+                placeholder="guess",
+            )
 
 
 def _reformat(**changes: Any) -> None:
@@ -126,6 +143,14 @@ def choices(table: Table) -> None:
     say.aside(*table.notes)
     with st.container(horizontal=True):
         if table.reading.keep_totals or any("total" in note for note in table.notes):
-            bound(st.checkbox, "Keep the totals row", table.reading.keep_totals, lambda keep: choosing.reread(keep_totals=keep), "totals")
+            bound(
+                st.checkbox,
+                "Keep the totals row",
+                table.reading.keep_totals,
+                lambda keep: choosing.reread(keep_totals=keep),
+                "totals",
+            )
         if table.reading != Reading():
-            st.button("Go back to the guesses", on_click=state.attempt, args=[partial(choosing.reread, **dict(Reading()))])
+            st.button(
+                "Go back to the guesses", on_click=state.attempt, args=[partial(choosing.reread, **dict(Reading()))]
+            )

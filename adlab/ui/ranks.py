@@ -14,10 +14,16 @@ def stored() -> pd.DataFrame:
     return remember("stored results", lambda: slices.described(results.stored()))
 
 
-def diagram(ranking: Ranking, key: str) -> None:
-    say.answer(ranking.verdict)
+def diagram(ranking: Ranking, key: str, plain: bool = False) -> None:
+    if not plain:
+        say.answer(ranking.verdict)
     behind = ranking.mean_ranks.rename("Mean rank").rename_axis("Detector").reset_index()
-    widgets.chart(critical_difference(ranking.mean_ranks, ranking.groups), "Critical-difference diagram", key, behind)
+    widgets.chart(
+        critical_difference(ranking.mean_ranks, ranking.groups),
+        "Critical-difference diagram",
+        key,
+        None if plain else behind,
+    )
     friedman = "" if ranking.friedman_p is None else f" Friedman's test gives p = {ranking.friedman_p:.2g}."
     say.aside(
         f"A thick bar joins detectors that do not differ significantly (Wilcoxon's test with Holm's correction, 5%).{friedman}",

@@ -19,7 +19,9 @@ def _undo() -> None:
 def _in_words(name: str, estimate: Estimate | None, why_not: str) -> str:
     if estimate is None:
         return f"{name}: not known yet. {why_not}"
-    return f"{name}: about {percent(estimate.value)} (95% interval {percent(estimate.low)} to {percent(estimate.high)})."
+    return (
+        f"{name}: about {percent(estimate.value)} (95% interval {percent(estimate.low)} to {percent(estimate.high)})."
+    )
 
 
 def show(result: Result) -> None:
@@ -33,7 +35,7 @@ def show(result: Result) -> None:
             say.text("Every row is marked.")
         else:
             say.section(f"{data.row_name(row)}: is this an anomaly?")
-            widgets.table(data.features.iloc[[row]], "The row to review", 0, placeholder="missing")
+            widgets.table(data.features.iloc[[row]], "The row to review", None, "missing")
             reason = runs.explainer(result).reasons(result.fit.prepared.coded[[row]])[0]
             say.text(f"Least usual: {reason.sentence}")
         with st.container(horizontal=True):

@@ -39,7 +39,7 @@ def row_table(
     own = data.table.iloc[listed].reset_index(drop=True)
     frame = pd.concat([ours.rename(columns=lambda name: f"{name} " if name in own else name), own], axis=1)
     options = {"on_select": "rerun", "selection_mode": ["single-row", "single-cell"], "placeholder": ""}
-    chosen = widgets.table(frame, about, decimals=0, key=_fresh(key), **options).selection
+    chosen = st.dataframe(frame, hide_index=True, alt=about, key=_fresh(key), **options).selection
     shown = f"The first {len(listed):,} of {len(rows):,}. " if len(listed) < len(rows) else ""
     say.aside(f"{shown}Select a row to see it explained.")
     if picked := [*chosen.rows, *(cell[0] for cell in chosen.cells)]:

@@ -26,8 +26,8 @@ def prepared(experiment: Experiment, data: Dataset) -> Prepared:
     return remember(key, lambda: Prepared(experiment, data), "Preparing the rows")
 
 
-def result(experiment: Experiment, data: Dataset, quietly: bool = False) -> Result:
-    title = "" if quietly else f"Fitting {DETECTORS.title(experiment.detector.key)}"
+def result(experiment: Experiment, data: Dataset) -> Result:
+    title = f"Fitting {DETECTORS.title(experiment.detector.key)}"
     key, lane = ("fit", data.digest, experiment.fit_key), lane_for(data, [experiment.detector])
     return Result(experiment, remember(key, lambda: fit(experiment, data), title, lane))
 

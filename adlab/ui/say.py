@@ -1,5 +1,6 @@
 """Sentences on a page. All go through one escape, so that a user's text is never Markdown or HTML."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 
@@ -8,6 +9,11 @@ import streamlit as st
 
 def _paragraph(kind: str, text: str, role: str = "") -> str:
     return f'<p class="adlab-{kind}"{role and f" role={role}"}>{escape(text)}</p>'
+
+
+def literal(text: str) -> str:
+    """For a widget's label, which is always Markdown."""
+    return re.sub(r"[!-/:-@[-`{-~]", r"\\\g<0>", text)
 
 
 def heading(title: str, question: str) -> None:

@@ -32,7 +32,9 @@ def repeats(experiments: Mapping[str, Experiment], data: Dataset, seeds: int, me
         title = f"Repeating {name} over {seeds} seeds"
         return runs.study(key, data, [experiment.detector], lambda: trials(experiment, data, range(seeds)), title)
 
-    return Repeats({name: (experiment, over_seeds(name, experiment)) for name, experiment in experiments.items()}, metric)
+    return Repeats(
+        {name: (experiment, over_seeds(name, experiment)) for name, experiment in experiments.items()}, metric
+    )
 
 
 def measured(results: Mapping[str, Result], keys: Sequence[str]) -> pd.DataFrame:

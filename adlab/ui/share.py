@@ -29,7 +29,10 @@ def dialog() -> None:
         st.rerun()
     experiment = state.experiment()
     say.problem()
-    say.text("A link to this experiment." + (" It holds none of your rows, and will ask for the file." if experiment.file else ""))
+    say.text(
+        "A link to this experiment."
+        + (" It holds none of your rows, and will ask for the file." if experiment.file else "")
+    )
     st.code(f"{st.context.url or ''}?{urlencode(link.to_query(experiment))}", None)
     with st.container(horizontal=True):
         widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")

@@ -1,5 +1,6 @@
 """What surrounds every page."""
 
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 
@@ -43,7 +44,15 @@ def show() -> None:
 
 
 def warm(lessons: bool) -> None:
-    experiments = [state.opening_experiment()]
-    for experiment in experiments:
-        if experiment.dataset:
-            runs.payload(runs.result(experiment, runs.dataset(experiment.dataset), quietly=True))
+    """Computes the first page and, for a class, every lesson step before anyone asks."""
+    experiment = state.opening_experiment()
+    assert experiment.dataset
+    runs.payload(runs.result(experiment, runs.dataset(experiment.dataset)))
+    if lessons:
+        from adlab.ui import stage
+
+        found, mistakes = stage.lessons()
+        for step in (step for lesson in found.values() for step in lesson.steps):
+            with suppress(AdlabError):  # the step's own page says what is wrong
+                stage.Stage(step).facts()
+        print(*mistakes, "The lessons are ready.", sep="\n", flush=True)

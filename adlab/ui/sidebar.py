@@ -27,14 +27,18 @@ def show(page_has_own_data: bool) -> None:
     with st.container(horizontal=True):
         if st.button("Share", type="primary"):
             share.dialog()
-        st.button("Projector", on_click=st.session_state.update, args=[{"projector": True}], help="Large text, no sidebar")
+        st.button(
+            "Projector", on_click=st.session_state.update, args=[{"projector": True}], help="Large text, no sidebar"
+        )
     if page_has_own_data:
         say.aside("This page brings its own data. Your experiment waits here.")
 
 
 def _dataset() -> None:
     experiment, own = state.experiment(), uploads.own_file()
-    current = experiment.dataset.key if experiment.dataset else choosing.AWAITED if state.awaits_file() else choosing.OWN
+    current = (
+        experiment.dataset.key if experiment.dataset else choosing.AWAITED if state.awaits_file() else choosing.OWN
+    )
     titles = {choosing.OWN: own.upload.name} if own else {}
     if experiment.file and state.awaits_file():
         titles[choosing.AWAITED] = f"{experiment.file.name} (to upload)"
@@ -66,7 +70,16 @@ def _recipe() -> None:
     preset = preset_of(experiment, data) or _CUSTOM
     titles = {entry.key: entry.title for entry in PRESETS} | ({_CUSTOM: "Your own"} if preset == _CUSTOM else {})
     about = " ".join(f"{entry.title}: {entry.summary}" for entry in PRESETS)
-    bound(st.selectbox, "Recipe", preset, choosing.pick_preset, "preset", options=titles, format_func=titles.get, help=about)
+    bound(
+        st.selectbox,
+        "Recipe",
+        preset,
+        choosing.pick_preset,
+        "preset",
+        options=titles,
+        format_func=titles.get,
+        help=about,
+    )
     bound(
         st.multiselect,
         "Steps, in order",
@@ -79,7 +92,15 @@ def _recipe() -> None:
         help="\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in STEPS),
     )
     detector = DETECTORS[experiment.detector.key]
-    bound(st.selectbox, "Detector", detector.key, _pick_detector, "detector", options=DETECTORS.keys(), format_func=widgets.detector_title)
+    bound(
+        st.selectbox,
+        "Detector",
+        detector.key,
+        _pick_detector,
+        "detector",
+        options=DETECTORS.keys(),
+        format_func=widgets.detector_title,
+    )
     say.aside(f"{detector.summary} {detector.fails}")
     if (fold := widgets.folded("Settings, split and seed", "settings-fold")).open:
         with fold:
@@ -94,7 +115,15 @@ def _settings() -> None:
         widgets.parameters(STEPS[step.key], step.params, partial(_set_step, position), f"step-{position}")
     if dataset := experiment.dataset:
         widgets.parameters(DATASETS[dataset.key], dataset.params, lambda new: _refit(dataset=new, marks={}), "dataset")
-    bound(st.selectbox, "Split", split.key, lambda key: state.change(split=key), "split", options=SPLITS.keys(), format_func=SPLITS.title)
+    bound(
+        st.selectbox,
+        "Split",
+        split.key,
+        lambda key: state.change(split=key),
+        "split",
+        options=SPLITS.keys(),
+        format_func=SPLITS.title,
+    )
     say.aside(SPLITS[split.key].summary)
     widgets.parameters(SPLITS[split.key], split.params, lambda new: state.change(split=new), "split")
     bound(st.number_input, "Seed", experiment.seed, lambda seed: state.change(seed=seed), "seed", step=1)

@@ -15,7 +15,7 @@ from adlab.wording import percent
 
 ACROSS = 4
 LEGEND = (
-    f"Darker is more anomalous. The purple line is the threshold that gives {percent(FALSE_ALARMS)} false alarms. "
+    f"Greyer is more anomalous. The purple line is the threshold that gives {percent(FALSE_ALARMS)} false alarms. "
     "Circles are normal rows and diamonds are anomalies. Rank 1 is more anomalous than every held-out normal row."
 )
 
@@ -23,7 +23,13 @@ LEGEND = (
 def outcome(experiment: Experiment, added: tuple[Point, ...] = ()) -> Outcome:
     assert experiment.dataset
     data, title = runs.dataset(experiment.dataset), f"Fitting {detector_title(experiment.detector)}"
-    return runs.study(("outcome", experiment.fit_key, added), data, [experiment.detector], lambda: Outcome(experiment, data, added), title)
+    return runs.study(
+        ("outcome", experiment.fit_key, added),
+        data,
+        [experiment.detector],
+        lambda: Outcome(experiment, data, added),
+        title,
+    )
 
 
 def panels(
@@ -37,7 +43,11 @@ def panels(
             on_click((float(f"{points[-1]['x']:.3g}"), float(f"{points[-1]['y']:.3g}")))
 
     outcomes: list[Outcome] = []
-    columns = [column for _ in range(0, len(experiments), ACROSS) for column in st.columns(max(2, min(ACROSS, len(experiments))))]
+    columns = [
+        column
+        for _ in range(0, len(experiments), ACROSS)
+        for column in st.columns(max(2, min(ACROSS, len(experiments))))
+    ]
     for place, (column, experiment) in enumerate(zip(columns, experiments, strict=False)):
         with column:
             say.section(detector_title(experiment.detector))
@@ -47,7 +57,9 @@ def panels(
                 say.warnings([str(error)])
                 continue
             say.verdict(found.survives, found.verdict)
-            figure = remember(("surface", found.data.digest, experiment.fit_key, probe, added), partial(surface, found, probe, added))
+            figure = remember(
+                ("surface", found.data.digest, experiment.fit_key, probe, added), partial(surface, found, probe, added)
+            )
             key = f"surface-{place}"
             clicks = {"on_select": partial(clicked, key), "selection_mode": "points"} if on_click else {}
             widgets.chart(figure, f"{found.title}: score surface and boundary", key, **clicks)  # type: ignore[arg-type]

@@ -56,7 +56,9 @@ class Shelf:
     def put(self, purpose: str, item: object) -> None:
         size = weight(item)
         if size > UPLOAD_BYTES:
-            raise AdlabError(f"This file needs more than the {UPLOAD_BYTES >> 20} MB that the server keeps for uploads.")
+            raise AdlabError(
+                f"This file needs more than the {UPLOAD_BYTES >> 20} MB that the server keeps for uploads."
+            )
         with self._lock:
             self._all.add(self)
             self.items[purpose], self.weights[purpose] = item, size

@@ -1,8 +1,10 @@
 """Widgets that show a value kept elsewhere, since Streamlit drops their own on a page change."""
 
 from collections.abc import Callable, Mapping, Sequence
+from html import escape
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -12,6 +14,7 @@ from adlab.spreadsheet import csv_bytes
 from adlab.ui import state, uploads
 from adlab.ui.uploads import Upload
 
+PLAIN_CELLS = 500
 Widget = Callable[..., Any]
 
 
@@ -49,7 +52,8 @@ def detectors(default: Sequence[str], key: str, most: int | None = None) -> list
 
 
 def parameter(param: Param, value: Value, apply: Callable[[Any], object], key: str) -> None:
-    widget: Widget = st.checkbox
+    widget: PLAIN_CELLS = 500
+Widget = st.checkbox
     options: dict[str, Any] = {}
     if param.choices:
         widget, options = st.multiselect if isinstance(value, tuple) else st.selectbox, {"options": param.choices}
@@ -91,9 +95,14 @@ def download(label: str, make: Callable[[], bytes | str], name: str, **options: 
     st.download_button(label, make, name, on_click="ignore", icon=":material/download:", **options)
 
 
-def table(frame: pd.DataFrame, about: str, decimals: int = 3, **options: Any) -> Any:
-    shown = frame.round(decimals) if decimals else frame
-    return st.dataframe(shown, hide_index=True, alt=about, placeholder=options.pop("placeholder", "undefined"), **options)
+def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str = "undefined") -> None:
+    """As plain HTML where it is small, which draws sooner than the grid and can be read aloud."""
+    if frame.size > PLAIN_CELLS:
+        st.dataframe(frame if decimals is None else frame.round(decimals), hide_index=True, alt=about, placeholder=blank)
+        return
+    number = "{:.6g}".format if decimals is None else f"{{:.{decimals}f}}".format
+    html = frame.fillna(np.nan).to_html(index=False, border=0, na_rep=blank, float_format=number, escape=True)
+    st.html(f'<div class="adlab-table" tabindex="0" role="group" aria-label="{escape(about)}">{html}</div>')
 
 
 def chart(figure: Any, about: str, key: str, behind: pd.DataFrame | None = None, **options: Any) -> Any:

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 import streamlit as st
 from cachetools import LRUCache
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from adlab import progress
 from adlab.datasets import Dataset
@@ -70,7 +71,7 @@ def _holding(lock: Any, status: Status, waiting_for: str) -> Iterator[None]:
 @contextmanager
 def showing(title: str) -> Iterator[Status]:
     """A progress bar. Each update also lets Streamlit cancel work that the visitor has moved on from."""
-    if not title:
+    if not title or not get_script_run_ctx(suppress_warning=True):
         yield lambda text, share: None
         return
     slot, last = progress_slot.get() or st.empty(), -_TICK

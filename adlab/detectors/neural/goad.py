@@ -39,7 +39,9 @@ class GOAD(Network):
             with torch.no_grad():
                 rival = _closeness(z, centres).masked_fill_(own[:, None] == own, -math.inf).argmax(2)
             triplet = ((z - centres).square().sum(2) + 1 - (z - centres[rival]).square().sum(2)).relu().mean()
-            descend(optimiser, nn.functional.cross_entropy(classify(z).flatten(0, 1), own.repeat(len(x))) + 0.1 * triplet)
+            descend(
+                optimiser, nn.functional.cross_entropy(classify(z).flatten(0, 1), own.repeat(len(x))) + 0.1 * triplet
+            )
             last_epoch.append(centres.detach())
         self.centres_ = torch.stack(list(last_epoch)).mean(0).double()
         return embed

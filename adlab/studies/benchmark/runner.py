@@ -136,7 +136,9 @@ def benchmark(
 ) -> pd.DataFrame:
     """One row for each combination. With `out`, each is saved as it ends, and those already there are not run again."""
     if unknown := set(anomaly_types) - {REAL, *ANOMALY_TYPES}:
-        raise AdlabError(f"There is no anomaly type “{min(unknown)}”. Choose from: {', '.join([REAL, *ANOMALY_TYPES])}.")
+        raise AdlabError(
+            f"There is no anomaly type “{min(unknown)}”. Choose from: {', '.join([REAL, *ANOMALY_TYPES])}."
+        )
     common = {"dataset": "blob", "split": split, "rule": "contamination"}
     recipes = [
         Experiment.parse(common | {"steps": chain, "detector": detector, "seed": seed})

@@ -6,12 +6,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from adlab.datasets.anomaly_types import ANOMALY_TYPES
 from adlab.experiment.value import detector_title, key_and_params
 from adlab.studies.benchmark.ranking import ALPHA, Ranking, wilcoxon
 from adlab.studies.benchmark.subjects import REAL
 
 FIGURE_1 = ("quantiles", "dte", "goad", "deep-svdd", "ocsvm")
 USUAL = ("kNN", "One-class SVM", "LOF", "Isolation Forest", "Gaussian", "Quantiles", "Gaussian (mean)", "ECOD")
+ALL_TYPES = (REAL, *ANOMALY_TYPES)
 FACETS = ("Anomaly type", "Data type", "Dimensions", "Size", "Anomaly share", "Domain")
 FEWEST_FOR_A_REVERSAL = 6
 
@@ -59,7 +61,9 @@ def slice_values(table: pd.DataFrame, facet: str) -> list[str]:
     return list((table if facet == FACETS[0] else _overall(table))[facet].dropna().sort_values().unique())
 
 
-def ranking(table: pd.DataFrame, names: Sequence[str], metric: str, facet: str | None = None, value: str = "") -> Ranking:
+def ranking(
+    table: pd.DataFrame, names: Sequence[str], metric: str, facet: str | None = None, value: str = ""
+) -> Ranking:
     rows = table if facet == FACETS[0] else _overall(table)
     return Ranking(_figures(rows[rows[facet] == value] if facet else rows, names, metric))
 

@@ -47,7 +47,8 @@ class Explainer:
 
     def range_warning(self, row: Floats) -> str:
         outside = [
-            f"{self.names[column]} ({self._training_range(column)})" for column in self.usual.outside_training_range(row)
+            f"{self.names[column]} ({self._training_range(column)})"
+            for column in self.usual.outside_training_range(row)
         ]
         return f"Outside the training range: {listing(outside, 4)}." if outside else ""
 
@@ -94,7 +95,9 @@ class Explainer:
             also = [self._oddity(j, row[j]) for j in others if parts[j] >= SECOND_CAUSE * parts[first] > 0]
             sentence, kind = ". ".join(clause for clause, _ in filter(None, [oddity, *also])), oddity[1]
         elif others and not self.exact and parts[others[0]] > 0:
-            ordinary = "these values do not go" if self._oddity(others[0], row[others[0]]) else "each is ordinary, but not"
+            ordinary = (
+                "these values do not go" if self._oddity(others[0], row[others[0]]) else "each is ordinary, but not"
+            )
             sentence = f"{' and '.join(stated)}: {ordinary} together"
             kind = f"{' and '.join(self.names[column] for column in sorted(columns[:2]))} together"
         else:

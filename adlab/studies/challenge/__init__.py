@@ -1,0 +1,1 @@
+"""A contest on hidden labels."""

@@ -1,0 +1,1 @@
+"""Lessons: data files, and the figures that their questions and goals refer to."""
