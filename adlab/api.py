@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from adlab.studies.explain.reasons import Explainer
 
 __all__ = ["Dataset", "Experiment", "Result", "benchmark", "report"]
 
-Data = str | Path | pd.DataFrame | np.ndarray
+Data: TypeAlias = str | Path | pd.DataFrame | np.ndarray
 Values = str | float | Sequence[str | float]
 
 
@@ -115,7 +115,7 @@ def _dataset(data: Data | Dataset | None, experiment: Experiment | None, reading
 
 
 def scored_rows(result: Result, new_data: Data | None = None) -> pd.DataFrame:
-    """Each row in its order, with `anomaly_score`, `flagged` and `reason`. `attrs["notes"]` tells how new data was read."""
+    """Each row in its order, with `anomaly_score`, `flagged` and `reason`. Notes are in `attrs["notes"]`."""
     if new_data is None:
         return rows.scored_rows(result)
     table, notes = rows.apply(result, partial(read_table, new_data))

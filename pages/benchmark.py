@@ -28,7 +28,8 @@ SMALL_SETS = [
 ]
 HOW = (
     "Made with adlab's benchmark runner on 43 of ADBench's classical sets (Han et al. 2022). Half of the normal rows "
-    "train and all other rows test; each figure is the mean of three seeds. A set is capped at 10,000 rows that keep at "
+    "train and all other rows test; each figure is the mean of three seeds. "
+    "A set is capped at 10,000 rows that keep at "
     "least 100 anomalies, or all of them. DTE trains on at most 1,000 rows, DeepSVDD and DAGMM on 2,000. Generated "
     "anomaly types are modelled on 16 of the sets, capped at 1,000 rows, with one seed for those three networks."
 )
@@ -62,8 +63,10 @@ def figure_1() -> None:
     ranking = work.remember(("figure 1", name), lambda: slices.ranking(table, slices.figure_1_names(table), "roc_auc"))
     ranks.diagram(ranking, "figure-1")
     say.text(
-        f"Quantiles, which only counts values in the tails, comes in place {ranking.mean_ranks.index.get_loc('Quantiles') + 1} of "
-        f"{len(ranking.mean_ranks)} here. Figure 1 of Röchner and others (arXiv 2507.15584) puts it second, under a protocol "
+        "Quantiles, which only counts values in the tails, "
+        f"comes in place {ranking.mean_ranks.index.get_loc('Quantiles') + 1} of "
+        f"{len(ranking.mean_ranks)} here. Figure 1 of Röchner and others (arXiv 2507.15584) puts it second, "
+        "under a protocol "
         "that it does not spell out. Switch between standardised and raw features, and watch the ranks."
     )
     details(ranking)
@@ -100,9 +103,10 @@ def explore(all_results: pd.DataFrame, source: Hashable) -> None:
     say.section("Where a slice reverses the overall order")
     if len(found):
         say.text(
-            "{Ahead overall} leads {Ahead here} overall. But in the slice “{Facet}: {Slice}”, {Ahead here} wins on {Datasets won} of {of} datasets.".format_map(
-                found.iloc[0]
-            )
+            (
+                "{Ahead overall} leads {Ahead here} overall. But in the slice “{Facet}: {Slice}”, "
+                "{Ahead here} wins on {Datasets won} of {of} datasets."
+            ).format_map(found.iloc[0])
         )
         widgets.table(found, "Reversals", decimals=5)
         say.aside(
@@ -110,7 +114,8 @@ def explore(all_results: pd.DataFrame, source: Hashable) -> None:
         )
     else:
         say.text(
-            f"No reversal here is significant. A slice needs at least {slices.FEWEST_FOR_A_REVERSAL} datasets to show one."
+            "No reversal here is significant. "
+            f"A slice needs at least {slices.FEWEST_FOR_A_REVERSAL} datasets to show one."
         )
     details(ranking)
 

@@ -46,14 +46,14 @@ def choose_contenders() -> dict[str, Experiment]:
             rule = usual if key == usual.key else key
         chosen = compare.contenders(base, data, keys, rule)
         if by_share := [name for name, experiment in chosen.items() if experiment.rule.key == "contamination"]:
-            start = chosen[by_share[0]].rule.params["share"]
+            start = float(str(chosen[by_share[0]].rule.params["share"]))
             limits = {
                 "min_value": 0.0,
-                "max_value": max(0.5, float(start)),
+                "max_value": max(0.5, start),
                 "step": 0.005,
                 "format": "%.3f",
                 "width": 190,
-            }  # type: ignore[arg-type]
+            }
             share = widgets.kept(st.slider, "Contamination", start, f"contamination-{start}", **limits)
             chosen |= {name: chosen[name].but(rule=f"contamination:share={share}") for name in by_share}
     return chosen
@@ -63,20 +63,20 @@ def side_by_side(results: Results) -> None:
     if data.labelled:
         judged = {name: result.evaluate(result.fit.judged_rows) for name, result in results.items()}
         best = max(judged, key=lambda name: judged[name].f1 or 0)
+        size = count(judged[best].rows, "labelled row" if first.why_no_test else "test row")
         level = [name for name in judged if judged[name].f1 == judged[best].f1]
         fairness = (
             "Only one split: see “Over many seeds”."
             if len({result.rule.key for result in results.values()}) == 1
             else "But, as in the chapter, they are not tuned alike."
         )
-        say.answer(
-            f"Best F1 on {count(judged[best].rows, 'test row' if not first.why_no_test else 'labelled row')}: {listing(level)}, with {decimal(judged[best].f1)}. {fairness}"
-        )
+        say.answer(f"Best F1 on {size}: {listing(level)}, with {decimal(judged[best].f1)}. {fairness}")
         matrices(judged)
     else:
         _, flags = compare.flag_table(results)
         say.answer(
-            f"Of {count(int(flags.any(axis=1).sum()), 'row')} that some detector flags, all agree on {flags.all(axis=1).sum():,}."
+            f"Of {count(int(flags.any(axis=1).sum()), 'row')} that some detector flags, "
+            f"all agree on {flags.all(axis=1).sum():,}."
         )
     widgets.table(compare.figures(results), "Each detector's figures")
     if objectives.has_both_classes(first):
@@ -107,7 +107,8 @@ def over_seeds(results: Results) -> None:
         widgets.chart(figure, "Each detector's spread over seeds", "seeds-chart", repeats.table.reset_index())
         widgets.table(repeats.pairs, "Paired differences")
         say.aside(
-            "All detectors share each seed's split. The intervals allow for splits that overlap, and hold for one pair at a "
+            "All detectors share each seed's split. The intervals allow for splits that overlap, "
+            "and hold for one pair at a "
             "time. Under a split that does not shuffle, they cover only the detectors' own randomness."
         )
 

@@ -89,7 +89,8 @@ def ensemble() -> None:
     means = table.mean()
     joint = means.index.str.startswith("Ensemble")
     say.answer(
-        f"The best ensemble reaches ROC-AUC {decimal(means[joint].max(), 3)}; the best member {means[~joint].max():.3f}, "
+        f"The best ensemble reaches ROC-AUC {decimal(means[joint].max(), 3)}; "
+        f"the best member {means[~joint].max():.3f}, "
         f"and the worst {means[~joint].min():.3f}."
     )
     widgets.chart(
@@ -129,7 +130,8 @@ def spread() -> None:
         table.reset_index(),
     )
     say.aside(
-        "Each line varies one thing ten times. A twin is another table from the same process, so only generated data has one."
+        "Each line varies one thing ten times. A twin is another table from the same process, "
+        "so only generated data has one."
     )
 
 
@@ -148,7 +150,8 @@ def rarity() -> None:
     curves = table.pivot(index="Share of anomalies", columns="Detector", values=metric)
     means = curves.mean(axis=1)
     say.answer(
-        f"As anomalies go from {percent(means.index[-1], 1)} to {percent(means.index[0], 1)} of the rows, the detectors' "
+        f"As anomalies go from {percent(means.index[-1], 1)} to {percent(means.index[0], 1)} of the "
+        "rows, the detectors' "
         f"mean {metric.replace('Av', 'av')} goes from {decimal(means.iloc[-1])} to {decimal(means.iloc[0])}."
     )
     axis = {"type": "log", "autorange": "reversed", "tickvals": curves.index, "tickformat": ".1%"}

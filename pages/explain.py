@@ -11,7 +11,7 @@ from adlab.wording import count, percent
 
 def pick_row(result: Result) -> int:
     top = result.by_score(np.arange(len(result.data)))[:100].tolist()
-    row = (rows.number_in_url("row", len(result.data)) or top[0] + 1) - 1
+    row = (state.number_in_url("row", len(result.data)) or top[0] + 1) - 1
     options = {"label_visibility": "collapsed", "options": top if row in top else [row, *top], "width": 260}
 
     def title(shown: int) -> str:
@@ -44,7 +44,8 @@ def kinds_of_alert(result: Result) -> None:
         f"The {len(reasons):,} most anomalous of {alerts:,} alerts" if len(reasons) < alerts else count(alerts, "alert")
     )
     say.answer(
-        f"{which}: {count(len(groups), 'kind')}. The commonest, {percent(len(its_rows) / len(reasons))} of them: {commonest}."
+        f"{which}: {count(len(groups), 'kind')}. The commonest, "
+        f"{percent(len(its_rows) / len(reasons))} of them: {commonest}."
     )
 
     def why(listed: np.ndarray) -> dict[str, list[str]]:

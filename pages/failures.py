@@ -21,7 +21,8 @@ def overview() -> None:
     table = work.remember("overview", lambda: gallery.overview(OVERVIEW), "Running every case", work.ORDINARY)
     survived = (table >= gallery.SURVIVES).sum()
     say.answer(
-        f"The most cases that one detector survives: {survived.max()} of {len(table)}, by {listing(survived.index[survived == survived.max()])}."
+        f"The most cases that one detector survives: {survived.max()} of {len(table)}, "
+        f"by {listing(survived.index[survived == survived.max()])}."
     )
     marks = table.map(lambda share: "✓" if share >= gallery.SURVIVES else "✗" if share < gallery.FAILS else "~")
     widgets.chart(
@@ -84,7 +85,7 @@ def one_case(case: Case, settings: dict[str, float]) -> None:
 
 say.heading("Failure cases", "What does each detector fail to see?")
 titles = {key: case.title for key, case in CASES.items()} | {ALL: "Overview of all cases"}
-key = st.query_params.get("case") if st.query_params.get("case") in titles else "annulus"
+key = state.key_in_url("case", titles)
 with st.container(horizontal=True, gap="medium"):
     widgets.bound(
         st.selectbox,

@@ -5,7 +5,7 @@ import streamlit as st
 
 from adlab.spreadsheet import csv_bytes
 from adlab.studies.lessons.files import Step
-from adlab.ui import rows, say, stage, state, widgets
+from adlab.ui import say, stage, state, widgets
 from adlab.ui.stage import Stage
 
 lessons, mistakes = stage.lessons()
@@ -52,12 +52,13 @@ def go(lesson: str, step: int) -> None:
 
 say.heading("Lessons", "Predict, try it, then see why.")
 say.warnings(mistakes)
-key = st.query_params.get("lesson") if st.query_params.get("lesson") in lessons else next(iter(lessons))
+key = state.key_in_url("lesson", lessons)
 lesson = lessons[key]
-number = rows.number_in_url("step", len(lesson.steps)) or 1
+number = state.number_in_url("step", len(lesson.steps)) or 1
 go(key, number)
 step = lesson.steps[number - 1]
-done = progress.setdefault((key, number), {"Lesson": lesson.title, "Step": number, "Question": step.question})
+done = progress.setdefault((key, number), {})
+done.update(Lesson=lesson.title, Step=number, Question=step.question)
 every_step = [(name, place) for name, each in lessons.items() for place in range(1, len(each.steps) + 1)]
 here = every_step.index((key, number))
 
@@ -67,7 +68,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     widgets.bound(st.selectbox, "Lesson", key, lambda name: go(name, 1), "lesson", **options)
     st.button("Back", on_click=go, args=every_step[here - 1], disabled=not here)
     st.button("Next", on_click=go, args=every_step[(here + 1) % len(every_step)], disabled=here + 1 == len(every_step))
-    st.button("Reset this step", on_click=progress.pop, args=[(key, number)], type="tertiary")
+    st.button("Reset this step", on_click=done.clear, type="tertiary")
     widgets.download("My answers", lambda: csv_bytes(answers()), "answers.csv", type="tertiary")
     if not st.session_state.projector:
         st.button("Projector", on_click=st.session_state.update, args=[{"projector": True}], type="tertiary")

@@ -22,10 +22,8 @@ CURRENT = "current"
 def judge(base: Experiment, data: Dataset, keys: Sequence[str], detectors: list[str]) -> dict[str, Result]:
     """The first objective is the scenario's own."""
     results = several.results(contenders(base, data, detectors, base.rule), data)
-    if (
-        not objectives.has_both_classes(first := next(iter(results.values())))
-        or (first.why_no_test
-        and len(first.fit.split.test))
+    if not objectives.has_both_classes(first := next(iter(results.values()))) or (
+        first.why_no_test and len(first.fit.split.test)
     ):
         say.answer("The test rows do not hold both labelled events and normal rows, so no objective can be measured.")
         return results
@@ -71,7 +69,8 @@ def sequences(detectors: list[str]) -> None:
     positions = np.asarray(data.time)
     say.aside(
         f"{source.title}. {source.credit} {source.label_situation}",
-        f"Here a row is a window of {width} samples, and windows start {positions[1] - positions[0]} apart. The first third "
+        f"Here a row is a window of {width} samples, and windows start {positions[1] - positions[0]} apart. "
+        "The first third "
         "trains and the last half tests; no window crosses from one part to the next."
         + (source.severity is None)
         * " This data states no severity, so a longer event counts as more severe.",
@@ -124,8 +123,10 @@ def fraud(detectors: list[str]) -> None:
         figure = basic.curves(lines, "Stated risk", "Share that was fraud", dots=True, xaxis=shares, yaxis=shares)
         widgets.chart(figure, "Stated risk against what happened", "risk", risk)
     say.aside(
-        f"{data.credit} Fraud is a payment that would be ordinary at another kind of shop. From day 60, people travel and "
-        "spend more. The first 30 days train, and the next 24 calibrate the risk, which the drift then puts out of date."
+        f"{data.credit} Fraud is a payment that would be ordinary at another kind of shop. From day 60, "
+        "people travel and "
+        "spend more. The first 30 days train, and the next 24 calibrate the risk, "
+        "which the drift then puts out of date."
     )
 
 

@@ -1,6 +1,8 @@
 import os
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -29,3 +31,21 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def hostile_file(tmp_path):
+    """Text that would turn into a formula, HTML or Markdown if it got the chance."""
+    rng = np.random.default_rng(0)
+    odd = np.arange(120) % 10 == 0
+    columns = {
+        "id": [f"<b>{row}</b>" for row in range(120)],
+        "<img src=x>": (rng.normal(size=120) - 8 * odd).round(2),
+        ":red[x]": rng.normal(size=120).round(2),
+        "=cell": np.where(np.arange(120) % 40, "=1+1", "{=2*3}"),
+        "</script>": rng.normal(size=120).round(2),
+        "label": odd * 1,
+    }
+    path = tmp_path / """it's "quoted" *so*.csv"""
+    pd.DataFrame(columns).to_csv(path, index=False)
+    return path

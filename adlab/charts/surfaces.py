@@ -1,6 +1,7 @@
 """A detector's view of the plane."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -30,7 +31,8 @@ def surface(outcome: Outcome, probe: Point | None = None, added: Sequence[Point]
     ]
     labels = outcome.data.labels
     rows = np.union1d(sample_rows(np.arange(len(labels)), 250), np.flatnonzero(labels != 0)[:60])
-    points = class_points(*outcome.data.features.to_numpy()[rows, :2].T, labels[rows], rows, size=4)
+    plane = outcome.data.features.to_numpy()[rows]
+    points = class_points(plane[:, 0], plane[:, 1], labels[rows], rows, size=4)
     for symbol, placed in (("square", added), ("x", [probe] if probe else [])):
         if placed:
             marker = {
@@ -49,7 +51,7 @@ def surface(outcome: Outcome, probe: Point | None = None, added: Sequence[Point]
         x=across.ravel(), y=up.ravel(), mode="markers", marker={"color": "rgba(0,0,0,0)", "size": 12}, hoverinfo="none"
     )
     fixed = {"fixedrange": True, "showgrid": False, "zeroline": False, "nticks": 5, "automargin": False}
-    axes = {"xaxis": fixed | {"range": x[[0, -1]]}, "yaxis": fixed | {"range": y[[0, -1]]}}
+    axes: dict[str, Any] = {"xaxis": fixed | {"range": x[[0, -1]]}, "yaxis": fixed | {"range": y[[0, -1]]}}
     return figure(
         [*traces, *points, targets], 250, showlegend=False, margin={"t": 0, "l": 34, "r": 0, "b": 28, "pad": 2}, **axes
     )

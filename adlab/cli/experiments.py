@@ -79,7 +79,8 @@ def run(
         summary, rows = result.summary(), api.scored_rows(result, apply) if out or apply else None
     lines = [
         f"{result.data.title}: {result.data.size}.",
-        f"{result.fit.entry.title} flags {summary['flagged']:,} rows, where {result.fit.scale.condition} {result.line.text}.",
+        f"{result.fit.entry.title} flags {summary['flagged']:,} rows, "
+        f"where {result.fit.scale.condition} {result.line.text}.",
         result.test_in_words,
         *(f"Note: {note}" for note in result.all_notes()),
     ]
@@ -152,5 +153,6 @@ def list_keys() -> None:
         for entry in catalogue:
             if entry.available or catalogue is DETECTORS:
                 print(
-                    f"  {choose(catalogue, entry.key)}\n      {entry.summary}{'' if entry.available else ' Needs the extra “deep”.'}"
+                    f"  {choose(catalogue, entry.key)}\n      "
+                    f"{entry.summary}{'' if entry.available else ' Needs the extra “deep”.'}"
                 )

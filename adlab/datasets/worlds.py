@@ -66,7 +66,7 @@ def patient_records(rng: Generator) -> pd.DataFrame:
 
 
 def transactions(rng: Generator) -> pd.DataFrame:
-    """Fraud is ordinary in another context: a television's price at a café. From day 60, people travel and spend more."""
+    """Fraud would be ordinary at another kind of shop. From day 60, people travel and spend more."""
     size = 6000
     day, shop, fraud = np.sort(rng.uniform(0, 120, size)), rng.integers(4, size=size), rng.random(size) < 0.025
     drift = np.clip((day - 60) / 60, 0, 1)

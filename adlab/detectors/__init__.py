@@ -138,7 +138,9 @@ _SINGLE = (
         "Squeezes each row through a network, and flags rows whose code and rebuilding error are unusual.",
         on_first_use("dagmm", "DAGMM"),
         _training(200),
-        fails="It sees only relative errors, which level off, so it can pass a far outlier; and it swings with the seed.",
+        fails=(
+            "It sees only relative errors, which level off, so it can pass a far outlier; and it swings with the seed."
+        ),
         neural=True,
     ),
     DetectorEntry(

@@ -91,6 +91,7 @@ class LOF(Detector):
         kept = hashes.groupby(hashes).cumcount().to_numpy() < self.neighbours
         if not kept.all():
             self.notes_ = (
-                f"LOF keeps at most {self.neighbours} copies of a row, and left out {count(int(np.sum(~kept)), 'duplicate')}.",
+                f"LOF keeps at most {self.neighbours} copies of a row, "
+                f"and left out {count(int(np.sum(~kept)), 'duplicate')}.",
             )
         return X[kept]

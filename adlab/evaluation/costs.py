@@ -9,10 +9,12 @@ from adlab.reading.choices import Frozen
 
 
 class Costs(Frozen):
-    miss: float = Field(10.0, ge=0, le=1e12)
-    false_alarm: float = Field(1.0, ge=0, le=1e12)
-    capacity: float = Field(50.0, ge=0, le=1000, description="Alerts that can be reviewed per 1,000 rows.")
-    prevalence: float | None = Field(None, gt=0, lt=1, description="Expected in real use; None means as in the data.")
+    miss: float = Field(default=10.0, ge=0, le=1e12)
+    false_alarm: float = Field(default=1.0, ge=0, le=1e12)
+    capacity: float = Field(default=50.0, ge=0, le=1000, description="Alerts that can be reviewed per 1,000 rows.")
+    prevalence: float | None = Field(
+        default=None, gt=0, lt=1, description="Expected in real use; None means as in the data."
+    )
 
 
 @dataclass(frozen=True)

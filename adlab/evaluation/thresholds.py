@@ -93,7 +93,7 @@ def target_recall(evidence: Evidence, target: float) -> Threshold:
 
 def contamination(evidence: Evidence, share: float) -> Threshold:
     scores = evidence.train_scores
-    score = np.quantile(scores, 1 - share)
+    score = float(np.quantile(scores, 1 - share))
     if share > 0 and scores.min() < score == scores.max():
         score, _ = evidence.scale.between(scores[scores < score].max(), score)
     alerts = int(flagged(scores, score).sum())

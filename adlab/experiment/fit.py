@@ -100,7 +100,7 @@ class Fit:
 
     @cached_property
     def tuning_rows(self) -> Ints:
-        """The rows that a threshold is chosen on: labelled validation rows, else validation rows, else training rows."""
+        """Where a threshold is chosen: labelled validation rows, else validation rows, else training rows."""
         rows = self.split.validation
         labelled = rows[self.data.labels[rows] != UNKNOWN]
         return next(part for part in (labelled, rows, self.split.train) if len(part))

@@ -99,9 +99,11 @@ class Experiment(Frozen):
     steps: Annotated[tuple[Annotated[Choice, _from(STEPS)], ...], BeforeValidator(_step_list), Field(max_length=12)]
     detector: Annotated[Choice, _from(DETECTORS)]
     rule: Annotated[Choice, _from(RULES)]
-    seed: int = Field(42, ge=0, le=MAX_SEED)
+    seed: int = Field(default=42, ge=0, le=MAX_SEED)
     costs: Costs = Costs()
-    marks: dict[Annotated[int, Field(ge=0)], Mark] = Field({}, description="A reviewer's verdicts, by row from 0.")
+    marks: dict[Annotated[int, Field(ge=0)], Mark] = Field(
+        default={}, description="A reviewer's verdicts, by row from 0."
+    )
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -37,10 +37,12 @@ class Reading(Frozen):
     separator: Separator | None = None
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None
-    header: int | None = Field(None, ge=0, description="The header's row, from 1. 0 means that there is none.")
+    header: int | None = Field(default=None, ge=0, description="The header's row, from 1. 0 means that there is none.")
     keep_totals: bool = False
     roles: dict[str, Role] = {}
-    categories: tuple[str, ...] = Field((), description="Columns to read as categories although they hold numbers.")
+    categories: tuple[str, ...] = Field(
+        default=(), description="Columns to read as categories although they hold numbers."
+    )
     anomalies: tuple[str, ...] | None = None
     missing_codes: tuple[float, ...] = ()
 

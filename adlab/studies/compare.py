@@ -20,7 +20,7 @@ CURVE_POINTS = 300
 def contenders(
     base: Experiment, data: Dataset, keys: Sequence[str], rule: Choice | str | None
 ) -> dict[str, Experiment]:
-    """By title. Without a rule, each gets the one that the preset gives it. The base's own detector keeps its settings."""
+    """By title. Without a rule, each gets the preset's. The base's own detector keeps its settings."""
     recipe = PRESETS[preset_of(base, data) or "recommended"].build(data)
     return {
         DETECTORS.title(key): base.but(
@@ -39,7 +39,7 @@ def figures(results: Mapping[str, Result]) -> pd.DataFrame:
             known | {"Average precision": judged.average_precision} if judged.rows else {"Flagged": len(result.alerts)}
         )
         seconds = {"Fit (s)": result.fit.fit_seconds, "Score (s)": result.fit.score_seconds}
-        return {"Detector": name, "Rule": RULES.title(result.rule.key)} | shown | seconds
+        return {"Detector": name, "Rule": RULES.title(result.rule.key), **shown, **seconds}
 
     return pd.DataFrame([row(name, result) for name, result in results.items()])
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -102,7 +103,7 @@ def _is_sequence(result: Result) -> bool:
     return result.data.time is not None and result.experiment.split.key in ("in-order", "given")
 
 
-_SEQUENCE = {"needs": "a time column and the in-order split", "possible": _is_sequence}
+_SEQUENCE: dict[str, Any] = {"needs": "a time column and the in-order split", "possible": _is_sequence}
 
 OBJECTIVES = Catalogue(
     "objective",
@@ -120,7 +121,7 @@ OBJECTIVES = Catalogue(
         "Events caught",
         "The share of anomalous stretches with at least one flag.",
         lambda result: float(np.isfinite(_delays(result)).mean()),
-        **_SEQUENCE,  # type: ignore[arg-type]
+        **_SEQUENCE,
     ),
     Objective(
         "delay",
@@ -129,7 +130,7 @@ OBJECTIVES = Catalogue(
         _mean_delay,
         lower_is_better=True,
         **_SEQUENCE,
-    ),  # type: ignore[arg-type]
+    ),
     Objective(
         "causes",
         f"Causes in the top {TOP}",
@@ -154,7 +155,7 @@ OBJECTIVES = Catalogue(
         _late_false_alarms,
         lower_is_better=True,
         **_SEQUENCE,
-    ),  # type: ignore[arg-type]
+    ),
     Objective(
         "disguise", "Recall in disguise", "Recall once anomalies move halfway to the usual values.", disguised_recall
     ),

@@ -50,7 +50,8 @@ def windowed(data: Dataset, width: int) -> Dataset:
     if signals.columns.empty:
         raise AdlabError("A sequence needs a feature that holds numbers.")
     parts = window_rows(data, width)
-    rows, columns = np.vstack(parts), {}
+    rows = np.vstack(parts)
+    columns: dict[str, Floats] = {}
     for name, signal in signals.items():
         columns |= _summaries(str(name), signal.to_numpy()[rows])
     features, time = pd.DataFrame(columns), pd.Series(np.argsort(data.order)[rows[:, -1]], name="Position")

@@ -65,7 +65,7 @@ def controls(current: Round | None) -> None:
     titles |= {_OWN: own.upload.name} if own else {}
     with st.form("new-round", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Title of a new round", "Find the anomalies", max_chars=80, key="round-title")
-        st.selectbox("Data", titles, format_func=titles.get, key="round-data")
+        st.selectbox("Data", titles, format_func=titles.__getitem__, key="round-data")
         st.number_input("Entries each", 1, 50, 5, key="round-limit", width=130)
         st.form_submit_button("Open the round", on_click=state.attempt, args=[_open_round])
     say.aside("Generated data gets a secret seed. To use your own labelled file, upload it in the sidebar first.")

@@ -11,8 +11,10 @@ from adlab.wording import decimal
 _CARDS = Template(
     """<div class="adlab-matrices">{% for name, counts in evaluations.items() %}<div>
     <p><b>{{ name }}</b> F1 {{ decimal(counts.f1) }}</p>
-    <span class="anomaly right"><b>{{ counts.tp }}</b> caught</span><span class="anomaly"><b>{{ counts.fn }}</b> missed</span>
-    <span><b>{{ counts.fp }}</b> false alarms</span><span class="right"><b>{{ counts.tn }}</b> correctly passed</span>
+    <span class="anomaly right"><b>{{ counts.tp }}</b> caught</span>
+    <span class="anomaly"><b>{{ counts.fn }}</b> missed</span>
+    <span><b>{{ counts.fp }}</b> false alarms</span>
+    <span class="right"><b>{{ counts.tn }}</b> correctly passed</span>
     </div>{% endfor %}</div>""",
     autoescape=True,
 )

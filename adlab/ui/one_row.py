@@ -106,7 +106,8 @@ def _what_if(result: Result, row: int, reason: Reason) -> None:
         say.warnings([explainer.range_warning(coded[0])])
     measure = "p(x)" if fit.scale.density else "Its score"
     say.aside(
-        f"Edit a cell to see. {measure} is {fit.scale.text(score[0])}; rows are flagged when {fit.scale.condition} {result.line.text}."
+        f"Edit a cell to see. {measure} is {fit.scale.text(score[0])}; "
+        f"rows are flagged when {fit.scale.condition} {result.line.text}."
     )
 
 

@@ -69,7 +69,7 @@ def _format(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Callable[..
 
 def _reformat(**changes: Any) -> None:
     """Another layout may bring other columns, so choices about columns start again."""
-    columns = {} if "decimal" in changes else {"roles": {}, "categories": (), "anomalies": None}
+    columns: dict[str, Any] = {} if "decimal" in changes else {"roles": {}, "categories": (), "anomalies": None}
     choosing.reread(**changes, **columns, **({"header": None} if "sheet" in changes else {}))
 
 

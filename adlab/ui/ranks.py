@@ -26,6 +26,7 @@ def diagram(ranking: Ranking, key: str, plain: bool = False) -> None:
     )
     friedman = "" if ranking.friedman_p is None else f" Friedman's test gives p = {ranking.friedman_p:.2g}."
     say.aside(
-        f"A thick bar joins detectors that do not differ significantly (Wilcoxon's test with Holm's correction, 5%).{friedman}",
+        "A thick bar joins detectors that do not differ significantly (Wilcoxon's test with Holm's "
+        f"correction, 5%).{friedman}",
         f"Left out, as some detector has no result there: {listing(ranking.left_out)}." if ranking.left_out else "",
     )

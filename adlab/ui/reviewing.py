@@ -44,6 +44,7 @@ def show(result: Result) -> None:
             st.button("Undo the last mark", on_click=_undo, disabled=not review.marks, type="tertiary")
     say.aside(
         f"{count(len(review.marks), 'row')} marked. The queue mixes the top scores with rows drawn at random on both "
-        "sides of the threshold, and hides which is which. The intervals rest on the random ones; an unsure row widens them.",
+        "sides of the threshold, and hides which is which. The intervals rest on the random ones; "
+        "an unsure row widens them.",
         "Your marks are kept in the page's link and the saved experiment, and are exported with the rows.",
     )

@@ -38,7 +38,7 @@ def row_table(
     ours = pd.DataFrame({"Row": listed + 1, **describe(listed)})
     own = data.table.iloc[listed].reset_index(drop=True)
     frame = pd.concat([ours.rename(columns=lambda name: f"{name} " if name in own else name), own], axis=1)
-    options = {"on_select": "rerun", "selection_mode": ["single-row", "single-cell"], "placeholder": ""}
+    options: dict[str, Any] = {"on_select": "rerun", "selection_mode": ["single-row", "single-cell"], "placeholder": ""}
     chosen = st.dataframe(frame, hide_index=True, alt=about, key=_fresh(key), **options).selection
     shown = f"The first {len(listed):,} of {len(rows):,}. " if len(listed) < len(rows) else ""
     say.aside(f"{shown}Select a row to see it explained.")
@@ -52,8 +52,3 @@ def row_scatter(figure: Any, about: str, key: str) -> None:
     if points and "customdata" in points[0]:
         row = points[0]["customdata"]
         explain(int(row["0"] if isinstance(row, dict) else np.ravel(row)[0]))
-
-
-def number_in_url(name: str, highest: int) -> int | None:
-    text = st.query_params.get(name, "")
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 and 1 <= int(text) <= highest else None

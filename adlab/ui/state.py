@@ -1,6 +1,6 @@
 """The visitor's one experiment. The URL is written from it, and read only when a session starts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import streamlit as st
@@ -38,6 +38,16 @@ def write_url(**page_params: object) -> None:
     wanted = {key: str(value) for key, value in others.items() if value is not None} | link.to_query(experiment())
     if wanted != current:
         st.query_params.from_dict(wanted)
+
+
+def key_in_url(name: str, keys: Collection[str]) -> str:
+    """The first key stands in for one that is missing or unknown."""
+    return key if (key := st.query_params.get(name, "")) in keys else next(iter(keys))
+
+
+def number_in_url(name: str, highest: int) -> int | None:
+    text = st.query_params.get(name, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 and 1 <= int(text) <= highest else None
 
 
 def experiment() -> Experiment:

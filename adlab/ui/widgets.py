@@ -16,6 +16,7 @@ from adlab.ui.uploads import Upload
 
 PLAIN_CELLS = 500
 Widget = Callable[..., Any]
+_PICKERS: tuple[Widget, Widget] = (st.selectbox, st.multiselect)
 
 
 def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object], key: str, **options: Any) -> None:
@@ -39,7 +40,9 @@ def kept(widget: Widget, label: str, default: Any, key: str, **options: Any) -> 
 
 def switch(label: str, choices: Sequence[str], key: str) -> str:
     """Tabs of which only the open one is computed."""
-    return kept(st.segmented_control, label, choices[0], key, options=choices, required=True, label_visibility="collapsed")
+    return kept(
+        st.segmented_control, label, choices[0], key, options=choices, required=True, label_visibility="collapsed"
+    )
 
 
 def detector_title(key: str) -> str:
@@ -52,11 +55,10 @@ def detectors(default: Sequence[str], key: str, most: int | None = None) -> list
 
 
 def parameter(param: Param, value: Value, apply: Callable[[Any], object], key: str) -> None:
-    widget: PLAIN_CELLS = 500
-Widget = st.checkbox
+    widget: Widget = st.checkbox
     options: dict[str, Any] = {}
     if param.choices:
-        widget, options = st.multiselect if isinstance(value, tuple) else st.selectbox, {"options": param.choices}
+        widget, options = _PICKERS[isinstance(value, tuple)], {"options": param.choices}
     elif param.low is not None:
         # The range is left to our own check, whose message says what is allowed.
         widget, options = st.number_input, {"format": "%g", "step": 0.05} if isinstance(value, float) else {"step": 1}
@@ -64,7 +66,9 @@ Widget = st.checkbox
     bound(widget, param.title, shown, apply, f"{key}-{param.key}", help=param.help or None, **options)
 
 
-def parameters(entry: Entry[Any], values: Mapping[str, Value], apply: Callable[[dict[str, Any]], object], key: str) -> None:
+def parameters(
+    entry: Entry[Any], values: Mapping[str, Value], apply: Callable[[dict[str, Any]], object], key: str
+) -> None:
     for param in entry.params:
         parameter(
             param,
@@ -98,7 +102,9 @@ def download(label: str, make: Callable[[], bytes | str], name: str, **options: 
 def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str = "undefined") -> None:
     """As plain HTML where it is small, which draws sooner than the grid and can be read aloud."""
     if frame.size > PLAIN_CELLS:
-        st.dataframe(frame if decimals is None else frame.round(decimals), hide_index=True, alt=about, placeholder=blank)
+        st.dataframe(
+            frame if decimals is None else frame.round(decimals), hide_index=True, alt=about, placeholder=blank
+        )
         return
     number = "{:.6g}".format if decimals is None else f"{{:.{decimals}f}}".format
     html = frame.fillna(np.nan).to_html(index=False, border=0, na_rep=blank, float_format=number, escape=True)

@@ -80,7 +80,10 @@ class Ranking:
         leader, size = self.figures.columns[0], len(self.figures)
         opening = f"On {count(size, 'dataset')}, {leader} has the best mean rank ({self.mean_ranks[leader]:.2f})"
         if size < self.datasets_needed:
-            return f"{opening}. That is too few datasets: the test needs {self.datasets_needed} to show any difference here."
+            return (
+                f"{opening}. That is too few datasets: "
+                f"the test needs {self.datasets_needed} to show any difference here."
+            )
         if close := [name for name in self.figures.columns[1:] if (leader, name) not in self.differing]:
             return f"{opening}, but does not differ significantly from {listing(close)}."
         return f"{opening}, and differs significantly from all the others."

@@ -53,9 +53,9 @@ class Step(Frozen):
     title: str
     text: str
     show: Literal["threshold", "histograms", "compare", "surface", "ranking"] = "threshold"
-    experiment: Setup = Field({}, validate_default=True)  # type: ignore[assignment]
+    experiment: Setup = Field(default={}, validate_default=True)  # type: ignore[assignment]
     other: Setup | None = None
-    seeds: int = Field(10, ge=2, le=30)
+    seeds: int = Field(default=10, ge=2, le=30)
     detectors: tuple[str, ...] = ()
     anomaly_type: Literal["real", "local", "global", "dependency", "clustered"] = "real"
     features: Literal["standard", "none"] = "standard"

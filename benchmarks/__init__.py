@@ -1,0 +1,1 @@
+"""Speed, measured side by side with a baseline. Run with `make bench`."""

@@ -1,0 +1,71 @@
+import json
+import sys
+
+import pandas as pd
+import pytest
+
+from adlab.cli import main
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        """What was printed, or the refusal."""
+        monkeypatch.setattr(sys, "argv", ["adlab", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        out = capsys.readouterr().out
+        return ending.value.code or (json.loads(out) if "--json" in arguments else out)
+
+    return run
+
+
+@pytest.mark.parametrize("detector, counts", [("gaussian", [37, 4, 9, 81]), ("iforest", [46, 32, 0, 53])])
+def test_the_chapters_counts(command, shared, detector, counts):
+    found = command("run", shared / "wisconsin-648.csv", "--preset", "chapter", "--detector", detector, "--json")
+    assert found["rows"] == {"train": 264, "validation": 129, "test": 131}
+    assert [found["test"][name] for name in ("tp", "fp", "fn", "tn")] == counts
+
+
+def test_a_saved_experiment_repeats_and_applies(command, hostile_file):
+    first = command(
+        "run", hostile_file, "--label", "LABEL", "--anomaly", "1", "--detector", "knn", "--save", "e.json", "--json"
+    )
+    assert command("run", hostile_file, "--experiment", "e.json", "--json") == first
+    pd.read_csv(hostile_file).head(5).to_csv("new.csv", index=False, sep=";")
+    command("run", hostile_file, "--experiment", "e.json", "--apply", "new.csv", "--out", "out.csv")
+    assert pd.read_csv("out.csv")["flagged"].tolist() == [True, False, False, False, False]
+    assert "other data" in command("run", "new.csv", "--experiment", "e.json")
+
+
+def test_inspect(command, hostile_file):
+    found = command("inspect", hostile_file, "--ignore", ":RED[x]", "--json")
+    assert (found["rows"], found["anomalies"]) == (120, 12)
+    assert [column["role"] for column in found["columns"]] == [
+        "id",
+        "feature",
+        "ignored",
+        "feature",
+        "feature",
+        "label",
+    ]
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ("run nothing.csv", "Cannot read nothing.csv"),
+        ("run wisconsin --detector best", "There is no detector “best”"),
+        ("run wisconsin --detector knn:neighbours=0", "from 1 to 200"),
+        ("run wisconsin --seed -1", "seed"),
+        ("run wisconsin --split dte-paper --rule best-f1", "needs labelled"),
+        ("run wisconsin --out no/where.csv", "no folder"),
+        ("run a.csv --out a.csv", "overwrite"),
+        ("benchmark --data nowhere", "neither"),
+    ],
+)
+def test_a_refusal_is_one_clear_line(command, arguments, message):
+    refusal = command(*arguments.split())
+    assert refusal.startswith("adlab: ") and message in refusal and "\n" not in refusal

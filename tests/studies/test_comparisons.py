@@ -1,0 +1,113 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import adlab
+from adlab.experiment.fit import fit
+from adlab.studies import compare, components, gallery, scenarios, selection
+from adlab.studies.repeats import Repeats, trials
+from adlab.studies.windows import window_rows, windowed
+
+
+def test_the_chapters_winner_loses_its_lead_once_both_are_tuned(shared):
+    data = adlab.load(shared / "wisconsin-648.csv")
+    base = adlab.run(data, preset="chapter").experiment
+    chapter, alike = (compare.contenders(base, data, ["gaussian", "iforest"], rule) for rule in (None, "fewest-errors"))
+    done = {name: trials(experiment, data, range(30)) for name, experiment in chapter.items()}
+    before, after = (Repeats({name: (each[name], done[name]) for name in done}, "f1") for each in (chapter, alike))
+    assert before.table.columns[0] == "Gaussian" and after.table.columns[0] == "Isolation Forest"
+    assert after.table.mean().tolist() == pytest.approx([0.89, 0.85], abs=0.015)
+
+
+def test_a_detector_is_within_noise_of_itself_and_clear_of_a_blind_one():
+    data = adlab.load("correlated")
+    runs = {
+        key: (experiment := adlab.run(data, detector=key).experiment, trials(experiment, data, range(5)))
+        for key in ("knn", "gaussian")
+    }
+    assert "lead is clear" in Repeats(runs, "roc_auc").verdict
+    assert "within noise" in Repeats({"one": runs["knn"], "same": runs["knn"]}, "f1").verdict
+
+
+def test_who_alone_catches_what():
+    results = {key: adlab.run("correlated", detector=key, rule="contamination") for key in ("knn", "gaussian")}
+    test = results["knn"].fit.split.test
+    assert set(compare.alone(results)["knn"]) == set(test[results["knn"].data.labels[test] == 1])
+    assert not len(compare.alone(results)["gaussian"])
+
+
+@pytest.mark.parametrize(
+    "key, fails, passes",
+    [
+        ("annulus", "gaussian", "knn"),
+        ("correlated", "gaussian", "multivariate-gaussian"),
+        ("gap", "multivariate-gaussian", "gmm"),
+        ("local", "knn", "lof"),
+        ("clump", "knn", "gaussian"),
+        ("contaminated", "gaussian", "knn"),
+        ("wild-feature", "gaussian:combine=mean", "gaussian"),
+        ("irrelevant", "iforest", "gaussian"),
+        ("units", "knn", "gaussian"),
+        ("ghosts", "iforest", "eif"),
+    ],
+)
+def test_each_case_fools_one_detector_and_not_another(key, fails, passes):
+    case = gallery.CASES[key]
+    assert {fails, passes} <= set(case.detectors)
+    assert gallery.outcome(case, fails).survives is False and gallery.outcome(case, passes).survives is True
+
+
+def test_on_the_annulus_only_knn_ranks_the_centre_first():
+    outcomes = {key: gallery.outcome(gallery.CASES["annulus"], key) for key in ("gaussian", "quantiles", "knn")}
+    assert [each.probe((0, 0)) for each in outcomes.values()] == [
+        *["passed, rank 301 of 301"] * 2,
+        "flagged, rank 1 of 301",
+    ]
+
+
+def test_added_points_train_the_detector():
+    experiment, data = gallery.CASES["annulus"].experiment("knn"), adlab.load("annulus:anomalies=1")
+    assert gallery.Outcome(experiment, data, [(0.01 * step, 0.01) for step in range(6)]).caught == 0
+
+
+def test_variation_worked_by_hand():
+    table = pd.DataFrame({"steps": list("aaaabbbb"), "detector": list("xxyyxxyy")})
+    table["roc_auc"] = 2 * (table["steps"] == "b") + 4 * (table["detector"] == "y") + np.tile([-1.0, 1], 4)
+    assert components.variation(table).tolist() == pytest.approx([8 / 48, 32 / 48, 0, 8 / 48])
+
+
+def test_each_source_of_spread_varies_only_itself():
+    result = adlab.run("blob:distance=2")
+    spread = components.sources_of_spread(result.experiment, result.data, 3).nunique()
+    assert spread.tolist() == [1, 3, 3]
+
+
+def test_a_rare_clump_no_longer_masks_itself():
+    result = adlab.run("clump:anomalies=100")
+    areas = components.rarity(result.experiment, result.data, ["knn"])["ROC-AUC"]
+    assert areas.iloc[0] > 0.99 and areas.iloc[-1] < 0.5
+
+
+def test_selection_reads_no_label_and_its_regret_is_the_gap_to_the_best():
+    data, keys = adlab.load("correlated"), ["gaussian", "ecod", "knn"]
+    base = adlab.run(data, split="unsupervised").experiment
+    table = selection.criteria(base, data, keys)
+    assert selection.criteria(base, adlab.load(data.features), keys).equals(table.drop(columns="ROC-AUC"))
+    assert selection.regret(table, "Made-up anomalies") == 0 and selection.regret(table, "Agreement") > 0.2
+
+
+@pytest.mark.parametrize("width", [8, 33, 256])
+def test_no_window_mixes_parts(width):
+    data = adlab.load("sensor-stream").take(np.random.default_rng(0).permutation(9000))
+    train, validation, test = (data.time.to_numpy()[rows] for rows in window_rows(data, width))
+    assert train.max() < validation.min() and validation.max() < test.min() and (np.diff(test) == 1).all()
+
+
+def test_the_real_sequences_one_event_is_found():
+    windows = windowed(adlab.load("blood-pressure"), 32)
+    assert windows.labels[fit(scenarios.sequence(windows), windows).scores.argmax()] == 1
+
+
+def test_refitting_keeps_false_alarms_down_under_drift():
+    last = scenarios.false_alarms_over_time(adlab.run(experiment=scenarios.FRAUD)).iloc[-1]
+    assert last["Refitted each period"] < last["Fitted once"] / 2
