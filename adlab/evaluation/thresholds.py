@@ -106,7 +106,7 @@ def contamination(evidence: Evidence, share: float) -> Threshold:
 def alert_budget(evidence: Evidence, alerts: int) -> Threshold:
     cut = np.searchsorted(evidence.sweep.alerts, alerts, side="right") - 1
     reached = int(evidence.sweep.alerts[cut])
-    ties = reached < min(alerts, evidence.sweep.alerts[-1])
+    ties = reached < min(alerts, int(evidence.sweep.alerts[-1]))
     return evidence.cut(
         cut, ties * f"Rows with equal scores move together, so {reached:,} are flagged, not {alerts:,}."
     )

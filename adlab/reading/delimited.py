@@ -2,7 +2,7 @@
 
 import csv
 import io
-from itertools import islice
+from itertools import islice, zip_longest
 
 import pandas as pd
 
@@ -51,7 +51,7 @@ def read_delimited(raw: bytes, reading: Reading) -> Sheet:
         while chunk := list(islice(reader, 5_000)):
             rows, width = rows + sum(map(bool, chunk)), max(width, *map(len, chunk))
             check_shape(rows - SPARE_LINES, width)
-            chunks.append(pd.DataFrame(chunk, dtype="str"))
+            chunks.append(pd.DataFrame(dict(enumerate(zip_longest(*chunk))), pd.RangeIndex(len(chunk)), dtype="str"))
     except csv.Error as error:
         raise AdlabError(
             f"A quotation mark on or before line {reader.line_num:,} is misplaced or never closed ({error}). "

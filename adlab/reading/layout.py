@@ -160,9 +160,7 @@ def find_table(sheet: Sheet, reading: Reading) -> pd.DataFrame:
         sheet.notes.append(f"Line {grid.index[start] + 1:,} holds units, and was left out.")
         start += 1
     body = _without_footer(grid.iloc[start:], head, reading, sheet)
-    if body.empty:
-        raise AdlabError("The file has a header but no rows.")
-    if gaps := int(body.index[-1] - body.index[0]) + 1 - len(body):
+    if gaps := len(body) and int(body.index[-1] - body.index[0]) + 1 - len(body):
         sheet.notes.append(f"{count(gaps, 'blank line')} left out.")
     names = grid.iloc[top] if header is not None else pd.Series(None, grid.columns, dtype="str")
     if header is not None:
@@ -170,6 +168,8 @@ def find_table(sheet: Sheet, reading: Reading) -> pd.DataFrame:
         if len(repeats := suspects.index[(suspects == names).all(axis=1)]):
             sheet.notes.append(f"The header comes again on line {listing(repeats + 1)}, which was left out.")
             body = body.drop(repeats)
+    if body.empty:
+        raise AdlabError("The file has a header but no rows.")
     width = int(names.count()) if header is not None else int(body.head(HEAD).count(axis=1).mode().max())
     _check_lengths(body, width, sheet)
     kept = grid.columns[(names.fillna("") != "") | (body.notna() & (body != "")).any(axis=0)]

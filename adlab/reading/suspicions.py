@@ -38,7 +38,7 @@ def leaks(features: pd.DataFrame, labels: Ints) -> list[str]:
     anomalous = pd.Series(labels[known] == ANOMALY, features.index)
     if anomalous.all() or not anomalous.any():
         return []
-    sure = np.array([_gives_away(column, anomalous) for _, column in features.items()])
+    sure = np.array([_gives_away(column, anomalous) for _, column in features.items()], bool)
     if sure.sum() >= 2:
         is_flag = features.isin([0, 1]).all().to_numpy()
         blocks = np.cumsum(~is_flag)

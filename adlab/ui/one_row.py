@@ -112,7 +112,7 @@ def _what_if(result: Result, row: int, reason: Reason) -> None:
 
 
 def _weights(result: Result, coded: Floats, reason: Reason) -> None:
-    fit, explainer, top = result.fit, runs.explainer(result), reason.columns[:12]
+    fit, explainer, top = result.fit, runs.explainer(result), np.argsort(-reason.parts)[:12]
     shares = reason.parts[top] / (np.abs(reason.parts).sum() or 1)
     chart = basic.bars(
         pd.Series(shares, [explainer.names[column] for column in top]), "Share of what makes it unusual", ".0%"

@@ -30,7 +30,7 @@ def train(request):
         pytest.skip("needs torch")
 
     def trained(X, epochs=2):
-        return entry.train(X, {"epochs": epochs} if entry.neural else {}, seed=3)
+        return entry.train(X, {"epochs": min(epochs, entry.param("epochs").default)} if entry.neural else {}, seed=3)
 
     return trained
 

@@ -43,7 +43,7 @@ def test_rates_by_group():
 @pytest.fixture
 def stream():
     """Training values are 0 and ±1, and a value over 3 away from them is flagged. The test rows are the last eight."""
-    values = [-1, 0, 1, 0, -1, 0, 1, 0] + [0, 2, 6, 0, 20, 0, 0, 5]
+    values = [-1, 0, 1, 0, -1, 0, 1, 0, 0, 2, 6, 0, 20, 0, 0, 5]
     table = pd.DataFrame({"time": range(16), "value": values, "label": [0] * 8 + [0, 1, 1, 0, 1, 0, 0, 0]})
     return adlab.run(
         table, steps="none", split="in-order:train=0.5:validation=0", detector="knn:neighbours=1", rule="manual:value=3"
@@ -54,7 +54,8 @@ def test_objectives_of_a_result(stream):
     values = {key: OBJECTIVES[key].build(stream) for key in ("roc-auc", "events", "delay", "drift")}
     assert values == pytest.approx({"roc-auc": 14 / 15, "events": 1, "delay": 0.5, "drift": 0.5})
     assert [disguised_recall(stream, share) for share in (0, 0.5, 1)] == pytest.approx([2 / 3, 1 / 3, 0])
-    assert noisy_roc_auc(stream, 0) == pytest.approx(14 / 15) and noisy_roc_auc(stream, 1000) < 14 / 15
+    assert noisy_roc_auc(stream, 0) == pytest.approx(14 / 15)
+    assert noisy_roc_auc(adlab.run("blob"), 20) < 0.8 < noisy_roc_auc(adlab.run("blob"), 0)
 
 
 def test_latency_is_the_median_time_in_milliseconds(stream, monkeypatch):

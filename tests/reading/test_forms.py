@@ -116,7 +116,7 @@ def test_a_missing_code_is_pointed_out_and_applied_only_on_request():
 
 
 def test_an_ambiguous_mark_is_named():
-    assert "ambiguous" in table_of(with_price("{:,.0f}".format)).warnings[0]
+    assert "ambiguous" in table_of('count,site\n"1,234",a\n"2,500",b\n"3,125",a\n').warnings[0]
 
 
 def test_duplicate_names_and_leading_zeros_are_kept():

@@ -93,7 +93,12 @@ def test_selection_reads_no_label_and_its_regret_is_the_gap_to_the_best():
     base = adlab.run(data, split="unsupervised").experiment
     table = selection.criteria(base, data, keys)
     assert selection.criteria(base, adlab.load(data.features), keys).equals(table.drop(columns="ROC-AUC"))
-    assert selection.regret(table, "Made-up anomalies") == 0 and selection.regret(table, "Agreement") > 0.2
+    assert (
+        selection.regret(table, "Made-up anomalies") == 0
+        and selection.regret(table, "Agreement")
+        == table["ROC-AUC"]["kNN"] - table["ROC-AUC"][table["Agreement"].idxmax()]
+        > 0
+    )
 
 
 @pytest.mark.parametrize("width", [8, 33, 256])

@@ -10,9 +10,9 @@ from adlab.studies.explain.what_if import changed_columns, clearing_change
 from adlab.studies.review import Review
 
 
-def planted(detector, steps="standard"):
+def planted(detector, steps="standard", seed=0):
     """Anomaly i is odd in column i mod 10 alone. The columns' units differ widely."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     X, rows = rng.normal(size=(1100, 10)), np.arange(100)
     X[rows, rows % 10] = rng.choice([-1, 1], 100) * rng.uniform(4.5, 7, 100)
     table = pd.DataFrame(X * 10.0 ** np.arange(-3, 7), columns=list("abcdefghij")).assign(label=np.arange(1100) < 100)
@@ -27,10 +27,11 @@ def reasons_of(result):
     "detector, steps",
     [("gaussian", "standard"), ("iforest", "standard"), ("knn", "standard"), ("gaussian", "standard,pca:keep=1")],
 )
-def test_the_planted_cause_is_named_first(detector, steps):
+@pytest.mark.parametrize("seed", range(3))
+def test_the_planted_cause_is_named_first(detector, steps, seed):
     named = [
         reason.sentence[0] == "abcdefghij"[row % 10]
-        for row, reason in reasons_of(planted(detector, steps)).items()
+        for row, reason in reasons_of(planted(detector, steps, seed)).items()
         if row < 100
     ]
     assert len(named) >= 30 and np.mean(named) >= 0.9

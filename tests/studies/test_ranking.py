@@ -57,7 +57,7 @@ def test_ties_share_a_rank_and_groups_join_what_does_not_differ():
 
 def test_the_stored_results_cover_every_set_and_detector(stored):
     real = stored[stored["anomaly_type"] == "real"]
-    assert real.groupby(["name", "dataset"]).size().unstack().stack().value_counts().to_dict() == {3: 17 * 43}
+    assert real.groupby(["name", "dataset"]).size().value_counts().to_dict() == {3: 17 * 43}
 
 
 def test_the_order_of_result_rows_does_not_matter(stored):

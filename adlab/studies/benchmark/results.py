@@ -38,7 +38,6 @@ def parse(raw: bytes) -> pd.DataFrame:
             dtype=COLUMNS,
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
         )
     except ValueError as error:
         raise AdlabError(f"This is not a results table from “adlab benchmark” ({error}).") from error

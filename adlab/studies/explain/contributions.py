@@ -7,7 +7,7 @@ from adlab.arrays import Floats
 from adlab.experiment.fit import Fit
 from adlab.studies.explain.usual import Usual
 
-BASELINES = 3
+BASELINES = 4
 CANDIDATES = 24  # of a wide table's columns, those in which the row differs most
 ROWS_AT_ONCE = 100
 
