@@ -39,7 +39,7 @@ def hostile_file(tmp_path):
     rng = np.random.default_rng(0)
     odd = np.arange(120) % 10 == 0
     columns = {
-        "id": [f"<b>{row}</b>" for row in range(120)],
+        "id": [f"<u>{row}</u>" for row in range(120)],
         "<img src=x>": (rng.normal(size=120) - 8 * odd).round(2),
         ":red[x]": rng.normal(size=120).round(2),
         "=cell": np.where(np.arange(120) % 40, "=1+1", "{=2*3}"),

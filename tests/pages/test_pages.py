@@ -43,7 +43,7 @@ def test_a_real_file_runs_through_every_page(visit, shared, number):
 def test_users_text_stays_text(visit, hostile_file):
     visitor = visit().upload(hostile_file.name, hostile_file.read_bytes())
     said = "".join(tour(visitor, page) for page in ("data", "threshold", "compare", "explain"))
-    assert "&lt;img src=x&gt;" in said and "<img" not in said and "<b>0" not in said and not visitor.app.markdown
+    assert "&lt;img src=x&gt;" in said and "<img" not in said and "<u>" not in said and not visitor.app.markdown
 
 
 def test_one_visitors_upload_is_not_anothers(visit, hostile_file):

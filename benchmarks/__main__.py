@@ -1,0 +1,21 @@
+import sys
+
+from benchmarks import classroom, in_browser, numerics
+from benchmarks.harness import SHARED
+
+ALL = [
+    *(in_browser.drag, in_browser.start, in_browser.pages),
+    *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
+    *(classroom.classroom, classroom.memory),
+]
+
+if __name__ == "__main__":
+    by_name = {benchmark.__name__: benchmark for benchmark in ALL}
+    if unknown := set(sys.argv[1:]) - set(by_name):
+        sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {' '.join(by_name)}")
+    for name in sys.argv[1:] or by_name:
+        if name in ("runner", "published") and not SHARED.is_dir():
+            print(f"Skipped {name}: it needs ../shared/data.")
+            continue
+        for line in by_name[name]():
+            print(line, flush=True)

@@ -1,0 +1,3 @@
+import streamlit as st
+
+st.metric("F1", 0.84)

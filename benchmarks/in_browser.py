@@ -1,0 +1,111 @@
+"""What a visitor waits for: a threshold move, the first screen, and a page seen before."""
+
+import time
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import Any
+
+from adlab.ui.navigation import GROUPS, TITLES
+from benchmarks.harness import ADLAB, IDLE, baseline, chromium, new_page, serving, settle
+
+SIZES = {131: "dataset.rows=625&dataset.anomalies=30", 200_000: "dataset.rows=950000&dataset.anomalies=50000"}
+
+# A message posted during a frame arrives once that frame is laid out and painted.
+_OUR_MOVE = """(slider, value) => new Promise((done) => requestAnimationFrame(() => {
+  const started = performance.now(), channel = new MessageChannel();
+  slider.value = value;
+  slider.dispatchEvent(new Event("input"));
+  channel.port1.onmessage = () => done(performance.now() - started);
+  channel.port2.postMessage(0);
+}))"""
+_TIME_UNTIL = """(condition) => { window.timed = new Promise((done) => addEventListener("pointerup", () => {
+  const started = performance.now(), holds = new Function(`return ${condition}`);
+  const look = () => (holds() ? done(performance.now() - started) : requestAnimationFrame(look));
+  requestAnimationFrame(look);
+}, { once: true, capture: true })); }"""
+_TITLES = "[...document.querySelectorAll('.gtitle')].map((title) => title.textContent)"
+_CHARTS = "document.querySelectorAll('.js-plotly-plot .cartesianlayer .subplot, .stDataFrame canvas').length"
+
+
+def _plain_move(page: Any, offset: int) -> float:
+    before, box = page.evaluate(_TITLES)[0], page.get_by_test_id("stSliderThumbValue").bounding_box()
+    page.evaluate(_TIME_UNTIL, f"{_TITLES}.filter((text) => text !== '{before}').length === 3")
+    page.mouse.move(x := box["x"] + box["width"] / 2, y := box["y"] + box["height"] + 6)
+    page.mouse.down()
+    page.mouse.move(x + offset, y)
+    page.mouse.up()
+    elapsed = page.evaluate("timed")
+    settle(page)
+    return elapsed
+
+
+def drag() -> Iterator[str]:
+    with chromium() as browser, serving() as ours, serving(baseline("plain_slider")) as plain:
+        for rows, query in SIZES.items():
+            page = new_page(browser)
+            page.goto(f"{ours.url}/?dataset=blob&{query}")
+            page.get_by_text(f"of {rows:,} validation rows").wait_for()
+            settle(page)
+            slider = page.get_by_test_id("adlab-threshold")
+            live = median(slider.evaluate(_OUR_MOVE, value) for value in range(100, 900, 10))
+            page.goto(f"{plain.url}/?rows={rows}")
+            page.wait_for_function(f"{_TITLES}.length === 3")
+            settle(page)
+            slow = median(_plain_move(page, offset) for offset in [30, -30] * 4)
+            page.close()
+            yield f"Threshold move, {rows:,} rows: {live:.1f} ms against {slow:.0f} ms, {slow / live:.0f}× faster"
+
+
+def _first_metric(browser: Any, command: Sequence[str], selector: str) -> float:
+    page, started = new_page(browser), time.perf_counter()
+    with serving(command) as server:
+        page.goto(server.url, wait_until="commit")
+        page.wait_for_function(f"() => {selector}")
+        elapsed = time.perf_counter() - started
+    page.close()
+    return elapsed
+
+
+def start() -> Iterator[str]:
+    shown = "document.querySelector('[data-testid={}]')"
+    ours = (
+        "[...document.querySelectorAll('.stBidiComponent, .stBidiComponent *')].some((node) => "
+        "node.shadowRoot?.querySelector('[data-testid=adlab-f1]')?.textContent)"
+    )
+    apps = [(ADLAB, ours), (baseline("one_line"), shown.format("stMetricValue"))]
+    with chromium() as browser:
+        runs = [[_first_metric(browser, *app) for app in apps] for _ in range(5)]
+    first, second = map(median, zip(*runs, strict=True))
+    yield f"Start to first metric: {first:.2f} s against {second:.2f} s, {first / second:.1f}×"
+
+
+def _switch(page: Any, group: str, title: str, charts: int = 0) -> float:
+    page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
+    link = page.get_by_role("link", name=title, exact=True)
+    link.hover()
+    is_there = f"document.querySelector('h1')?.textContent === '{title}' && document.querySelector('{IDLE}')"
+    page.evaluate(_TIME_UNTIL, f"{is_there} && {_CHARTS} >= {charts}")
+    link.click()
+    elapsed = page.evaluate("timed")
+    settle(page)
+    page.wait_for_timeout(500)
+    return elapsed
+
+
+def pages() -> Iterator[str]:
+    group_of = {TITLES[name]: group for group, names in GROUPS.items() for name in names}
+    with chromium() as browser, serving() as ours, serving(baseline("empty_pages")) as plain:
+        page = new_page(browser)
+        page.goto(plain.url)
+        empty = median(_switch(page, "Group", title) for title in ["Second", "First"] * 6)
+        page.goto(ours.url)
+        for title, group in group_of.items():
+            other = "Challenge" if title != "Challenge" else "Threshold"
+            _switch(page, group_of[other], other)
+            _switch(page, group, title)
+            page.wait_for_timeout(1500)
+            charts, times = page.evaluate(_CHARTS), []
+            for _ in range(5):
+                _switch(page, group_of[other], other)
+                times.append(_switch(page, group, title, charts))
+            yield f"Return to {title}: {median(times):.0f} ms against {empty:.0f} ms, {median(times) / empty:.1f}×"

@@ -1,0 +1,135 @@
+"""The arithmetic, against bare numpy and PyOD."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.preprocessing import StandardScaler
+
+import adlab
+from adlab.arrays import Floats
+from adlab.detectors import DETECTORS
+from adlab.evaluation.sweep import Sweep
+from benchmarks.harness import SHARED, best_times
+
+PYOD: dict[str, tuple[str, dict[str, Any]]] = {
+    "iforest": ("IForest", {}),
+    "knn": ("KNN", {}),
+    "lof": ("LOF", {}),
+    "ocsvm": ("OCSVM", {}),
+    "ecod": ("ECOD", {}),
+    "hbos": ("HBOS", {}),
+    "pca": ("PCA", {}),
+    "gmm": ("GMM", {"n_components": 4, "random_state": 0}),
+}
+
+
+def _pyod(key: str) -> Any:
+    name, settings = PYOD[key]
+    return getattr(import_module(f"pyod.models.{key}"), name)(**settings)
+
+
+def _published_sets() -> dict[str, Path]:
+    names = pd.read_csv(SHARED / "published-roc-auc.csv")["dataset"].unique()
+    return {name: next((SHARED / "adbench").glob(f"*_{name}.npz")) for name in names}
+
+
+def gaussian() -> Iterator[str]:
+    rng = np.random.default_rng(0)
+    X, labels = rng.normal(size=(1_000_000, 10)), (rng.random(1_000_000) < 0.01).astype(np.int8)
+
+    def ours() -> object:
+        return Sweep.of(DETECTORS["gaussian"].train(X, {}, 0).score(X), labels).f1.argmax()
+
+    def bare() -> object:
+        mean, variance = X.mean(axis=0), X.var(axis=0)
+        scores = (0.5 * np.log(2 * np.pi * variance) + (X - mean) ** 2 / (2 * variance)).sum(axis=1)
+        caught = labels[np.argsort(-scores)].cumsum()
+        return (2 * caught / (np.arange(1, len(X) + 1) + caught[-1])).argmax()
+
+    first, second = best_times(ours, bare)
+    yield f"Gaussian fit, score and sweep: {first:.2f} s against {second:.2f} s, {first / second:.2f}×"
+
+
+def detectors() -> Iterator[str]:
+    train, new = np.random.default_rng(0).normal(size=(2, 10_000, 10))
+
+    def ours(key: str) -> Floats:
+        return DETECTORS[key].train(train, {}, 0).score(new)
+
+    def theirs(key: str) -> Floats:
+        return _pyod(key).fit(train).decision_function(new)
+
+    for key in PYOD:
+        first, second = best_times(partial(ours, key), partial(theirs, key), repeats=3)
+        yield f"{DETECTORS.title(key)}: {first:.3f} s against {second:.3f} s, {first / second:.2f}×"
+
+
+def runner() -> Iterator[str]:
+    paths = list(_published_sets().values())
+
+    def loop() -> None:
+        for arrays in map(np.load, paths):
+            X, y = arrays["X"], arrays["y"]
+            for seed in range(3):
+                normal = np.random.default_rng(seed).permutation(np.flatnonzero(y == 0))
+                train = normal[: len(normal) // 2]
+                test, scaled = np.setdiff1d(np.arange(len(y)), train), StandardScaler().fit(X[train]).transform(X)
+                for key in PYOD:
+                    scores = np.nan_to_num(_pyod(key).fit(scaled[train]).decision_function(scaled[test]))
+                    roc_auc_score(y[test], scores), average_precision_score(y[test], scores)
+
+    def timed(work: Callable[[], object]) -> float:
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    for state in ("first run", "second run"):
+        first, second = timed(lambda: adlab.benchmark(paths, detectors=list(PYOD))), timed(loop)
+        yield f"Benchmark of ten sets, {state}: {first:.1f} s against {second:.1f} s, {second / first:.1f}× faster"
+
+
+def scaling() -> Iterator[str]:
+    def measure(rows: int, folder: str) -> tuple[float, float]:
+        # Written by a child, since a process's peak memory starts at its parent's.
+        write = (
+            "import adlab; "
+            f"adlab.load('wild-feature:rows={rows * 99 // 100}:anomalies={rows // 100}').table.to_csv('a.csv', index=False)"
+        )
+        subprocess.run([sys.executable, "-c", write], cwd=folder, check=True)
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            [sys.executable, "-m", "adlab", "run", "a.csv", "--json"], cwd=folder, stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        assert not status
+        return time.perf_counter() - started, usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+
+    with tempfile.TemporaryDirectory() as folder:
+        (small, _), (large, peak) = measure(100_000, folder), measure(1_000_000, folder)
+    yield (
+        f"adlab run on a CSV, 100,000 to 1,000,000 rows: {small:.1f} s to {large:.1f} s, "
+        f"{large / small:.1f}×, peak {peak:.2f} GB"
+    )
+
+
+def published() -> Iterator[str]:
+    table = pd.read_csv(SHARED / "published-roc-auc.csv")
+    figures = table.set_index([table["detector"].str.lower().str.removesuffix("-c"), "dataset"])["roc_auc"]
+    for key, seeds in {"knn": 1, "lof": 1, "ocsvm": 1, "iforest": 5, "goad": 3, "dte": 1, "dagmm": 3}.items():
+        gaps = []
+        for name, path in _published_sets().items():
+            if not DETECTORS[key].neural or name in ("cardio", "vowels", "yeast", "fault"):
+                runs = [adlab.run(path, detector=key, split="dte-paper", seed=seed) for seed in range(seeds)]
+                gaps.append(f"{name} {np.mean([run.test.roc_auc or 0 for run in runs]) - figures[key, name]:+.4f}")
+        yield f"{DETECTORS.title(key)}, ours less the published ROC-AUC: {', '.join(gaps)}"

@@ -1,0 +1,44 @@
+import pytest
+
+from benchmarks import harness
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not harness.chromium_path():
+        pytest.skip("needs Chromium or Chrome on the PATH")
+    with harness.chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def server(browser):
+    with harness.serving() as running:
+        yield running
+
+
+@pytest.fixture
+def open_page(browser):
+    """Pages record what they send. None may reach outside, or throw."""
+    pages, trouble = [], []
+
+    def watch_request(request):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
+            trouble.append(request.url)
+
+    def opened(url, **options):
+        pages.append(page := harness.new_page(browser, **options))
+        page.sent = []
+        page.on("websocket", lambda socket: socket.on("framesent", lambda frame: page.sent.append(frame)))
+        page.on("request", watch_request)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.goto(url)
+        page.locator("h1").wait_for()
+        if url.startswith("http"):
+            harness.settle(page)
+        return page
+
+    yield opened
+    for page in pages:
+        page.context.close()
+    assert not trouble
