@@ -81,7 +81,7 @@ def start() -> Iterator[str]:
 
 def _switch(page: Any, group: str, title: str, charts: int = 0) -> float:
     page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
-    link = page.get_by_role("link", name=title, exact=True)
+    link = page.get_by_role("menuitem", name=title, exact=True)
     link.hover()
     is_there = f"document.querySelector('h1')?.textContent === '{title}' && document.querySelector('{IDLE}')"
     page.evaluate(_TIME_UNTIL, f"{is_there} && {_CHARTS} >= {charts}")

@@ -102,10 +102,8 @@ def runner() -> Iterator[str]:
 def scaling() -> Iterator[str]:
     def measure(rows: int, folder: str) -> tuple[float, float]:
         # Written by a child, since a process's peak memory starts at its parent's.
-        write = (
-            "import adlab; "
-            f"adlab.load('wild-feature:rows={rows * 99 // 100}:anomalies={rows // 100}').table.to_csv('a.csv', index=False)"
-        )
+        key = f"wild-feature:rows={rows * 99 // 100}:anomalies={rows // 100}"
+        write = f"import adlab; adlab.load('{key}').table.to_csv('a.csv', index=False)"
         subprocess.run([sys.executable, "-c", write], cwd=folder, check=True)
         started = time.perf_counter()
         process = subprocess.Popen(

@@ -24,11 +24,11 @@ def overview() -> None:
         f"The most cases that one detector survives: {survived.max()} of {len(table)}, "
         f"by {listing(survived.index[survived == survived.max()])}."
     )
-    marks = table.map(lambda share: "✓" if share >= gallery.SURVIVES else "✗" if share < gallery.FAILS else "~")
+    marks = table.map(lambda share: "✓" if share >= gallery.SURVIVES else "✗" if share < gallery.FAILS else "○")
     widgets.chart(
         basic.heat_map(table, marks), "Which detector survives which case", "overview", table.reset_index(names="Case")
     )
-    say.aside("At 5% false alarms: ✓ catches at least 80% of the anomalies, ~ at least half, ✗ fewer.")
+    say.aside("At 5% false alarms: ✓ catches at least 80% of the anomalies, ○ at least half, ✗ fewer.")
 
 
 def knobs(case: Case) -> dict[str, float]:

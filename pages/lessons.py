@@ -36,7 +36,7 @@ def try_it(step: Step, done: dict[str, Any]) -> None:
         if step.goal:
             met = step.goal.is_met(current.facts())
             done["Goal met"] = met or done.get("Goal met", False)
-            say.verdict(met or None, f"Goal{' met' * met}: {step.goal.text}")
+            say.verdict(met or None, f"{'Goal met' if met else 'Your goal'}: {step.goal.text}")
     current.draw(lambda changed: done.update(stage=changed), f"stage-{key}-{number}")
     if "Answer" not in done:
         st.button(

@@ -7,6 +7,7 @@ import pandas as pd
 
 from adlab.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.reading.choices import Source
+from adlab.reading.times import time_order
 from adlab.wording import count
 
 _BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts")
@@ -83,11 +84,8 @@ class Dataset:
 
     @cached_property
     def order(self) -> Ints:
-        """Rows from earliest to latest: by the time column if it holds numbers or ISO dates, otherwise as stored."""
-        time = self.time
-        if time is not None and not pd.api.types.is_numeric_dtype(time):
-            time = pd.to_datetime(time, format="ISO8601", errors="coerce", utc=True)
-        return np.arange(len(self)) if time is None or time.isna().any() else time.argsort(kind="stable").to_numpy()
+        """Rows from earliest to latest by the time column, or as stored."""
+        return np.arange(len(self)) if self.time is None else time_order(self.time)
 
     def take(self, rows: Ints) -> "Dataset":
         """These rows alone, as a dataset that no longer stands for a file."""

@@ -111,7 +111,11 @@ SPLITS = Catalogue(
         (_TRAIN, _VALIDATION),
     ),
     Entry(
-        "in-order", "In order", "Earlier rows train; later rows validate, then test.", in_order, (_TRAIN, _VALIDATION)
+        "in-order",
+        "In order",
+        "Earlier rows train; later rows validate, then test. Rows go by the time column, or else as stored.",
+        in_order,
+        (_TRAIN, _VALIDATION),
     ),
     Entry(
         "dte-paper",

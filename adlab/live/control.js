@@ -79,9 +79,9 @@ class Control {
       input.oninput = () => this.changeCost(input);
       input.onchange = () => input.reportValidity() && this.release();
     }
-    this.root.onclick = ({ target }) => target.matches("button") && this.jump(target.value);
+    this.root.addEventListener("click", ({ target }) => target.matches("button") && this.jump(target.value));
     // Streamlit's one-letter shortcuts cannot see that the focus is in a field of this shadow root.
-    this.root.onkeydown = (event) => event.target.matches("input") && event.stopPropagation();
+    this.root.addEventListener("keydown", (event) => event.target.matches("input") && event.stopPropagation());
   }
 
   move(stop) {

@@ -29,8 +29,9 @@ class Objective(Entry[float]):
 
 
 def judged(result: Result) -> Ints:
-    """In order of time."""
-    return result.data.order[np.isin(result.data.order, result.fit.judged_rows)]
+    """For a sequence, in order of time."""
+    rows = result.fit.judged_rows
+    return result.data.order[np.isin(result.data.order, rows)] if _is_sequence(result) else rows
 
 
 def _anomalous(result: Result) -> Flags:

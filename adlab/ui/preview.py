@@ -114,7 +114,9 @@ def choices(table: Table) -> None:
         {
             "Column": list(table.roles),
             "Role": pd.Categorical(list(table.roles.values()), get_args(Role)),
-            "Categories": [dtype.kind != "f" for dtype in table.values.dtypes],
+            "Categories": [
+                table.values[name].dtype.kind != "f" and role == "feature" for name, role in table.roles.items()
+            ],
             "Missing": table.values.isna().sum().to_numpy(),
             "First values": [", ".join(map(str, cells.dropna())) for _, cells in table.shown.head(5).items()],
         }

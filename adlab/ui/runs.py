@@ -12,9 +12,14 @@ from adlab.experiment.result import Result
 from adlab.experiment.value import Choice, Experiment
 from adlab.live.payload import Payload
 from adlab.studies.explain.reasons import Explainer, Reason
-from adlab.ui.work import lane_for, remember
+from adlab.ui.work import SLOW, Lane, lane_for, remember
 
 T = TypeVar("T")
+
+
+def _lane_if_slow(experiment: Experiment, data: Dataset) -> Lane | None:
+    """One quick fit never queues behind other visitors' studies."""
+    return SLOW if lane_for(data, [experiment.detector]) is SLOW else None
 
 
 def dataset(choice: Choice) -> Dataset:
@@ -28,13 +33,13 @@ def prepared(experiment: Experiment, data: Dataset) -> Prepared:
 
 def result(experiment: Experiment, data: Dataset) -> Result:
     title = f"Fitting {DETECTORS.title(experiment.detector.key)}"
-    key, lane = ("fit", data.digest, experiment.fit_key), lane_for(data, [experiment.detector])
+    key, lane = ("fit", data.digest, experiment.fit_key), _lane_if_slow(experiment, data)
     return Result(experiment, remember(key, lambda: fit(experiment, data), title, lane))
 
 
 def of_fit(result: Result, name: Hashable, compute: Callable[[], T], title: str = "") -> T:
     """Remembers something that depends on the fit, and on whatever else `name` holds."""
-    lane = lane_for(result.data, [result.experiment.detector]) if title else None
+    lane = _lane_if_slow(result.experiment, result.data) if title else None
     return remember((name, result.data.digest, result.experiment.fit_key), compute, title, lane)
 
 

@@ -47,7 +47,7 @@ def error(text: str) -> None:
 
 
 def verdict(good: bool | None, text: str) -> None:
-    mark, kind = {True: ("✓", "good"), False: ("✗", "bad"), None: ("~", "mixed")}[good]
+    mark, kind = {True: ("✓", "good"), False: ("✗", "bad"), None: ("○", "mixed")}[good]
     st.html(_paragraph(f"verdict adlab-{kind}", f"{mark} {text}"))
 
 

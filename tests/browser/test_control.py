@@ -1,4 +1,5 @@
 import re
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -20,9 +21,7 @@ def shown(page):
 
 def by_scikit_learn(result, page):
     rows, text = result.fit.split.validation, page.get_by_test_id("adlab-typed").input_value()
-    flags = (
-        np.exp(-result.scores[rows]) < float(text) if result.fit.scale.density else result.scores[rows] > float(text)
-    )
+    flags = result.scores[rows] > float(-Decimal(text).ln() if result.fit.scale.density else text)
     scorers = (metrics.precision_score, metrics.recall_score, metrics.f1_score)
     return pytest.approx(
         [scorer(result.data.labels[rows], flags, zero_division=np.nan) for scorer in scorers], nan_ok=True
@@ -73,7 +72,7 @@ def test_keys_typing_and_rules(open_page, server):
     type_threshold(page, "1e-18")
     expect(page.get_by_test_id("adlab-precision")).to_have_text("undefined")
     expect(page).to_have_url(re.compile("rule.value=1e-18"))
-    page.get_by_role("button", name="Best F1").click()
+    page.get_by_role("button", name="Best F1").press("Enter")
     expect(page).to_have_url(re.compile("rule=best-f1"))
     assert shown(page) == by_scikit_learn(result, page) and shown(page)[2] == pytest.approx(result.fit.sweep.f1.max())
     box = page.locator(".distribution").bounding_box()

@@ -21,7 +21,7 @@ def go(page, name):
     page.get_by_test_id("stTopNavSection").filter(
         has_text=next(group for group in GROUPS if name in GROUPS[group])
     ).last.click()
-    page.get_by_role("link", name=TITLES[name], exact=True).click()
+    page.get_by_role("menuitem", name=TITLES[name], exact=True).click()
     expect(page.locator("h1")).to_have_text(TITLES[name])
     settle(page)
 

@@ -1,0 +1,37 @@
+"""The docs' commands and examples run, and their links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from adlab.cli import app
+from adlab.studies.lessons.files import read_lesson
+from adlab.ui.stage import Stage
+
+PROJECT = Path(__file__).parents[1]
+PAGES = [PROJECT / "README.md", PROJECT / "data" / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))
+def test_a_page(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("pumps.csv", "april.csv"):
+        shutil.copy(PROJECT / "tests" / "samples" / "pumps.csv", name)
+    text = page.read_text("utf-8")
+    for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)([^)]+)\)", text)):
+        path = page.parent / (target or page.name)
+        assert path.exists() and (not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text("utf-8").lower())
+    for target in re.findall(r"(?:`|^)make ([a-z-]+)", text, re.MULTILINE):
+        assert f"\n{target}:" in (PROJECT / "Makefile").read_text()
+    for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "python":
+            exec(code, {"__name__": "__main__"})
+        if language == "toml":
+            Path("lesson.toml").write_text(code, "utf-8")
+            assert all(step.revealed(Stage(step).facts()) for step in read_lesson(Path("lesson.toml")).steps)
+        for command in re.findall(r"^adlab (.*)", code, re.MULTILINE):
+            assert CliRunner().invoke(app, shlex.split(command), catch_exceptions=False).exit_code == 0
