@@ -45,9 +45,7 @@ def histograms(
             traces += _bell(profile, axes, legend=not place)
             title += f"<br>{_facts(profile)}"
         place_at = {"x": left, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-        layout["annotations"].append(
-            {"text": title, "showarrow": False, "align": "left", "font": {"size": 13}} | place_at
-        )
+        layout["annotations"].append({"text": title, "showarrow": False, "align": "left"} | place_at)
     return figure(traces, height + 60, margin={"b": 30}, **layout)
 
 

@@ -24,6 +24,8 @@ def critical_difference(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) 
     reach = 0.5 * size
     across = {
         "side": "top",
+        "showline": True,
+        "ticks": "outside",
         "tickvals": list(range(1, size + 1)),
         "range": [1 - reach, size + reach],
         "zeroline": False,

@@ -32,7 +32,7 @@ def class_marker(label: int, size: int = 6) -> dict[str, Any]:
 
 def figure(traces: list[Any], height: int, x: str = "", y: str = "", **layout: Any) -> go.Figure:
     base = {
-        "template": {"layout": {"font": {"size": 14}}},  # a named template costs ten times as much to build
+        "template": {"layout": {"hovermode": "closest"}},  # a named template costs ten times as much to build
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
@@ -41,4 +41,9 @@ def figure(traces: list[Any], height: int, x: str = "", y: str = "", **layout: A
         "dragmode": False,
     }
     merged = {key: base[key] | value if isinstance(base.get(key), dict) else value for key, value in layout.items()}  # type: ignore[operator]
-    return go.Figure(traces, base | merged)
+    return with_text_size(go.Figure(traces, base | merged), 13)
+
+
+def with_text_size(chart: go.Figure, size: int) -> go.Figure:
+    axes = {name: {"tickfont": {"size": size}} for name in chart.layout if name[1:].startswith("axis")}
+    return chart.update_layout(font={"size": size}, legend={"font": {"size": size}}, **axes)

@@ -43,10 +43,6 @@ def brier(risk: Floats, anomalous: Flags) -> float:
     return float(np.mean((risk - anomalous) ** 2))
 
 
-def toward(rows: Floats, centre: Floats, share: float) -> Floats:
-    return rows + share * (centre - rows)
-
-
 def rates_by_group(flags: Flags, labels: Ints, groups: pd.Series) -> pd.DataFrame:
     """For the twelve largest groups."""
     groups, table = groups.astype("str").fillna("(missing)"), []

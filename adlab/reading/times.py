@@ -23,7 +23,7 @@ def _readings(times: pd.Series) -> list[pd.Series]:
 
 
 def time_order(times: pd.Series) -> Ints:
-    """A blank takes the time of the row above. Cells that are no dates, such as times of day, leave the stored order."""
+    """A blank takes the time of the row above. Cells that are not dates leave the stored order."""
     as_stored, filled = np.arange(len(times)), times.ffill().bfill()
     orders = [reading.argsort(kind="stable").to_numpy() for reading in _readings(filled)] if filled.count() else []
     if not orders or any(np.array_equal(order, as_stored) for order in orders):

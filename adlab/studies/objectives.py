@@ -15,10 +15,12 @@ from adlab.evaluation import objectives as measures
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.result import Result
 from adlab.scale import flagged
+from adlab.studies.explain.usual import Usual
 from adlab.wording import listing
 
 TOP = 20
 MOST_RESCORED = 5000
+MOST_DISGUISED = 500
 
 
 @dataclass(frozen=True)
@@ -79,13 +81,11 @@ def _latency(result: Result) -> float:
 
 
 def disguised_recall(result: Result, share: float = 0.5) -> float:
-    """With each anomaly's numbers moved toward the medians of the training rows."""
-    fit, rows = result.fit, sample_rows(judged(result)[_anomalous(result)], MOST_RESCORED)
-    odd, centre = (
-        fit.preparation.fill(fit.prepared.coded[rows]),
-        np.median(fit.preparation.fill(fit.preparation.train), axis=0),
-    )
-    moved = np.where(fit.preparation.is_category, odd, measures.toward(odd, centre, share))
+    """With each anomaly's numbers moved toward the ordinary row that is most like it."""
+    fit, rows = result.fit, sample_rows(judged(result)[_anomalous(result)], MOST_DISGUISED)
+    odd, usual = fit.preparation.fill(fit.prepared.coded[rows]), Usual(fit)
+    model = usual.filled[usual.nearest(odd, 1, ordinary=True)[:, 0]]
+    moved = np.where(fit.preparation.is_category, odd, odd + share * (model - odd))
     return float(flagged(fit.score(moved), result.line.score).mean())
 
 
@@ -158,7 +158,7 @@ OBJECTIVES = Catalogue(
         **_SEQUENCE,
     ),
     Objective(
-        "disguise", "Recall in disguise", "Recall once anomalies move halfway to the usual values.", disguised_recall
+        "disguise", "Recall in disguise", "Recall once anomalies move halfway to a normal row.", disguised_recall
     ),
     Objective("noise", "ROC-AUC with noise", "With noise of half a standard deviation on every number.", noisy_roc_auc),
     Objective("latency", "Latency (ms)", "The time to score one row on this server.", _latency, lower_is_better=True),

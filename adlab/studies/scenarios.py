@@ -59,7 +59,7 @@ def false_alarms_over_time(result: Result) -> pd.DataFrame:
 
 
 def recall_in_disguise(result: Result) -> pd.Series:
-    shares = pd.Index(np.linspace(0, 1, 6), name="How far fraud moves toward the usual values")
+    shares = pd.Index(np.linspace(0, 1, 6), name="How far fraud moves toward normal")
     return pd.Series([disguised_recall(result, share) for share in shares], shares)
 
 

@@ -1,6 +1,7 @@
 """Widgets that show a value kept elsewhere, since Streamlit drops their own on a page change."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from html import escape
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from adlab.catalogue import Entry, Param, Value
+from adlab.charts.style import with_text_size
 from adlab.detectors import DETECTORS
 from adlab.spreadsheet import csv_bytes
 from adlab.ui import state, uploads
@@ -112,6 +114,8 @@ def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str 
 
 
 def chart(figure: Any, about: str, key: str, behind: pd.DataFrame | None = None, **options: Any) -> Any:
+    if st.session_state.projector:
+        figure = with_text_size(deepcopy(figure), 17)
     event = st.plotly_chart(figure, key=key, alt=about, config={"displayModeBar": False}, **options)
     if behind is not None and (fold := folded("The table behind this chart", f"{key}-behind")).open:
         with fold:

@@ -35,7 +35,7 @@ def described(results: pd.DataFrame) -> pd.DataFrame:
         table["domain"],
     ]
     steps = table["steps"].replace({"standard": "standardised", "none": "raw"})
-    protocol = steps + ", " + table["split"].str.removesuffix(":validation=0")
+    protocol = steps + ", " + table["split"].str.removesuffix(":validation=0.0")
     titles = {key: detector_title(key) for key in table["detector"].unique()}
     return table.assign(**dict(zip(FACETS, facets, strict=True)), protocol=protocol, name=table["detector"].map(titles))
 

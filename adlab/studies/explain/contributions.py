@@ -37,7 +37,7 @@ def _by_swapping(fit: Fit, usual: Usual, rows: Floats) -> Floats:
 
     The drop in the one and the rise in the other are averaged. Either alone misses causes that overlap.
     """
-    normals = usual.filled[usual.nearest(rows, BASELINES)]
+    normals = usual.filled[usual.nearest(rows, BASELINES, ordinary=True)]
     baselines, width = normals.shape[1:]
     odd, normal = rows.repeat(baselines, axis=0), normals.reshape(-1, width)
     columns = np.argsort(-usual.differences(odd, normal), axis=1)[:, :CANDIDATES]

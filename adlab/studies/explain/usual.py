@@ -9,6 +9,7 @@ from adlab.arrays import ANOMALY, Floats, Ints, sample_rows
 from adlab.experiment.fit import Fit
 
 REFERENCE_ROWS = 5000
+ORDINARY_SHARE = 0.8
 
 
 class Usual:
@@ -20,6 +21,7 @@ class Usual:
         self.rows = sample_rows(normal if len(normal) else train, REFERENCE_ROWS)
         self.noun = "normal rows" if fit.data.labelled == len(fit.data) else "training rows"
         self.coded = fit.prepared.coded[self.rows]
+        self._is_borderline = fit.scores[self.rows] > np.quantile(fit.scores[self.rows], ORDINARY_SHARE)
         self.filled = self.preparation.fill(self.coded)
         with warnings.catch_warnings(action="ignore"):  # a column may be empty among the training rows
             self.low, self.high = np.nanquantile(self.coded, [0.05, 0.95], axis=0)
@@ -36,8 +38,11 @@ class Usual:
         """In standard deviations. Another category counts as one."""
         return np.where(self.preparation.is_category, rows != others, np.abs(rows - others) / self.spread)
 
-    def nearest(self, filled: Floats, count: int) -> Ints:
-        """Positions among the reference rows. Summed differences keep one wild value from deciding."""
+    def nearest(self, filled: Floats, count: int, ordinary: bool = False) -> Ints:
+        """Positions among the reference rows; with `ordinary`, among those that the detector too finds ordinary.
+
+        Summed differences keep one wild value from deciding.
+        """
         category = self.preparation.is_category
         distances = np.zeros((len(filled), len(self.filled)))
         if not category.all():
@@ -45,4 +50,5 @@ class Usual:
         if category.any():
             distances += category.sum() * cdist(filled[:, category], self.filled[:, category], "hamming")
         distances[distances == 0] = np.inf  # a row is not its own neighbour
+        distances[:, self._is_borderline & ordinary] = np.inf
         return np.argpartition(distances, np.arange(min(count, len(self.filled))), axis=1)[:, :count]
