@@ -81,10 +81,10 @@ def _latency(result: Result) -> float:
 
 
 def disguised_recall(result: Result, share: float = 0.5) -> float:
-    """With each anomaly's numbers moved toward the ordinary row that is most like it."""
+    """With each anomaly's numbers moved toward the most similar ordinary row of its own categories."""
     fit, rows = result.fit, sample_rows(judged(result)[_anomalous(result)], MOST_DISGUISED)
     odd, usual = fit.preparation.fill(fit.prepared.coded[rows]), Usual(fit)
-    model = usual.filled[usual.nearest(odd, 1, ordinary=True)[:, 0]]
+    model = usual.filled[usual.nearest(odd, 1, ordinary=True, mismatch=1000)[:, 0]]
     moved = np.where(fit.preparation.is_category, odd, odd + share * (model - odd))
     return float(flagged(fit.score(moved), result.line.score).mean())
 

@@ -87,9 +87,12 @@ class Explainer:
     def _reason(self, row: Floats, parts: Floats) -> Reason:
         filled = self.fit.preparation.fill(row)
         # Many detectors score a far value no higher than a merely rare one. So among the columns that weigh about as
-        # much as the first, the one farthest out is named first.
+        # much as the first, one that is far out is named first.
         distance = self.usual.differences(filled, np.clip(filled, self.usual.low, self.usual.high))
-        columns = np.lexsort((-parts, -distance * (parts >= (1 if self.exact else SECOND_CAUSE) * parts.max())))
+        contending = (parts == parts.max()) | (
+            (parts >= SECOND_CAUSE * parts.max()) & (distance > 1) & (not self.exact)
+        )
+        columns = np.lexsort((-parts, -distance * contending))
         first, *others = columns[:2]
         stated = [f"{self.names[column]} is {self.value_text(column, row[column])}" for column in columns[:2]]
         if oddity := self._oddity(first, row[first]):

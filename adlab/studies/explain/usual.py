@@ -38,17 +38,17 @@ class Usual:
         """In standard deviations. Another category counts as one."""
         return np.where(self.preparation.is_category, rows != others, np.abs(rows - others) / self.spread)
 
-    def nearest(self, filled: Floats, count: int, ordinary: bool = False) -> Ints:
+    def nearest(self, filled: Floats, count: int, ordinary: bool = False, mismatch: float = 1) -> Ints:
         """Positions among the reference rows; with `ordinary`, among those that the detector too finds ordinary.
 
-        Summed differences keep one wild value from deciding.
+        Summed differences keep one wild value from deciding. Another category counts as `mismatch`.
         """
         category = self.preparation.is_category
         distances = np.zeros((len(filled), len(self.filled)))
         if not category.all():
             distances += cdist(*((X / self.spread)[:, ~category] for X in (filled, self.filled)), "cityblock")
         if category.any():
-            distances += category.sum() * cdist(filled[:, category], self.filled[:, category], "hamming")
+            distances += mismatch * category.sum() * cdist(filled[:, category], self.filled[:, category], "hamming")
         distances[distances == 0] = np.inf  # a row is not its own neighbour
         distances[:, self._is_borderline & ordinary] = np.inf
         return np.argpartition(distances, np.arange(min(count, len(self.filled))), axis=1)[:, :count]
