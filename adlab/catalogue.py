@@ -12,7 +12,7 @@ from adlab.errors import AdlabError
 
 T = TypeVar("T")
 Value = bool | int | float | str | tuple[str, ...]
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass(frozen=True)

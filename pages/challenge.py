@@ -5,13 +5,12 @@ import streamlit as st
 
 from adlab.arrays import Floats
 from adlab.datasets import DATASETS
-from adlab.experiment.value import choose, detector_title
+from adlab.experiment.value import choose, detector_title, steps_title
 from adlab.hosting import readable_secret
 from adlab.reading.choices import Reading
 from adlab.spreadsheet import csv_bytes
 from adlab.studies.challenge import board, task
 from adlab.studies.challenge.store import LONGEST_NICKNAME, Round, Store
-from adlab.studies.components import steps_title
 from adlab.ui import choosing, lecturer, say, state, widgets, work
 from adlab.ui.uploads import Upload
 from adlab.wording import count
@@ -72,7 +71,7 @@ def play(round_: Round) -> None:
         )
         widgets.kept(st.text_input, "Entry code, only after a reload", "", "entry-code", type="password")
     experiment = state.experiment()
-    method = f"{detector_title(experiment.detector)}; {steps_title(','.join(map(str, experiment.steps)) or 'none')}"
+    method = f"{detector_title(experiment.detector)}; {steps_title(experiment.steps_text)}"
     st.button(
         "Enter the sidebar's detector and steps",
         type="primary",

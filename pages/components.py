@@ -5,7 +5,7 @@ import streamlit as st
 
 from adlab.charts import basic
 from adlab.detectors import DETECTORS
-from adlab.experiment.value import choose
+from adlab.experiment.value import choose, steps_title
 from adlab.preprocessing import STEPS
 from adlab.studies import components, selection
 from adlab.studies.benchmark.subjects import capped
@@ -24,9 +24,9 @@ def study(work: Callable[..., Any], *arguments: Any, detectors: list[str] | None
 
 
 def grid() -> None:
-    own = ",".join(map(str, base.steps)) or "none"
+    own = base.steps_text
     with st.container(horizontal=True):
-        options = {"options": list(dict.fromkeys([own, "none", *STEPS.keys()])), "format_func": components.steps_title}
+        options = {"options": list(dict.fromkeys([own, "none", *STEPS.keys()])), "format_func": steps_title}
         steps = widgets.kept(
             st.multiselect, "Preprocessing", list(dict.fromkeys([own, *USUAL_STEPS])), "grid-steps", **options
         ) or [own]

@@ -4,7 +4,7 @@ import streamlit as st
 from adlab.arrays import sample_rows
 from adlab.charts import basic
 from adlab.experiment.result import Result
-from adlab.studies.explain.kinds import diverse, kinds
+from adlab.studies.explain.kinds import diverse, kinds, weightiest
 from adlab.ui import one_row, reviewing, rows, runs, say, state, widgets
 from adlab.wording import count, percent
 
@@ -62,9 +62,7 @@ def kinds_of_alert(result: Result) -> None:
         rows.row_table(
             result.data, diverse(reasons, 10) if shown == "Diverse top ten" else list(reasons)[:10], shown, "top", why
         )
-    weights = np.where(result.fit.preparation.is_category, -np.inf, sum(reason.parts for reason in reasons.values()))
-    if np.isfinite(weights).sum() >= 2:
-        columns = np.argsort(-weights)[:2]
+    if len(columns := weightiest(reasons, ~result.fit.preparation.is_category)[:2]) == 2:
         plotted = np.union1d(list(reasons), sample_rows(np.arange(len(result.data)), 1000))
         x, y = result.fit.prepared.coded[plotted][:, columns].T
         names = [result.fit.preparation.columns[column] for column in columns]

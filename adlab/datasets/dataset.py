@@ -1,6 +1,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -90,7 +91,7 @@ class Dataset:
     def take(self, rows: Ints) -> "Dataset":
         """These rows alone, as a dataset that no longer stands for a file."""
         by_row = {name: value for name, value in vars(self).items() if name in _BY_ROW and value is not None}
-        taken = {
+        taken: dict[str, Any] = {
             name: value[rows] if isinstance(value, np.ndarray) else value.iloc[rows].reset_index(drop=True)
             for name, value in by_row.items()
         }

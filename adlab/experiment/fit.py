@@ -79,6 +79,7 @@ class Fit:
         self.prepared, self.entry = prepared, own or DETECTORS[experiment.detector.key]
         self.data, self.split, self.preparation = prepared.data, prepared.split, prepared.preparation
         self.scale = self.entry.scale
+        self._scores: Floats | None = None
         started = time.perf_counter()
         params = {} if own else experiment.detector.params
         self.trained = self.entry.train(self.preparation.prepared_train, params, experiment.seed)
@@ -90,13 +91,15 @@ class Fit:
     def score_frame(self, features: pd.DataFrame) -> Floats:
         return self.score(self.preparation.code(features))
 
-    @cached_property
+    @property
     def scores(self) -> Floats:
         """Of every row, in the dataset's order."""
-        started = time.perf_counter()
-        scores = self.score(self.prepared.coded)
-        self.score_seconds = time.perf_counter() - started
-        return scores
+        # Python 3.11's cached_property has one lock for all instances, so one slow detector would hold up the rest.
+        if self._scores is None:
+            started = time.perf_counter()
+            self._scores = self.score(self.prepared.coded)
+            self.score_seconds = time.perf_counter() - started
+        return self._scores
 
     @cached_property
     def tuning_rows(self) -> Ints:

@@ -79,6 +79,14 @@ def detector_title(detector: object) -> str:
     return DETECTORS.title(key) + (f" ({', '.join(changed)})" if changed else "")
 
 
+def steps_title(steps: str) -> str:
+    return (
+        "Raw values"
+        if steps == "none"
+        else ", ".join(STEPS.title(key_and_params(step)[0]) for step in steps.split(","))
+    )
+
+
 def _from(catalogue: Catalogue[Any]) -> BeforeValidator:
     return BeforeValidator(lambda given: choose(catalogue, given))
 
@@ -118,6 +126,10 @@ class Experiment(Frozen):
         if isinstance(fields, Mapping) and str(fields.get("version", VERSION)) != str(VERSION):
             raise AdlabError(f"This is format version {fields['version']}; this adlab reads {VERSION}. Update adlab.")
         return super().parse(fields)
+
+    @property
+    def steps_text(self) -> str:
+        return ",".join(brief(STEPS, step) for step in self.steps) or "none"
 
     @property
     def preparation_key(self) -> str:

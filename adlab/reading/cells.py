@@ -37,6 +37,8 @@ def without_blanks(text: pd.Series) -> pd.Series:
 
 
 def _undecorated(text: pd.Series) -> pd.Series:
+    text = text.mask(wide := text.str.contains("[０-９]"), text[wide].str.normalize("NFKC"))
+    text = text.str.replace(r"^(.*\d)-$", r"-\1", regex=True)
     text = text.str.replace(_DECORATION, "", regex=True).str.replace("−", "-").str.strip()
     text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^([+-]) +", r"\1", regex=True)
     return text.mask(text.str.fullmatch(_SPACED_THOUSANDS), text.str.replace("[ '’\u00a0\u202f]", "", regex=True))

@@ -32,7 +32,7 @@ def _separator(text: str) -> str:
     # The lower half, because titles above the table follow no dialect.
     sample = "\n".join(line[:500] for line in lines[len(lines) // 2 - 1 :])
     dialect = Sniffer().sniff(sample, delimiters=list(SEPARATORS))
-    return dialect.delimiter if dialect else ""
+    return (dialect and dialect.delimiter) or ""
 
 
 def read_delimited(raw: bytes, reading: Reading) -> Sheet:

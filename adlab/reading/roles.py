@@ -10,6 +10,7 @@ from adlab.reading.labels import words_of
 ADDED_COLUMNS = ("anomaly_score", "flagged", "reason", "review")
 _ID_WORDS = {"id", "uid", "udi", "uuid", "guid", "identifier"}
 _COUNTER_WORDS = {"no", "nr", "number", "index", "key", "serial", "row", "code", "unnamed"}
+_REMARK_WORDS = {"remark", "remarks", "comment", "comments", "note", "notes"}
 _TIME_WORDS = {"time", "t", "date", "epoch", "step", "ts", "seconds"}
 
 
@@ -29,7 +30,7 @@ def guess_role(name: str, values: pd.Series, is_first: bool) -> tuple[Role, str]
     distinct = present.nunique()
     if distinct == len(values) >= 5:
         return "id", "every value is different"
-    if distinct > max(50, len(present) / 2) or name in ADDED_COLUMNS:
+    if distinct > max(50, len(present) / 2) or name in ADDED_COLUMNS or words[-1] in _REMARK_WORDS:
         return "ignored", "it is free text"
     return "feature", ""
 

@@ -19,7 +19,7 @@ LISTED_ROWS = 50
 def report(result: Result) -> str:
     """A self-contained HTML page whose threshold can still be dragged."""
     fit, explainer = result.fit, Explainer(result.fit)
-    alerts = explainer.of_flagged(fit.prepared.coded, result.scores, np.flatnonzero(result.flagged))
+    alerts = explainer.of_flagged(fit.prepared.coded, result.scores, result.alerts)
     top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
     template = Environment(autoescape=True).from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
     return template.render(

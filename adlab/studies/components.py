@@ -15,8 +15,7 @@ from adlab.evaluation.metrics import mean_interval
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.fit import Fit, Prepared, load_dataset
 from adlab.experiment.presets import ALL_ROWS_TRAIN
-from adlab.experiment.value import Experiment, detector_title
-from adlab.preprocessing import STEPS
+from adlab.experiment.value import Experiment, detector_title, steps_title
 from adlab.studies.benchmark.subjects import capped
 
 MOST_ROWS = 2000
@@ -53,12 +52,6 @@ def runs(base: Experiment, data: Dataset, **levels: Sequence[object]) -> pd.Data
 def grid(base: Experiment, data: Dataset, steps: Sequence[str], detectors: Sequence[str]) -> pd.DataFrame:
     table = runs(base, data, steps=steps, detector=detectors)
     return table.assign(steps=table["steps"].map(steps_title), detector=table["detector"].map(detector_title))
-
-
-def steps_title(steps: str) -> str:
-    return (
-        "Raw values" if steps == "none" else ", ".join(STEPS.title(step.partition(":")[0]) for step in steps.split(","))
-    )
 
 
 def summarised(table: pd.DataFrame, by: list[str]) -> pd.DataFrame:

@@ -48,7 +48,7 @@ def _overlap(values: Floats, labels: Ints) -> float | None:
     if not (np.any(labels == ANOMALY) and np.any(labels == NORMAL)):
         return None
     cuts = np.unique([np.quantile(values[labels == label], np.linspace(0, 1, 11)) for label in (NORMAL, ANOMALY)])
-    shares = _shares(values, labels, np.r_[-np.inf, cuts, np.inf])
+    shares = _shares(values, labels, np.array([-np.inf, *cuts, np.inf]))
     return float(np.minimum(shares[NORMAL], shares[ANOMALY]).sum())
 
 

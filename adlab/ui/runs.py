@@ -3,8 +3,6 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-import numpy as np
-
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.fit import Prepared, fit, load_dataset
@@ -57,7 +55,7 @@ def explainer(result: Result) -> Explainer:
 
 
 def alert_reasons(result: Result) -> dict[int, Reason]:
-    explaining, rows = explainer(result), np.flatnonzero(result.flagged)
+    explaining, rows = explainer(result), result.alerts
     return of_fit(
         result,
         ("reasons", min(len(rows), explaining.limit)),

@@ -14,12 +14,11 @@ from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.errors import AdlabError
 from adlab.experiment.presets import portable
-from adlab.experiment.value import Experiment, detector_title
+from adlab.experiment.value import Experiment, detector_title, steps_title
 from adlab.preprocessing import STEPS
 from adlab.studies.benchmark import slices
 from adlab.studies.benchmark.ranking import Ranking
 from adlab.studies.benchmark.runner import CLASSIC
-from adlab.studies.components import steps_title
 from adlab.studies.features import Profile, best_first, column_profiles
 from adlab.studies.lessons import facts
 from adlab.studies.lessons.files import Lesson, Step, lesson_files, read_lessons
@@ -138,10 +137,7 @@ class Stage:
         pair = [self.step.experiment, self.step.other or self.step.experiment]
         names = [DETECTORS.title(experiment.detector.key) for experiment in pair]
         if names[0] == names[1]:
-            names = [
-                f"{letter}: {steps_title(','.join(map(str, one.steps)) or 'none')}"
-                for letter, one in zip("AB", pair, strict=True)
-            ]
+            names = [f"{letter}: {steps_title(one.steps_text)}" for letter, one in zip("AB", pair, strict=True)]
         return several.repeats(dict(zip(names, pair, strict=True)), self.data, self.step.seeds, "f1"), names
 
     def _ranking(self) -> Ranking:

@@ -2,5 +2,10 @@ from functools import partial
 
 import streamlit as st
 
-pages = [st.Page(partial(st.title, name), title=name, url_path=name) for name in ("First", "Second")]
+
+def show(name: str) -> None:
+    st.title(name)
+
+
+pages = [st.Page(partial(show, name), title=name, url_path=name) for name in ("First", "Second")]
 st.navigation({"Group": pages}, position="top").run()

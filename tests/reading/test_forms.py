@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -67,6 +68,8 @@ FORMS = {
     "thousands.csv": with_price("{:,.2f}".format),
     "currency.csv": with_price("${:,.2f}".format),
     "euros.csv": with_price(lambda price: f"{price:,.2f} €".translate({44: 46, 46: 44}), sep=";", decimal=","),
+    "trailing minus.csv": re.sub(r"-([\d.]+)", r"\1-", CSV),
+    "wide digits.csv": with_price(lambda price: str(price).replace("1", "１")),
     "packed.csv.gz": gzip.compress(CSV.encode()),
     "book.xlsx": written(TABLE.to_excel, index=False),
     "offset.xlsx": written(TABLE.to_excel, index=False, startrow=3, startcol=2),

@@ -23,7 +23,6 @@ from adlab.evaluation.sweep import Sweep
 from adlab.experiment.fit import Fit, Prepared
 from adlab.experiment.splits import SPLITS
 from adlab.experiment.value import Experiment, brief
-from adlab.preprocessing import STEPS
 from adlab.studies.benchmark import results
 from adlab.studies.benchmark.subjects import REAL, Subject, expand, subjects
 
@@ -90,7 +89,7 @@ def _row(subject: Subject, experiment: Experiment) -> Row:
     return subject.facts | {
         "version": results.VERSION,
         "split": brief(SPLITS, experiment.split),
-        "steps": ",".join(brief(STEPS, step) for step in experiment.steps) or "none",
+        "steps": experiment.steps_text,
         "detector": brief(DETECTORS, experiment.detector),
         "seed": experiment.seed,
         "experiment": None if isinstance(subject.data, str) else experiment.model_dump_json(),

@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import chain, zip_longest
 
+import numpy as np
+
+from adlab.arrays import Flags, Ints
 from adlab.studies.explain.reasons import Reason
 
 
@@ -19,3 +22,9 @@ def diverse(reasons: Mapping[int, Reason], count: int) -> list[int]:
     """The first row of each kind, then the second of each, and so on."""
     turns = chain.from_iterable(zip_longest(*kinds(reasons).values()))
     return [row for row in turns if row is not None][:count]
+
+
+def weightiest(reasons: Mapping[int, Reason], among: Flags) -> Ints:
+    """These columns, by their part in all of the alerts together."""
+    order = np.argsort(-np.sum([reason.parts for reason in reasons.values()], axis=0))
+    return order[among[order]]
