@@ -7,7 +7,7 @@ from adlab.evaluation.objectives import rates_by_group
 from adlab.evaluation.rules import RULES
 from adlab.experiment.presets import portable, preset_of
 from adlab.experiment.result import Result
-from adlab.experiment.value import Experiment
+from adlab.experiment.value import Choice, Experiment
 from adlab.studies import compare, objectives
 from adlab.studies.objectives import OBJECTIVES
 from adlab.studies.repeats import METRICS
@@ -18,44 +18,31 @@ from adlab.wording import count, decimal, listing
 Results = dict[str, Result]
 
 
-def choose_contenders() -> dict[str, Experiment]:
-    base, rule = state.experiment(), None
-    is_chapter = preset_of(base, data) == "chapter"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        keys = widgets.detectors(["gaussian", "iforest"], "compared")
-        tuned = "Both tuned alike" if len(keys) == 2 else "All tuned alike"
-        if not is_chapter or widgets.kept(
-            st.toggle, tuned, False, "alike", help="Off: as in the chapter, which tunes only the Gaussian."
+def choose_rule(base: Experiment, how_many: int) -> Choice | str | None:
+    """None leaves each detector the rule that the chapter gives it."""
+    usual, offered = portable(base, data).rule, compare.shared_rules(data)
+    start = usual.key if usual.key in offered else "contamination"
+    if preset_of(base, data) == "chapter":
+        label = f"{'Both' if how_many == 2 else 'All'} tuned alike"
+        if not widgets.kept(
+            st.toggle, label, False, "alike", help="Off: as in the chapter, which tunes only the Gaussian."
         ):
-            usual = portable(base, data).rule
-            offered = [
-                entry.key
-                for entry in RULES
-                if entry.key != "manual" and not entry.needs_density and (data.anomalies or not entry.needs_labels)
-            ]
-            first = (
-                "fewest-errors"
-                if is_chapter and data.anomalies
-                else usual.key
-                if usual.key in offered
-                else "contamination"
-            )
-            key = widgets.kept(
-                st.selectbox, "Rule for all", first, "shared-rule", options=offered, format_func=RULES.title, width=190
-            )
-            rule = usual if key == usual.key else key
-        chosen = compare.contenders(base, data, keys, rule)
-        if by_share := [name for name, experiment in chosen.items() if experiment.rule.key == "contamination"]:
-            start = float(str(chosen[by_share[0]].rule.params["share"]))
-            limits = {
-                "min_value": 0.0,
-                "max_value": max(0.5, start),
-                "step": 0.005,
-                "format": "%.3f",
-                "width": 190,
-            }
-            share = widgets.kept(st.slider, "Contamination", start, f"contamination-{start}", **limits)
-            chosen |= {name: chosen[name].but(rule=f"contamination:share={share}") for name in by_share}
+            return None
+        start = "fewest-errors" if data.anomalies else start
+    key = widgets.kept(
+        st.selectbox, "Rule for all", start, "shared-rule", options=offered, format_func=RULES.title, width=190
+    )
+    return usual if key == usual.key else key
+
+
+def choose_contenders() -> dict[str, Experiment]:
+    base, keys = state.experiment(), widgets.detectors(["gaussian", "iforest"], "compared")
+    chosen = compare.contenders(base, data, keys, choose_rule(base, len(keys)))
+    if by_share := [name for name, experiment in chosen.items() if experiment.rule.key == "contamination"]:
+        start = float(str(chosen[by_share[0]].rule.params["share"]))
+        limits = {"max_value": max(0.5, start), "step": 0.005, "format": "%.3f", "width": 190}
+        share = widgets.kept(st.slider, "Contamination", start, f"contamination-{start}", min_value=0.0, **limits)
+        chosen |= {name: chosen[name].but(rule=f"contamination:share={share}") for name in by_share}
     return chosen
 
 
@@ -160,7 +147,9 @@ def fairness(results: Results) -> None:
 
 say.heading("Compare", "Which detector does better here, and is the lead real?")
 data = state.dataset()
-results = several.results(choose_contenders(), data)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    contenders = choose_contenders()
+results = several.results(contenders, data)
 first = next(iter(results.values()))
 views = {
     "Side by side": side_by_side,

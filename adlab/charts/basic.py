@@ -90,9 +90,10 @@ def scatter(points: list[go.Scatter], x: str, y: str) -> go.Figure:
     return figure(points, 340, plain(x, 60), plain(y), showlegend=True, clickmode="event+select", dragmode="pan")
 
 
-def picture(pixels: Floats) -> go.Figure:
-    trace = go.Heatmap(z=pixels, colorscale="Greys", showscale=False, hoverinfo="skip")
-    hidden = {"visible": False, "constrain": "domain"}
-    return figure(
-        [trace], 150, xaxis=hidden, yaxis=hidden | {"autorange": "reversed", "scaleanchor": "x"}, margin={"t": 0}
-    )
+def pictures(images: Mapping[str, Floats]) -> go.Figure:
+    """Side by side, each under its name."""
+    height, width = next(iter(images.values())).shape
+    strip = np.hstack([part for image in images.values() for part in (image, np.full((height, 2), np.nan))])
+    trace = go.Heatmap(z=strip, colorscale="Greys", showscale=False, hoverinfo="skip")
+    names = _listed(list(images)) | {"tickvals": (width + 2) * np.arange(len(images)) + width / 2 - 0.5, "side": "top"}
+    return figure([trace], 160, xaxis=names, yaxis={"visible": False, "autorange": "reversed", "scaleanchor": "x"})

@@ -43,7 +43,7 @@ def histograms(
                 title += " (off the chart)" * bool(x != value and not profile.names)
         else:
             traces += _bell(profile, axes, legend=not place)
-            title += f"<br>{_facts(profile)}"
+            title += f'<br><span style="font-size:88%">{_facts(profile)}</span>'
         place_at = {"x": left, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append({"text": title, "showarrow": False, "align": "left"} | place_at)
     return figure(traces, height + 60, margin={"b": 30}, **layout)

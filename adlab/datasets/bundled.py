@@ -1,5 +1,6 @@
 """The real tables described in data/tables.toml."""
 
+import re
 import tomllib
 from functools import partial
 from typing import Any
@@ -18,7 +19,9 @@ def _table(key: str, facts: dict[str, Any]) -> pd.DataFrame:
     from sklearn import datasets
 
     bunch = getattr(datasets, facts["loader"])(as_frame=True)
-    table = bunch.data.rename(columns=lambda name: name.replace("_", " ").capitalize())
+    table = bunch.data.rename(
+        columns=lambda name: re.sub(r"_(\d)_(\d)", r" (\1, \2)", name).replace("_", " ").capitalize()
+    )
     return table.assign(**{facts["label"]: bunch.target_names[bunch.target].astype(str)})
 
 

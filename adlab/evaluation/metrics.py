@@ -56,9 +56,6 @@ class Counts:
     def false_alarm_rate(self) -> float | None:
         return _ratio(self.fp, self.fp + self.tn)
 
-    def why_undefined(self, metric: str) -> str:
-        return "nothing is flagged" if metric == "precision" else "no anomaly among these rows"
-
 
 def bootstrap(counts: Counts, seed: int = 0, draws: int = 4000) -> dict[str, Interval]:
     """95% intervals from resampling each class on its own, which for flags comes down to two binomial draws."""

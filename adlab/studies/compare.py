@@ -31,6 +31,12 @@ def contenders(
     }
 
 
+def shared_rules(data: Dataset) -> list[str]:
+    """Those that suit any detector on this data."""
+    possible = [rule for rule in RULES if data.anomalies or not rule.needs_labels]
+    return [rule.key for rule in possible if rule.key != "manual" and not rule.needs_density]
+
+
 def figures(results: Mapping[str, Result]) -> pd.DataFrame:
     def row(name: str, result: Result) -> dict[str, object]:
         judged = result.evaluate(result.fit.judged_rows)

@@ -63,8 +63,8 @@ def _clearing(result: Result, row: int) -> str:
     if cleared is None:
         return "No change toward a normal row clears the flag at this threshold."
     changes = [
-        f"{explainer.names[column]} {explainer.value_text(column, cleared[column], exact=True)} in place of "
-        f"{explainer.value_text(column, coded[column])}"
+        f"{explainer.names[column]} at {explainer.value_text(column, cleared[column], exact=True)} "
+        f"(now {explainer.value_text(column, coded[column])})"
         for column in changed_columns(coded, cleared)
     ]
     return f"It would pass with {listing(changes, 9)}."
@@ -72,13 +72,9 @@ def _clearing(result: Result, row: int) -> str:
 
 def _pictures(result: Result, row: int) -> None:
     if shape := result.data.image:
-        for place, (column, shown) in enumerate(
-            zip(st.columns(NEIGHBOURS + 1), [row, *_nearest(result, row)], strict=False)
-        ):
-            with column:
-                title = f"Similar: row {shown + 1:,}" if place else "This row"
-                say.aside(title)
-                widgets.chart(basic.picture(result.fit.prepared.coded[shown].reshape(shape)), title, f"picture-{place}")
+        names = {row: "This row"} | {other: f"Row {other + 1:,}" for other in _nearest(result, row)}
+        images = {name: result.fit.prepared.coded[shown].reshape(shape) for shown, name in names.items()}
+        widgets.chart(basic.pictures(images), "This picture, then the most similar normal ones", "pictures")
 
 
 def _histograms(result: Result, row: int, columns: np.ndarray, key: str) -> None:
