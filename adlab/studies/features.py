@@ -59,7 +59,7 @@ def profile(
     values, labels = values[known], labels[known]
     if len(names) > MOST_CATEGORIES:
         names = (*names[: MOST_CATEGORIES - 1], "others")
-    edges = np.arange(len(names) + 1) - 0.5 if names else _edges(values)
+    edges = np.arange(-0.5, len(names), dtype=np.float64) if names else _edges(values)
     train = None if train is None or names else train[~np.isnan(train)]
     bell = (float(train.mean()), float(train.var())) if train is not None and len(train) else None
     centres = (edges[1:] + edges[:-1]) / 2
