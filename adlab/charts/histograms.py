@@ -10,7 +10,7 @@ from adlab.studies.features import Profile
 from adlab.wording import percent, quantity
 
 ACROSS = 3
-_GAP, _TOP = 66, 34
+_GAP, _TOP = 66, 44
 
 
 def histograms(

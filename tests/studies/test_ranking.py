@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chi2
 from statsmodels.stats.multitest import multipletests
@@ -39,6 +39,7 @@ def test_ranks_and_tests_equal_the_textbook_formulas_in_any_order(seed):
     assert ranking.pairs["Significant"].tolist() == multipletests(p, method="holm")[0].tolist()
 
 
+@settings(max_examples=25)  # statsmodels collects garbage on every call
 @given(st.lists(st.floats(0, 0.06), min_size=1, max_size=10))
 def test_holm_equals_statsmodels(p):
     assert holm(np.array(p)).tolist() == multipletests(p, method="holm")[0].tolist()
