@@ -1,6 +1,7 @@
 import html
 import re
 import runpy
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -95,6 +96,8 @@ def visit(monkeypatch):
         path = navigation.ROOT / "pages" / f"{Pages.current}.py"
         return SimpleNamespace(title=Pages.current, url_path=Pages.current, run=lambda: runpy.run_path(path))
 
+    # AppTest leaves its script as __main__, which a later test's worker processes would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.setattr(navigation, "go", go)
     monkeypatch.setattr(navigation, "current_page", current_page)
     return lambda page="threshold", **query: Visitor(Pages, page, query)
