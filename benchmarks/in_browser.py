@@ -24,7 +24,11 @@ _TIME_UNTIL = """(condition) => { window.timed = new Promise((done) => addEventL
   requestAnimationFrame(look);
 }, { once: true, capture: true })); }"""
 _TITLES = "[...document.querySelectorAll('.gtitle')].map((title) => title.textContent)"
-_CHARTS = "document.querySelectorAll('.js-plotly-plot .cartesianlayer .subplot, .stDataFrame canvas').length"
+_LIVE = (
+    "[...document.querySelectorAll('.stBidiComponent, .stBidiComponent *')].some((node) => "
+    "node.shadowRoot?.querySelector('[data-testid=adlab-f1]')?.textContent)"
+)
+_CHARTS = f"document.querySelectorAll('.js-plotly-plot .cartesianlayer .subplot, .stDataFrame canvas').length + {_LIVE}"
 
 
 def _plain_move(page: Any, offset: int) -> float:
@@ -67,12 +71,7 @@ def _first_metric(browser: Any, command: Sequence[str], selector: str) -> float:
 
 
 def start() -> Iterator[str]:
-    shown = "document.querySelector('[data-testid={}]')"
-    ours = (
-        "[...document.querySelectorAll('.stBidiComponent, .stBidiComponent *')].some((node) => "
-        "node.shadowRoot?.querySelector('[data-testid=adlab-f1]')?.textContent)"
-    )
-    apps = [(ADLAB, ours), (baseline("one_line"), shown.format("stMetricValue"))]
+    apps = [(ADLAB, _LIVE), (baseline("one_line"), "document.querySelector('[data-testid=stMetricValue]')")]
     with chromium() as browser:
         runs = [[_first_metric(browser, *app) for app in apps] for _ in range(5)]
     first, second = map(median, zip(*runs, strict=True))

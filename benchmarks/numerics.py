@@ -5,7 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -77,6 +78,7 @@ def detectors() -> Iterator[str]:
 
 def runner() -> Iterator[str]:
     paths = list(_published_sets().values())
+    warnings.filterwarnings("ignore", "Weighted PCA|Precision loss")  # PyOD's, on constant columns
 
     def loop() -> None:
         for arrays in map(np.load, paths):
@@ -89,14 +91,11 @@ def runner() -> Iterator[str]:
                     scores = np.nan_to_num(_pyod(key).fit(scaled[train]).decision_function(scaled[test]))
                     roc_auc_score(y[test], scores), average_precision_score(y[test], scores)
 
-    def timed(work: Callable[[], object]) -> float:
-        started = time.perf_counter()
-        work()
-        return time.perf_counter() - started
-
-    for state in ("first run", "second run"):
-        first, second = timed(lambda: adlab.benchmark(paths, detectors=list(PYOD))), timed(loop)
-        yield f"Benchmark of ten sets, {state}: {first:.1f} s against {second:.1f} s, {second / first:.1f}× faster"
+    ours, started = partial(adlab.benchmark, paths, detectors=list(PYOD)), time.perf_counter()
+    ours()
+    yield f"Benchmark of ten sets, with the start of its workers: {time.perf_counter() - started:.1f} s"
+    first, second = best_times(ours, loop, repeats=3)
+    yield f"Benchmark of ten sets: {first:.1f} s against {second:.1f} s, {second / first:.2f}× faster"
 
 
 def scaling() -> Iterator[str]:

@@ -11,7 +11,7 @@ from adlab.charts.basic import class_points
 from adlab.charts.style import TEAL, THRESHOLD, figure
 from adlab.studies.gallery import Outcome, Point
 
-CLICK_GRID = 25
+CLICK_GRID = 41
 
 
 def surface(outcome: Outcome, probe: Point | None = None, added: Sequence[Point] = ()) -> go.Figure:
@@ -47,11 +47,11 @@ def surface(outcome: Outcome, probe: Point | None = None, added: Sequence[Point]
     for trace in points:
         trace.update(hoverinfo="skip", hovertext=None, customdata=None, unselected_marker_opacity=0.8)
     across, up = np.meshgrid(*(np.linspace(axis[0], axis[-1], CLICK_GRID, dtype=np.float32) for axis in (x, y)))
-    targets = go.Scatter(
-        x=across.ravel(), y=up.ravel(), mode="markers", marker={"color": "rgba(0,0,0,0)", "size": 12}, hoverinfo="none"
-    )
+    undrawn = {"color": "rgba(0,0,0,0)", "size": 12, "maxdisplayed": 1}
+    targets = go.Scatter(x=across.ravel(), y=up.ravel(), mode="markers", marker=undrawn, hoverinfo="none")
     fixed = {"fixedrange": True, "showgrid": False, "zeroline": False, "nticks": 5, "automargin": False}
     axes: dict[str, Any] = {"xaxis": fixed | {"range": x[[0, -1]]}, "yaxis": fixed | {"range": y[[0, -1]]}}
-    return figure(
-        [*traces, *points, targets], 250, showlegend=False, margin={"t": 0, "l": 34, "r": 0, "b": 28, "pad": 2}, **axes
-    )
+    # Streamlit would set these modes itself, and draw the chart once more.
+    modes = {"clickmode": "event+select", "hovermode": "closest", "dragmode": "pan"}
+    margin = {"t": 0, "l": 34, "r": 0, "b": 28, "pad": 2}
+    return figure([*traces, *points, targets], 250, showlegend=False, margin=margin, **modes, **axes)

@@ -81,7 +81,8 @@ def _histograms(result: Result, row: int, columns: np.ndarray, key: str) -> None
     profiles = runs.of_fit(result, "profiles", lambda: column_profiles(result.fit.prepared, after_steps=False))
     explainer, coded = runs.explainer(result), result.fit.prepared.coded[row]
     marks = [(coded[column], explainer.value_text(column, coded[column])) for column in columns]
-    widgets.chart(histograms([profiles[column] for column in columns], marks), "The row among all rows", key)
+    figure = runs.of_fit(result, (key, row), lambda: histograms([profiles[column] for column in columns], marks))
+    widgets.chart(figure, "The row among all rows", key)
 
 
 def _what_if(result: Result, row: int, reason: Reason) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 import joblib
 import pandas as pd
+from cachetools import LRUCache, cached
 from threadpoolctl import ThreadpoolController
 
 from adlab import progress
@@ -45,8 +46,14 @@ def _libraries() -> str:
     return "".join(map(installed, ["adlab", "numpy", "scipy", "pandas", "scikit-learn", "pyod", "torch"])).strip()
 
 
+@cached(LRUCache(1), lambda experiment, data: (data.digest, experiment.preparation_key), threading.Lock())
+def _prepared(experiment: Experiment, data: Dataset) -> Prepared:
+    """Runs that differ only in their detector follow each other."""
+    return Prepared(experiment, data)
+
+
 def _measure(experiment: Experiment, data: Dataset) -> Row:
-    fit = Fit(experiment, Prepared(experiment, data))
+    fit = Fit(experiment, _prepared(experiment, data))
     started, rows = time.perf_counter(), fit.split.test
     scores = fit.score(fit.prepared.coded[rows])
     seconds = {"fit_seconds": round(fit.fit_seconds, 4), "score_seconds": round(time.perf_counter() - started, 4)}
@@ -141,7 +148,7 @@ def benchmark(
     common = {"dataset": "blob", "split": split, "rule": "contamination"}
     recipes = [
         Experiment.parse(common | {"steps": chain, "detector": detector, "seed": seed})
-        for chain, detector, seed in product(steps, detectors, seeds)
+        for chain, seed, detector in product(steps, seeds, detectors)
     ]
     sources = expand([data] if isinstance(data, str | Path) else data)
     journal = results.Journal(Path(out)) if out else None
