@@ -58,7 +58,7 @@ def details(ranking: Ranking) -> None:
 def figure_1() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         table, name = protocol(ranks.stored())
-        if st.button("Then why not use Quantiles? See the annulus", icon=":material/arrow_forward:"):
+        if st.button("Where Quantiles fails: the annulus", icon=":material/arrow_forward:"):
             navigation.go("failures", case="annulus")
     ranking = work.remember(("figure 1", name), lambda: slices.ranking(table, slices.figure_1_names(table), "roc_auc"))
     ranks.diagram(ranking, "figure-1")
