@@ -76,8 +76,10 @@ def one_case(case: Case, settings: dict[str, float]) -> None:
     if outcomes:
         say.section("One feature at a time")
         data = outcomes[0].data
-        marginals = [profile(name, data.features[name].to_numpy(), data.labels) for name in ("x", "y")]
-        figure = work.remember(("marginals", data.digest), lambda: histograms(marginals))
+        figure = work.remember(
+            ("marginals", data.digest),
+            lambda: histograms([profile(name, data.features[name].to_numpy(), data.labels) for name in ("x", "y")]),
+        )
         widgets.chart(figure, "The histograms of x and y", "marginals")
     if st.button("Open this case on the other pages"):
         state.put(experiments[0])
