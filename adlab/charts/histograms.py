@@ -26,10 +26,9 @@ def histograms(
         suffix = str(place + 1) if place else ""
         axes = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
         left, top = column / across, 1 - (row * row_height + _TOP) / height
-        tallest = max((shares.max() for shares in profile.shares.values()), default=1)
         layout[f"xaxis{suffix}"] = {"domain": [left, left + 0.93 / across], "anchor": axes["yaxis"]} | _ticks(profile)
         bottom = max(top - (row_height - _GAP) / height, 0)
-        layout[f"yaxis{suffix}"] = {"domain": [bottom, top], "visible": False, "range": [0, 1.1 * tallest]}
+        layout[f"yaxis{suffix}"] = {"domain": [bottom, top], "visible": False, "range": [0, 1.1 * profile.tallest]}
         traces += _bars(profile, axes, legend=not place)
         title = f"<b>{plain(profile.name, 32)}</b>"
         if marks:

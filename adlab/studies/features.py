@@ -10,6 +10,7 @@ from adlab.experiment.fit import Prepared
 BINS = 28
 MOST_CELLS = 2_000_000
 MOST_CATEGORIES = 12
+FEWEST_FOR_A_SHAPE = 5  # a smaller class has no overlap to speak of, and does not set the chart's height
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Profile:
     centres: Floats
     width: float
     shares: dict[int, Floats]
+    tallest: float
     overlap: float | None = None
     bell: tuple[float, float] | None = None  # the training rows' mean and variance
     names: tuple[str, ...] = ()
@@ -45,7 +47,7 @@ def _edges(values: Floats) -> Floats:
 
 def _overlap(values: Floats, labels: Ints) -> float | None:
     """The share that the two classes have in common, over deciles, so that a long tail does not blur it."""
-    if not (np.any(labels == ANOMALY) and np.any(labels == NORMAL)):
+    if min(np.sum(labels == ANOMALY), np.sum(labels == NORMAL)) < FEWEST_FOR_A_SHAPE:
         return None
     cuts = np.unique([np.quantile(values[labels == label], np.linspace(0, 1, 11)) for label in (NORMAL, ANOMALY)])
     shares = _shares(values, labels, np.array([-np.inf, *cuts, np.inf]))
@@ -63,9 +65,9 @@ def profile(
     train = None if train is None or names else train[~np.isnan(train)]
     bell = (float(train.mean()), float(train.var())) if train is not None and len(train) else None
     centres = (edges[1:] + edges[:-1]) / 2
-    return Profile(
-        name, centres, edges[1] - edges[0], _shares(values, labels, edges), _overlap(values, labels), bell, names
-    )
+    shares = _shares(values, labels, edges)
+    tallest = max((shares[label].max() for label in shares if np.sum(labels == label) >= FEWEST_FOR_A_SHAPE), default=1)
+    return Profile(name, centres, edges[1] - edges[0], shares, tallest, _overlap(values, labels), bell, names)
 
 
 def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
