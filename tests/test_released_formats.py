@@ -1,0 +1,61 @@
+"""What version 1 stored still opens, with the results that it gave then."""
+
+import json
+import sqlite3
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+import adlab
+from adlab.sharing import link, saved
+from adlab.studies.challenge.store import Store
+from adlab.studies.lessons.files import read_lesson
+from adlab.ui.stage import Stage
+
+SAMPLES = Path(__file__).parent / "samples"
+RECORDED = [json.loads(line) for line in (SAMPLES / "recorded-runs-1.jsonl").read_text().splitlines()]
+
+
+def counts(part):
+    return [part.tp, part.fp, part.fn, part.tn]
+
+
+@pytest.mark.parametrize("recorded", RECORDED, ids=range(len(RECORDED)))
+def test_a_link_and_a_saved_experiment_give_the_recorded_result(recorded):
+    experiment = saved.loads(json.dumps(recorded["saved"]).encode())
+    assert link.from_query(dict(parse_qsl(recorded["link"]))) == experiment
+    result = adlab.run(experiment.file and SAMPLES / experiment.file.name, experiment=experiment)
+    assert counts(result.validation) == recorded["validation"]
+    assert counts(result.test) == recorded["test"]
+    assert result.flagged.sum() == recorded["flagged"]
+    assert result.line.score == pytest.approx(recorded["threshold_score"])
+    assert result.scores[:5] == pytest.approx(recorded["first_scores"])
+    assert result.scores.mean() == pytest.approx(recorded["mean_score"])
+
+
+def test_a_challenge_database_opens_whole(tmp_path):
+    database = sqlite3.connect(tmp_path / "challenge.sqlite", isolation_level=None)
+    database.executescript((SAMPLES / "challenge-1-two-rounds.sql").read_text())
+    store = Store(tmp_path / "challenge.sqlite")
+    assert [(each.title, bool(each.closed)) for each in store.rounds().values()] == [
+        ("Open round", False),
+        ("Closed round", True),
+    ]
+    assert store.entries(1)["Nickname"].tolist() == ["Team one", "Team two", "Team one"]
+    assert store.entries(1)["Private"].tolist() == pytest.approx([2 / 3, 11 / 27, 2 / 3])
+    assert store.entries(2)["Public"].tolist() == pytest.approx([3 / 4, 7 / 12, 1 / 6])
+    assert store.entries_left(2, "Team one", "abcd") == 1
+    secret, rows = store.revealed(1)
+    assert secret == "5468808281693515638"
+    assert np.flatnonzero(rows["Is anomaly"]).tolist() == [1, 4, 7, 9, 14]
+
+
+def test_a_lesson_gives_the_recorded_answers():
+    steps = read_lesson(SAMPLES / "lesson-1.toml").steps
+    known = [Stage(step).facts() for step in steps]
+    answers = [step.right_choice(facts) for step, facts in zip(steps, known, strict=True)]
+    assert answers == ["5% to 30%", "At the very top", "5 to 24"]
+    assert steps[1].revealed(known[1]).startswith("It picks ε = 0.996, with 15 errors.")
+    assert steps[2].revealed(known[2]).startswith("There are 13 false alarms, and precision is 78%.")
