@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
 
 if TYPE_CHECKING:
     from adlab.api import Dataset, Experiment, Result, benchmark, explain, load, report, run, save_rows, scored_rows

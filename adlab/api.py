@@ -8,21 +8,21 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from adlab.benchmarking.runner import benchmark
+from adlab.core.errors import AdlabError
+from adlab.core.spreadsheet import guarded
 from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.own import file_bytes, from_table, read_path
 from adlab.detectors.adapters import foreign_entry
-from adlab.errors import AdlabError
 from adlab.experiment.fit import fit, load_dataset
 from adlab.experiment.presets import default_preset, from_preset, with_detector
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose, key_and_params
+from adlab.explanation.reasons import Explainer
 from adlab.reading.choices import Reading
 from adlab.reading.table import Table, read_frame
 from adlab.sharing import rows, saved
 from adlab.sharing.report import report
-from adlab.spreadsheet import guarded
-from adlab.studies.benchmark.runner import benchmark
-from adlab.studies.explain.reasons import Explainer
 
 __all__ = ["Dataset", "Experiment", "Result", "benchmark", "report"]
 

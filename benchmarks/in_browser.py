@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import Any
 
-from adlab.ui.navigation import GROUPS, TITLES
+from adlab.ui.app.navigation import GROUPS, TITLES
 from benchmarks.harness import ADLAB, IDLE, baseline, chromium, new_page, serving, settle
 
 SIZES = {131: "dataset.rows=625&dataset.anomalies=30", 200_000: "dataset.rows=950000&dataset.anomalies=50000"}

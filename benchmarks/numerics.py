@@ -18,7 +18,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
 import adlab
-from adlab.arrays import Floats
+from adlab.core.arrays import Floats
 from adlab.detectors import DETECTORS
 from adlab.evaluation.sweep import Sweep
 from benchmarks.harness import SHARED, best_times

@@ -4,16 +4,20 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from adlab.benchmarking import results, runner, slices
+from adlab.benchmarking.ranking import Ranking
 from adlab.charts import basic
+from adlab.core.errors import AdlabError
+from adlab.core.spreadsheet import csv_bytes
 from adlab.datasets import DATASETS, adbench
 from adlab.detectors import DETECTORS
-from adlab.errors import AdlabError
 from adlab.experiment.value import choose
-from adlab.spreadsheet import csv_bytes
-from adlab.studies.benchmark import results, runner, slices
-from adlab.studies.benchmark.ranking import Ranking
-from adlab.ui import navigation, ranks, say, uploads, widgets, work
-from adlab.ui.uploads import Upload
+from adlab.ui import widgets, work
+from adlab.ui.app import navigation
+from adlab.ui.state import uploads
+from adlab.ui.state.uploads import Upload
+from adlab.ui.views import ranks
+from adlab.ui.widgets import say
 
 WHOLE = "All datasets"
 SMALL_SETS = [

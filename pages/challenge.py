@@ -3,17 +3,20 @@ from functools import partial
 
 import streamlit as st
 
-from adlab.arrays import Floats
+from adlab.core.arrays import Floats
+from adlab.core.hosting import readable_secret
+from adlab.core.spreadsheet import csv_bytes
+from adlab.core.wording import count
 from adlab.datasets import DATASETS
 from adlab.experiment.value import choose, detector_title, steps_title
-from adlab.hosting import readable_secret
 from adlab.reading.choices import Reading
-from adlab.spreadsheet import csv_bytes
-from adlab.studies.challenge import board, task
-from adlab.studies.challenge.store import LONGEST_NICKNAME, Round, Store
-from adlab.ui import choosing, lecturer, say, state, widgets, work
-from adlab.ui.uploads import Upload
-from adlab.wording import count
+from adlab.teaching.challenge import board, task
+from adlab.teaching.challenge.store import LONGEST_NICKNAME, Round, Store
+from adlab.ui import state, widgets, work
+from adlab.ui.state import choosing
+from adlab.ui.state.uploads import Upload
+from adlab.ui.views import lecturer
+from adlab.ui.widgets import say
 
 me = st.session_state.setdefault("player", {"nickname": "", "code": readable_secret(3), "receipts": {}})
 

@@ -3,6 +3,7 @@ import pandas as pd
 import streamlit as st
 
 from adlab.charts import basic
+from adlab.core.wording import count, decimal, listing
 from adlab.evaluation.objectives import rates_by_group
 from adlab.evaluation.rules import RULES
 from adlab.experiment.presets import portable, preset_of
@@ -11,9 +12,10 @@ from adlab.experiment.value import Choice, Experiment
 from adlab.studies import compare, objectives
 from adlab.studies.objectives import OBJECTIVES
 from adlab.studies.repeats import METRICS
-from adlab.ui import rows, say, several, state, widgets
-from adlab.ui.matrices import matrices
-from adlab.wording import count, decimal, listing
+from adlab.ui import state, widgets
+from adlab.ui.views import several
+from adlab.ui.widgets import rows, say
+from adlab.ui.widgets.matrices import matrices
 
 Results = dict[str, Result]
 

@@ -4,14 +4,15 @@ from typing import Any
 import streamlit as st
 
 from adlab.charts import basic
+from adlab.core.wording import decimal, percent
+from adlab.datasets.sampling import capped
 from adlab.detectors import DETECTORS
 from adlab.experiment.value import choose, steps_title
 from adlab.preprocessing import STEPS
 from adlab.studies import components, selection
-from adlab.studies.benchmark.subjects import capped
-from adlab.ui import runs, say, state, widgets
+from adlab.ui import runs, state, widgets
+from adlab.ui.widgets import say
 from adlab.ui.work import remember
-from adlab.wording import decimal, percent
 
 USUAL_DETECTORS = ("gaussian", "iforest", "knn", "lof")
 USUAL_STEPS = ["none", "standard", "robust", "rank-normal"]

@@ -2,12 +2,15 @@ import numpy as np
 import streamlit as st
 
 from adlab.charts.histograms import histograms
+from adlab.core.wording import listing, percent
 from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
 from adlab.studies.features import best_first, column_profiles
-from adlab.ui import preview, rows, runs, say, state, uploads, widgets
+from adlab.ui import runs, state, widgets
+from adlab.ui.state import uploads
+from adlab.ui.views import preview
+from adlab.ui.widgets import rows, say
 from adlab.ui.work import remember
-from adlab.wording import listing, percent
 
 PER_PAGE = 9
 

@@ -1,12 +1,14 @@
 import numpy as np
 import streamlit as st
 
-from adlab.arrays import sample_rows
 from adlab.charts import basic
+from adlab.core.arrays import sample_rows
+from adlab.core.wording import count, percent
 from adlab.experiment.result import Result
-from adlab.studies.explain.kinds import diverse, kinds, weightiest
-from adlab.ui import one_row, reviewing, rows, runs, say, state, widgets
-from adlab.wording import count, percent
+from adlab.explanation.kinds import diverse, kinds, weightiest
+from adlab.ui import runs, state, widgets
+from adlab.ui.views import one_row, reviewing
+from adlab.ui.widgets import rows, say
 
 
 def pick_row(result: Result) -> int:

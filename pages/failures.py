@@ -1,16 +1,19 @@
 import streamlit as st
 
+from adlab.benchmarking.runner import CLASSIC
 from adlab.charts import basic
 from adlab.charts.histograms import histograms
+from adlab.core.wording import listing
 from adlab.datasets import DATASETS
 from adlab.detectors import DETECTORS
 from adlab.experiment.value import detector_title
-from adlab.studies import gallery
-from adlab.studies.benchmark.runner import CLASSIC
 from adlab.studies.features import profile
-from adlab.studies.gallery import CASES, Case, Point
-from adlab.ui import navigation, say, state, surfaces, widgets, work
-from adlab.wording import listing
+from adlab.teaching import gallery
+from adlab.teaching.gallery import CASES, Case, Point
+from adlab.ui import state, widgets, work
+from adlab.ui.app import navigation
+from adlab.ui.views import surfaces
+from adlab.ui.widgets import say
 
 MOST_ADDED = 200
 ALL = "all"

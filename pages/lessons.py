@@ -3,10 +3,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from adlab.spreadsheet import csv_bytes
-from adlab.studies.lessons.files import Step
-from adlab.ui import say, stage, state, widgets
-from adlab.ui.stage import Stage
+from adlab.core.spreadsheet import csv_bytes
+from adlab.teaching.lessons.files import Step
+from adlab.ui import state, widgets
+from adlab.ui.views import stage
+from adlab.ui.views.stage import Stage
+from adlab.ui.widgets import say
 
 lessons, mistakes = stage.lessons()
 progress: dict[tuple[str, int], dict[str, Any]] = st.session_state.setdefault("lesson progress", {})

@@ -13,7 +13,9 @@ from adlab.studies import objectives, scenarios
 from adlab.studies.compare import contenders
 from adlab.studies.objectives import OBJECTIVES
 from adlab.studies.windows import windowed
-from adlab.ui import runs, say, several, state, widgets
+from adlab.ui import runs, state, widgets
+from adlab.ui.views import several
+from adlab.ui.widgets import say
 from adlab.ui.work import ORDINARY, remember
 
 CURRENT = "current"

@@ -1,9 +1,10 @@
 import streamlit as st
 
+from adlab.core.wording import decimal
 from adlab.experiment.result import Result
-from adlab.ui import rows, say, state, widgets
-from adlab.ui.control import threshold_control
-from adlab.wording import decimal
+from adlab.ui import state, widgets
+from adlab.ui.widgets import rows, say
+from adlab.ui.widgets.control import threshold_control
 
 
 def test_rows(result: Result) -> None:

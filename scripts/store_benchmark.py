@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from adlab.benchmarking.results import STORED
+from adlab.benchmarking.runner import CLASSIC, benchmark
 from adlab.datasets.adbench import FILES, short_name
 from adlab.datasets.anomaly_types import ANOMALY_TYPES
-from adlab.studies.benchmark.results import STORED
-from adlab.studies.benchmark.runner import CLASSIC, benchmark
 
 CHEAP = [*CLASSIC, "gaussian:combine=mean", "goad"]
 NEURAL = ["dte:rows=1000", "deep-svdd:rows=2000", "dagmm:rows=2000"]

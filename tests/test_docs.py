@@ -9,8 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from adlab.cli import app
-from adlab.studies.lessons.files import read_lesson
-from adlab.ui.stage import Stage
+from adlab.teaching.lessons.files import read_lesson
+from adlab.ui.views.stage import Stage
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", PROJECT / "data" / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

@@ -1,6 +1,7 @@
 """What version 1 stored still opens, with the results that it gave then."""
 
 import json
+import pkgutil
 import sqlite3
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -10,9 +11,9 @@ import pytest
 
 import adlab
 from adlab.sharing import link, saved
-from adlab.studies.challenge.store import Store
-from adlab.studies.lessons.files import read_lesson
-from adlab.ui.stage import Stage
+from adlab.teaching.challenge.store import Store
+from adlab.teaching.lessons.files import read_lesson
+from adlab.ui.views.stage import Stage
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORDED = [json.loads(line) for line in (SAMPLES / "recorded-runs-1.jsonl").read_text().splitlines()]
@@ -59,3 +60,8 @@ def test_a_lesson_gives_the_recorded_answers():
     assert answers == ["5% to 30%", "At the very top", "5 to 24"]
     assert steps[1].revealed(known[1]).startswith("It picks ε = 0.996, with 15 errors.")
     assert steps[2].revealed(known[2]).startswith("There are 13 false alarms, and precision is 78%.")
+
+
+def test_no_module_hides_a_public_name():
+    modules = {module.name for module in pkgutil.iter_modules(adlab.__path__)}
+    assert not modules & set(adlab.__all__)

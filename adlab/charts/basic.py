@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from adlab.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints
 from adlab.charts.style import NAMES, NEUTRAL, SHADES, TEAL, class_marker, figure, line_styles, plain
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints
 
 
 def _listed(names: Sequence[object]) -> dict[str, Any]:

@@ -4,10 +4,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from adlab.arrays import ANOMALY
 from adlab.charts.style import COLOURS, NAMES, NEUTRAL, THRESHOLD, figure, plain
+from adlab.core.arrays import ANOMALY
+from adlab.core.wording import percent, quantity
 from adlab.studies.features import Profile
-from adlab.wording import percent, quantity
 
 ACROSS = 3
 _GAP, _TOP = 66, 44

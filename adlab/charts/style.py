@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from adlab.arrays import ANOMALY, NORMAL, UNKNOWN
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN
 
 THRESHOLD, NEUTRAL, TEAL = "#8659d6", "#8a8f98", "#1a9e77"
 COLOURS = {NORMAL: "#3b8bc9", ANOMALY: "#e0661a", UNKNOWN: NEUTRAL}

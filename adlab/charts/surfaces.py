@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from adlab.arrays import sample_rows
 from adlab.charts.basic import class_points
 from adlab.charts.style import TEAL, THRESHOLD, figure
-from adlab.studies.gallery import Outcome, Point
+from adlab.core.arrays import sample_rows
+from adlab.teaching.gallery import Outcome, Point
 
 CLICK_GRID = 41
 

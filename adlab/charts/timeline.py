@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from adlab.arrays import ANOMALY, TEST, VALIDATION
 from adlab.charts.style import COLOURS, NEUTRAL, TEAL, THRESHOLD, figure, plain
+from adlab.core.arrays import ANOMALY, TEST, VALIDATION
 from adlab.evaluation.objectives import stretches
 from adlab.experiment.result import Result
 

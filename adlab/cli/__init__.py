@@ -5,7 +5,7 @@ import sys
 import typer
 
 from adlab.cli import benchmarks, dashboard, experiments
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.serve)

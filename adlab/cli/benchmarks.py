@@ -24,8 +24,8 @@ def benchmark(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")] = None,
 ) -> None:
     """Run datasets × preprocessing × detectors × seeds. The default data is the bundled tables."""
+    from adlab.benchmarking import runner
     from adlab.datasets.bundled import BUNDLED
-    from adlab.studies.benchmark import runner
 
     with progress_bar("Benchmarking"):
         table = runner.benchmark(

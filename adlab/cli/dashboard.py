@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
 
 EVERYONE = "0.0.0.0"
 USUAL_PORTS = range(8501, 8521)
@@ -36,7 +36,7 @@ def serve(
         for address in _own_addresses() if host == EVERYONE else [host]:
             print(f"Students join at http://{address}:{port}", flush=True)
             segno.make(f"http://{address}:{port}").terminal(compact=True)
-    from adlab.ui.server import launch
+    from adlab.ui.app.server import launch
 
     launch(host, port, headless)
 

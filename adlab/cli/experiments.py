@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from adlab.cli.terminal import progress_bar
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
 
 
 def _text(about: str, metavar: str) -> Any:

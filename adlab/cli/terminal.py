@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from adlab import progress
+from adlab.core import progress
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """The catalogue of datasets."""
 
-from adlab.catalogue import Catalogue
+from adlab.core.catalogue import Catalogue
 from adlab.datasets.adbench import ADBENCH
 from adlab.datasets.bundled import BUNDLED
 from adlab.datasets.dataset import Dataset

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from adlab import progress
-from adlab.catalogue import Entry
+from adlab.core import progress
+from adlab.core.catalogue import Entry
+from adlab.core.errors import AdlabError
+from adlab.core.paths import DATA, user_cache
 from adlab.datasets.dataset import Dataset
 from adlab.datasets.own import from_table, read_path
-from adlab.errors import AdlabError
-from adlab.paths import DATA, user_cache
 from adlab.reading.choices import Reading
 
 URL = (

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from adlab.arrays import NORMAL, Floats
+from adlab.core.arrays import NORMAL, Floats
+from adlab.core.errors import AdlabError
 from adlab.datasets.dataset import Dataset
 from adlab.datasets.generated import CREDIT, Points
-from adlab.errors import AdlabError
 
 FACTOR = 5
 Sampler = Callable[..., Floats]

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.catalogue import Entry
+from adlab.core.catalogue import Entry
+from adlab.core.paths import DATA
 from adlab.datasets.dataset import Dataset, as_features
-from adlab.paths import DATA
 
 
 def _table(key: str, facts: dict[str, Any]) -> pd.DataFrame:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.core.wording import count
 from adlab.reading.choices import Source
 from adlab.reading.times import time_order
-from adlab.wording import count
 
 _BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts")
 
@@ -82,6 +82,11 @@ class Dataset:
         else:
             digest.update(pd.util.hash_pandas_object(self.table, index=False).to_numpy().tobytes())
         return digest.hexdigest()
+
+    @property
+    def cache_key(self) -> tuple[str, ...]:
+        """With the file's own digest, by which its results are found when the file is removed."""
+        return self.digest, self.source.digest if self.source else ""
 
     @cached_property
     def order(self) -> Ints:

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import TRAIN, UNKNOWN, VALIDATION, Floats
+from adlab.core.arrays import TRAIN, UNKNOWN, VALIDATION, Floats
+from adlab.core.errors import AdlabError
 from adlab.datasets.dataset import Dataset
-from adlab.errors import AdlabError
 from adlab.reading.choices import Reading, Role
 from adlab.reading.limits import check_size
 from adlab.reading.table import Table, find_column, read

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from adlab.arrays import Floats
-from adlab.catalogue import Param
+from adlab.core.arrays import Floats
+from adlab.core.catalogue import Param
 from adlab.datasets.generated import Points, generated
 
 

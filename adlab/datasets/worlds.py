@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from adlab.catalogue import Entry
+from adlab.core.catalogue import Entry
 from adlab.datasets.dataset import Dataset, as_features
 from adlab.datasets.generated import CREDIT, TWIN
 

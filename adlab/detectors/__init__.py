@@ -1,6 +1,7 @@
 """The catalogue of detectors."""
 
-from adlab.catalogue import Catalogue, Param
+from adlab.core.catalogue import Catalogue, Param
+from adlab.core.scale import DENSITY
 from adlab.detectors.adapters import HBOS, GaussianMixture, IsolationForest, OneClassSVM
 from adlab.detectors.base import DetectorEntry, Trained
 from adlab.detectors.ensemble import Ensemble
@@ -9,7 +10,6 @@ from adlab.detectors.gaussian import PCA, Gaussian, MultivariateGaussian
 from adlab.detectors.marginal import ECOD, Quantiles
 from adlab.detectors.neighbours import KNN, LOF
 from adlab.detectors.neural import on_first_use
-from adlab.scale import DENSITY
 
 _FOREST = (Param("trees", "Trees", 100, 1, 1000), Param("sample", "Rows a tree", 256, 2, 4096))
 

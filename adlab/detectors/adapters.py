@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from adlab.arrays import Floats
+from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
 from adlab.detectors.base import Detector, DetectorEntry, centre_and_spread, need_rows
-from adlab.errors import AdlabError
 
 warnings.filterwarnings(
     "ignore", module=r"sklearn\.mixture|sklearn\.base", message="Best performing|Number of distinct"

@@ -9,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from adlab import progress
-from adlab.arrays import Floats, sample_rows
-from adlab.catalogue import Entry, Value
-from adlab.errors import AdlabError
-from adlab.scale import BEYOND_ANY_SCORE, SCORE, Scale
-from adlab.wording import count
+from adlab.core import progress
+from adlab.core.arrays import Floats, sample_rows
+from adlab.core.catalogue import Entry, Value
+from adlab.core.errors import AdlabError
+from adlab.core.scale import BEYOND_ANY_SCORE, SCORE, Scale
+from adlab.core.wording import count
 
 QUADRATIC_ROW_LIMIT = 10_000
 CELLS_PER_BATCH = 200_000

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from adlab import progress
-from adlab.arrays import Floats
+from adlab.core import progress
+from adlab.core.arrays import Floats
 from adlab.detectors.base import Detector, DetectorEntry
 
 

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.random import Generator
 
-from adlab import progress
-from adlab.arrays import Floats, Ints
+from adlab.core import progress
+from adlab.core.arrays import Floats, Ints
 from adlab.detectors.base import Detector
 
 

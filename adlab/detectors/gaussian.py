@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from scipy.special import logsumexp
 
-from adlab.arrays import Floats
+from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
 from adlab.detectors.base import Detector, centre_and_spread
-from adlab.errors import AdlabError
 
 MIN_VARIANCE = 1e-10
 

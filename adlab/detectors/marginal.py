@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from adlab.arrays import Floats
+from adlab.core.arrays import Floats
 from adlab.detectors.base import Detector
 
 

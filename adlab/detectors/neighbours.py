@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
-from adlab.arrays import Floats, Ints
+from adlab.core.arrays import Floats, Ints
+from adlab.core.wording import count
 from adlab.detectors.base import Detector, need_rows
-from adlab.wording import count
 
 TREE_DIMENSIONS = 16  # beyond this a tree prunes too little to beat matrix products
 

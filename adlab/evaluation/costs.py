@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from adlab.arrays import Floats
-from adlab.reading.choices import Frozen
+from adlab.core.arrays import Floats
+from adlab.core.frozen import Frozen
 
 
 class Costs(Frozen):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from adlab.arrays import ANOMALY, NORMAL, Flags, Floats, Ints
+from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints
 
 Interval = tuple[float, float]
 OUTCOMES = {

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import ANOMALY, UNKNOWN, Flags, Floats, Ints
+from adlab.core.arrays import ANOMALY, UNKNOWN, Flags, Floats, Ints
 from adlab.evaluation.metrics import Counts
 
 

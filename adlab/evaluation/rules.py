@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from adlab.catalogue import Catalogue, Entry, Param
+from adlab.core.catalogue import Catalogue, Entry, Param
 from adlab.evaluation import thresholds
 from adlab.evaluation.thresholds import Evidence, Threshold
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics import confusion_matrix_at_thresholds
 
-from adlab.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 
 
 @dataclass(frozen=True)

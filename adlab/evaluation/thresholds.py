@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from adlab.arrays import Floats
+from adlab.core.arrays import Floats
+from adlab.core.scale import Scale, flagged
+from adlab.core.wording import count, percent
 from adlab.evaluation.costs import Costs, Workload, workload
 from adlab.evaluation.sweep import Sweep
-from adlab.scale import Scale, flagged
-from adlab.wording import count, percent
 
 CHAPTER_EPSILONS = (1 + 5 * np.arange(200)) / 1000
 

@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from adlab import progress
-from adlab.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.core import progress
+from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.core.errors import AdlabError
+from adlab.core.wording import count
 from adlab.datasets import DATASETS, Dataset
 from adlab.detectors import DETECTORS, DetectorEntry
-from adlab.errors import AdlabError
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.presets import ANOMALIES_FOR_THREE_PARTS
 from adlab.experiment.splits import SPLITS, Split
 from adlab.experiment.value import Choice, Experiment
 from adlab.preprocessing import STEPS, Preparation
-from adlab.wording import count
 
 
 def load_dataset(dataset: Choice) -> Dataset:
@@ -34,6 +34,7 @@ class Prepared:
 
     def __init__(self, experiment: Experiment, data: Dataset, split: Split | None = None) -> None:
         self.data, self.split = data, split or split_rows(experiment, data)
+        self.cache_key = (data.cache_key, experiment.preparation_key)
         if len(self.split.train) < 2:
             left = count(len(self.split.train), "training row")
             raise AdlabError(f"This split leaves {left}, and at least two are needed. Raise the training share.")
@@ -79,6 +80,7 @@ class Fit:
         self.prepared, self.entry = prepared, own or DETECTORS[experiment.detector.key]
         self.data, self.split, self.preparation = prepared.data, prepared.split, prepared.preparation
         self.scale = self.entry.scale
+        self.cache_key = (prepared.cache_key, experiment.fit_key)
         self._scores: Floats | None = None
         started = time.perf_counter()
         params = {} if own else experiment.detector.params

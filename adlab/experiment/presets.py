@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from adlab.arrays import NORMAL
-from adlab.catalogue import Catalogue, Entry
+from adlab.core.arrays import NORMAL
+from adlab.core.catalogue import Catalogue, Entry
 from adlab.datasets import Dataset
 from adlab.experiment.value import Choice, Experiment, key_and_params
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import UNKNOWN, Flags, Floats, Ints
+from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
+from adlab.core.scale import flagged
+from adlab.core.wording import count, decimal, listing
 from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, bootstrap
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.experiment.fit import Fit
 from adlab.experiment.value import Choice, Experiment, choose
-from adlab.scale import flagged
-from adlab.wording import count, decimal, listing
 
 FALLBACK_RULE = choose(RULES, "contamination")
 
@@ -50,6 +50,10 @@ class Result:
         self.obstacle = RULES[experiment.rule.key].obstacle(self.evidence)
         self.rule = FALLBACK_RULE if self.obstacle else experiment.rule
         self.line = place(experiment.rule, self.evidence)
+
+    @property
+    def cache_key(self) -> tuple[object, ...]:
+        return self.fit.cache_key, self.line.score
 
     @property
     def threshold(self) -> float:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from adlab.arrays import ANOMALY, NORMAL, TEST, TRAIN, UNKNOWN, VALIDATION, Ints
-from adlab.catalogue import Catalogue, Entry, Param
+from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN, UNKNOWN, VALIDATION, Ints
+from adlab.core.catalogue import Catalogue, Entry, Param
+from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.errors import AdlabError
 
 
 @dataclass(frozen=True)

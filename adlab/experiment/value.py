@@ -5,15 +5,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from adlab.catalogue import Catalogue, Value
+from adlab.core.catalogue import Catalogue, Value
+from adlab.core.errors import AdlabError
+from adlab.core.frozen import Frozen
 from adlab.datasets import DATASETS
 from adlab.detectors import DETECTORS
-from adlab.errors import AdlabError
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import RULES
 from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
-from adlab.reading.choices import Frozen, Source
+from adlab.reading.choices import Source
 
 VERSION = 1
 MAX_SEED = 2**32 - 1

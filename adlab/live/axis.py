@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from adlab.arrays import Floats
-from adlab.errors import AdlabError
-from adlab.scale import Scale
+from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
+from adlab.core.scale import Scale
 
 MARGIN = 0.03
 

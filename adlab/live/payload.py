@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from adlab.arrays import ANOMALY, Floats, Ints
+from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.result import Result

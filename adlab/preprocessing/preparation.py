@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import OneHotEncoder
 
-from adlab.arrays import Floats
-from adlab.catalogue import Value
-from adlab.errors import AdlabError
+from adlab.core.arrays import Floats
+from adlab.core.catalogue import Value
+from adlab.core.errors import AdlabError
+from adlab.core.wording import count, listing
 from adlab.preprocessing.steps import Step, Transform
-from adlab.wording import count, listing
 
 T = TypeVar("T")
 MAX_CATEGORIES = 20

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.stats import median_abs_deviation
 from sklearn.preprocessing import MinMaxScaler, PowerTransformer, QuantileTransformer, StandardScaler
 
-from adlab.arrays import Floats
-from adlab.catalogue import Catalogue, Entry, Param
-from adlab.errors import AdlabError
+from adlab.core.arrays import Floats
+from adlab.core.catalogue import Catalogue, Entry, Param
+from adlab.core.errors import AdlabError
 
 Transform = Callable[[Floats], Floats]
 

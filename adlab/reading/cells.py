@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from adlab.wording import count, listing
+from adlab.core.wording import count, listing
 
 _BLANK = r"(?i)|\?|na|n/a|n\.a\.|#n/a|nan|null|<na>"
 _NO_NUMBER = r"(?i)none|nil|missing|[-–—.]+"

@@ -1,35 +1,14 @@
 """What a user can decide about reading a file. Whatever is left unset is guessed."""
 
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
-from adlab.errors import AdlabError
+from adlab.core.frozen import Frozen
 
 Role = Literal["feature", "label", "id", "time", "group", "ignored"]
 Encoding = Literal["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030"]
 Separator = Literal[",", ";", "\t", "|", " "]
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    def __hash__(self) -> int:
-        return hash(self.model_dump_json())
-
-    @classmethod
-    def parse(cls, fields: object) -> Self:
-        try:
-            return cls.model_validate(fields)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            field = ".".join(map(str, problem["loc"]))
-            message = f"{field + ': ' if field else ''}{problem['msg'].removeprefix('Value error, ')}"
-            raise AdlabError(f"This is not a valid {cls.__name__.lower()}. {message}.") from error
-
-    def but(self, **changes: object) -> Self:
-        """A checked copy with some fields changed."""
-        return self.parse(dict(self) | changes)
 
 
 class Reading(Frozen):

@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 
 import pandas as pd
 
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
 from adlab.reading.choices import Reading
 from adlab.reading.limits import MAX_ROWS, check_shape
 from adlab.reading.sheet import Sheet

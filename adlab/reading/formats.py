@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
+from adlab.core.wording import listing
 from adlab.reading import limits
 from adlab.reading.choices import Reading
 from adlab.reading.delimited import decode, read_delimited
 from adlab.reading.sheet import Sheet
-from adlab.wording import listing
 
 _WEB_PAGE = re.compile(rb"\W*<(!doctype|html|head|\?xml)", re.IGNORECASE)
 

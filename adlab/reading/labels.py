@@ -7,9 +7,9 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import UNKNOWN, Ints
-from adlab.errors import AdlabError
-from adlab.wording import listing
+from adlab.core.arrays import UNKNOWN, Ints
+from adlab.core.errors import AdlabError
+from adlab.core.wording import listing
 
 MAX_CLASSES = 30
 _SURE_NAMES = {"label", "labels", "anomaly", "anomalous", "outlier", "fraud", "failure", "attack", "diagnosis", "truth"}

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
+from adlab.core.wording import count, listing
 from adlab.reading.cells import as_numbers, is_number, is_word, trimmed
 from adlab.reading.choices import Reading
 from adlab.reading.sheet import Sheet
-from adlab.wording import count, listing
 
 HEAD = 120
 _UNIT = re.compile(

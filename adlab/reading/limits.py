@@ -1,6 +1,6 @@
 """How much a file may hold. Each check runs before the work that it guards."""
 
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
 
 MB = 2**20
 MAX_BYTES = 200 * MB

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import ANOMALY, UNKNOWN, Ints
+from adlab.core.arrays import ANOMALY, UNKNOWN, Ints
 
 _CODES = (-1.0, -9.0, -99.0, -200.0, -999.0, -9999.0, -99999.0, -999.25, -999.9, 999.0, 9999.0, 99999.0, 999999.0)
 

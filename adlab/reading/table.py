@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import ANOMALY, UNKNOWN
-from adlab.errors import AdlabError
+from adlab.core.arrays import ANOMALY, UNKNOWN
+from adlab.core.errors import AdlabError
+from adlab.core.wording import count, listing
 from adlab.reading import cells, labels, suspicions
 from adlab.reading.choices import Reading, Role, Source
 from adlab.reading.formats import open_sheet
@@ -17,7 +18,6 @@ from adlab.reading.layout import column_names, find_table
 from adlab.reading.limits import check_shape
 from adlab.reading.roles import guess_role
 from adlab.reading.sheet import Sheet
-from adlab.wording import count, listing
 
 _ROLE_WORDS = {"id": "an ID", "time": "a time", "ignored": "ignored"}
 _LOSES_DIGITS = r"[+0][0-9]+|-?[0-9]{16,}"

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from adlab.arrays import Ints
-from adlab.errors import AdlabError
+from adlab.core.arrays import Ints
+from adlab.core.errors import AdlabError
 
 
 def _readings(times: pd.Series) -> list[pd.Series]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from adlab.core.errors import AdlabError
 from adlab.datasets import DATASETS
-from adlab.errors import AdlabError
 from adlab.evaluation.costs import Costs
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.presets import default_preset, from_preset

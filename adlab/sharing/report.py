@@ -8,10 +8,10 @@ from jinja2 import Environment
 from adlab import live
 from adlab.detectors import DETECTORS
 from adlab.experiment.result import Result
+from adlab.explanation.kinds import kinds
+from adlab.explanation.reasons import Explainer
 from adlab.live.payload import Payload
 from adlab.sharing.script import script
-from adlab.studies.explain.kinds import kinds
-from adlab.studies.explain.reasons import Explainer
 
 LISTED_ROWS = 50
 

@@ -6,14 +6,14 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import Floats
-from adlab.errors import AdlabError
+from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
+from adlab.core.scale import flagged
+from adlab.core.wording import listing
 from adlab.experiment.result import Result
+from adlab.explanation.reasons import Explainer
 from adlab.reading.choices import Reading
 from adlab.reading.table import Table, find_column
-from adlab.scale import flagged
-from adlab.studies.explain.reasons import Explainer
-from adlab.wording import listing
 
 EXCEL_ROWS = 1_048_575
 

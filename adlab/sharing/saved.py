@@ -2,7 +2,7 @@
 
 import json
 
-from adlab.errors import AdlabError
+from adlab.core.errors import AdlabError
 from adlab.experiment.value import Experiment
 
 MAX_BYTES = 5 * 2**20

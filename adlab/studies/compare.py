@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from adlab.arrays import ANOMALY, Flags, Ints
+from adlab.core.arrays import ANOMALY, Flags, Ints
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.evaluation.rules import RULES

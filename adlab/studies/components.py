@@ -6,17 +6,17 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from adlab import progress
-from adlab.arrays import ANOMALY, NORMAL, sample_rows
-from adlab.catalogue import Param, Value
+from adlab.core import progress
+from adlab.core.arrays import ANOMALY, NORMAL, sample_rows
+from adlab.core.catalogue import Param, Value
+from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.errors import AdlabError
+from adlab.datasets.sampling import capped
 from adlab.evaluation.metrics import mean_interval
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.fit import Fit, Prepared, load_dataset
 from adlab.experiment.presets import ALL_ROWS_TRAIN
 from adlab.experiment.value import Experiment, detector_title, steps_title
-from adlab.studies.benchmark.subjects import capped
 
 MOST_ROWS = 2000
 SEEDS = range(5)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adlab.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints, sample_rows
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints, sample_rows
 from adlab.experiment.fit import Prepared
 
 BINS = 28

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab import progress
-from adlab.arrays import ANOMALY, NORMAL, Flags, Floats, Ints, sample_rows
-from adlab.catalogue import Catalogue, Entry
+from adlab.core import progress
+from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints, sample_rows
+from adlab.core.catalogue import Catalogue, Entry
+from adlab.core.scale import flagged
+from adlab.core.wording import listing
 from adlab.evaluation import objectives as measures
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.result import Result
-from adlab.scale import flagged
-from adlab.studies.explain.usual import Usual
-from adlab.wording import listing
+from adlab.explanation.usual import Usual
 
 TOP = 20
 MOST_RESCORED = 5000

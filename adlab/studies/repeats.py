@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from adlab import progress
+from adlab.core import progress
+from adlab.core.wording import listing
 from adlab.datasets import Dataset
 from adlab.evaluation.metrics import mean_interval
 from adlab.evaluation.sweep import Sweep
@@ -15,7 +16,6 @@ from adlab.evaluation.thresholds import Evidence
 from adlab.experiment.fit import fit
 from adlab.experiment.result import Result, place
 from adlab.experiment.value import Experiment
-from adlab.wording import listing
 
 METRICS = {"f1": "F1", "roc_auc": "ROC-AUC", "average_precision": "Average precision"}
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from adlab import progress
-from adlab.arrays import ANOMALY, NORMAL, VALIDATION
+from adlab.core import progress
+from adlab.core.arrays import ANOMALY, NORMAL, VALIDATION
 from adlab.datasets import Dataset
 from adlab.evaluation.metrics import Counts
 from adlab.experiment.fit import Fit, Prepared

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from adlab import progress
-from adlab.arrays import Floats
+from adlab.core import progress
+from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.errors import AdlabError
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.fit import Fit, Prepared
 from adlab.experiment.value import Experiment, detector_title

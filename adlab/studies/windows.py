@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from adlab.arrays import ANOMALY, Floats, Ints
+from adlab.core.arrays import ANOMALY, Floats, Ints
+from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.errors import AdlabError
 from adlab.evaluation.objectives import stretches
 from adlab.experiment.splits import in_order
 

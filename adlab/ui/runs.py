@@ -8,8 +8,8 @@ from adlab.detectors import DETECTORS
 from adlab.experiment.fit import Prepared, fit, load_dataset
 from adlab.experiment.result import Result
 from adlab.experiment.value import Choice, Experiment
+from adlab.explanation.reasons import Explainer, Reason
 from adlab.live.payload import Payload
-from adlab.studies.explain.reasons import Explainer, Reason
 from adlab.ui.work import SLOW, Lane, lane_for, remember
 
 T = TypeVar("T")

@@ -12,13 +12,13 @@ import streamlit as st
 from cachetools import LRUCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from adlab import progress
+from adlab.core import progress
+from adlab.core.errors import AdlabError
+from adlab.core.hosting import CACHE_BYTES
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
-from adlab.errors import AdlabError
+from adlab.experiment.memory import weight
 from adlab.experiment.value import Choice
-from adlab.hosting import CACHE_BYTES
-from adlab.ui.memory import weight
 
 T = TypeVar("T")
 Status = Callable[[str, float], None]

@@ -8,8 +8,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from adlab.studies.challenge.store import Store
-from adlab.ui.navigation import GROUPS, TITLES
+from adlab.teaching.challenge.store import Store
+from adlab.ui.app.navigation import GROUPS, TITLES
 from benchmarks.harness import serving, settle
 
 expect.set_options(timeout=30_000)

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from adlab.core.errors import AdlabError
 from adlab.detectors import DETECTORS
-from adlab.errors import AdlabError
 
 RNG = np.random.default_rng(0)
 TRAIN = RNG.normal(size=(200, 4))

@@ -8,7 +8,7 @@ from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 
 import adlab
 from adlab.detectors import DETECTORS
-from adlab.studies.explain.reasons import Explainer
+from adlab.explanation.reasons import Explainer
 
 RNG = np.random.default_rng(1)
 CLOUD, NEW = RNG.normal(size=(300, 10)), RNG.normal(size=(40, 10))

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import adlab
+from adlab.core.scale import DENSITY, SCORE, flagged
 from adlab.evaluation.costs import Costs, workload
 from adlab.evaluation.metrics import Counts, bootstrap
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence
-from adlab.scale import DENSITY, SCORE, flagged
 
 
 @st.composite

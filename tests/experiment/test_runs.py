@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 import adlab
+from adlab.benchmarking.subjects import capped
 from adlab.datasets import DATASETS
 from adlab.detectors import DETECTORS
 from adlab.experiment.fit import Fit, Prepared, split_rows
 from adlab.experiment.presets import from_preset
 from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
-from adlab.studies.benchmark.subjects import capped
 
 SHIPPED = [key for key in DATASETS.keys() if not key.startswith("adbench")]  # noqa: SIM118
 

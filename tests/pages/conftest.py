@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from adlab.ui import navigation
+from adlab.ui.app import navigation
 
 # AppTest neither runs an st.App nor switches among pages made inside it, so the page is chosen here.
-SCRIPT = "from adlab.ui.server import main\nmain()"
+SCRIPT = "from adlab.ui.app.server import main\nmain()"
 
 
 class Visitor:

@@ -3,13 +3,13 @@ import random
 import pytest
 
 import adlab
+from adlab.benchmarking.runner import CLASSIC
 from adlab.datasets import DATASETS
 from adlab.evaluation.rules import RULES
 from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
-from adlab.studies.benchmark.runner import CLASSIC
 from adlab.ui import work
-from adlab.ui.navigation import TITLES
+from adlab.ui.app.navigation import TITLES
 
 FOLDS = ("test-rows", "listed-rows", "table", "weights", "similar", "others", "heat", "pairs", "settings-fold")
 

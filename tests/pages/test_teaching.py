@@ -1,12 +1,13 @@
 import pytest
 
-from adlab.hosting import PASSPHRASE
+from adlab.benchmarking.runner import CLASSIC
+from adlab.benchmarking.slices import ALL_TYPES
+from adlab.core.hosting import PASSPHRASE
 from adlab.preprocessing import STEPS
-from adlab.studies.benchmark.runner import CLASSIC
-from adlab.studies.benchmark.slices import ALL_TYPES
-from adlab.studies.lessons.files import lesson_files, read_lessons
-from adlab.ui import lecturer, runs
-from adlab.ui.stage import Stage
+from adlab.teaching.lessons.files import lesson_files, read_lessons
+from adlab.ui import runs
+from adlab.ui.views import lecturer
+from adlab.ui.views.stage import Stage
 
 LESSONS, _ = read_lessons(lesson_files(None))
 EVERY_STEP = [(key, number) for key, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]

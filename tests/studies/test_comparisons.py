@@ -4,9 +4,10 @@ import pytest
 
 import adlab
 from adlab.experiment.fit import fit
-from adlab.studies import compare, components, gallery, scenarios, selection
+from adlab.studies import compare, components, scenarios, selection
 from adlab.studies.repeats import Repeats, trials
 from adlab.studies.windows import window_rows, windowed
+from adlab.teaching import gallery
 
 
 def test_the_chapters_winner_loses_its_lead_once_both_are_tuned(shared):

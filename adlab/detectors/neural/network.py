@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from adlab import progress
-from adlab.arrays import Floats, sample_rows
+from adlab.core import progress
+from adlab.core.arrays import Floats, sample_rows
 from adlab.detectors.base import Detector
 
 _GLOBAL_SEED = threading.Lock()  # layers and dropout draw from torch's one generator

@@ -8,7 +8,7 @@ from pyod.models import deep_svdd
 from torch import Tensor, nn
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
-from adlab import progress
+from adlab.core import progress
 from adlab.detectors.neural.network import Network
 
 

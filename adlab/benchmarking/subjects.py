@@ -1,0 +1,76 @@
+"""The datasets of a benchmark: found, capped, and described for slicing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from adlab.core.arrays import NORMAL
+from adlab.core.errors import AdlabError
+from adlab.datasets import DATASETS, Dataset, adbench
+from adlab.datasets.anomaly_types import with_anomaly_type
+from adlab.datasets.own import from_table, read_path
+from adlab.datasets.sampling import capped
+from adlab.experiment.fit import load_dataset
+from adlab.experiment.value import choose, key_and_params
+from adlab.reading.choices import Reading
+from adlab.reading.formats import SUFFIXES
+
+REAL = "real"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """`data` is the reason instead, where it could not be had."""
+
+    data: Dataset | str
+    facts: dict[str, object]
+    origin: dict[str, object] = field(default_factory=dict)  # the experiment's dataset or file
+
+
+def expand(sources: Sequence[str | Path]) -> list[str | Path]:
+    """Catalogue keys stay text. A folder becomes its tables."""
+    found: list[str | Path] = []
+    for source in sources:
+        if isinstance(source, str) and key_and_params(source)[0] in DATASETS and not Path(source).is_dir():
+            found.append(source)
+        elif Path(source).is_dir():
+            found += sorted(path for path in Path(source).iterdir() if path.suffix[1:].lower() in SUFFIXES)
+        elif Path(source).is_file():
+            found.append(Path(source))
+        else:
+            raise AdlabError(f"“{source}” is neither a dataset's key nor a file or folder.")
+    if not found:
+        raise AdlabError("There is no table to run on. Name a folder that holds some, or a dataset.")
+    return found
+
+
+def _data_type(data: Dataset) -> str:
+    few_values = (data.features.head(2000).nunique() <= 20).mean()
+    return "discrete" if few_values >= 0.9 else "continuous" if few_values <= 0.1 else "mixed"
+
+
+def subjects(source: str | Path, anomaly_types: Sequence[str], max_rows: int) -> Iterator[Subject]:
+    name, domain = str(source), "unknown"
+    if isinstance(source, Path):
+        name = source.name
+        if name in adbench.FILES:
+            name, domain = adbench.short_name(name), adbench.FILES[name]["domain"]
+    for kind in anomaly_types:
+        facts: dict[str, object] = {"dataset": name, "anomaly_type": kind, "domain": domain, "max_rows": str(max_rows)}
+        try:
+            if isinstance(source, Path):
+                whole = from_table(read_path(source, Reading()))
+            else:
+                whole = load_dataset(choose(DATASETS, source))
+            if not whole.anomalies or not np.any(whole.labels == NORMAL):
+                raise AdlabError("A benchmark needs rows labelled normal and rows labelled as anomalies.")
+            data = capped(whole, max_rows)
+            data = data if kind == REAL else with_anomaly_type(data, kind)
+        except AdlabError as error:
+            yield Subject(str(error), facts, {"dataset": "blob"})
+            continue
+        facts |= {"rows": len(whole), "features": whole.features.shape[1], "data_type": _data_type(data)}
+        facts |= {"anomaly_share": whole.anomalies / len(whole), "data_digest": data.digest}
+        yield Subject(data, facts, {"file": whole.source} if whole.source else {"dataset": source})

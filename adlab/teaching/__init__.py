@@ -1,0 +1,1 @@
+"""Lessons, the challenge and the failure cases."""

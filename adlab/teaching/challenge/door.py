@@ -1,0 +1,30 @@
+"""The lecturer's passphrase, with a limit on guesses."""
+
+import hmac
+import threading
+import time
+from collections.abc import Callable
+
+from cachetools import TTLCache
+
+from adlab.core.errors import AdlabError
+
+GUESSES = 5
+LOCKED_SECONDS = 60
+
+
+class Door:
+    """Counts by address, so that one student's guessing cannot lock the lecturer out."""
+
+    def __init__(self, passphrase: str, clock: Callable[[], float] = time.monotonic) -> None:
+        self._passphrase, self._lock = passphrase.strip().encode(), threading.Lock()
+        self._wrong: TTLCache[str, int] = TTLCache(10_000, LOCKED_SECONDS, clock)
+
+    def check(self, guess: str, address: str) -> None:
+        with self._lock:
+            wrong = self._wrong.get(address, 0)
+            if wrong >= GUESSES:
+                raise AdlabError("Too many wrong passphrases. Wait a minute.")
+            if not hmac.compare_digest(guess.strip().encode(), self._passphrase):
+                self._wrong[address] = wrong + 1
+                raise AdlabError("That is not the passphrase. It is printed in the terminal that started adlab.")

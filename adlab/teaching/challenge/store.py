@@ -1,0 +1,149 @@
+"""Rounds in SQLite. Nothing hidden leaves this file before a round is closed."""
+
+import hashlib
+import io
+import secrets
+import sqlite3
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
+from adlab.datasets import Dataset
+from adlab.experiment.fit import load_dataset
+from adlab.experiment.value import Choice
+from adlab.teaching.challenge.task import LABEL, Answers, Rows, deal
+
+VERSION = 1
+LONGEST_NICKNAME = 24
+MOST_PLAYERS = 1000
+
+
+@dataclass(frozen=True)
+class Round:
+    id: int
+    title: str
+    entry_limit: int
+    closed: bool
+
+
+class Store:
+    """Without a path it lives in memory, as a practice round does."""
+
+    def __init__(self, path: Path | None) -> None:
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = threading.RLock()
+        try:
+            self._db = sqlite3.connect(path or ":memory:", timeout=30, check_same_thread=False, isolation_level=None)
+            if self._rows("PRAGMA user_version")[0][0] > VERSION:
+                raise AdlabError("The challenge database was written by a newer adlab. Update adlab.")
+            schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
+            self._db.executescript(
+                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN IMMEDIATE; {schema} COMMIT;"
+            )
+        except sqlite3.DatabaseError as error:
+            raise AdlabError(f"The challenge database cannot be opened: {error}.") from error
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._lock, self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    def open_round(self, title: str, source: Choice | Dataset, entry_limit: int) -> int:
+        """`source` is a generated dataset, whose twin becomes the secret, or a labelled table."""
+        secret = secrets.randbits(63)
+        rows, answers = deal(
+            source if isinstance(source, Dataset) else load_dataset(source.with_params(twin=secret)), secret
+        )
+        blobs = rows.train.to_parquet(), rows.test.to_parquet(), answers.anomalous.tobytes(), answers.public.tobytes()
+        insert = "INSERT INTO rounds VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id"
+        return self._rows(insert, title.strip()[:80] or "Untitled", entry_limit, str(secret), *blobs)[0][0]
+
+    def close(self, round_id: int) -> None:
+        self._rows("UPDATE rounds SET closed = 1 WHERE id = ?", round_id)
+
+    def rounds(self) -> dict[int, Round]:
+        """The newest first."""
+        return {
+            row[0]: Round(*row)
+            for row in self._rows("SELECT id, title, entry_limit, closed FROM rounds ORDER BY id DESC")
+        }
+
+    def rows(self, round_id: int) -> Rows:
+        blobs = self._rows("SELECT train, test FROM rounds WHERE id = ?", round_id)[0]
+        return Rows(*(pd.read_parquet(io.BytesIO(blob)) for blob in blobs))
+
+    def _answers(self, round_id: int) -> Answers:
+        blobs = self._rows("SELECT anomalous, public FROM rounds WHERE id = ?", round_id)[0]
+        return Answers(*(np.frombuffer(blob, bool) for blob in blobs))
+
+    def revealed(self, round_id: int) -> tuple[str, pd.DataFrame]:
+        """The secret seed, and the test rows with their labels."""
+        found = self._rows("SELECT secret FROM rounds WHERE id = ? AND closed", round_id)
+        if not found:
+            raise AdlabError("The round is still open.")
+        answers = self._answers(round_id)
+        hidden = {LABEL: answers.anomalous * 1, "Board": np.where(answers.public, "public", "private")}
+        return found[0][0], pd.concat([self.rows(round_id).test, pd.DataFrame(hidden)], axis=1)
+
+    def entries_left(self, round_id: int, nickname: str, code: str) -> int:
+        """Refuses unless this visitor may enter under this nickname now."""
+        round_, (_, key) = self.rounds()[round_id], _spelling(nickname)
+        if round_.closed:
+            raise AdlabError("This round is closed.")
+        owners = dict(self._rows("SELECT key, code_digest FROM players WHERE round = ?", round_id))
+        if owners.get(key, _digest(code)) != _digest(code):
+            raise AdlabError("That nickname is taken. If it is yours, give its entry code.")
+        if key not in owners and _digest(code) in owners.values():
+            raise AdlabError("You have entered this round under another nickname. Keep to that one.")
+        if key not in owners and len(owners) >= MOST_PLAYERS:
+            raise AdlabError("This round is full.")
+        used = self._rows("SELECT count(*) FROM entries WHERE round = ? AND player = ?", round_id, key)[0][0]
+        if used >= round_.entry_limit:
+            raise AdlabError(f"You have used all {round_.entry_limit} of your entries.")
+        return round_.entry_limit - used
+
+    def enter(self, round_id: int, nickname: str, code: str, method: str, scores: Floats) -> tuple[float, int]:
+        """The public ROC-AUC and the entries left, once the entry is on disk. A first entry claims the nickname."""
+        (shown, key), (public, private) = _spelling(nickname), self._answers(round_id).roc_aucs(scores)
+        with self._transaction():
+            left = self.entries_left(round_id, nickname, code)
+            self._rows("INSERT OR IGNORE INTO players VALUES (?, ?, ?, ?)", round_id, key, shown, _digest(code))
+            insert = "INSERT INTO entries (round, player, method, public, private) VALUES (?, ?, ?, ?, ?)"
+            self._rows(insert, round_id, key, method[:200], public, private)
+        return public, left - 1
+
+    def entries(self, round_id: int) -> pd.DataFrame:
+        """In the order in which they came. The private figure appears once the round is closed."""
+        query = """SELECT nickname, method, at, public, private FROM entries
+                   JOIN players ON players.round = entries.round AND key = player WHERE entries.round = ? ORDER BY id"""
+        table = pd.DataFrame(
+            self._rows(query, round_id), columns=["Nickname", "Method", "Time (UTC)", "Public", "Private"]
+        )
+        return table if self.rounds()[round_id].closed else table.drop(columns="Private")
+
+
+def _spelling(nickname: str) -> tuple[str, str]:
+    shown = " ".join("".join(filter(str.isprintable, unicodedata.normalize("NFKC", nickname))).split())
+    if not 0 < len(shown) <= LONGEST_NICKNAME:
+        raise AdlabError(f"Choose a nickname of 1 to {LONGEST_NICKNAME} characters.")
+    return shown, shown.casefold().replace(" ", "")
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha256(code.strip().lower().encode()).hexdigest()

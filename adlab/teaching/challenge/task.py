@@ -1,0 +1,86 @@
+"""A round's rows, and how an entry is scored on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats
+from adlab.core.errors import AdlabError
+from adlab.datasets import Dataset
+from adlab.datasets.sampling import capped
+from adlab.evaluation.sweep import Sweep
+from adlab.experiment.fit import Fit, Prepared
+from adlab.experiment.splits import Split, three_way
+from adlab.experiment.value import Experiment
+from adlab.reading.choices import Reading
+from adlab.reading.table import find_column, read
+
+LABEL, ROW = "Is anomaly", "Row ID"
+FEWEST_OF_A_CLASS = 10
+MOST_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """All that students may see."""
+
+    train: pd.DataFrame
+    test: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Answers:
+    anomalous: Flags
+    public: Flags
+
+    def roc_aucs(self, scores: Floats) -> tuple[float, float]:
+        public, private = (
+            Sweep.of(scores[part], self.anomalous[part] * 1).roc_auc or 0.0 for part in (self.public, ~self.public)
+        )
+        return public, private
+
+
+def deal(data: Dataset, secret: int) -> tuple[Rows, Answers]:
+    """Half of the rows train, a fifth make the public board, and the rest the private one.
+
+    Only features are handed out, in an order that the secret sets, as IDs or positions could give labels away.
+    """
+    data = capped(data, MOST_ROWS)
+    if min(data.anomalies, np.sum(data.labels == NORMAL)) < FEWEST_OF_A_CLASS:
+        raise AdlabError(f"A round needs at least {FEWEST_OF_A_CLASS} labelled anomalies, and as many normal rows.")
+    rng = np.random.default_rng([secret, 1])
+    split = three_way(data, rng, train=0.5, validation=0.2, leak=1, stratify=True)
+    train, test = rng.permutation(split.train), rng.permutation(np.append(split.validation, split.test))
+    features = data.features.rename(columns={name: f"{name} (original)" for name in (LABEL, ROW)})
+    labels = pd.array(np.where(data.labels == UNKNOWN, np.nan, data.labels)[train], "Int8")
+    training, testing = (features.iloc[rows].reset_index(drop=True) for rows in (train, test))
+    testing.insert(0, ROW, np.arange(1, len(test) + 1))
+    return Rows(training.assign(**{LABEL: labels}), testing), Answers(
+        data.labels[test] == ANOMALY, np.isin(test, split.validation)
+    )
+
+
+def scores_by_experiment(rows: Rows, experiment: Experiment) -> Floats:
+    """Its steps and detector, trained on the training rows that are not known anomalies."""
+    features, labels = rows.train.drop(columns=LABEL), rows.train[LABEL].fillna(UNKNOWN).to_numpy(np.int8)
+    train = np.flatnonzero(labels != ANOMALY)
+    prepared = Prepared(experiment, Dataset("round", features, features, labels), Split(train, train[:0], train[:0]))
+    return Fit(experiment, prepared).score_frame(rows.test)
+
+
+def scores_from_file(raw: bytes, name: str, size: int) -> Floats:
+    """The column named anomaly_score or score, or the only one. Rows are matched by their ID if there is one."""
+    values = read(raw, name, Reading()).values
+    row = find_column(ROW, values) or find_column("row", values)
+    others = [column for column in values if column != row]
+    column = find_column("anomaly_score", others) or find_column("score", others) or (len(others) == 1 and others[0])
+    if not column:
+        raise AdlabError("Name the column of scores “score”, or leave the other columns out.")
+    if len(values) != size:
+        raise AdlabError(f"The file has {len(values):,} rows, and the round has {size:,} test rows.")
+    if values[column].dtype.kind != "f" or values[column].isna().any():
+        raise AdlabError(f"Every row needs a number in {column}.")
+    if row and set(values[row]) != set(range(1, size + 1)):
+        raise AdlabError(f"{row} must hold each number from 1 to {size:,} once.")
+    return (values.sort_values(row) if row else values)[column].to_numpy()

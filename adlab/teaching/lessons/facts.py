@@ -1,0 +1,70 @@
+"""The figures that a lesson can name. All of them come from a run."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from adlab.benchmarking.ranking import Ranking
+from adlab.core.wording import decimal, percent
+from adlab.experiment.result import Result
+from adlab.teaching.gallery import Outcome
+
+Facts = dict[str, Any]
+_SHARES = ("precision", "recall", "accuracy", "baseline_accuracy", "prevalence", "share_caught")
+_OF_A_RUN = (*_SHARES[:5], "caught", "missed", "false_alarms", "errors", "rows", "f1", "roc_auc", "threshold")
+NAMES = {
+    "threshold": _OF_A_RUN,
+    "histograms": (*_OF_A_RUN, "best_feature", "best_overlap"),
+    "compare": ("f1", "other_f1", "f1_gain", "other_wins", "seeds", "verdict"),
+    "surface": ("share_caught", "rank", "rows"),
+    "ranking": ("place", "mean_rank", "detectors", "datasets", "leader", "verdict"),
+}
+WORDS = ("best_feature", "verdict", "leader")
+
+
+def of_result(result: Result) -> Facts:
+    """On the validation rows, as the control shows them."""
+    counts = result.evaluate(result.fit.tuning_rows)
+    prevalence = (counts.tp + counts.fn) / max(counts.rows, 1)
+    return {name: getattr(counts, name) for name in ("precision", "recall", "accuracy", "f1", "roc_auc", "rows")} | {
+        "caught": counts.tp,
+        "missed": counts.fn,
+        "false_alarms": counts.fp,
+        "errors": counts.fp + counts.fn,
+        "prevalence": prevalence,
+        "baseline_accuracy": 1 - prevalence,
+        "threshold": result.threshold,
+    }
+
+
+def of_repeats(first: pd.Series, other: pd.Series, verdict: str) -> Facts:
+    means = {"f1": first.mean(), "other_f1": other.mean(), "f1_gain": other.mean() - first.mean()}
+    return means | {"other_wins": int((other > first).sum()), "seeds": len(first), "verdict": verdict}
+
+
+def of_outcome(outcome: Outcome) -> Facts:
+    return {"share_caught": outcome.caught, "rank": outcome.best_rank, "rows": outcome.ranked}
+
+
+def of_ranking(ranking: Ranking, followed: str) -> Facts:
+    ranks = ranking.mean_ranks
+    sizes = {"detectors": len(ranks), "datasets": len(ranking.figures)}
+    place = {"place": 1 + int((ranks < ranks[followed]).sum()), "mean_rank": float(ranks[followed])}
+    return sizes | place | {"leader": ranks.index[0], "verdict": ranking.verdict}
+
+
+def as_texts(facts: Mapping[str, Any]) -> dict[str, str]:
+    def text(name: str, value: Any) -> str:
+        if name in _SHARES or name == "best_overlap":
+            return percent(value)
+        if isinstance(value, int | str):
+            return str(value)
+        return f"{value:.4g}" if name == "threshold" else decimal(value, 3 if name == "roc_auc" else 2)
+
+    return {name: text(name, value) for name, value in facts.items()}
+
+
+def band(value: float | None, limits: Sequence[float]) -> int:
+    """The first band whose upper limit the value stays below. Undefined counts as 0."""
+    return sum((value or 0) >= limit for limit in limits)

@@ -1,0 +1,133 @@
+"""A lesson's TOML file, checked in full when it is read."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from string import Template
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+
+from adlab.core.errors import AdlabError
+from adlab.core.frozen import Frozen
+from adlab.core.paths import DATA
+from adlab.datasets import DATASETS
+from adlab.experiment.fit import load_dataset
+from adlab.experiment.presets import default_preset, from_preset
+from adlab.experiment.value import Experiment, choose
+from adlab.teaching.lessons import facts
+from adlab.teaching.lessons.facts import Facts
+
+BUNDLED = DATA / "lessons"
+
+
+def _experiment(given: Any) -> Experiment:
+    """A preset fills in what the file leaves out."""
+    if not isinstance(given, Mapping):
+        raise ValueError('Write a table, such as { dataset = "wisconsin" }')
+    try:
+        fields = dict(given)
+        dataset = choose(DATASETS, fields.pop("dataset", "wisconsin"))
+        preset = str(fields.pop("preset", default_preset(dataset)))
+        return from_preset(preset, load_dataset(dataset), dataset, fields.pop("detector", "gaussian")).but(**fields)
+    except AdlabError as error:
+        raise ValueError(str(error).removesuffix(".")) from error
+
+
+Setup = Annotated[Experiment, BeforeValidator(_experiment)]
+
+
+class Goal(Frozen):
+    text: str
+    at_least: dict[str, float] = {}
+    at_most: dict[str, float] = {}
+
+    def is_met(self, known: Facts) -> bool:
+        bounds = [(name, low, 1) for name, low in self.at_least.items()] + [
+            (name, high, -1) for name, high in self.at_most.items()
+        ]
+        return all(known[name] is not None and sign * (known[name] - bound) >= -1e-12 for name, bound, sign in bounds)
+
+
+class Step(Frozen):
+    title: str
+    text: str
+    show: Literal["threshold", "histograms", "compare", "surface", "ranking"] = "threshold"
+    experiment: Setup = Field(default={}, validate_default=True)  # type: ignore[assignment]
+    other: Setup | None = None
+    seeds: int = Field(default=10, ge=2, le=30)
+    detectors: tuple[str, ...] = ()
+    anomaly_type: Literal["real", "local", "global", "dependency", "clustered"] = "real"
+    features: Literal["standard", "none"] = "standard"
+    controls: tuple[Literal["steps", "detector", "anomaly_type", "features"], ...] = ()
+    question: str
+    choices: tuple[str, ...] = Field(min_length=2)
+    measure: str
+    limits: tuple[float, ...]
+    reveal: str
+    goal: Goal | None = None
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if len(self.limits) != len(self.choices) - 1 or sorted(self.limits) != list(self.limits):
+            raise ValueError("limits: Give one fewer than there are choices, in rising order")
+        if self.show == "compare" and not (self.other and self.other.dataset == self.experiment.dataset):
+            raise ValueError("other: A comparison needs a second experiment on the same dataset")
+        if self.show == "ranking" and len(set(self.detectors)) < 2:
+            raise ValueError("detectors: A ranking needs at least two")
+        if self.show == "surface" and self.experiment.dataset and "rows" not in self.experiment.dataset.params:
+            raise ValueError("experiment: A surface needs one of the generated datasets of the failure cases")
+        if not Template(self.reveal).is_valid():
+            raise ValueError("reveal: Write $$ for a dollar sign")
+        known = facts.NAMES[self.show]
+        numbers = [name for name in known if name not in facts.WORDS]
+        goal = [*self.goal.at_least, *self.goal.at_most] if self.goal else []
+        named = {
+            "measure": ([self.measure], numbers),
+            "goal": (goal, numbers),
+            "reveal": (Template(self.reveal).get_identifiers(), known),
+        }
+        for field, (names, allowed) in named.items():
+            if unknown := [name for name in names if name not in allowed]:
+                raise ValueError(f"{field}: There is no figure “{unknown[0]}” here. Choose from: {', '.join(allowed)}")
+        return self
+
+    def right_choice(self, known: Facts) -> str:
+        return self.choices[facts.band(known[self.measure], self.limits)]
+
+    def revealed(self, known: Facts) -> str:
+        return Template(self.reveal).substitute(facts.as_texts(known))
+
+
+class Lesson(Frozen):
+    version: Literal[1] = 1
+    title: str
+    steps: tuple[Step, ...] = Field(min_length=1)
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        return Lesson.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        field = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+        raise AdlabError(f"{path.name}, {field}: {problem['msg'].removeprefix('Value error, ')}.") from error
+    except (ValueError, OSError) as error:
+        raise AdlabError(
+            f"{path.name} cannot be read as TOML in UTF-8: {getattr(error, 'strerror', error)}."
+        ) from error
+
+
+def lesson_files(own_folder: Path | None) -> list[Path]:
+    return [path for folder in filter(None, [BUNDLED, own_folder]) for path in sorted(folder.glob("*.toml"))]
+
+
+def read_lessons(paths: Iterable[Path]) -> tuple[dict[str, Lesson], list[str]]:
+    """By file name, and the mistakes in those that could not be read. A later file replaces one of the same name."""
+    lessons, mistakes = {}, []
+    for path in paths:
+        try:
+            lessons[path.stem] = read_lesson(path)
+        except AdlabError as error:
+            mistakes.append(str(error))
+    return lessons, mistakes

@@ -1,0 +1,30 @@
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from adlab.core.paths import ROOT
+
+GROUPS = {
+    "Explore": {"threshold": "Threshold", "data": "Data", "explain": "Explain"},
+    "Judge": {
+        "compare": "Compare",
+        "failures": "Failure cases",
+        "components": "Components",
+        "scenarios": "Scenarios",
+        "benchmark": "Benchmark",
+    },
+    "Teach": {"lessons": "Lessons", "challenge": "Challenge"},
+}
+TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
+
+
+def page(name: str) -> Any:
+    return st.Page(ROOT / "pages" / f"{name}.py", title=TITLES[name], url_path=name, default=name == "threshold")
+
+
+def current_page() -> Any:
+    return st.navigation({title: [page(name) for name in group] for title, group in GROUPS.items()}, position="top")
+
+
+def go(name: str, **params: object) -> NoReturn:
+    st.switch_page(page(name), query_params={key: str(value) for key, value in params.items()})

@@ -1,0 +1,54 @@
+"""The server's start. It imports little, so that the browser loads while the numeric libraries do."""
+
+import asyncio
+import os
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from adlab.core.hosting import PASSPHRASE
+from adlab.core.paths import ROOT
+
+
+def launch(host: str, port: int, headless: bool) -> None:
+    from streamlit.web.cli import main as streamlit
+
+    flags = [f"--server.address={host}", f"--server.port={port}", f"--server.headless={headless}"]
+    streamlit(["run", str(ROOT / "app.py"), *flags], prog_name="streamlit")
+
+
+def main() -> None:
+    from adlab.ui.app import shell
+
+    shell.show()
+
+
+def on_error(error: Exception) -> bool:
+    """Streamlit has logged the traceback by now. The page gets none of it."""
+    st.error("adlab hit a fault of its own. Your experiment is kept: change a setting, or open another page.")
+    return True
+
+
+def _warm() -> None:
+    from adlab.ui.app import shell
+
+    shell.warm(lessons=bool(os.environ.get("ADLAB_CLASSROOM")))
+
+
+def _announce() -> None:
+    host = st.get_option("server.address")
+    host = "localhost" if host in (None, "0.0.0.0", "::", "127.0.0.1") else host
+    url = f"http://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
+    print(f"adlab is at {url}\nLecturer's passphrase for the challenge: {PASSPHRASE}", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    threading.Thread(target=_warm, daemon=True).start()
+    asyncio.get_running_loop().call_later(0.1, _announce)
+    yield

@@ -1,0 +1,1 @@
+"""Parts of pages that are too large for a page's file, or that several pages show."""

@@ -1,0 +1,159 @@
+"""Every guess about the visitor's file, each with the means to change it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, get_args
+
+import pandas as pd
+import streamlit as st
+
+from adlab.reading.choices import Encoding, Reading, Role
+from adlab.reading.delimited import SEPARATORS
+from adlab.reading.table import Table
+from adlab.ui import state, widgets
+from adlab.ui.state import choosing, uploads
+from adlab.ui.state.uploads import Upload
+from adlab.ui.widgets import bound, say
+
+_DECIMALS = {None: "guess", ".": "point", ",": "comma"}
+
+
+def draft() -> None:
+    """For a file that could not be read as guessed."""
+    upload = uploads.shelf().items.get("draft")
+    if not isinstance(upload, Upload):
+        return
+    choices = widgets.settings().setdefault(f"draft-{upload.digest}", {})
+
+    def retry(**changes: Any) -> None:
+        choices.update(changes)
+        choosing.receive(upload, Reading.parse(choices))
+
+    with st.container(border=True):
+        say.text(
+            f"{upload.name} could not be read, and your work is as it was. If it is a table, say how it is laid out."
+        )
+        _format(dict.fromkeys(["encoding", "separator", "header"]) | choices, (), retry, "draft")
+        st.button("Discard this file", on_click=uploads.shelf().put, args=("draft", None))
+
+
+def _format(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Callable[..., None], key: str) -> None:
+    def choice(widget: widgets.Widget, label: str, name: str, **options: Any) -> None:
+        bound(
+            widget, label, used.get(name), lambda value: apply(**{name: value}), f"{key}-{name}", width=150, **options
+        )
+
+    with st.container(horizontal=True):
+        if len(sheets) > 1:
+            choice(st.selectbox, "Sheet", "sheet", options=sheets)
+        if "encoding" in used:
+            choice(st.selectbox, "Encoding", "encoding", options=dict.fromkeys([used["encoding"], *get_args(Encoding)]))
+            separators = dict.fromkeys([used.get("separator"), *SEPARATORS])
+            choice(
+                st.selectbox,
+                "Separator",
+                "separator",
+                options=separators,
+                format_func=lambda mark: SEPARATORS.get(mark, "none"),
+            )
+        if "header" in used:
+            choice(st.number_input, "Header row (0: none)", "header", step=1, min_value=0)
+            choice(
+                st.selectbox,
+                "Decimal mark",
+                "decimal",
+                options=_DECIMALS,
+                format_func=_DECIMALS.get,
+                placeholder="guess",
+            )
+
+
+def _reformat(**changes: Any) -> None:
+    """Another layout may bring other columns, so choices about columns start again."""
+    columns: dict[str, Any] = {} if "decimal" in changes else {"roles": {}, "categories": (), "anomalies": None}
+    choosing.reread(**changes, **columns, **({"header": None} if "sheet" in changes else {}))
+
+
+def _ignore(table: Table, names: list[str]) -> None:
+    choosing.reread(roles=table.reading.roles | dict.fromkeys(names, "ignored"))
+
+
+def warnings(table: Table) -> None:
+    say.warnings(table.warnings)
+    fixes: list[tuple[str, str, Callable[[], None]]] = [
+        (text, "Read as missing", partial(choosing.reread, missing_codes=(*table.reading.missing_codes, code)))
+        for code, text in table.code_warnings.items()
+    ]
+    if table.leaks:
+        fixes.append((table.leak_warning, "Ignore them", partial(_ignore, table, table.leaks)))
+    for number, (text, label, fix) in enumerate(fixes):
+        left, right = st.columns([5, 1], vertical_alignment="center")
+        with left:
+            say.warnings([text])
+        right.button(label, f"fix-{number}", on_click=state.attempt, args=[fix], width="stretch")
+
+
+def _edit_columns(table: Table, key: str) -> None:
+    names, roles, categories = list(table.roles), dict(table.reading.roles), set(table.reading.categories)
+    label = table.label
+    for position, edits in st.session_state[key]["edited_rows"].items():
+        name = names[int(position)]
+        if role := edits.get("Role"):
+            if role == "label" and label and label != name:
+                roles[label] = "ignored"
+            roles[name], label = role, name if role == "label" else None if name == label else label
+        if "Categories" in edits:
+            categories = categories | {name} if edits["Categories"] else categories - {name}
+    widgets.settings()["column-edits"] = widgets.settings().get("column-edits", 0) + 1
+    anomalies = table.reading.anomalies if label == table.label else None
+    choosing.reread(roles=roles, categories=sorted(categories), anomalies=anomalies)
+
+
+def choices(table: Table) -> None:
+    _format(table.used | {"decimal": table.reading.decimal}, table.sheets, _reformat, "format")
+    columns = pd.DataFrame(
+        {
+            "Column": list(table.roles),
+            "Role": pd.Categorical(list(table.roles.values()), get_args(Role)),
+            "Categories": [
+                table.values[name].dtype.kind != "f" and role == "feature" for name, role in table.roles.items()
+            ],
+            "Missing": table.values.isna().sum().to_numpy(),
+            "First values": [", ".join(map(str, cells.dropna())) for _, cells in table.shown.head(5).items()],
+        }
+    )
+    key = f"columns-{hash(table.source)}-{widgets.settings().get('column-edits', 0)}"
+    st.data_editor(
+        columns,
+        hide_index=True,
+        disabled=["Column", "Missing", "First values"],
+        height=min(300, 36 * len(columns) + 38),
+        column_config={"Role": st.column_config.SelectboxColumn("Role (click to change)", required=True)},
+        key=key,
+        on_change=lambda: state.attempt(_edit_columns, table, key),
+    )
+    if table.label:
+        titles = {value: f"{value} ({rows:,})" for value, rows in table.class_counts.items()}
+        bound(
+            st.multiselect,
+            "Label values that are anomalies",
+            list(table.anomalies),
+            lambda values: choosing.reread(anomalies=values),
+            "anomalies",
+            options=titles,
+            format_func=titles.get,
+        )
+    say.aside(*table.notes)
+    with st.container(horizontal=True):
+        if table.reading.keep_totals or any("total" in note for note in table.notes):
+            bound(
+                st.checkbox,
+                "Keep the totals row",
+                table.reading.keep_totals,
+                lambda keep: choosing.reread(keep_totals=keep),
+                "totals",
+            )
+        if table.reading != Reading():
+            st.button(
+                "Go back to the guesses", on_click=state.attempt, args=[partial(choosing.reread, **dict(Reading()))]
+            )

@@ -1,0 +1,33 @@
+"""A ranking of detectors, as the Benchmark page and the lessons show it."""
+
+import pandas as pd
+
+from adlab.benchmarking import results, slices
+from adlab.benchmarking.ranking import Ranking
+from adlab.charts.ranks import critical_difference
+from adlab.core.wording import listing
+from adlab.ui import widgets
+from adlab.ui.widgets import say
+from adlab.ui.work import remember
+
+
+def stored() -> pd.DataFrame:
+    return remember("stored results", lambda: slices.described(results.stored()))
+
+
+def diagram(ranking: Ranking, key: str, plain: bool = False) -> None:
+    if not plain:
+        say.answer(ranking.verdict)
+    behind = ranking.mean_ranks.rename("Mean rank").rename_axis("Detector").reset_index()
+    widgets.chart(
+        critical_difference(ranking.mean_ranks, ranking.groups),
+        "Critical-difference diagram",
+        key,
+        None if plain else behind,
+    )
+    friedman = "" if ranking.friedman_p is None else f" Friedman's test gives p = {ranking.friedman_p:.2g}."
+    say.aside(
+        "A thick bar joins detectors that do not differ significantly (Wilcoxon's test with Holm's "
+        f"correction, 5%).{friedman}",
+        f"Left out, as some detector has no result there: {listing(ranking.left_out)}." if ranking.left_out else "",
+    )

@@ -1,0 +1,69 @@
+"""Detectors' surfaces side by side, each with its verdict."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from adlab.charts.surfaces import surface
+from adlab.core.errors import AdlabError
+from adlab.core.wording import percent
+from adlab.experiment.value import Experiment, detector_title
+from adlab.teaching.gallery import FALSE_ALARMS, Outcome, Point
+from adlab.ui import runs, widgets
+from adlab.ui.widgets import say
+from adlab.ui.work import remember
+
+ACROSS = 4
+LEGEND = (
+    f"Greyer is more anomalous. The purple line is the threshold that gives {percent(FALSE_ALARMS)} false alarms. "
+    "Circles are normal rows and diamonds are anomalies. Rank 1 is more anomalous than every held-out normal row."
+)
+
+
+def outcome(experiment: Experiment, added: tuple[Point, ...] = ()) -> Outcome:
+    assert experiment.dataset
+    data, title = runs.dataset(experiment.dataset), f"Fitting {detector_title(experiment.detector)}"
+    return runs.study(
+        ("outcome", experiment.fit_key, added),
+        data,
+        [experiment.detector],
+        lambda: Outcome(experiment, data, added),
+        title,
+    )
+
+
+def panels(
+    experiments: Sequence[Experiment],
+    probe: Point | None = None,
+    added: tuple[Point, ...] = (),
+    on_click: Callable[[Point], None] | None = None,
+) -> list[Outcome]:
+    def clicked(key: str) -> None:
+        if on_click and (points := st.session_state[key].selection.points):
+            on_click((float(f"{points[-1]['x']:.3g}"), float(f"{points[-1]['y']:.3g}")))
+
+    outcomes: list[Outcome] = []
+    columns = [
+        column
+        for _ in range(0, len(experiments), ACROSS)
+        for column in st.columns(max(3, min(ACROSS, len(experiments))))
+    ]
+    for place, (column, experiment) in enumerate(zip(columns, experiments, strict=False)):
+        with column:
+            say.section(detector_title(experiment.detector))
+            try:
+                outcomes.append(found := outcome(experiment, added))
+            except AdlabError as error:
+                say.warnings([str(error)])
+                continue
+            say.verdict(found.survives, found.verdict)
+            figure = remember(
+                ("surface", found.data.digest, experiment.fit_key, probe, added), partial(surface, found, probe, added)
+            )
+            key = f"surface-{place}"
+            clicks = {"on_select": partial(clicked, key), "selection_mode": "points"} if on_click else {}
+            widgets.chart(figure, f"{found.title}: score surface and boundary", key, **clicks)  # type: ignore[arg-type]
+            if probe:
+                say.text(f"Probe ✕: {found.probe(probe)}")
+    return outcomes
