@@ -13,7 +13,7 @@ from adlab.core.errors import AdlabError
 from adlab.core.spreadsheet import guarded
 from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.own import file_bytes, from_table, read_path
-from adlab.detectors.adapters import foreign_entry
+from adlab.detectors.foreign import foreign_entry
 from adlab.experiment.fit import fit, load_dataset
 from adlab.experiment.presets import default_preset, from_preset, with_detector
 from adlab.experiment.result import Result
@@ -52,7 +52,13 @@ def reading_of(label: str | None = None, anomaly: Values | None = None, **choice
 
 
 def load(data: Data, *, label: str | None = None, anomaly: Values | None = None, **reading: Any) -> Dataset:
-    """A catalogue key, a file, a data frame or an array. Whatever is not said about reading it is guessed."""
+    """A catalogue key, a file, a data frame or an array. Whatever is not said about reading it is guessed.
+
+    label: The column that holds the labels.
+    anomaly: The label value, or values, that mark an anomaly.
+    reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `roles`, `categories` and
+        `missing_codes`, as docs/formats.md describes them.
+    """
     choices = reading_of(label, anomaly, **reading)
     if isinstance(data, str) and key_and_params(data)[0] in DATASETS:
         if choices != Reading():
@@ -74,12 +80,23 @@ def run(
     experiment: Experiment | str | Path | None = None,
     **reading: Any,
 ) -> Result:
-    """Starts from a preset or a saved experiment; the other arguments change it. `reading` is as for `load`.
+    """Runs one experiment. It starts from a preset or a saved experiment, and the other arguments change it.
 
-    `detector` is a key such as "knn:neighbours=10", or a PyOD or scikit-learn detector of your own.
+    A key may carry parameters, as in "knn:neighbours=10". The command `adlab list` shows them all.
+
+    data: A dataset's key, a file, a data frame, an array or a `Dataset`. A saved experiment may name it instead.
+    preset: The key of a recipe that sets the split, steps, detector and rule.
+    detector: A detector's key, or a PyOD or scikit-learn detector of your own, which may be a pipeline.
+    steps: The keys of preprocessing steps in order, as a list or joined by commas. "none" keeps raw values.
+    split: The key of a way to divide the rows into training, validation and test rows.
+    rule: The key of a way to choose the threshold.
+    seed: Seeds the split and the detector.
+    costs: `miss`, `false_alarm`, `capacity` (reviews per 1,000 rows) and `prevalence`, for the rules that use them.
+    experiment: An `Experiment`, or the path of a saved one.
+    reading: How to read a file, as for `load`.
     """
     own = None if detector is None or isinstance(detector, str) else foreign_entry(detector)
-    key = "knn" if own else detector  # stands in the experiment for a detector that has no key
+    key = f"{own.key}:name={own.title}" if own else detector
     if isinstance(experiment, str | Path):
         experiment = saved.loads(file_bytes(Path(experiment)))
     if experiment and preset:
@@ -93,8 +110,8 @@ def run(
     changes = {"steps": steps, "split": split, "rule": rule, "seed": seed, "costs": costs, "file": dataset.source}
     experiment = experiment.but(**{name: value for name, value in changes.items() if value is not None})
     result = Result(experiment, fit(experiment, dataset, own))
-    if rule and result.obstacle:
-        raise AdlabError(result.obstacle)
+    if rule and result.why_rule_unusable:
+        raise AdlabError(result.why_rule_unusable)
     return result
 
 

@@ -1,6 +1,6 @@
 """Datasets, splits, steps, detectors and rules are entries with parameters declared as data."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -88,23 +88,26 @@ E = TypeVar("E", bound=Entry[Any])
 
 
 class Catalogue(Generic[E]):
-    def __init__(self, noun: str, *entries: E) -> None:
+    """An `unlisted` entry can be looked up, but is offered nowhere."""
+
+    def __init__(self, noun: str, *entries: E, unlisted: Sequence[E] = ()) -> None:
         self.noun = noun
-        self._entries = {entry.key: entry for entry in entries}
+        self._listed = entries
+        self._entries = {entry.key: entry for entry in (*entries, *unlisted)}
 
     def __getitem__(self, key: str) -> E:
         if key not in self._entries:
-            raise AdlabError(f"There is no {self.noun} “{key}”. Choose from: {', '.join(self._entries)}.")
+            raise AdlabError(f"There is no {self.noun} “{key}”. Choose from: {', '.join(self.keys())}.")
         return self._entries[key]
 
     def __contains__(self, key: object) -> bool:
         return key in self._entries
 
     def __iter__(self) -> Iterator[E]:
-        return iter(self._entries.values())
+        return iter(self._listed)
 
     def keys(self) -> list[str]:
-        return list(self._entries)
+        return [entry.key for entry in self._listed]
 
     def title(self, key: str) -> str:
         return self[key].title

@@ -11,7 +11,7 @@ from adlab.core.wording import count
 from adlab.reading.choices import Source
 from adlab.reading.times import time_order
 
-_BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts")
+_BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +35,8 @@ class Dataset:
     source: Source | None = None
     key: str = ""  # its catalogue entry, with the parameters
     notes: tuple[str, ...] = ()
+    sheet: str = ""
+    records: Ints | None = None  # each row's place in its file, which stays the same however the file is read
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -49,6 +51,11 @@ class Dataset:
     @cached_property
     def labelled(self) -> int:
         return int(np.sum(self.labels != UNKNOWN))
+
+    @cached_property
+    def widths(self) -> list[int]:
+        """For each feature, the number of its categories, or 1 if it holds numbers."""
+        return [1 if column.dtype.kind in "biuf" else column.nunique() for _, column in self.features.items()]
 
     @property
     def size(self) -> str:
@@ -92,6 +99,16 @@ class Dataset:
     def order(self) -> Ints:
         """Rows from earliest to latest by the time column, or as stored."""
         return np.arange(len(self)) if self.time is None else time_order(self.time)
+
+    @cached_property
+    def record_numbers(self) -> pd.Index:
+        return pd.RangeIndex(len(self)) if self.records is None else pd.Index(self.records)
+
+    @property
+    def unlabelled_table(self) -> pd.DataFrame:
+        """The columns that name or describe a row, without any that could tell its label."""
+        naming = [column.name for column in (self.ids, self.time, self.group) if column is not None]
+        return self.table[[name for name in self.table if name in naming or name in self.features]]
 
     def take(self, rows: Ints) -> "Dataset":
         """These rows alone, as a dataset that no longer stands for a file."""

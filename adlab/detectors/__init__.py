@@ -2,16 +2,18 @@
 
 from adlab.core.catalogue import Catalogue, Param
 from adlab.core.scale import DENSITY
+from adlab.detectors import effort
 from adlab.detectors.adapters import HBOS, GaussianMixture, IsolationForest, OneClassSVM
 from adlab.detectors.base import DetectorEntry, Trained
 from adlab.detectors.ensemble import Ensemble
 from adlab.detectors.extended_forest import ExtendedForest
+from adlab.detectors.foreign import OWN
 from adlab.detectors.gaussian import PCA, Gaussian, MultivariateGaussian
 from adlab.detectors.marginal import ECOD, Quantiles
 from adlab.detectors.neighbours import KNN, LOF
 from adlab.detectors.neural import on_first_use
 
-_FOREST = (Param("trees", "Trees", 100, 1, 1000), Param("sample", "Rows a tree", 256, 2, 4096))
+_FOREST = (Param("trees", "Trees", 100, 1, 1000), Param("sample", "Rows per tree", 256, 2, 4096))
 
 
 def _training(epochs: int) -> tuple[Param, ...]:
@@ -31,11 +33,12 @@ _SINGLE = (
     DetectorEntry(
         "multivariate-gaussian",
         "Multivariate Gaussian",
-        "Fits one tilted bell to all features together, so it knows which rise and fall as a pair.",
+        "Fits one Gaussian to all features together, so it knows which features rise and fall together.",
         MultivariateGaussian,
         (Param("ridge", "Ridge", 1e-6, 1e-12, 1.0, help="Added to each standardised variance."),),
         fails="It assumes one cloud, and takes the middle of a ring for the most normal place.",
         scale=DENSITY,
+        effort=effort.covariance,
     ),
     DetectorEntry(
         "quantiles",
@@ -44,6 +47,7 @@ _SINGLE = (
         Quantiles,
         (Param("tail", "Share in each tail", 0.05, 0.0, 0.49),),
         fails="It misses any row whose values are ordinary one by one, and its scores tie a lot.",
+        effort=effort.sorting,
     ),
     DetectorEntry(
         "iforest",
@@ -52,6 +56,7 @@ _SINGLE = (
         IsolationForest,
         _FOREST,
         fails="Its cuts follow the axes, which leaves ghost regions that look normal but hold no data.",
+        effort=effort.forest,
     ),
     DetectorEntry(
         "eif",
@@ -60,6 +65,7 @@ _SINGLE = (
         ExtendedForest,
         (*_FOREST, Param("extension", "Extension", 1.0, 0.0, 1.0, help="0 cuts along the axes, 1 at any angle.")),
         fails="Its slanted cuts depend on the units, so one large feature drowns the others.",
+        effort=effort.extended_forest,
     ),
     DetectorEntry(
         "knn",
@@ -69,6 +75,7 @@ _SINGLE = (
         (Param("neighbours", "Neighbours", 5, 1, 200),),
         fails="Mismatched units and irrelevant features drown the distance, and a clump of anomalies hides itself.",
         quadratic=True,
+        effort=effort.all_pairs,
     ),
     DetectorEntry(
         "lof",
@@ -78,6 +85,7 @@ _SINGLE = (
         (Param("neighbours", "Neighbours", 20, 1, 200),),
         fails="A clump of anomalies larger than the neighbourhood looks like any other cluster.",
         quadratic=True,
+        effort=effort.all_pairs,
     ),
     DetectorEntry(
         "ocsvm",
@@ -90,6 +98,7 @@ _SINGLE = (
         ),
         fails="On unscaled features every row is far from every other, and the scores go flat.",
         quadratic=True,
+        effort=effort.all_pairs,
     ),
     DetectorEntry(
         "ecod",
@@ -97,14 +106,16 @@ _SINGLE = (
         "Adds up how far into its feature's tail each of a row's values lies.",
         ECOD,
         fails="It sees no relations or gaps, and to it a value far past the training range is only just past it.",
+        effort=effort.sorting,
     ),
     DetectorEntry(
         "hbos",
         "HBOS",
         "Builds a histogram of each feature and flags rows that fall in low bars.",
         HBOS,
-        (Param("bins", "Bars", 10, 3, 100),),
+        (Param("bins", "Bins", 10, 3, 100),),
         fails="It sees no relations between features, and one wild value counts no more than a rare one.",
+        effort=effort.sorting,
     ),
     DetectorEntry(
         "pca",
@@ -113,15 +124,17 @@ _SINGLE = (
         PCA,
         (Param("skip", "Widest directions to ignore", 0, 0, 50),),
         fails="It knows only straight relations, so curves and clusters defeat it.",
+        effort=effort.covariance,
     ),
     DetectorEntry(
         "gmm",
         "Gaussian mixture",
-        "Covers the data with several tilted bells and flags rows that none of them explains.",
+        "Covers the data with several Gaussian components and flags rows that none of them explains.",
         GaussianMixture,
-        (Param("components", "Bells", 4, 1, 30),),
-        fails="It will spend a bell on a clump of anomalies, and too few bells bridge the gaps.",
+        (Param("components", "Components", 4, 1, 30),),
+        fails="It will spend a component on a clump of anomalies, and too few components bridge the gaps.",
         scale=DENSITY,
+        effort=effort.mixture,
     ),
     DetectorEntry(
         "deep-svdd",
@@ -131,6 +144,7 @@ _SINGLE = (
         _training(100),
         fails="It can learn to pull every row to that point, anomalies included.",
         neural=True,
+        effort=effort.network,
     ),
     DetectorEntry(
         "dagmm",
@@ -142,6 +156,7 @@ _SINGLE = (
             "It sees only relative errors, which level off, so it can pass a far outlier; and it swings with the seed."
         ),
         neural=True,
+        effort=effort.network,
     ),
     DetectorEntry(
         "goad",
@@ -151,6 +166,7 @@ _SINGLE = (
         _training(1),
         fails="Its projections are straight, so it mostly measures distance from the centre.",
         neural=True,
+        effort=effort.network,
     ),
     DetectorEntry(
         "dte",
@@ -160,9 +176,16 @@ _SINGLE = (
         _training(400),
         fails="Its noise has a fixed size, so it needs standardised features, and it is slow to train.",
         neural=True,
+        effort=effort.network,
     ),
 )
 _MEMBERS = Catalogue("detector", *_SINGLE)
+
+
+def _effort_of_all(rows: int, columns: int, members: tuple[str, ...], combine: str) -> float:
+    return sum(_MEMBERS[key].effort(rows, columns, **_MEMBERS[key].complete({})) for key in members)
+
+
 _ENSEMBLE = DetectorEntry(
     "ensemble",
     "Ensemble",
@@ -173,8 +196,9 @@ _ENSEMBLE = DetectorEntry(
         Param("combine", "Combine by", "mean", choices=("mean", "maximum", "rank")),
     ),
     fails="Members that share a blind spot outvote the one that can see.",
+    effort=_effort_of_all,
 )
 
-DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE)
+DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE, unlisted=[OWN])
 
 __all__ = ["DETECTORS", "DetectorEntry", "Trained"]

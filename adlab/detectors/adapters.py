@@ -2,14 +2,13 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from adlab.core.arrays import Floats
-from adlab.core.errors import AdlabError
-from adlab.detectors.base import Detector, DetectorEntry, centre_and_spread, need_rows
+from adlab.detectors.base import Detector, centre_and_spread, need_rows
 
 warnings.filterwarnings(
     "ignore", module=r"sklearn\.mixture|sklearn\.base", message="Best performing|Number of distinct"
@@ -73,43 +72,13 @@ class GaussianMixture(Detector):
     def fit(self, X: Floats) -> Self:
         from sklearn import mixture
 
-        need_rows(X, self.components, f"A mixture of {self.components} bells")
+        need_rows(X, self.components, f"A mixture of {self.components} components")
         self.mean_, self.spread_ = centre_and_spread(X)
         self.model_ = mixture.GaussianMixture(self.components, random_state=self.seed)
         self.model_.fit((X - self.mean_) / self.spread_)
         if not self.model_.converged_:
-            self.notes_ = ("The mixture had not settled after 100 rounds. Try fewer bells.",)
+            self.notes_ = ("The mixture had not settled after 100 rounds. Try fewer components.",)
         return self
 
     def score(self, X: Floats) -> Floats:
         return np.log(self.spread_).sum() - self.model_.score_samples((X - self.mean_) / self.spread_)
-
-
-@dataclass
-class Foreign(Detector):
-    """A user's own PyOD or scikit-learn detector. The original is left unfitted."""
-
-    estimator: Any
-
-    def fit(self, X: Floats) -> Self:
-        from sklearn.base import clone
-
-        self.model_ = clone(self.estimator)
-        if self.model_.get_params().get("random_state", 0) is None:
-            self.model_.set_params(random_state=self.seed)
-        self.model_.fit(X)
-        if not np.allclose(self.score(X[:1]), self.score(X[[0] * 20 + [1]])[0], rtol=1e-4):
-            self.notes_ = ("This detector's score for a row depends on which other rows are scored with it.",)
-        return self
-
-    def score(self, X: Floats) -> Floats:
-        if hasattr(self.model_, "decision_scores_"):  # PyOD's mark; its scores already point our way
-            return self.model_.decision_function(X)
-        return -(getattr(self.model_, "score_samples", None) or self.model_.decision_function)(X)
-
-
-def foreign_entry(estimator: Any) -> DetectorEntry:
-    name = type(estimator).__name__
-    if not hasattr(estimator, "score_samples") and not hasattr(estimator, "decision_function"):
-        raise AdlabError(f"{name} cannot score new rows. For scikit-learn's LOF, pass novelty=True.")
-    return DetectorEntry("own", name, "A detector of your own.", lambda: Foreign(estimator))

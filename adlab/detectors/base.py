@@ -1,7 +1,7 @@
 """What every detector offers, and the one guard that all of them run behind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -42,12 +42,18 @@ class Detector(ABC):
         return {}
 
 
+def one_pass(rows: int, columns: int, /, **settings: Value) -> float:
+    """The effort, in seconds, of a detector that looks at each cell a few times."""
+    return 3e-8 * rows * columns
+
+
 @dataclass(frozen=True)
 class DetectorEntry(Entry[Detector]):
     fails: str = ""
     scale: Scale = SCORE
     quadratic: bool = False
     neural: bool = False
+    effort: Callable[..., float] = one_pass
 
     @property
     def available(self) -> bool:

@@ -15,7 +15,7 @@ MIN_VARIANCE = 1e-10
 
 @dataclass
 class Gaussian(Detector):
-    """One bell curve a feature. p(x) is the product or the mean of their densities, and the score is -ln p(x)."""
+    """One bell curve for each feature. p(x) is the product or the mean of their densities. The score is -ln p(x)."""
 
     combine: str
 
@@ -43,7 +43,10 @@ class Gaussian(Detector):
 
 @dataclass
 class MultivariateGaussian(Detector):
-    """One tilted bell over all features. The score is -ln p(x)."""
+    """p(x) = exp(-(x - μ)ᵀ Σ⁻¹ (x - μ) / 2) / √det(2πΣ), with mean μ and covariance matrix Σ. The score is -ln p(x).
+
+    Along Σ's eigenvectors (`axes_`) the features are independent, and its eigenvalues are their variances.
+    """
 
     ridge: float
 
@@ -51,7 +54,8 @@ class MultivariateGaussian(Detector):
         # Standardising first lets one ridge serve columns of any unit.
         self.mean_, self.spread_ = centre_and_spread(X)
         Z = (X - self.mean_) / self.spread_
-        variances, self.axes_ = np.linalg.eigh(Z.T @ Z / len(Z))
+        Sigma = Z.T @ Z / len(Z)
+        variances, self.axes_ = np.linalg.eigh(Sigma)
         self.variances_ = np.maximum(variances, 0) + self.ridge
         return self
 
@@ -73,9 +77,9 @@ class PCA(Detector):
     def fit(self, X: Floats) -> Self:
         if self.skip >= X.shape[1]:
             raise AdlabError(f"PCA cannot skip {self.skip} of only {X.shape[1]} components. Skip fewer.")
-        self.bell_ = MultivariateGaussian(ridge=1e-6).fit(X)
+        self.gaussian_ = MultivariateGaussian(ridge=1e-6).fit(X)
         return self
 
     def score(self, X: Floats) -> Floats:
-        smallest_first = self.bell_.squared_projections(X)
+        smallest_first = self.gaussian_.squared_projections(X)
         return smallest_first[:, : X.shape[1] - self.skip].sum(axis=1)

@@ -57,20 +57,26 @@ class Counts:
         return _ratio(self.fp, self.fp + self.tn)
 
 
-def bootstrap(counts: Counts, seed: int = 0, draws: int = 4000) -> dict[str, Interval]:
-    """95% intervals from resampling each class on its own, which for flags comes down to two binomial draws."""
-    if counts.recall is None:
-        return {}
-    rng, anomalies = np.random.default_rng(seed), counts.tp + counts.fn
-    tp = rng.binomial(anomalies, counts.recall, draws)
-    fp = rng.binomial(counts.fp + counts.tn, counts.false_alarm_rate or 0, draws)
-    alerts = tp + fp
-    samples = {
-        "precision": tp[alerts > 0] / alerts[alerts > 0],
-        "recall": tp / anomalies,
-        "f1": 2 * tp / (alerts + anomalies),
-    }
-    return {name: tuple(np.quantile(values, [0.025, 0.975])) for name, values in samples.items() if len(values)}
+def share_interval(part: int, whole: int) -> Interval:
+    """Clopper and Pearson's 95% interval, which keeps its coverage however few rows there are."""
+    low, high = stats.binomtest(part, whole).proportion_ci(0.95, "exact")
+    return float(low), float(high)
+
+
+def intervals(counts: Counts) -> dict[str, Interval]:
+    """95% intervals for the figures that are defined.
+
+    F1 = 2J / (1 + J), where J = tp / (tp + fp + fn) is a share of rows, so J's interval gives that of F1.
+    """
+    tp, fp, fn = counts.tp, counts.fp, counts.fn
+    found = {}
+    if counts.precision is not None:
+        found["precision"] = share_interval(tp, tp + fp)
+    if counts.recall is not None:
+        low, high = share_interval(tp, tp + fp + fn)
+        found["recall"] = share_interval(tp, tp + fn)
+        found["f1"] = 2 * low / (1 + low), 2 * high / (1 + high)
+    return found
 
 
 def mean_interval(values: Floats, inflation: float = 1.0) -> Interval:

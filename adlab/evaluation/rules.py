@@ -12,7 +12,7 @@ class Rule(Entry[Threshold]):
     needs_labels: bool = False
     needs_density: bool = False
 
-    def obstacle(self, evidence: Evidence) -> str:
+    def why_unusable(self, evidence: Evidence) -> str:
         if self.needs_labels and not (evidence.sweep.anomalies and evidence.sweep.normals):
             return f"“{self.title}” needs labelled anomalies and normal rows among the validation rows."
         if self.needs_density and not evidence.scale.density:

@@ -106,10 +106,9 @@ def contamination(evidence: Evidence, share: float) -> Threshold:
 def alert_budget(evidence: Evidence, alerts: int) -> Threshold:
     cut = np.searchsorted(evidence.sweep.alerts, alerts, side="right") - 1
     reached = int(evidence.sweep.alerts[cut])
-    ties = reached < min(alerts, int(evidence.sweep.alerts[-1]))
-    return evidence.cut(
-        cut, ties * f"Rows with equal scores move together, so {reached:,} are flagged, not {alerts:,}."
-    )
+    if reached < min(alerts, int(evidence.sweep.alerts[-1])):
+        return evidence.cut(cut, f"Rows with equal scores move together, so {reached:,} are flagged, not {alerts:,}.")
+    return evidence.cut(cut)
 
 
 def robust_z(evidence: Evidence, deviations: float) -> Threshold:

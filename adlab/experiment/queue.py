@@ -11,7 +11,12 @@ from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.value import Experiment
+from adlab.preprocessing import STEPS
+from adlab.preprocessing.preparation import MAX_CATEGORIES
 
+HEAVY_FIT_SECONDS = 1.0
+HEAVY_STUDY_SECONDS = 30.0
+_SECONDS_TO_ENCODE_A_CELL = 5e-8
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 has_turn: ContextVar[bool] = ContextVar("has_turn", default=False)
@@ -60,13 +65,20 @@ def holding(lock: Any, waiting_for: str = "") -> Iterator[None]:
         lock.release()
 
 
+def effort(experiment: Experiment, data: Dataset) -> float:
+    """Rough seconds on one core, from the size of the table that the detector really sees."""
+    columns = sum(min(width, MAX_CATEGORIES) for width in data.widths)
+    per_cell = _SECONDS_TO_ENCODE_A_CELL + sum(STEPS[step.key].effort for step in experiment.steps)
+    detecting = DETECTORS[experiment.detector.key].effort(len(data), columns, **experiment.detector.params)
+    return per_cell * len(data) * columns + detecting
+
+
 def is_heavy(experiment: Experiment, data: Dataset) -> bool:
-    keys: Any = experiment.detector.params.get("members", [experiment.detector.key])
-    rows, columns = data.features.shape
-    is_slow = any(DETECTORS[key].neural or (DETECTORS[key].quadratic and rows > 10_000) for key in keys)
-    return is_slow or rows * columns > 1_000_000
+    return effort(experiment, data) > HEAVY_FIT_SECONDS
 
 
 def queue_for(experiments: Iterable[Experiment], data: Dataset) -> WorkQueue:
     """For a study, or other work that takes many fits or scorings."""
-    return SLOW if any(is_heavy(experiment, data) for experiment in experiments) else ORDINARY
+    efforts = [effort(experiment, data) for experiment in experiments]
+    is_slow = max(efforts, default=0) > HEAVY_FIT_SECONDS or sum(efforts) > HEAVY_STUDY_SECONDS
+    return SLOW if is_slow else ORDINARY

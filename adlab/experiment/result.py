@@ -10,7 +10,7 @@ import pandas as pd
 from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
 from adlab.core.scale import flagged
 from adlab.core.wording import count, decimal, listing
-from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, bootstrap
+from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, intervals
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence, Threshold
@@ -21,7 +21,7 @@ FALLBACK_RULE = choose(RULES, "contamination")
 
 
 def place(rule: Choice, evidence: Evidence) -> Threshold:
-    rule = FALLBACK_RULE if RULES[rule.key].obstacle(evidence) else rule
+    rule = FALLBACK_RULE if RULES[rule.key].why_unusable(evidence) else rule
     return RULES[rule.key].build(evidence, **rule.params)
 
 
@@ -34,7 +34,7 @@ class Evaluation(Counts):
 
     @property
     def intervals(self) -> dict[str, Interval]:
-        return bootstrap(self)
+        return intervals(self)
 
     def as_dict(self) -> dict[str, Any]:
         figures = asdict(self) | {name: getattr(self, name) for name in ("precision", "recall", "f1", "accuracy")}
@@ -47,8 +47,8 @@ class Result:
     def __init__(self, experiment: Experiment, fit: Fit) -> None:
         self.experiment, self.fit, self.data = experiment, fit, fit.data
         self.evidence = Evidence(fit.sweep, fit.tunes_with_labels, fit.train_scores, fit.scale, experiment.costs)
-        self.obstacle = RULES[experiment.rule.key].obstacle(self.evidence)
-        self.rule = FALLBACK_RULE if self.obstacle else experiment.rule
+        self.why_rule_unusable = RULES[experiment.rule.key].why_unusable(self.evidence)
+        self.rule = FALLBACK_RULE if self.why_rule_unusable else experiment.rule
         self.line = place(experiment.rule, self.evidence)
 
     @property
@@ -59,6 +59,11 @@ class Result:
     def threshold(self) -> float:
         """On the displayed scale: ε for the Gaussian detectors."""
         return self.fit.scale.value(self.line.score)
+
+    @property
+    def obstacle(self) -> str:
+        """Another name for `why_rule_unusable`."""
+        return self.why_rule_unusable
 
     @property
     def scores(self) -> Floats:
@@ -83,7 +88,9 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        fallback = self.obstacle and f"{self.obstacle} The top 5% of training scores set the threshold instead."
+        fallback = ""
+        if self.why_rule_unusable:
+            fallback = f"{self.why_rule_unusable} The top 5% of training scores set the threshold instead."
         return list(filter(None, [fallback, self.line.note, self.fit.prepared.too_few_anomalies, *self.fit.notes]))
 
     @property
@@ -91,7 +98,10 @@ class Result:
         if np.any(self.data.labels[self.fit.split.test] != UNKNOWN):
             return ""
         if self.fit.tunes_with_labels:
-            return "No labelled row is held out for testing, so the figures come from the tuning rows and flatter."
+            return (
+                "No labelled row is held out for testing. "
+                "These results are optimistic, because the threshold was tuned on the same rows."
+            )
         return "No labelled row is held out, so there is nothing to check the threshold against."
 
     @property

@@ -62,7 +62,7 @@ class Payload:
         sweep, offered = self.fit.sweep, []
         for key in _WITH_LABELS if sweep.anomalies and sweep.normals else _WITHOUT_LABELS:
             rule = RULES[key]
-            if not rule.obstacle(self.evidence) and (self.axis.linear or not rule.needs_density):
+            if not rule.why_unusable(self.evidence) and (self.axis.linear or not rule.needs_density):
                 param = next((vars(param) for param in rule.params), None)
                 stop = self._stop(rule.build(self.evidence, **rule.complete({})))
                 offered.append({"key": key, "title": rule.title, "help": rule.summary, "param": param, "stop": stop})

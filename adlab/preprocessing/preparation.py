@@ -84,11 +84,11 @@ class Preparation:
                 f"{count(int(missing.sum()), 'missing cell')} took the training median or commonest category: {where}."
             )
         if self.categories:
-            pooled = any(len(known) >= MAX_CATEGORIES for known in self.categories.values())
             notes.append(
                 f"Each category of {listing(self.categories)} became a 0/1 column, which the steps leave alone."
-                + pooled * f" Beyond {MAX_CATEGORIES} a column, the rarest share one."
             )
+            if any(len(known) >= MAX_CATEGORIES for known in self.categories.values()):
+                notes[-1] += f" Where a column has over {MAX_CATEGORIES} categories, the rarest share one."
         unseen = np.array(self.columns)[self.is_category & (coded == UNSEEN).any(axis=0)]
         if len(unseen):
             notes.append(f"Categories of {listing(unseen)} that no training row has count as none of the known ones.")

@@ -18,6 +18,7 @@ Transform = Callable[[Floats], Floats]
 class Step(Entry[Transform]):
     mixes_columns: bool = False
     output_name: str = ""  # set where the outputs are new columns
+    effort: float = 2e-8  # rough seconds for each cell
 
 
 def chapter_log(train: Floats) -> Transform:
@@ -89,8 +90,15 @@ STEPS = Catalogue(
         "Yeo-Johnson",
         "Finds the power that makes each feature most like a bell curve.",
         lambda train: PowerTransformer().fit(train).transform,
+        effort=1e-6,
     ),
-    Step("rank-normal", "Rank to normal", "Replaces each value by its rank, on a bell curve.", rank_to_normal),
+    Step(
+        "rank-normal",
+        "Rank to normal",
+        "Replaces each value by its rank, on a bell curve.",
+        rank_to_normal,
+        effort=4e-7,
+    ),
     Step(
         "pca",
         "PCA",
@@ -99,5 +107,6 @@ STEPS = Catalogue(
         (Param("keep", "Share of variance kept", 0.95, 0.1, 1.0),),
         mixes_columns=True,
         output_name="Component",
+        effort=2e-7,
     ),
 )

@@ -6,7 +6,6 @@ import numpy as np
 from jinja2 import Environment
 
 from adlab import live
-from adlab.detectors import DETECTORS
 from adlab.experiment.result import Result
 from adlab.explanation.kinds import kinds
 from adlab.explanation.reasons import Explainer
@@ -30,5 +29,5 @@ def report(result: Result) -> str:
         alerts=alerts,
         kinds=list(kinds(alerts).items())[:8],
         top=zip(top, result.scores[top].tolist(), explainer.reasons(fit.prepared.coded[top]), strict=True),
-        script=script(result.experiment) if fit.entry.key in DETECTORS else "",
+        script=script(result.experiment),
     )

@@ -21,11 +21,17 @@ AWKWARD = {
     "one column": TRAIN[:60, :1],
     "huge": TRAIN[:60] * 1e200,
 }
+REFUSALS = {}
 
 
 @pytest.fixture(params=DETECTORS.keys())
-def train(request):
-    entry = DETECTORS[request.param]
+def key(request):
+    return request.param
+
+
+@pytest.fixture
+def train(key):
+    entry = DETECTORS[key]
     if not entry.available:
         pytest.skip("needs torch")
 
@@ -39,9 +45,7 @@ def test_an_obvious_outlier_outranks_typical_rows(train):
     trained = train(TRAIN, epochs=40)
     typical, far = trained.score(FRESH), trained.score(FAR)
     assert np.isfinite(typical).all() and np.isfinite(far).all()
-    assert np.median(far) > np.quantile(typical, 0.75)
-    if trained.entry.key != "dagmm":  # its relative errors level off, as its entry tells the user
-        assert far.min() > np.quantile(typical, 0.95)
+    assert far.min() > np.quantile(typical, 0.95)
 
 
 def test_scores_repeat_with_the_seed_and_integers_score_as_floats(train):
@@ -61,13 +65,13 @@ def test_a_row_scores_the_same_alone_in_a_batch_and_from_threads(train, width):
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("case", AWKWARD)
-def test_awkward_data_gives_finite_scores_or_a_plain_message(train, case):
+def test_awkward_data_gives_finite_scores_or_the_expected_refusal(train, key, case):
     X = AWKWARD[case]
-    try:
-        scores = train(X).score(np.vstack([X, X[:1] + 1]))
-    except AdlabError as error:
-        assert str(error).endswith(".") and "\n" not in str(error)
+    if refusal := REFUSALS.get(case, {}).get(key):
+        with pytest.raises(AdlabError, match=refusal):
+            train(X).score(np.vstack([X, X[:1] + 1]))
     else:
+        scores = train(X).score(np.vstack([X, X[:1] + 1]))
         assert scores.shape == (len(X) + 1,) and np.isfinite(scores).all()
 
 

@@ -7,7 +7,7 @@ from sklearn import metrics
 import adlab
 from adlab.core.scale import DENSITY, SCORE, flagged
 from adlab.evaluation.costs import Costs, workload
-from adlab.evaluation.metrics import Counts, bootstrap
+from adlab.evaluation.metrics import Counts
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence
@@ -102,12 +102,6 @@ def test_label_free_rules_cut_where_worked_by_hand():
 def test_what_cannot_be_known_is_undefined():
     assert Counts(0, 0, 3, 5).precision is None and Counts(0, 2, 0, 5).recall is None
     assert Sweep.of(np.arange(3.0), np.zeros(3)).roc_auc is None
-
-
-def test_intervals_exist_for_three_anomalies_and_match_resampling_the_rows():
-    assert np.isfinite(list(bootstrap(Counts(2, 1, 1, 90)).values())).all()
-    recalls = np.random.default_rng(0).choice([1] * 37 + [0] * 9, (5000, 46)).mean(axis=1)
-    assert bootstrap(Counts(37, 4, 9, 81))["recall"] == pytest.approx(np.quantile(recalls, [0.025, 0.975]), abs=0.025)
 
 
 @pytest.mark.parametrize("text, score", [("1e-18", 18 * np.log(10)), ("1e-400", 400 * np.log(10)), (" 1 ", 0)])

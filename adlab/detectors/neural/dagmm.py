@@ -24,6 +24,8 @@ class Model(nn.Module):
         self.assign = nn.Sequential(
             nn.Linear(3, 10), nn.Tanh(), nn.Dropout(0.5), nn.Linear(10, COMPONENTS), nn.Softmax(dim=1)
         )
+        for weights in self.parameters():
+            nn.init.normal_(weights, std=0.02)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """z, and the squared reconstruction error."""
