@@ -12,9 +12,7 @@ from adlab.core.spreadsheet import csv_bytes
 from adlab.datasets import DATASETS, adbench
 from adlab.detectors import DETECTORS
 from adlab.experiment.value import choose
-from adlab.ui import widgets, work
-from adlab.ui.app import navigation
-from adlab.ui.state import uploads
+from adlab.ui import state, widgets, work
 from adlab.ui.state.uploads import Upload
 from adlab.ui.views import ranks
 from adlab.ui.widgets import say
@@ -62,8 +60,7 @@ def details(ranking: Ranking) -> None:
 def figure_1() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         table, name = protocol(ranks.stored())
-        if st.button("Where Quantiles fails: the annulus", icon=":material/arrow_forward:"):
-            navigation.go("failures", case="annulus")
+        widgets.button("Where Quantiles fails: the annulus", lambda: state.go("failures", case="annulus"))
     ranking = work.remember(("figure 1", name), lambda: slices.ranking(table, slices.figure_1_names(table), "roc_auc"))
     ranks.diagram(ranking, "figure-1")
     say.text(
@@ -127,7 +124,7 @@ def explore(all_results: pd.DataFrame, source: Hashable) -> None:
 def keep(table: pd.DataFrame) -> None:
     if slices.described(table).empty:
         raise AdlabError("No run in these results succeeded.")
-    uploads.shelf().put("results", table)
+    st.session_state["own-results"] = table
 
 
 def load(upload: Upload) -> None:
@@ -135,7 +132,7 @@ def load(upload: Upload) -> None:
 
 
 def own_results() -> None:
-    table = uploads.shelf().items.get("results")
+    table = st.session_state.get("own-results")
     with st.expander("Load results, or run a small benchmark", table is None):
         widgets.uploader("A results file from “adlab benchmark”", load, "results")
         options = {

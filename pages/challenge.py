@@ -17,12 +17,13 @@ from adlab.ui.state import choosing
 from adlab.ui.state.uploads import Upload
 from adlab.ui.views import lecturer
 from adlab.ui.widgets import say
+from adlab.workspace import Database
 
 me = st.session_state.setdefault("player", {"nickname": "", "code": readable_secret(3), "receipts": {}})
 
 
 def start_practice() -> None:
-    st.session_state.practice = Store(None)
+    st.session_state.practice = Store(Database())
     st.session_state.practice.open_round("Practice round", choose(DATASETS, lecturer.USUAL_SET), 5)
     me["receipts"].pop((True, 1), None)
 
@@ -31,7 +32,7 @@ def use_training_rows(rows: task.Rows, round_: Round) -> None:
     choosing.receive(
         Upload(csv_bytes(rows.train), f"round-{round_.id}-train.csv"), Reading(roles={task.LABEL: "label"})
     )
-    st.session_state.go_to = "threshold"
+    state.go("threshold")
 
 
 def enter(round_: Round, method: str, scores: Callable[[], Floats]) -> None:

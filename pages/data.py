@@ -3,52 +3,58 @@ import streamlit as st
 
 from adlab.charts.histograms import histograms
 from adlab.core.wording import listing, percent
+from adlab.experiment.cache import remember
+from adlab.experiment.evaluate import prepare
 from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
-from adlab.studies.features import best_first, column_profiles
-from adlab.ui import runs, state, widgets
+from adlab.studies.features import preparation_notes, ranked_profiles
+from adlab.ui import state, widgets
 from adlab.ui.state import uploads
+from adlab.ui.state.settings import Option
 from adlab.ui.views import preview
 from adlab.ui.widgets import rows, say
-from adlab.ui.work import remember
 
 PER_PAGE = 9
+VALUES = Option("values", "Values", options={"before": "Before preprocessing", "after": "After preprocessing"})
+FIRST_FEATURE = Option("from", "Features")
 
 say.heading("Data", "Which features tell the anomalies apart?")
-preview.draft()
-experiment, data, own = state.experiment(), state.dataset(), uploads.own_file()
-if own and data is own.data:
+experiment, data = state.experiment(), state.dataset()
+if experiment.file:
+    table = uploads.open_file(experiment.file).table
     say.text(f"{data.title}: {data.size}.")
-    preview.warnings(own.table)
-    if (fold := widgets.folded("How the file was read", "preview", expanded=True)).open:
+    preview.warnings(table)
+    if (fold := widgets.folded("How the file was read", "reading", expanded=True)).open:
         with fold:
-            preview.choices(own.table)
+            preview.choices(table)
 
-prepared = runs.prepared(experiment, data)
+prepared = prepare(experiment, data)
 answer = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):
-    after = widgets.switch("Values", ["Before preprocessing", "After preprocessing"], "values") == "After preprocessing"
-    key = (data.digest, experiment.preparation_key, after)
-    profiles = remember(("profiles", key), lambda: best_first(column_profiles(prepared, after)), "Counting values")
-    pages = -(-len(profiles) // PER_PAGE)
-    page = st.pagination(pages, key=f"features-{pages}") if pages > 1 else 1
+    profiles = remember(ranked_profiles, prepared, widgets.tabs(VALUES) == "after", title="Counting values")
+    total = len(profiles)
+    pages = {
+        first: f"Features {first} to {min(first + PER_PAGE - 1, total)}" for first in range(1, total + 1, PER_PAGE)
+    }
+    first = 1
+    if len(pages) > 1:
+        first = widgets.select(FIRST_FEATURE.but(options=pages), label_visibility="collapsed", width=210)
 with answer:
     if (overlap := profiles[0].overlap) is not None:
         say.answer(f"{profiles[0].name} separates them best: there the two classes overlap by {percent(overlap)}.")
     say.warnings([data.label_situation, prepared.too_few_anomalies])
 
-shown = profiles[(page - 1) * PER_PAGE : page * PER_PAGE]
-widgets.chart(
-    remember(("histograms", key, page), lambda: histograms(shown)), "A histogram of each feature", "histograms"
-)
+figure = remember(histograms, profiles[first - 1 : first - 1 + PER_PAGE])
+widgets.chart(figure, "A histogram of each feature", "histograms")
 steps = listing(STEPS.title(step.key) for step in experiment.steps) or "none"
 say.aside(
     "Bars show each class's own share of rows. The end bars also hold the most extreme 0.5%.",
+    "The test rows are left out, so that they play no part in your choices." if len(prepared.split.test) else "",
     f"Steps, fitted on the training rows only: {steps}.",
-    *remember(("preparation notes", key), lambda: prepared.preparation.notes(prepared.coded)),
+    *remember(preparation_notes, prepared),
 )
 
-if (fold := widgets.folded("The table and its split", "table")).open:
+if (fold := widgets.folded("The whole table and its split, test rows included", "table")).open:
     with fold:
         say.text(f"{SPLITS.title(experiment.split.key)}: {SPLITS[experiment.split.key].summary}")
         widgets.table(prepared.part_sizes, "Rows in each part")

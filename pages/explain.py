@@ -1,86 +1,53 @@
-import numpy as np
 import streamlit as st
 
-from adlab.charts import basic
-from adlab.core.arrays import sample_rows
-from adlab.core.wording import count, percent
+from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
-from adlab.explanation.kinds import diverse, kinds, weightiest
-from adlab.ui import runs, state, widgets
-from adlab.ui.views import one_row, reviewing
-from adlab.ui.widgets import rows, say
+from adlab.explanation.remembered import most_unusual
+from adlab.studies.features import without_test_labels
+from adlab.ui import state, widgets
+from adlab.ui.state.settings import Flag, Number, Option
+from adlab.ui.views import alerts, one_row, reviewing
+from adlab.ui.widgets import say
+
+VIEW = Option("view", "View", options={"row": "One row", "kinds": "Kinds of alert", "review": "Review"})
+ROW = Number("row", "Any row, by number", low=1)
+LISTED = Option(
+    "list",
+    "Rows",
+    options={"examples": "An example of each kind", "diverse": "Diverse top ten", "top": "Plain top ten"},
+)
+TEST_LABELS = Flag("test", "Show the labels of test rows")
 
 
 def pick_row(result: Result) -> int:
-    top = result.by_score(np.arange(len(result.data)))[:100].tolist()
-    row = (state.number_in_url("row", len(result.data)) or top[0] + 1) - 1
-    options = {"label_visibility": "collapsed", "options": top if row in top else [row, *top], "width": 260}
+    """Rows count from 1 on screen and in the URL, and from 0 in the code."""
+    top = remember(most_unusual, result.fit, 100)
+    setting = ROW.but(default=top[0] + 1, high=len(result.data))
+    row = setting.value - 1
 
-    def title(shown: int) -> str:
-        return result.data.row_name(shown) + (f", no. {top.index(shown) + 1} most unusual" if shown in top else "")
+    def choose(number: int) -> None:
+        state.go("explain", row=number)  # also for the default row, which another detector would change
 
-    widgets.bound(
-        st.selectbox,
-        "An unusual row",
-        row,
-        lambda new: state.write_url(row=new + 1),
-        "top-row",
-        format_func=title,
-        **options,
-    )
+    titles = {} if row in top else {row + 1: result.data.row_name(row)}
+    titles |= {each + 1: f"{result.data.row_name(each)}, no. {place} most unusual" for place, each in enumerate(top, 1)}
+    widgets.pick("An unusual row", row + 1, titles, choose, "top-row", label_visibility="collapsed", width=260)
     limits = {"min_value": 1, "max_value": len(result.data), "width": 130, "label_visibility": "collapsed"}
-    widgets.bound(
-        st.number_input, "Any row, by number", row + 1, lambda new: state.write_url(row=new), "any-row", **limits
-    )
+    widgets.bound(st.number_input, ROW.title, row + 1, choose, "any-row", **limits)
     return row
-
-
-def kinds_of_alert(result: Result) -> None:
-    reasons = runs.alert_reasons(result)
-    if not reasons:
-        say.answer("Nothing is flagged at this threshold.")
-        return
-    groups = kinds(reasons)
-    (commonest, its_rows), alerts = next(iter(groups.items())), len(result.alerts)
-    which = (
-        f"The {len(reasons):,} most anomalous of {alerts:,} alerts" if len(reasons) < alerts else count(alerts, "alert")
-    )
-    say.answer(
-        f"{which}: {count(len(groups), 'kind')}. The commonest, "
-        f"{percent(len(its_rows) / len(reasons))} of them: {commonest}."
-    )
-
-    def why(listed: np.ndarray) -> dict[str, list[str]]:
-        return {"Kind": [reasons[row].kind for row in listed], "Reason": [reasons[row].sentence for row in listed]}
-
-    shown = widgets.switch("Rows", ["An example of each kind", "Diverse top ten", "Plain top ten"], "alert-rows")
-    if shown == "An example of each kind":
-        sizes = [len(group) for group in groups.values()]
-        examples = [group[0] for group in groups.values()]
-        rows.row_table(
-            result.data, examples, shown, "kinds", lambda listed: {"Alerts": sizes[: len(listed)]} | why(listed)
-        )
-    else:
-        rows.row_table(
-            result.data, diverse(reasons, 10) if shown == "Diverse top ten" else list(reasons)[:10], shown, "top", why
-        )
-    if len(columns := weightiest(reasons, ~result.fit.preparation.is_category)[:2]) == 2:
-        plotted = np.union1d(list(reasons), sample_rows(np.arange(len(result.data)), 1000))
-        x, y = result.fit.prepared.coded[plotted][:, columns].T
-        names = [result.fit.preparation.columns[column] for column in columns]
-        figure = basic.scatter(basic.class_points(x, y, result.data.labels[plotted], plotted), *names)
-        rows.row_scatter(figure, "Rows on the two columns that weigh most", "alerts")
 
 
 say.heading("Explain", "Why was this row flagged?")
 result = state.result()
-with st.container(horizontal=True):
-    view = widgets.switch("View", ["One row", "Kinds of alert", "Review"], "explain-view")
-    row = pick_row(result) if view == "One row" else 0
-if view == "One row":
-    one_row.show(result, row)
-elif view == "Kinds of alert":
-    kinds_of_alert(result)
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = widgets.tabs(VIEW)
+    row = pick_row(result) if view == "row" else 0
+    labels = without_test_labels(result.fit.prepared)
+    if view != "review" and not result.why_no_test and widgets.toggle(TEST_LABELS):
+        labels = result.data.labels
+if view == "row":
+    one_row.show(result, row, labels)
+elif view == "kinds":
+    alerts.show(result, labels, LISTED)
 else:
     reviewing.show(result)
 say.aside(result.data.label_situation)

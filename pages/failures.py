@@ -11,7 +11,7 @@ from adlab.studies.features import profile
 from adlab.teaching import gallery
 from adlab.teaching.gallery import CASES, Case, Point
 from adlab.ui import state, widgets, work
-from adlab.ui.app import navigation
+from adlab.ui.state.settings import Option
 from adlab.ui.views import surfaces
 from adlab.ui.widgets import say
 
@@ -84,20 +84,23 @@ def one_case(case: Case, settings: dict[str, float]) -> None:
             lambda: histograms([profile(name, data.features[name].to_numpy(), data.labels) for name in ("x", "y")]),
         )
         widgets.chart(figure, "The histograms of x and y", "marginals")
-    if st.button("Open this case on the other pages"):
+
+    def open_case() -> None:
         state.put(experiments[0])
-        navigation.go("threshold")
+        state.go("threshold")
+
+    widgets.button("Open this case on the other pages", open_case)
 
 
 say.heading("Failure cases", "What does each detector fail to see?")
 titles = {key: case.title for key, case in CASES.items()} | {ALL: "Overview of all cases"}
-key = state.key_in_url("case", titles)
+key = Option("case", "Case", options=titles).value
 with st.container(horizontal=True, gap="medium"):
     widgets.bound(
         st.selectbox,
         "Case",
         key,
-        lambda new: state.write_url(case=new),
+        Option("case", "Case", options=titles).set,
         "case",
         options=titles,
         format_func=titles.get,

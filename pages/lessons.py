@@ -1,85 +1,91 @@
-from typing import Any
-
-import pandas as pd
 import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
+from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import Step
-from adlab.ui import state, widgets
+from adlab.ui import widgets
+from adlab.ui.state import url
+from adlab.ui.state.settings import Number, Option
+from adlab.ui.state.visitor import workspace
 from adlab.ui.views import stage
 from adlab.ui.views.stage import Stage
 from adlab.ui.widgets import say
 
-lessons, mistakes = stage.lessons()
-progress: dict[tuple[str, int], dict[str, Any]] = st.session_state.setdefault("lesson progress", {})
+LESSON = Option("lesson", "Lesson")
+STEP = Number("step", "Step", default=1, low=1)
 
 
-def answers() -> pd.DataFrame:
-    columns = ["Lesson", "Step", "Question", "Prediction", "Answer", "Goal met"]
-    return pd.DataFrame([done for _, done in sorted(progress.items()) if "Prediction" in done], columns=columns)
+def note(**changes: object) -> None:
+    answers.update(key, number, changes)
 
 
-def predict(step: Step, done: dict[str, Any]) -> None:
-    say.answer(step.question)
-    with st.container(horizontal=True):
-        for choice in step.choices:
-            st.button(say.literal(choice), on_click=done.update, args=[{"Prediction": choice}])
-    say.aside("Choose one, and you get the real thing to try.")
-
-
-@st.fragment
-def try_it(step: Step, done: dict[str, Any]) -> None:
-    current: Stage = done.get("stage", Stage(step))
-    say.text(f"{step.question} You said: {done['Prediction']}.")
-    with st.container():
-        if "Answer" in done:
-            known = Stage(step).facts()
-            say.verdict(done["Answer"] == done["Prediction"], f"The answer: {done['Answer']}. {step.revealed(known)}")
-        if step.goal:
-            met = step.goal.is_met(current.facts())
-            done["Goal met"] = met or done.get("Goal met", False)
-            say.verdict(met or None, f"{'Goal met' if met else 'Your goal'}: {step.goal.text}")
-    current.draw(lambda changed: done.update(stage=changed), f"stage-{key}-{number}")
-    if "Answer" not in done:
-        st.button(
-            "Reveal the answer",
-            type="primary",
-            on_click=lambda: done.update(Answer=step.right_choice(Stage(step).facts())),
-        )
+def keep_changes() -> None:
+    note(tried=stage.tried())
 
 
 def go(lesson: str, step: int) -> None:
-    state.write_url(lesson=lesson, step=step)
+    tried = answers.of(lesson, step).get("tried", {})
+    url.show(url.view().with_settings(dict.fromkeys(stage.tried()) | tried | {"lesson": lesson, "step": str(step)}))
+
+
+def reset() -> None:
+    answers.clear(key, number)
+    go(key, number)
+
+
+def predict(step: Step) -> None:
+    say.answer(step.question)
+    with st.container(horizontal=True):
+        for place, choice in enumerate(step.choices):
+            widgets.button(say.literal(choice), lambda said: note(prediction=said), choice, key=f"choice-{place}")
+    say.aside("Choose an answer. Then you can try it yourself.")
+
+
+@widgets.fragment
+def try_it(step: Step) -> None:
+    done = answers.of(key, number)
+    if "prediction" not in done:  # it was reset in another tab
+        st.rerun()
+    say.text(f"{step.question} You said: {done['prediction']}.")
+    verdicts = st.container()
+    if "answer" in done:
+        with verdicts:
+            revealed = step.revealed(Stage(step).facts())
+            say.verdict(done["answer"] == done["prediction"], f"The answer: {done['answer']}. {revealed}")
+    stage.controls(step, keep_changes, f"stage-{key}-{number}")
+    current = stage.as_tried(step)
+    current.draw(keep_changes, f"stage-{key}-{number}")
+    if step.goal:
+        met = step.goal.is_met(current.facts())
+        if met and not done.get("goal_met"):
+            note(goal_met=True)
+        with verdicts:
+            say.verdict(met or None, f"{'Goal met' if met else 'Your goal'}: {step.goal.text}")
+    if "answer" not in done:
+        widgets.button("Reveal the answer", lambda: note(answer=step.right_choice(Stage(step).facts())), type="primary")
 
 
 say.heading("Lessons", "Predict, try it, then see why.")
+lessons, mistakes = stage.lessons()
 say.warnings(mistakes)
-key = state.key_in_url("lesson", lessons)
+answers = Answers(workspace())
+titles = {name: f"{place}. {each.title}" for place, (name, each) in enumerate(lessons.items(), 1)}
+key = LESSON.but(options=titles).value
 lesson = lessons[key]
-number = state.number_in_url("step", len(lesson.steps)) or 1
-go(key, number)
+number = STEP.but(high=len(lesson.steps)).value
 step = lesson.steps[number - 1]
-done = progress.setdefault((key, number), {})
-done.update(Lesson=lesson.title, Step=number, Question=step.question)
 every_step = [(name, place) for name, each in lessons.items() for place in range(1, len(each.steps) + 1)]
 here = every_step.index((key, number))
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    titles = {name: f"{place}. {each.title}" for place, (name, each) in enumerate(lessons.items(), 1)}
-    options = {"options": titles, "format_func": titles.get, "width": 380, "label_visibility": "collapsed"}
-    widgets.bound(st.selectbox, "Lesson", key, lambda name: go(name, 1), "lesson", **options)
-    st.button("Back", on_click=go, args=every_step[here - 1], disabled=not here)
-    st.button("Next", on_click=go, args=every_step[(here + 1) % len(every_step)], disabled=here + 1 == len(every_step))
-    st.button("Reset this step", on_click=done.clear, type="tertiary")
-    widgets.download("My answers", lambda: csv_bytes(answers()), "answers.csv", type="tertiary")
-    if not st.session_state.projector:
-        st.button("Projector", on_click=st.session_state.update, args=[{"projector": True}], type="tertiary")
+    widgets.pick(LESSON.title, key, titles, lambda name: go(name, 1), "lesson", width=380, label_visibility="collapsed")
+    widgets.button("Back", go, *every_step[here - 1], disabled=here == 0)
+    widgets.button("Next", go, *every_step[(here + 1) % len(every_step)], disabled=here + 1 == len(every_step))
+    widgets.button("Reset this step", reset, type="tertiary")
+    widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
 say.section(f"Step {number} of {len(lesson.steps)}: {step.title}")
 say.text(step.text)
-if "Prediction" in done:
-    done.get(
-        "stage", Stage(step)
-    ).facts()  # computed outside the fragment, where progress and refusals have their place
-    try_it(step, done)
+if "prediction" in answers.of(key, number):
+    try_it(step)
 else:
-    predict(step, done)
+    predict(step)

@@ -3,6 +3,7 @@ import streamlit as st
 from adlab.core.wording import decimal
 from adlab.experiment.result import Result
 from adlab.ui import state, widgets
+from adlab.ui.app import sidebar
 from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.control import threshold_control
 
@@ -14,7 +15,7 @@ def test_rows(result: Result) -> None:
             f"F1 on the rows that you tuned on is {decimal(result.validation.f1)}. Report the test figure, and look "
             "at it once: a threshold moved to improve it is tuned on the test rows too.",
             f"Whatever the threshold, ROC-AUC is {decimal(result.test.roc_auc, 3)} and average precision is "
-            f"{decimal(result.test.average_precision, 3)}. The intervals come from resampling each class.",
+            f"{decimal(result.test.average_precision, 3)}.",
         )
 
 
@@ -27,13 +28,13 @@ def listed_rows(result: Result) -> None:
         say.text("There are none at this threshold.")
 
 
-@st.fragment
+@widgets.fragment
 def live_part() -> None:
+    if sidebar.is_out_of_date():
+        st.rerun()
     result = state.result()
     threshold_control(result, state.put, "threshold")
     with st.container():
-        if problem := st.session_state.pop("problem", ""):
-            say.error(problem)
         say.warnings([*result.notes, result.data.label_situation])
     if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
         with fold:
@@ -42,9 +43,8 @@ def live_part() -> None:
     if (fold := widgets.folded(title, "listed-rows")).open:
         with fold:
             listed_rows(result)
-    state.write_url()
 
 
 say.heading("Threshold", "Where should the line go? Drag it and see.")
-state.result()  # fits outside the fragment, where progress and refusals have their place
+state.result()  # fits outside the fragment, where the progress bar has its place
 live_part()

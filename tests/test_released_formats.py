@@ -14,6 +14,7 @@ from adlab.sharing import link, saved
 from adlab.teaching.challenge.store import Store
 from adlab.teaching.lessons.files import read_lesson
 from adlab.ui.views.stage import Stage
+from adlab.workspace import Host
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORDED = [json.loads(line) for line in (SAMPLES / "recorded-runs-1.jsonl").read_text().splitlines()]
@@ -39,7 +40,7 @@ def test_a_link_and_a_saved_experiment_give_the_recorded_result(recorded):
 def test_a_challenge_database_opens_whole(tmp_path):
     database = sqlite3.connect(tmp_path / "challenge.sqlite", isolation_level=None)
     database.executescript((SAMPLES / "challenge-1-two-rounds.sql").read_text())
-    store = Store(tmp_path / "challenge.sqlite")
+    store = Store(Host(tmp_path, 7).database)
     assert [(each.title, bool(each.closed)) for each in store.rounds().values()] == [
         ("Open round", False),
         ("Closed round", True),

@@ -21,6 +21,10 @@ def serve(
     headless: Annotated[bool, Option("--headless", help="Do not open a browser.")] = False,
     classroom: Annotated[bool, Option("--classroom", help="Serve the local network, and print a QR code.")] = False,
     lessons: Annotated[Path | None, Option(exists=True, file_okay=False, help="A folder of your own lessons.")] = None,
+    keep_days: Annotated[
+        float | None,
+        Option(min=0, help="Days for which an unused upload is kept. The default is 7; 0 keeps it in memory only."),
+    ] = None,
 ) -> None:
     """Explore anomaly detection on tables. With no command, opens the dashboard."""
     if context.invoked_subcommand:
@@ -29,6 +33,8 @@ def serve(
     port = _free_port(host, [port] if port else list(USUAL_PORTS))
     if lessons:
         os.environ["ADLAB_LESSONS"] = str(lessons.resolve())
+    if keep_days is not None:
+        os.environ["ADLAB_KEEP_DAYS"] = str(keep_days)
     if classroom:
         import segno
 

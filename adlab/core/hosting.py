@@ -5,6 +5,13 @@ import secrets
 
 CACHE_BYTES = int(os.environ.get("ADLAB_CACHE_MB", 500)) * 2**20
 UPLOAD_BYTES = int(os.environ.get("ADLAB_UPLOAD_MB", 2000)) * 2**20
+VISITOR_BYTES = int(os.environ.get("ADLAB_VISITOR_MB", 1000)) * 2**20
+DISK_BYTES = int(os.environ.get("ADLAB_DISK_MB", 10_000)) * 2**20
+USUAL_KEEP_DAYS = 7
+
+
+def keep_days() -> float:
+    return float(os.environ.get("ADLAB_KEEP_DAYS", USUAL_KEEP_DAYS))
 
 
 def readable_secret(groups: int) -> str:

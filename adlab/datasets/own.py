@@ -59,5 +59,7 @@ def from_table(table: Table) -> Dataset:
         severity=_severity(table) if parts is None else None,
         parts=parts,
         source=table.source,
+        sheet=table.used.get("sheet", ""),
+        records=table.records if parts is None else None,
         notes=tuple(table.findings),
     )

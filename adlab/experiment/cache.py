@@ -25,6 +25,7 @@ LATER_GROWTH = 200_000  # bytes, for what a value computes on first use and keep
 _cache: LRUCache[Hashable, tuple[Any, int]] = LRUCache(CACHE_BYTES, getsizeof=lambda entry: entry[1])
 _lock = threading.Lock()
 _under_way: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_other_stores: list[Callable[[str], None]] = []
 
 
 def key_of(value: Any) -> Hashable:
@@ -76,3 +77,11 @@ def forget(digest: str) -> None:
     with _lock:
         for key in [key for key in _cache if digest in repr(key)]:
             del _cache[key]
+    for release in _other_stores:
+        release(digest)
+
+
+def on_forget(release: Callable[[str], None]) -> Callable[[str], None]:
+    """Registers a function that drops what is held elsewhere of a file."""
+    _other_stores.append(release)
+    return release

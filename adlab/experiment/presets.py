@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from adlab.core.arrays import NORMAL
 from adlab.core.catalogue import Catalogue, Entry
+from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
+from adlab.experiment.splits import SPLITS
 from adlab.experiment.value import Choice, Experiment, key_and_params
 
+RECIPE_FIELDS = ("split", "steps", "detector", "rule")
 ANOMALIES_FOR_THREE_PARTS = 10
 TWO_PARTS = "normal-only:validation=1"
 ALL_ROWS_TRAIN = "unsupervised:train=1:validation=0"
@@ -19,7 +24,7 @@ class Recipe:
     rule: str
     tuned: dict[str, tuple[str, str]] = field(default_factory=dict)  # detector key -> its settings and its rule
 
-    def detector_and_rule(self, detector: str | Choice) -> dict[str, object]:
+    def detector_and_rule(self, detector: object) -> dict[str, object]:
         key, params = key_and_params(detector)
         settings, rule = self.tuned.get(key, (key, self.rule))
         return {"detector": {"key": key, "params": key_and_params(settings)[1] | params}, "rule": rule}
@@ -54,9 +59,7 @@ PRESETS: Catalogue[Entry[Recipe]] = Catalogue(
 )
 
 
-def from_preset(
-    preset: str, data: Dataset, dataset: str | Choice | None, detector: str | Choice = "gaussian"
-) -> Experiment:
+def from_preset(preset: str, data: Dataset, dataset: str | Choice | None, detector: object = "gaussian") -> Experiment:
     recipe = PRESETS[preset].build(data)
     fields = {"dataset": dataset, "file": data.source, "split": recipe.split, "steps": recipe.steps}
     return Experiment.parse(fields | recipe.detector_and_rule(detector))
@@ -64,6 +67,28 @@ def from_preset(
 
 def default_preset(dataset: str | Choice | None) -> str:
     return "chapter" if dataset and key_and_params(dataset)[0] == "wisconsin" else "recommended"
+
+
+def usual_experiment(data: Dataset, dataset: Choice | None, detector: object = "gaussian") -> Experiment:
+    return from_preset(default_preset(dataset), data, dataset, detector)
+
+
+def is_unchanged(experiment: Experiment, preset: str, data: Dataset) -> bool:
+    """Whether it is exactly what the preset gives for its detector."""
+    made = from_preset(preset, data, experiment.dataset, experiment.detector.key)
+    return all(getattr(made, name) == getattr(experiment, name) for name in RECIPE_FIELDS)
+
+
+def possible_splits(data: Dataset) -> list[str]:
+    """Those that leave rows to train on."""
+
+    def works(key: str) -> bool:
+        try:
+            return len(SPLITS[key].build(data, np.random.default_rng(0), **SPLITS[key].complete({})).train) > 1
+        except AdlabError:
+            return False
+
+    return [entry.key for entry in SPLITS if works(entry.key)]
 
 
 def preset_of(experiment: Experiment, data: Dataset) -> str | None:
@@ -75,7 +100,7 @@ def preset_of(experiment: Experiment, data: Dataset) -> str | None:
     return None
 
 
-def with_detector(experiment: Experiment, data: Dataset, detector: str | Choice) -> Experiment:
+def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Experiment:
     """Another detector, set up as the preset would. A rule that the user chose stays if it can."""
     recipe = PRESETS[preset_of(experiment, data) or "recommended"].build(data)
     usual = experiment.but(**recipe.detector_and_rule(experiment.detector))

@@ -136,7 +136,7 @@ def _check_lengths(body: pd.DataFrame, width: int, sheet: Sheet) -> None:
 
 
 def find_table(sheet: Sheet, reading: Reading) -> pd.DataFrame:
-    """The data rows under their names. What is left out goes into the sheet's notes."""
+    """The data rows under their names, indexed by their place in the file. The sheet's notes say what is left out."""
     grid = sheet.cells.apply(trimmed)
     filled = grid.notna() & (grid != "")
     if not filled.to_numpy().any():
@@ -175,4 +175,4 @@ def find_table(sheet: Sheet, reading: Reading) -> pd.DataFrame:
     kept = grid.columns[(names.fillna("") != "") | (body.notna() & (body != "")).any(axis=0)]
     if len(kept) < sheet.cells.shape[1]:
         sheet.notes.append(f"{count(sheet.cells.shape[1] - len(kept), 'blank column')} left out.")
-    return body[kept].set_axis(column_names(names[kept], sheet), axis=1).reset_index(drop=True)
+    return body[kept].set_axis(column_names(names[kept], sheet), axis=1)

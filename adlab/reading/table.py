@@ -40,6 +40,8 @@ class Table:
             frame = find_table(sheet, self.reading)
         else:
             frame = sheet.cells.set_axis(column_names(sheet.cells.columns, sheet), axis=1).reset_index(drop=True)
+        self.records = frame.index.to_numpy()
+        frame = frame.reset_index(drop=True)
         check_shape(*frame.shape)
         if frame.empty:
             raise AdlabError("The file holds no rows.")

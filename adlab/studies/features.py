@@ -71,9 +71,10 @@ def profile(
 
 
 def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
-    """In the columns' order."""
+    """In the columns' order. The test rows are left out."""
     preparation, data = prepared.preparation, prepared.data
-    rows = sample_rows(np.arange(len(data)), min(50_000, MOST_CELLS // len(preparation.columns)))
+    seen = np.setdiff1d(np.arange(len(data)), prepared.split.test, assume_unique=True)
+    rows = sample_rows(seen, min(50_000, MOST_CELLS // len(preparation.columns)))
     values, labels = prepared.coded[rows], data.labels[rows]
     if after_steps:
         columns = zip(preparation.names, preparation.transform(values).T, preparation.prepared_train.T, strict=True)
@@ -85,5 +86,17 @@ def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
     ]
 
 
-def best_first(profiles: list[Profile]) -> list[Profile]:
+def ranked_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
+    """The feature that separates the classes best comes first."""
+    profiles = column_profiles(prepared, after_steps)
     return sorted(profiles, key=lambda profile: 1 if profile.overlap is None else profile.overlap)
+
+
+def without_test_labels(prepared: Prepared) -> Ints:
+    labels = prepared.data.labels.copy()
+    labels[prepared.split.test] = UNKNOWN
+    return labels
+
+
+def preparation_notes(prepared: Prepared) -> list[str]:
+    return prepared.preparation.notes(prepared.coded)

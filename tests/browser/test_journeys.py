@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from adlab.teaching.challenge.store import Store
 from adlab.ui.app.navigation import GROUPS, TITLES
+from adlab.workspace import Database
 from benchmarks.harness import serving, settle
 
 expect.set_options(timeout=30_000)
@@ -123,7 +124,7 @@ def test_classroom_mode_prints_its_address_and_hides_a_rounds_secrets(open_page)
         page.get_by_role("button", name="Enter the sidebar").click()
         expect(page.get_by_text("Recorded")).to_be_visible()
         assert "Is anomaly" not in pd.read_csv(saved_by(page, "Test"))
-        store = Store(server.log.parent / "challenge.sqlite")
+        store = Store(Database(server.log.parent / "workspace.sqlite"))
         store.close(1)
         before, secret = b"".join(received), store.revealed(1)[0]
         assert b"Team one" in before and secret.encode() not in before and b"Private" not in before

@@ -1,32 +1,60 @@
 import html
+import json
 import re
 import runpy
+import secrets
 import sys
 from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from adlab.sharing import link
 from adlab.ui.app import navigation
+from adlab.ui.state import visitor
 
 # AppTest neither runs an st.App nor switches among pages made inside it, so the page is chosen here.
 SCRIPT = "from adlab.ui.app.server import main\nmain()"
 
 
 class Visitor:
-    def __init__(self, pages, page, query):
-        self.app, self._pages = AppTest.from_string(SCRIPT, default_timeout=300), pages
-        self.app.query_params.update(query)
-        self.open(page)
+    """One tab. It does for the app what a browser would: it sends the cookie, and keeps the address bar."""
 
-    def open(self, page, **query):
-        self._pages.current = page
-        self.app.query_params.update(query)
+    active = None
+
+    def __init__(self, page, query, cookie=None):
+        self.app = AppTest.from_string(SCRIPT, default_timeout=300)
+        self.cookie = cookie or secrets.token_urlsafe(32)
+        self.go_to(page, query)
+
+    @property
+    def query(self):
+        return {key: value if isinstance(value, str) else value[-1] for key, value in self.app.query_params.items()}
+
+    def go_to(self, page, query):
+        """As Back does, or an address typed in."""
+        self.page = page
+        self.app.query_params = dict(query)
         return self.run()
 
+    def open(self, page, **settings):
+        """As the navigation does."""
+        return self.go_to(page, settings)
+
+    def reloaded(self):
+        return Visitor(self.page, self.query, self.cookie)
+
     def run(self):
+        Visitor.active = self
         self.app.run()
         assert not self.app.exception, "\n".join([self.app.exception[0].message, *self.app.exception[0].stack_trace])
+        address = json.loads(self.app.get("bidi_component")[0].proto.json)
+        if "destination" in address:
+            target = urlsplit(address["destination"])
+            return self.go_to(target.path.strip("/") or "threshold", parse_qsl(target.query, keep_blank_values=True))
+        if "complete" in address:
+            self.app.query_params = dict(parse_qsl(address["complete"], keep_blank_values=True))
         assert "<h1>" in self.markup
         return self
 
@@ -44,7 +72,7 @@ class Visitor:
 
     @property
     def experiment(self):
-        return self.app.session_state["experiment"]
+        return link.from_query(self.query)
 
     def widget(self, label):
         kinds = (
@@ -74,9 +102,8 @@ class Visitor:
         return self.run()
 
     def unfold(self, *keys):
-        for key in keys:
-            self.app.session_state[key] = True
-        return self.run()
+        self.app.session_state["settings-fold"] = True
+        return self.go_to(self.page, self.query | {f"show-{key}": "1" for key in keys})
 
     def upload(self, name, raw, label="CSV, Excel"):
         return self.set(label, (name, raw, "application/octet-stream"))
@@ -84,20 +111,13 @@ class Visitor:
 
 @pytest.fixture
 def visit(monkeypatch):
-    class Pages:
-        current = "threshold"
-
-    def go(name, **params):
-        Pages.current = name
-        navigation.st.query_params.update(params)
-        navigation.st.rerun()
-
     def current_page():
-        path = navigation.ROOT / "pages" / f"{Pages.current}.py"
-        return SimpleNamespace(title=Pages.current, url_path=Pages.current, run=lambda: runpy.run_path(path))
+        name = Visitor.active.page
+        path = navigation.ROOT / "pages" / f"{name}.py"
+        return SimpleNamespace(title=name, url_path=name, run=lambda: runpy.run_path(path))
 
     # AppTest leaves its script as __main__, which a later test's worker processes would run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    monkeypatch.setattr(navigation, "go", go)
     monkeypatch.setattr(navigation, "current_page", current_page)
-    return lambda page="threshold", **query: Visitor(Pages, page, query)
+    monkeypatch.setattr(visitor, "cookie", lambda: Visitor.active.cookie)
+    return lambda page="threshold", **query: Visitor(page, query)

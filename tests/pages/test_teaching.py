@@ -2,11 +2,9 @@ import pytest
 
 from adlab.benchmarking.runner import CLASSIC
 from adlab.benchmarking.slices import ALL_TYPES
-from adlab.core.hosting import PASSPHRASE
+from adlab.experiment.evaluate import evaluate
 from adlab.preprocessing import STEPS
 from adlab.teaching.lessons.files import lesson_files, read_lessons
-from adlab.ui import runs
-from adlab.ui.views import lecturer
 from adlab.ui.views.stage import Stage
 
 LESSONS, _ = read_lessons(lesson_files(None))
@@ -25,17 +23,17 @@ reveal = "It misses $missed."
 """
 
 
-def reachable(stage):
-    """What a student can get to with the step's controls."""
-    step = stage.step
-    if "anomaly_type" in step.controls:
-        return [stage.but(anomaly_type=kind) for kind in ALL_TYPES]
-    changes = [{"detector": key} for key in CLASSIC if "detector" in step.controls]
-    changes += [{"steps": entry.key} for entry in STEPS if "steps" in step.controls and entry.key != "chapter-log"]
-    if not changes:
-        result = runs.result(step.experiment, stage.data)
-        changes = [{"rule": f"manual:value={result.evidence.cut(cut).text}"} for cut in range(100)]
-    return [stage.but(experiment=step.experiment.but(**change)) for change in changes]
+def reachable(step):
+    """What a student can get to with the step's controls: the settings in the URL, and the stage that they give."""
+    stage = Stage(step)
+    values = {"anomaly_type": ALL_TYPES, "detector": CLASSIC, "steps": set(STEPS.keys()) - {"chapter-log"}}
+    for name in step.controls:
+        for value in sorted(values[name]):
+            yield {f"try-{name.replace('_', '-')}": value}, stage.with_control(name, value)
+    if not step.controls:
+        result = evaluate(step.experiment, stage.data).result
+        for rule in (f"manual:value={result.evidence.cut(cut).text}" for cut in range(100)):
+            yield {"try-rule": rule}, stage.but(experiment=step.experiment.but(rule=rule))
 
 
 def test_there_are_six_lessons():
@@ -50,9 +48,8 @@ def test_a_step_can_be_walked_and_its_goal_missed_and_met(visit, key, number):
     assert step.revealed(Stage(step).facts()) in visitor.text and not visitor.refusal
     if step.goal:
         assert "Goal met" not in visitor.text
-        winning = next(stage for stage in reachable(Stage(step)) if step.goal.is_met(stage.facts()))
-        visitor.app.session_state["lesson progress"][key, number]["stage"] = winning
-        assert "Goal met" in visitor.run().text
+        winning = next(settings for settings, stage in reachable(step) if step.goal.is_met(stage.facts()))
+        assert "Goal met" in visitor.go_to("lessons", visitor.query | winning).text
     assert "You said" not in visitor.click("Reset").text
 
 
@@ -78,24 +75,14 @@ def test_a_mistake_is_reported_by_file_and_field(tmp_path, right, wrong, message
     assert not lessons and mistake.startswith("wine.toml") and message in mistake
 
 
-def test_a_round_from_opening_to_the_private_board(visit):
-    teacher = visit("challenge").set("Passphrase", "wrong").click("Sign in")
-    assert "not the passphrase" in teacher.refusal and "is_lecturer" not in teacher.app.session_state
-    teacher.widget("Passphrase").set_value(PASSPHRASE)
-    teacher.click("Sign in").click("Open the round")
-    student = visit("challenge").set("Nickname", "<i>Ada</i>").click("Enter the sidebar")
-    assert "Recorded" in student.text and "&lt;i&gt;Ada" in student.markup and "Private" not in student.text
-    assert "taken" in visit("challenge").set("Nickname", "<I>ADA</I>").click("Enter the sidebar").refusal
-    returning = (
-        visit("challenge").set("Nickname", "<i>Ada</i>").set("Entry code", student.app.session_state["player"]["code"])
-    )
-    assert "3 entries left" in returning.click("Enter the sidebar").text
-    teacher.run().click("Yes, reveal")
-    assert lecturer.shared_store().revealed(1)[0] in student.run().text and "First on the private rows" in student.text
+def test_an_answer_and_what_was_tried_outlast_a_reload_and_another_step(visit):
+    student = visit("lessons", lesson="5-blind-spots").click("Among the most normal").set("Detector", "knn")
+    returned = student.click("Next").reloaded().click("Back")
+    assert "You said: Among the most normal" in returned.text and "Goal met" in returned.text
+    assert "You said" not in visit("lessons", **returned.query).text
 
 
-def test_a_practice_round_is_private(visit):
-    alone = visit("challenge").click("Play a practice").click("Explore the training rows")
-    assert alone.experiment.file and not alone.refusal
-    alone.open("challenge").set("Nickname", "Me").click("Enter the sidebar").click("Close it")
-    assert "First on the private rows: Me" in alone.text and "No round" in visit("challenge").text
+def test_a_refused_step_leaves_its_control_on_screen(visit):
+    student = visit("lessons", lesson="3-preprocessing", step="2").click("Under 0.6").set("Steps", ["chapter-log"])
+    assert "needs values above -12" in student.refusal
+    assert "Goal met" in student.set("Steps", ["standard"]).text

@@ -16,18 +16,19 @@ from adlab.experiment.value import choose
 from adlab.teaching.challenge import board, task
 from adlab.teaching.challenge.door import Door
 from adlab.teaching.challenge.store import Store
+from adlab.workspace import Database
 
 SCORES = np.random.default_rng(0).random(315)
 
 
 @pytest.fixture
 def path(tmp_path):
-    Store(tmp_path / "rounds.sqlite").open_round("Blob", choose(DATASETS, "blob"), 2)
+    Store(Database(tmp_path / "rounds.sqlite")).open_round("Blob", choose(DATASETS, "blob"), 2)
     return tmp_path / "rounds.sqlite"
 
 
 def test_nothing_hidden_shows_until_the_round_closes(path):
-    store = Store(path)
+    store = Store(Database(path))
     public, left = store.enter(1, "Ada", "code", "guess", SCORES)
     assert list(store.rows(1).test) == [task.ROW, "x", "y"] and "Private" not in store.entries(1) and left == 1
     with pytest.raises(AdlabError, match="still open"):
@@ -51,13 +52,13 @@ def test_the_order_of_a_sorted_file_gives_nothing_away():
 
 @pytest.mark.parametrize("lookalike", ["Ada", " ADA ", "A\u200bda", "Ａda", "a da"])
 def test_a_nickname_cannot_be_taken_over(path, lookalike):
-    Store(path).enter(1, "Ada", "mine", "guess", SCORES)
+    Store(Database(path)).enter(1, "Ada", "mine", "guess", SCORES)
     with pytest.raises(AdlabError, match="taken"):
-        Store(path).enter(1, lookalike, "theirs", "guess", SCORES)
+        Store(Database(path)).enter(1, lookalike, "theirs", "guess", SCORES)
 
 
 def test_sixty_entries_at_once_are_all_recorded_and_the_limit_holds(path):
-    stores = [Store(path), Store(path)]
+    stores = [Store(Database(path)), Store(Database(path))]
 
     def enter(number):
         name = "Robert'); DROP TABLE x;" if number >= 60 else f"Student {number}"
@@ -68,14 +69,15 @@ def test_sixty_entries_at_once_are_all_recorded_and_the_limit_holds(path):
 
     with ThreadPoolExecutor(70) as pool:
         accepted = list(pool.map(enter, range(70)))
-    assert all(accepted[:60]) and sum(accepted) == len(Store(path).entries(1)) == 62
+    assert all(accepted[:60]) and sum(accepted) == len(Store(Database(path)).entries(1)) == 62
 
 
 def test_a_kill_loses_no_acknowledged_entry(path):
     program = f"""
 import itertools, pathlib, numpy
 from adlab.teaching.challenge.store import Store
-store = Store(pathlib.Path({str(path)!r}))
+from adlab.workspace import Database
+store = Store(Database(pathlib.Path({str(path)!r})))
 for number in itertools.count():
     store.enter(1, str(number), str(number), "guess", numpy.zeros(315))
     print(number, flush=True)
@@ -84,16 +86,16 @@ for number in itertools.count():
         acknowledged = [process.stdout.readline().strip() for _ in range(40)]
         process.kill()
         acknowledged += process.stdout.read().split()
-    assert set(acknowledged) <= set(Store(path).entries(1)["Nickname"])
+    assert set(acknowledged) <= set(Store(Database(path)).entries(1)["Nickname"])
 
 
 def test_an_experiment_and_a_file_of_its_scores_agree(path):
-    rows = Store(path).rows(1)
+    rows = Store(Database(path)).rows(1)
     scores = task.scores_by_experiment(rows, adlab.run("blob").experiment)
     shuffled = rows.test.assign(anomaly_score=scores).sample(frac=1, random_state=0)
     assert task.scores_from_file(shuffled.to_csv(index=False, sep=";").encode(), "a.csv", 315) == pytest.approx(scores)
     assert task.scores_from_file("\n".join(map(str, scores)).encode(), "a.csv", 315) == pytest.approx(scores)
-    assert Store(path).enter(1, "Ada", "code", "Gaussian", scores)[0] > 0.95
+    assert Store(Database(path)).enter(1, "Ada", "code", "Gaussian", scores)[0] > 0.95
     with pytest.raises(AdlabError, match="314 rows"):
         task.scores_from_file(shuffled[1:].to_csv(index=False).encode(), "a.csv", 315)
 
@@ -123,8 +125,8 @@ def test_guesses_are_limited_by_address_and_time():
 def test_version_1_still_opens_and_a_newer_one_is_left_alone(tmp_path):
     database = sqlite3.connect(tmp_path / "old.sqlite", isolation_level=None)
     database.executescript((Path(__file__).parents[1] / "samples" / "challenge-1.sql").read_text())
-    store = Store(tmp_path / "old.sqlite")
+    store = Store(Database(tmp_path / "old.sqlite"))
     assert store.entries_left(1, "Team one", "abcd") == 2 and len(store.rows(1).test) == 20
-    database.execute("PRAGMA user_version = 2")
+    database.execute("PRAGMA user_version = 99")
     with pytest.raises(AdlabError, match="newer"):
-        Store(tmp_path / "old.sqlite")
+        Store(Database(tmp_path / "old.sqlite"))

@@ -3,15 +3,8 @@
 import hashlib
 import io
 import secrets
-import sqlite3
-import threading
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.resources import files
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,8 +15,8 @@ from adlab.datasets import Dataset
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import Choice
 from adlab.teaching.challenge.task import LABEL, Answers, Rows, deal
+from adlab.workspace import Database
 
-VERSION = 1
 LONGEST_NICKNAME = 24
 MOST_PLAYERS = 1000
 
@@ -37,32 +30,8 @@ class Round:
 
 
 class Store:
-    """Without a path it lives in memory, as a practice round does."""
-
-    def __init__(self, path: Path | None) -> None:
-        if path:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        self._lock = threading.RLock()
-        try:
-            self._db = sqlite3.connect(path or ":memory:", timeout=30, check_same_thread=False, isolation_level=None)
-            if self._rows("PRAGMA user_version")[0][0] > VERSION:
-                raise AdlabError("The challenge database was written by a newer adlab. Update adlab.")
-            schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
-            self._db.executescript(
-                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN IMMEDIATE; {schema} COMMIT;"
-            )
-        except sqlite3.DatabaseError as error:
-            raise AdlabError(f"The challenge database cannot be opened: {error}.") from error
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._lock:
-            return self._db.execute(query, values).fetchall()
-
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self._lock, self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield
+    def __init__(self, database: Database) -> None:
+        self._database, self._rows = database, database.rows
 
     def open_round(self, title: str, source: Choice | Dataset, entry_limit: int) -> int:
         """`source` is a generated dataset, whose twin becomes the secret, or a labelled table."""
@@ -121,11 +90,12 @@ class Store:
     def enter(self, round_id: int, nickname: str, code: str, method: str, scores: Floats) -> tuple[float, int]:
         """The public ROC-AUC and the entries left, once the entry is on disk. A first entry claims the nickname."""
         (shown, key), (public, private) = _spelling(nickname), self._answers(round_id).roc_aucs(scores)
-        with self._transaction():
+        with self._database.transaction():
             left = self.entries_left(round_id, nickname, code)
             self._rows("INSERT OR IGNORE INTO players VALUES (?, ?, ?, ?)", round_id, key, shown, _digest(code))
             insert = "INSERT INTO entries (round, player, method, public, private) VALUES (?, ?, ?, ?, ?)"
             self._rows(insert, round_id, key, method[:200], public, private)
+        self._database.flush()
         return public, left - 1
 
     def entries(self, round_id: int) -> pd.DataFrame:

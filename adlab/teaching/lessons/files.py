@@ -92,6 +92,11 @@ class Step(Frozen):
                 raise ValueError(f"{field}: There is no figure “{unknown[0]}” here. Choose from: {', '.join(allowed)}")
         return self
 
+    @property
+    def controlled(self) -> str:
+        """The field whose experiment the controls change."""
+        return "other" if self.show == "compare" else "experiment"
+
     def right_choice(self, known: Facts) -> str:
         return self.choices[facts.band(known[self.measure], self.limits)]
 

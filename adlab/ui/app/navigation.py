@@ -1,4 +1,4 @@
-from typing import Any, NoReturn
+from typing import Any
 
 import streamlit as st
 
@@ -15,6 +15,7 @@ GROUPS = {
     },
     "Teach": {"lessons": "Lessons", "challenge": "Challenge"},
 }
+WITH_OWN_DATA = ("failures", "benchmark", "lessons")
 TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
 
 
@@ -24,7 +25,3 @@ def page(name: str) -> Any:
 
 def current_page() -> Any:
     return st.navigation({title: [page(name) for name in group] for title, group in GROUPS.items()}, position="top")
-
-
-def go(name: str, **params: object) -> NoReturn:
-    st.switch_page(page(name), query_params={key: str(value) for key, value in params.items()})

@@ -3,14 +3,19 @@
 import asyncio
 import os
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.paths import ROOT
+from adlab.ui.cookie import WorkspaceCookie
+
+MIDDLEWARE = [Middleware(WorkspaceCookie)]
 
 
 def launch(host: str, port: int, headless: bool) -> None:
@@ -32,10 +37,14 @@ def on_error(error: Exception) -> bool:
     return True
 
 
-def _warm() -> None:
+def _in_background() -> None:
     from adlab.ui.app import shell
+    from adlab.workspace import host
 
     shell.warm(lessons=bool(os.environ.get("ADLAB_CLASSROOM")))
+    while True:
+        host().remove_expired()
+        time.sleep(host().seconds_between_sweeps)
 
 
 def _announce() -> None:
@@ -49,6 +58,6 @@ def _announce() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    threading.Thread(target=_warm, daemon=True).start()
+    threading.Thread(target=_in_background, daemon=True).start()
     asyncio.get_running_loop().call_later(0.1, _announce)
     yield

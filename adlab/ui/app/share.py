@@ -1,72 +1,84 @@
 """The one control from which everything leaves, and by which a saved experiment comes back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from urllib.parse import urlencode
+from typing import Any
+from urllib.parse import urlencode, urljoin
 
 import pandas as pd
 import streamlit as st
 
-from adlab.core.errors import AdlabError
 from adlab.core.spreadsheet import csv_bytes
+from adlab.experiment.cache import remember
+from adlab.experiment.queue import WorkQueue, queue_for
 from adlab.experiment.result import Result
 from adlab.reading.table import read
-from adlab.sharing import link, rows, saved
+from adlab.sharing import rows, saved
 from adlab.sharing.report import report
 from adlab.sharing.script import script
-from adlab.ui import state, widgets, work
-from adlab.ui.state import uploads
+from adlab.ui import state, widgets
+from adlab.ui.app import navigation
+from adlab.ui.state import choosing, url
 from adlab.ui.state.uploads import Upload
-from adlab.ui.widgets import say
+from adlab.ui.widgets import running, say
+
+
+def button(**options: Any) -> None:
+    # The callback does nothing but bring the URL up to date.
+    if widgets.button("Share", lambda: None, **options):
+        _dialog()
 
 
 def _open_saved(upload: Upload) -> None:
-    state.put(saved.loads(upload.raw))
+    choosing.open_saved(saved.loads(upload.raw))
     st.session_state.opened_saved = True
 
 
+def _link(query: Mapping[str, str]) -> None:
+    address = urljoin(st.context.url or "", url.view().path)
+    st.code(f"{address}?{urlencode(query)}".removesuffix("?"), None)
+
+
 @st.dialog("Share", width="medium")
-def dialog() -> None:
+def _dialog() -> None:
     if st.session_state.pop("opened_saved", False):
         st.rerun()
-    experiment = state.experiment()
-    say.problem()
-    say.text(
-        "A link to this experiment."
-        + (" It holds none of your rows, and will ask for the file." if experiment.file else "")
-    )
-    st.code(f"{st.context.url or ''}?{urlencode(link.to_query(experiment))}", None)
+    view, experiment = url.view(), state.experiment()
+    if view.page in navigation.WITH_OWN_DATA:
+        say.text("This link shows the page as you see it.")
+        _link(view.settings)
+        return
+    privacy = " It holds none of your rows, and will ask for the file." if experiment.file else ""
+    say.text(f"This link shows the page as you see it.{privacy}")
+    _link(view.query)
     with st.container(horizontal=True):
         widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")
         widgets.download("Python script", lambda: script(experiment), "experiment.py")
-    try:
+    with running.refusals_shown():
         _results(state.result())
-    except AdlabError as error:
-        say.error(str(error))
     widgets.uploader("Open a saved experiment", _open_saved, "saved")
 
 
 def _results(result: Result) -> None:
+    queue = queue_for([result.experiment], result.data)
     with st.container(horizontal=True):
-        widgets.download("Live report", lambda: report(result), "report.html")
-        _row_downloads(partial(rows.scored_rows, result), len(result.data), "rows")
-    widgets.uploader("Score a new file at this threshold", lambda upload: uploads.shelf().put("new", upload), "new")
-    if isinstance(upload := uploads.shelf().items.get("new"), Upload):
-        key = ("applied", upload.digest, upload.name, result.data.digest, result.experiment.fit_key, result.line.score)
-        table, notes = work.remember(
-            key,
-            lambda: rows.apply(result, partial(read, upload.raw, upload.name)),
-            "Scoring the new file",
-            work.lane_for(result.data, [result.experiment.detector]),
-        )
+        widgets.download("Live report", lambda: report(result), "report.html", queue)
+        _row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
+    widgets.uploader("Score a new file at this threshold", partial(st.session_state.__setitem__, "new-file"), "new")
+    if upload := st.session_state.get("new-file"):
+        table, notes = remember(_scored, result, upload, title="Scoring the new file", queue=queue)
         say.text(f"{upload.name}: {table['flagged'].sum():,} of {len(table):,} rows are flagged.")
         say.aside(*notes)
         with st.container(horizontal=True):
-            _row_downloads(lambda: table, len(table), "new rows")
+            _row_downloads(lambda: table, len(table), "new rows", queue)
 
 
-def _row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str) -> None:
+def _scored(result: Result, upload: Upload) -> tuple[pd.DataFrame, list[str]]:
+    return rows.apply(result, partial(read, upload.raw, upload.name))
+
+
+def _row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue) -> None:
     name = f"scored-{noun.replace(' ', '-')}"
-    widgets.download(f"{noun.capitalize()}, CSV", lambda: csv_bytes(make()), f"{name}.csv")
+    widgets.download(f"{noun.capitalize()}, CSV", lambda: csv_bytes(make()), f"{name}.csv", queue)
     if size <= rows.EXCEL_ROWS:
-        widgets.download(f"{noun.capitalize()}, Excel", lambda: rows.excel_bytes(make()), f"{name}.xlsx")
+        widgets.download(f"{noun.capitalize()}, Excel", lambda: rows.excel_bytes(make()), f"{name}.xlsx", queue)

@@ -7,12 +7,17 @@ from importlib.resources import files
 import streamlit as st
 
 from adlab.core.errors import AdlabError
-from adlab.ui import runs, state, work
-from adlab.ui.app import navigation, sidebar
-from adlab.ui.widgets import say
+from adlab.experiment.evaluate import dataset, evaluate
+from adlab.ui import widgets
+from adlab.ui.app import navigation, share, sidebar
+from adlab.ui.state import messages, url
+from adlab.ui.state.settings import PROJECTOR
+from adlab.ui.state.visitor import workspace
+from adlab.ui.views import preview
+from adlab.ui.widgets import running, say
+from adlab.ui.widgets.control import payload_of
 
-_OWN_DATA = ("failures", "benchmark")
-_PROJECTOR = "html { font-size: 20px !important; } [data-testid=stSidebar] { display: none; }"
+_PROJECTOR_STYLE = "html { font-size: 20px !important; }"
 
 
 @cache
@@ -23,33 +28,48 @@ def _asset(name: str) -> str:
 def show() -> None:
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide", initial_sidebar_state=270)
     page = navigation.current_page()
+    name = page.url_path or url.FIRST_PAGE
     st.set_page_config(page_title=f"{page.title} · adlab")
-    state.start()
-    if (wanted := st.session_state.pop("go_to", None)) and wanted != page.url_path:
-        navigation.go(wanted)
-    st.html(f"<style>{_asset('style.css')}{_PROJECTOR * st.session_state.projector}</style>")
+    link_problem, is_leaving = url.read(name), url.is_leaving()
+    st.html(f"<style>{_asset('style.css')}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
+    has_sidebar = name not in navigation.WITH_OWN_DATA and not PROJECTOR.value
     with st.container(key="floating"):
-        slot = work.progress_slot.set(st.empty())
-        if st.session_state.projector:
-            st.button("Leave projector mode", on_click=st.session_state.update, args=[{"projector": False}])
-    try:
-        if page.url_path != "lessons" and not st.session_state.projector:
-            with st.sidebar:
-                sidebar.show(page.url_path in _OWN_DATA)
-        state.write_url()
-        say.problem()
-        page.run()
-    except AdlabError as error:
-        say.error(str(error))
-    finally:
-        work.progress_slot.reset(slot)
+        url.update_address_bar(complete=not link_problem)
+        progress_slot = st.empty()
+        if not has_sidebar:
+            _corner_buttons()
+    if is_leaving:
+        return
+    with running.progress_shown(progress_slot):
+        if has_sidebar:
+            with st.sidebar, running.refusals_shown():
+                sidebar.show()
+        top = st.empty()  # always one place, so that what follows is not rebuilt
+        with top:
+            say.messages(link_problem or messages.take_problem(), messages.take_notices())
+        with running.refusals_shown():
+            workspace().note_use()
+            preview.draft()
+            page.run()
+    if problem := messages.take_problem(beside=None):  # its control is no longer on screen
+        with top:
+            say.error(problem)
+
+
+def _corner_buttons() -> None:
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        if PROJECTOR.value:
+            widgets.button("Leave projector mode", PROJECTOR.set, False)
+        else:
+            share.button(type="tertiary")
+            widgets.button("Projector", PROJECTOR.set, True, type="tertiary", help="Shows large text.")
 
 
 def warm(lessons: bool) -> None:
     """Computes the first page and, for a class, every lesson step before anyone asks."""
-    experiment = state.opening_experiment()
+    experiment = url.opening_experiment()
     assert experiment.dataset
-    runs.payload(runs.result(experiment, runs.dataset(experiment.dataset)))
+    payload_of(evaluate(experiment, dataset(experiment.dataset)).result)
     if lessons:
         from adlab.ui.views import stage
 

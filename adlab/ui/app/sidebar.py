@@ -1,131 +1,129 @@
-"""The experiment's controls, all drawn from catalogue entries."""
+"""The experiment's controls, all drawn from catalogue entries. They stay on screen whatever the page refuses."""
 
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from adlab.core.errors import AdlabError
-from adlab.datasets import DATASETS
+from adlab.datasets import DATASETS, Dataset
 from adlab.detectors import DETECTORS
-from adlab.experiment.presets import PRESETS, portable, preset_of, with_detector
+from adlab.experiment.cache import remember
+from adlab.experiment.presets import PRESETS, is_unchanged, possible_splits, preset_of, with_detector
 from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
 from adlab.ui import state, widgets
-from adlab.ui.app import share
-from adlab.ui.state import choosing, uploads
-from adlab.ui.widgets import bound, say
+from adlab.ui.app import my_files, share
+from adlab.ui.state import choosing, current
+from adlab.ui.state.settings import PROJECTOR
+from adlab.ui.state.visitor import workspace
+from adlab.ui.widgets import say
 
-_CUSTOM = "custom"
+_OWN_RECIPE = "own"
 
 
-def show(page_has_own_data: bool) -> None:
+def show() -> None:
     _dataset()
-    with st.expander("Upload your own file", state.awaits_file(), icon=":material/upload:"):
-        widgets.uploader("CSV, Excel, Parquet, ARFF, .npz or .mat", choosing.receive, "upload")
-    with suppress(AdlabError):  # the page says why there is no data
-        _recipe()
+    my_files.uploader()
+    data = state.dataset_if_any()
+    if data is not None:
+        _preset(data)
+    if not state.awaits_file():
+        _steps_and_detector()
+        if (fold := st.expander("Settings, split and seed", key="settings-fold", on_change="rerun")).open:
+            with fold:
+                _settings(data)
     with st.container(horizontal=True):
-        if st.button("Share", type="primary"):
-            share.dialog()
-        st.button(
-            "Projector", on_click=st.session_state.update, args=[{"projector": True}], help="Large text, no sidebar"
-        )
-    if page_has_own_data:
-        say.aside("This page brings its own data. Your experiment waits here.")
+        share.button(type="primary")
+        widgets.button("Projector", PROJECTOR.set, True, help="Shows large text and no sidebar.")
+    my_files.listing()
+
+
+def is_out_of_date() -> bool:
+    """After a fragment has changed the experiment."""
+    shown = st.session_state.get("recipe-shown")
+    return shown is not None and not PROJECTOR.value and shown != _recipe_name(state.dataset())
 
 
 def _dataset() -> None:
-    experiment, own = state.experiment(), uploads.own_file()
-    current = (
-        experiment.dataset.key if experiment.dataset else choosing.AWAITED if state.awaits_file() else choosing.OWN
-    )
-    titles = {choosing.OWN: own.upload.name} if own else {}
-    if experiment.file and state.awaits_file():
-        titles[choosing.AWAITED] = f"{experiment.file.name} (to upload)"
-    titles |= {entry.key: entry.title for entry in DATASETS if entry.key == current or entry.available}
-    bound(st.selectbox, "Dataset", current, choosing.pick_dataset, "dataset", options=titles, format_func=titles.get)
+    experiment = state.experiment()
+    subject = current.subject_of(experiment)
+    files = {file.digest: file.name for file in workspace().files()}
+    awaited = {subject: f"{experiment.file.name} (to upload)"} if experiment.file and subject not in files else {}
+    bundled = {entry.key: entry.title for entry in DATASETS if entry.key == subject or entry.available}
+
+    def pick(chosen: str) -> None:
+        if chosen in files:
+            choosing.pick_file(chosen, files[chosen])
+        else:
+            choosing.pick_dataset(chosen)
+
+    widgets.pick("Dataset", subject, awaited | files | bundled, pick, "dataset")
 
 
-def _refit(**changes: Any) -> None:
-    """A threshold set by hand means nothing on the new scores, so a rule takes over."""
-    state.put(portable(state.experiment().but(**changes), state.dataset()))
+def _recipe_name(data: Dataset) -> tuple[str, str]:
+    """A preset's own name stands only for that preset exactly, so that choosing it always resets."""
+    preset = preset_of(state.experiment(), data)
+    if preset is None:
+        return _OWN_RECIPE, "Your own"
+    if is_unchanged(state.experiment(), preset, data):
+        return preset, PRESETS.title(preset)
+    return _OWN_RECIPE, f"{PRESETS.title(preset)}, changed"
+
+
+def _preset(data: Dataset) -> None:
+    key, title = st.session_state["recipe-shown"] = _recipe_name(data)
+    titles = {entry.key: entry.title for entry in PRESETS} | {key: title}
+    about = "\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in PRESETS)
+    widgets.pick("Recipe", key, titles, choosing.pick_preset, "preset", help=about)
+
+
+def _rescore(field: str, value: Any) -> None:
+    choosing.rescore(state.experiment().but(**{field: value}))
 
 
 def _pick_steps(keys: list[str]) -> None:
     with_settings = {step.key: step for step in state.experiment().steps}
-    _refit(steps=[with_settings.get(key, key) for key in keys])
+    _rescore("steps", [with_settings.get(key, key) for key in keys])
 
 
 def _set_step(position: int, step: object) -> None:
     steps = state.experiment().steps
-    _refit(steps=[*steps[:position], step, *steps[position + 1 :]])
+    _rescore("steps", [*steps[:position], step, *steps[position + 1 :]])
 
 
 def _pick_detector(key: str) -> None:
-    state.put(with_detector(state.experiment(), state.dataset(), key))
+    choosing.put_rescored(with_detector(state.experiment(), state.dataset(), key))
 
 
-def _recipe() -> None:
-    experiment, data = state.experiment(), state.dataset()
-    preset = preset_of(experiment, data) or _CUSTOM
-    titles = {entry.key: entry.title for entry in PRESETS} | ({_CUSTOM: "Your own"} if preset == _CUSTOM else {})
-    about = " ".join(f"{entry.title}: {entry.summary}" for entry in PRESETS)
-    bound(
-        st.selectbox,
-        "Recipe",
-        preset,
-        choosing.pick_preset,
-        "preset",
-        options=titles,
-        format_func=titles.get,
-        help=about,
-    )
-    bound(
-        st.multiselect,
+def _steps_and_detector() -> None:
+    experiment = state.experiment()
+    widgets.pick(
         "Steps, in order",
         list(dict.fromkeys(step.key for step in experiment.steps)),
+        {entry.key: entry.title for entry in STEPS},
         _pick_steps,
         "steps",
-        options=STEPS.keys(),
-        format_func=STEPS.title,
         placeholder="None: raw values",
         help="\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in STEPS),
     )
     detector = DETECTORS[experiment.detector.key]
-    bound(
-        st.selectbox,
-        "Detector",
-        detector.key,
-        _pick_detector,
-        "detector",
-        options=DETECTORS.keys(),
-        format_func=widgets.detector_title,
-    )
+    titles = widgets.detector_titles()
+    titles.setdefault(detector.key, detector.title)
+    widgets.pick("Detector", detector.key, titles, _pick_detector, "detector")
     say.aside(f"{detector.summary} {detector.fails}")
-    if (fold := widgets.folded("Settings, split and seed", "settings-fold")).open:
-        with fold:
-            _settings()
 
 
-def _settings() -> None:
+def _settings(data: Dataset | None) -> None:
     experiment = state.experiment()
     detector, split = experiment.detector, experiment.split
-    widgets.parameters(DETECTORS[detector.key], detector.params, lambda new: _refit(detector=new), "detector")
+    widgets.parameters(DETECTORS[detector.key], detector.params, partial(_rescore, "detector"), "detector")
     for position, step in enumerate(experiment.steps):
         widgets.parameters(STEPS[step.key], step.params, partial(_set_step, position), f"step-{position}")
     if dataset := experiment.dataset:
-        widgets.parameters(DATASETS[dataset.key], dataset.params, lambda new: _refit(dataset=new, marks={}), "dataset")
-    bound(
-        st.selectbox,
-        "Split",
-        split.key,
-        lambda key: state.change(split=key),
-        "split",
-        options=SPLITS.keys(),
-        format_func=SPLITS.title,
-    )
+        widgets.parameters(DATASETS[dataset.key], dataset.params, lambda new: choosing.change_data(dataset=new), "data")
+    possible = SPLITS.keys() if data is None else remember(possible_splits, data)
+    titles = {entry.key: entry.title for entry in SPLITS if entry.key in (*possible, split.key)}
+    widgets.pick("Split", split.key, titles, lambda key: state.change(split=key), "split")
     say.aside(SPLITS[split.key].summary)
     widgets.parameters(SPLITS[split.key], split.params, lambda new: state.change(split=new), "split")
-    bound(st.number_input, "Seed", experiment.seed, lambda seed: state.change(seed=seed), "seed", step=1)
+    widgets.bound(st.number_input, "Seed", experiment.seed, lambda seed: state.change(seed=seed), "seed", step=1)

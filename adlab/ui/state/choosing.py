@@ -1,71 +1,137 @@
-"""What happens to the rest of the experiment when the visitor picks other data."""
+"""What happens to the experiment when the visitor picks other data, or reads a file another way."""
 
 import streamlit as st
 
 from adlab.core.errors import AdlabError
 from adlab.datasets import DATASETS, Dataset
-from adlab.experiment.presets import default_preset, from_preset, preset_of
+from adlab.evaluation.rules import RULES
+from adlab.experiment import evaluate
+from adlab.experiment.carrying import carried_over
+from adlab.experiment.presets import from_preset, portable, usual_experiment
 from adlab.experiment.value import Choice, Experiment, choose
-from adlab.reading.choices import Reading
-from adlab.ui import runs, state
-from adlab.ui.state import uploads
-from adlab.ui.state.uploads import OwnFile, Upload
+from adlab.reading.choices import Reading, Source
+from adlab.ui.state import current, marks, uploads, url
+from adlab.ui.state.messages import tell
+from adlab.ui.state.uploads import Upload
+from adlab.ui.state.visitor import workspace
 
-OWN, AWAITED = "own file", "awaited file"
+
+def _leave_data() -> None:
+    if current.dataset_if_any() is not None:
+        current.keep(current.experiment())
+        marks.keep(current.experiment())
 
 
-def _on(data: Dataset, dataset: Choice | None) -> Experiment:
-    """The data's usual recipe, with the visitor's detector and seed, and any steps that they chose themselves."""
-    old = state.experiment()
-    usual = from_preset(default_preset(dataset), data, dataset, old.detector.key).but(seed=old.seed, costs=old.costs)
-    try:
-        is_custom = preset_of(old, state.dataset()) is None
-    except AdlabError:
-        is_custom = False
-    return usual.but(steps=old.steps, detector=old.detector) if is_custom else usual
+def _start_on(data: Dataset, dataset: Choice | None) -> None:
+    experiment, notices = carried_over(current.experiment(), current.dataset_if_any(), data, dataset)
+    current.put(marks.restored(experiment))
+    tell(*notices)
+
+
+def _resume(last: Experiment) -> None:
+    current.put(marks.restored(last))
+    tell(f"{current.dataset().title} has the settings with which you left it.")
 
 
 def pick_dataset(key: str) -> None:
-    if key != OWN:
-        choice = choose(DATASETS, key)
-        state.put(state.earlier_marks(_on(runs.dataset(choice), choice)))
-    elif own := uploads.own_file():
-        state.put(state.earlier_marks(_on(own.data, None)))
+    _leave_data()
+    choice, last = choose(DATASETS, key), workspace().last_experiment(key)
+    data = evaluate.dataset(choice)
+    if last and last != usual_experiment(data, choice):
+        _resume(last)
+    else:
+        _start_on(data, choice)
+
+
+def pick_file(digest: str, name: str) -> None:
+    _leave_data()
+    if last := workspace().last_experiment(digest):
+        _resume(last)
+    else:
+        _start_on(uploads.open_file(Source(name=name, digest=digest)).data, None)
 
 
 def pick_preset(preset: str) -> None:
-    old = state.experiment()
-    new = from_preset(preset, state.dataset(), old.dataset, old.detector.key)
-    state.put(new.but(seed=old.seed, costs=old.costs, marks=old.marks))
+    old = current.experiment()
+    new = from_preset(preset, current.dataset(), old.dataset, old.detector.key)
+    current.put(new.but(seed=old.seed, costs=old.costs, marks=old.marks))
+
+
+def rescore(new: Experiment) -> None:
+    """For a change that gives other scores, on which a threshold set by hand would mean nothing."""
+    put_rescored(portable(new, current.data_of(new)))
+
+
+def put_rescored(new: Experiment) -> None:
+    if current.experiment().rule.key == "manual":
+        tell(f"The scores have changed, so the rule “{RULES.title(new.rule.key)}” replaces your threshold.")
+    current.put(new)
+
+
+def change_data(**source: object) -> None:
+    """The same data with other settings, and so perhaps with other rows."""
+    _leave_data()
+    rescore(marks.restored(current.experiment().but(**source)))
+
+
+def open_saved(experiment: Experiment) -> None:
+    _leave_data()
+    current.put(experiment)
 
 
 def receive(upload: Upload, reading: Reading | None = None) -> None:
-    """A file that cannot be read is kept as a draft, so that the Data page can offer other ways to read it."""
-    awaited = state.experiment().file if state.awaits_file() else None
-    is_awaited = awaited and awaited.digest == upload.digest
-    st.session_state.go_to = None if is_awaited else "data"
-    uploads.shelf().put("draft", upload)
-    own = OwnFile.read(upload, reading or (awaited.reading if awaited and is_awaited else Reading()))
-    uploads.shelf().put("draft", None)
-    uploads.shelf().put("own", own)
-    if is_awaited:
-        state.put(state.experiment())
-    elif awaited:
-        raise AdlabError(f"That is not the same content as {awaited.name}. To start afresh, pick it under Dataset.")
+    """A file that cannot be read stays in the session as a draft, so that other ways to read it can be tried."""
+    workspace().check_room(0 if workspace().has_file(upload.digest) else len(upload.raw))
+    awaited = current.experiment().file if current.awaits_file() else None
+    is_awaited = awaited is not None and awaited.digest == upload.digest
+    _leave_data()
+    earlier = current.experiment() if is_awaited else workspace().last_experiment(upload.digest)
+    st.session_state.draft = upload
+    own = uploads.store(upload, reading or (earlier.file.reading if earlier and earlier.file else Reading()))
+    discard_draft()
+    if earlier and is_awaited:
+        current.put(earlier.but(file=own.table.source))
+        return
+    if earlier:
+        _resume(earlier.but(file=own.table.source))
     else:
-        pick_dataset(OWN)
+        _start_on(own.data, None)
+    if awaited:
+        tell(f"The link was made on {awaited.name}, and this file has other content. Press Back to return to the link.")
+    url.go("data")
+
+
+def draft() -> Upload | None:
+    return st.session_state.get("draft")
+
+
+def discard_draft() -> None:
+    st.session_state.pop("draft", None)
 
 
 def reread(**changes: object) -> None:
-    """The recipe follows if the labels change what the preset would do."""
-    old, own = state.experiment(), uploads.own_file()
-    if own is None:
-        return
-    new = OwnFile.read(own.upload, own.table.reading.but(**changes))
-    uploads.shelf().put("own", new)
-    marks = old.marks if len(new.data) == len(own.data) else {}
-    before, after = (from_preset("recommended", data, None) for data in (own.data, new.data))
+    """The split and the rule follow if the labels change what the preset would do."""
+    old = current.experiment()
+    if old.file is None:
+        raise AdlabError("Only a file of your own can be read another way.")
+    source = old.file.but(reading=old.file.reading.but(**changes))
+    before = from_preset("recommended", current.dataset(), None)
+    after = from_preset("recommended", uploads.open_file(source).data, None)
     following = {
         name: getattr(after, name) for name in ("split", "rule") if getattr(before, name) != getattr(after, name)
     }
-    state.change(file=new.table.source, marks=marks, **following)
+    change_data(file=source, **following)
+
+
+def remove_file(digest: str) -> None:
+    workspace().remove_file(digest)
+    if current.awaits_file():
+        url.show(url.view().with_experiment(url.opening_experiment()))
+
+
+def remove_everything() -> None:
+    workspace().remove_all()
+    discard_draft()
+    st.session_state.pop("new-file", None)
+    url.show(url.view().with_experiment(url.opening_experiment()))
+    tell("Your files, marks, answers and settings have been removed from the server.")

@@ -1,23 +1,26 @@
-"""A visitor's own file. Only their session leads to it."""
+"""A visitor's own files, read from their workspace."""
 
 import hashlib
 import threading
-import time
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakSet
 
-import streamlit as st
+from cachetools import TTLCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from adlab.core import progress
 from adlab.core.errors import AdlabError
 from adlab.core.hosting import UPLOAD_BYTES
 from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
+from adlab.experiment import cache
 from adlab.experiment.memory import weight
-from adlab.reading.choices import Reading
+from adlab.reading.choices import Reading, Source
 from adlab.reading.table import Table, read
+from adlab.ui.state.visitor import workspace
+
+SECONDS_IN_MEMORY = 1800
 
 
 @dataclass(frozen=True)
@@ -29,54 +32,62 @@ class Upload:
     def digest(self) -> str:
         return hashlib.sha256(self.raw).hexdigest()
 
+    @property
+    def cache_key(self) -> tuple[str, str]:
+        return self.digest, self.name
+
 
 @dataclass(frozen=True)
 class OwnFile:
-    upload: Upload
     table: Table
     data: Dataset
+    weight: int
 
-    @classmethod
-    def read(cls, upload: Upload, reading: Reading) -> "OwnFile":
+
+# Apart from the cache of results, so that fitting never pushes out the table. One that is dropped is read again.
+_read_files: TTLCache[Source, OwnFile] = TTLCache(UPLOAD_BYTES, SECONDS_IN_MEMORY, getsizeof=lambda own: own.weight)
+_lock = threading.Lock()
+
+
+def _read(upload: Upload, reading: Reading) -> OwnFile:
+    with progress.task(f"Reading {upload.name}"):
         table = read(upload.raw, upload.name, reading)
-        return cls(upload, table, from_table(table))
+    own = OwnFile(table, from_table(table), weight(table))
+    if own.weight > UPLOAD_BYTES:
+        raise AdlabError(f"This file needs more than the {UPLOAD_BYTES >> 20:,} MB that the server has for uploads.")
+    return own
 
 
-class Shelf:
-    """One visitor's files by purpose. When all shelves together pass the bound, the longest unused are emptied."""
-
-    _all: "WeakSet[Shelf]" = WeakSet()
-    _lock = threading.Lock()
-
-    def __init__(self) -> None:
-        self.items: dict[str, object] = {}
-        self.weights: dict[str, int] = {}
-        self.used = time.monotonic()
-
-    def put(self, purpose: str, item: object) -> None:
-        size = weight(item)
-        if size > UPLOAD_BYTES:
-            raise AdlabError(
-                f"This file needs more than the {UPLOAD_BYTES >> 20} MB that the server keeps for uploads."
-            )
-        with self._lock:
-            self._all.add(self)
-            self.items[purpose], self.weights[purpose] = item, size
-            total = sum(sum(shelf.weights.values()) for shelf in self._all)
-            for shelf in sorted(self._all, key=lambda shelf: shelf.used):
-                if total > UPLOAD_BYTES and shelf is not self:
-                    total -= sum(shelf.weights.values())
-                    shelf.items, shelf.weights = {}, {}
+def _hold(own: OwnFile) -> OwnFile:
+    with _lock:
+        _read_files[own.table.source] = own
+    return own
 
 
-def shelf() -> Shelf:
-    mine = st.session_state.setdefault("shelf", Shelf())
-    mine.used = time.monotonic()
-    return mine
+def store(upload: Upload, reading: Reading) -> OwnFile:
+    """Nothing is kept of a file that cannot be read."""
+    own = _read(upload, reading)
+    workspace().add_file(upload.raw, own.table.source.name)
+    return _hold(own)
 
 
-def own_file() -> OwnFile | None:
-    return shelf().items.get("own")  # type: ignore[return-value]
+def open_file(source: Source) -> OwnFile:
+    """Knowing a file's digest is not enough: this visitor must have uploaded it."""
+    if not workspace().has_file(source.digest):
+        raise AdlabError(
+            f"This experiment was made on {source.name}, which is not among your files. Upload it in the sidebar."
+        )
+    workspace().note_use(source.digest)
+    with _lock:
+        own = _read_files.get(source)
+    return _hold(own or _read(Upload(workspace().file_bytes(source.digest), source.name), source.reading))
+
+
+@cache.on_forget
+def _release(digest: str) -> None:
+    with _lock:
+        for source in [source for source in _read_files if source.digest == digest]:
+            del _read_files[source]
 
 
 def take(file: UploadedFile) -> Upload:

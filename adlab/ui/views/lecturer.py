@@ -1,33 +1,24 @@
 """Opening and closing rounds."""
 
-from functools import cache
-from pathlib import Path
-
 import streamlit as st
 
 from adlab.core.hosting import PASSPHRASE
-from adlab.core.paths import user_data
 from adlab.core.spreadsheet import csv_bytes
 from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
 from adlab.teaching.challenge.door import Door
 from adlab.teaching.challenge.store import Round, Store
 from adlab.ui import state, widgets
-from adlab.ui.state import uploads
 from adlab.ui.widgets import say
+from adlab.workspace import host
 
 USUAL_SET = "transactions"
 _OWN = "own file"
 _door = Door(PASSPHRASE)
 
 
-@cache
-def _store_at(path: Path) -> Store:
-    return Store(path)
-
-
 def shared_store() -> Store:
-    return _store_at(user_data() / "challenge.sqlite")
+    return Store(host().database)
 
 
 def _sign_in() -> None:
@@ -36,8 +27,8 @@ def _sign_in() -> None:
 
 
 def _open_round() -> None:
-    key, own = st.session_state["round-data"], uploads.own_file()
-    source = own.data if own and key == _OWN else choose(DATASETS, key)
+    key = st.session_state["round-data"]
+    source = state.dataset() if key == _OWN else choose(DATASETS, key)
     widgets.settings()["round"] = shared_store().open_round(
         st.session_state["round-title"], source, st.session_state["round-limit"]
     )
@@ -59,12 +50,12 @@ def controls(current: Round | None) -> None:
                 )
             entries = shared_store().entries(current.id)
             widgets.download("All entries", lambda: csv_bytes(entries), f"round-{current.id}.csv")
-    own = uploads.own_file()
+    own = state.experiment().file
     titles = {
         key: DATASETS.title(key)
         for key in [USUAL_SET, *(entry.key for entry in DATASETS if "twin" in entry.complete({}))]
     }
-    titles |= {_OWN: own.upload.name} if own else {}
+    titles |= {_OWN: own.name} if own else {}
     with st.form("new-round", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Title of a new round", "Find the anomalies", max_chars=80, key="round-title")
         st.selectbox("Data", titles, format_func=titles.__getitem__, key="round-data")

@@ -6,28 +6,33 @@ import streamlit as st
 
 from adlab.charts import basic
 from adlab.charts.histograms import histograms
-from adlab.core.arrays import UNKNOWN, Floats
+from adlab.core.arrays import ANOMALY, NORMAL, Floats, Ints
 from adlab.core.scale import flagged
 from adlab.core.wording import listing
+from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
 from adlab.explanation.reasons import Reason
-from adlab.explanation.what_if import changed_columns, clearing_change
+from adlab.explanation.remembered import clearing_row, explainer_of, reason_for, similar_rows
+from adlab.explanation.what_if import changed_columns
 from adlab.studies.features import column_profiles
-from adlab.ui import runs, widgets
+from adlab.ui import widgets
 from adlab.ui.widgets import rows, say
 
 NEIGHBOURS = 5
 MOST_COLUMNS = 30
+_LABELS = {NORMAL: "Its label says that it is normal.", ANOMALY: "Its label says that it is an anomaly."}
 
 
-def show(result: Result, row: int) -> None:
-    explainer, coded = runs.explainer(result), result.fit.prepared.coded[row]
-    reason = runs.of_fit(result, ("reason", row), lambda: explainer.reasons(coded[None])[0])
+def show(result: Result, row: int, labels: Ints) -> None:
+    """`labels` holds those that may be shown."""
+    explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
+    reason = reason_for(result, row)
     is_flagged = bool(result.flagged[row])
     verdict = "is flagged." if is_flagged else "is not flagged. What is least usual about it:"
     say.answer(f"{result.data.row_name(row)} {verdict} {reason.sentence}")
-    known = ["Its label says that it is normal.", "Its label says that it is an anomaly."]
-    label = "" if result.data.labels[row] == UNKNOWN else known[result.data.labels[row]]
+    label = _LABELS.get(labels[row], "")
+    if labels[row] != result.data.labels[row]:
+        label = "It is a test row, so its label is hidden."
     say.text(f"{_clearing(result, row) if is_flagged else ''} {label}")
     say.warnings([explainer.range_warning(coded)])
     _pictures(result, row)
@@ -41,26 +46,20 @@ def show(result: Result, row: int) -> None:
         with fold:
             rows.row_table(
                 result.data,
-                [row, *_nearest(result, row)],
+                [row, *similar_rows(result.fit, row, NEIGHBOURS)],
                 "This row, then those most like it",
                 "nearest",
-                result.describe_rows,
+                lambda listed: {"Flagged": result.flagged[listed]},
+                with_labels=False,
             )
     if len(reason.columns) > 3 and (fold := widgets.folded("This row on the other histograms", "others")).open:
         with fold:
             _histograms(result, row, reason.columns[3:MOST_COLUMNS], "remaining")
 
 
-def _nearest(result: Result, row: int) -> list[int]:
-    usual = runs.explainer(result).usual
-    return usual.rows[
-        usual.nearest(result.fit.preparation.fill(result.fit.prepared.coded[[row]]), NEIGHBOURS)[0]
-    ].tolist()
-
-
 def _clearing(result: Result, row: int) -> str:
-    explainer, coded, line = runs.explainer(result), result.fit.prepared.coded[row], result.line.score
-    cleared = runs.of_fit(result, ("clearing", row, line), lambda: clearing_change(explainer, coded, line))
+    explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
+    cleared = clearing_row(result, row)
     if cleared is None:
         return "No change toward a normal row clears the flag at this threshold."
     changes = [
@@ -73,21 +72,21 @@ def _clearing(result: Result, row: int) -> str:
 
 def _pictures(result: Result, row: int) -> None:
     if shape := result.data.image:
-        names = {row: "This row"} | {other: f"Row {other + 1:,}" for other in _nearest(result, row)}
+        names = {row: "This row"} | {other: f"Row {other + 1:,}" for other in similar_rows(result.fit, row, NEIGHBOURS)}
         images = {name: result.fit.prepared.coded[shown].reshape(shape) for shown, name in names.items()}
         widgets.chart(basic.pictures(images), "This picture, then the most similar normal ones", "pictures")
 
 
 def _histograms(result: Result, row: int, columns: np.ndarray, key: str) -> None:
-    profiles = runs.of_fit(result, "profiles", lambda: column_profiles(result.fit.prepared, after_steps=False))
-    explainer, coded = runs.explainer(result), result.fit.prepared.coded[row]
+    profiles = remember(column_profiles, result.fit.prepared, False)
+    explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
     marks = [(coded[column], explainer.value_text(column, coded[column])) for column in columns]
-    figure = runs.of_fit(result, (key, row), lambda: histograms([profiles[column] for column in columns], marks))
-    widgets.chart(figure, "The row among all rows", key)
+    figure = remember(histograms, [profiles[column] for column in columns], marks)
+    widgets.chart(figure, "The row among the training and validation rows", key)
 
 
 def _what_if(result: Result, row: int, reason: Reason) -> None:
-    fit, explainer = result.fit, runs.explainer(result)
+    fit, explainer = result.fit, explainer_of(result.fit)
     original = result.data.features.iloc[[row], reason.columns].reset_index(drop=True)
     options = {
         name: st.column_config.SelectboxColumn(options=list(dict.fromkeys([*known, *original[name].dropna()])))
@@ -110,7 +109,7 @@ def _what_if(result: Result, row: int, reason: Reason) -> None:
 
 
 def _weights(result: Result, coded: Floats, reason: Reason) -> None:
-    fit, explainer, top = result.fit, runs.explainer(result), np.argsort(-reason.parts)[:12]
+    fit, explainer, top = result.fit, explainer_of(result.fit), np.argsort(-reason.parts)[:12]
     shares = reason.parts[top] / (np.abs(reason.parts).sum() or 1)
     chart = basic.bars(
         pd.Series(shares, [explainer.names[column] for column in top]), "Share of what makes it unusual", ".0%"

@@ -11,19 +11,19 @@ from adlab.reading.choices import Encoding, Reading, Role
 from adlab.reading.delimited import SEPARATORS
 from adlab.reading.table import Table
 from adlab.ui import state, widgets
-from adlab.ui.state import choosing, uploads
-from adlab.ui.state.uploads import Upload
+from adlab.ui.state import choosing
 from adlab.ui.widgets import bound, say
+from adlab.ui.widgets.inputs import use_up, used_once
 
 _DECIMALS = {None: "guess", ".": "point", ",": "comma"}
 
 
 def draft() -> None:
     """For a file that could not be read as guessed."""
-    upload = uploads.shelf().items.get("draft")
-    if not isinstance(upload, Upload):
+    upload = choosing.draft()
+    if upload is None:
         return
-    choices = widgets.settings().setdefault(f"draft-{upload.digest}", {})
+    choices = st.session_state.setdefault(f"draft-{upload.digest}", {})
 
     def retry(**changes: Any) -> None:
         choices.update(changes)
@@ -34,7 +34,7 @@ def draft() -> None:
             f"{upload.name} could not be read, and your work is as it was. If it is a table, say how it is laid out."
         )
         _format(dict.fromkeys(["encoding", "separator", "header"]) | choices, (), retry, "draft")
-        st.button("Discard this file", on_click=uploads.shelf().put, args=("draft", None))
+        widgets.button("Discard this file", choosing.discard_draft)
 
 
 def _format(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Callable[..., None], key: str) -> None:
@@ -63,7 +63,7 @@ def _format(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Callable[..
                 "Decimal mark",
                 "decimal",
                 options=_DECIMALS,
-                format_func=_DECIMALS.get,
+                format_func=_DECIMALS.__getitem__,
                 placeholder="guess",
             )
 
@@ -96,15 +96,18 @@ def warnings(table: Table) -> None:
 def _edit_columns(table: Table, key: str) -> None:
     names, roles, categories = list(table.roles), dict(table.reading.roles), set(table.reading.categories)
     label = table.label
-    for position, edits in st.session_state[key]["edited_rows"].items():
+    for position, edits in use_up(key)["edited_rows"].items():
         name = names[int(position)]
         if role := edits.get("Role"):
             if role == "label" and label and label != name:
                 roles[label] = "ignored"
-            roles[name], label = role, name if role == "label" else None if name == label else label
+            roles[name] = role
+            if role == "label":
+                label = name
+            elif name == label:
+                label = None
         if "Categories" in edits:
             categories = categories | {name} if edits["Categories"] else categories - {name}
-    widgets.settings()["column-edits"] = widgets.settings().get("column-edits", 0) + 1
     anomalies = table.reading.anomalies if label == table.label else None
     choosing.reread(roles=roles, categories=sorted(categories), anomalies=anomalies)
 
@@ -122,16 +125,17 @@ def choices(table: Table) -> None:
             "First values": [", ".join(map(str, cells.dropna())) for _, cells in table.shown.head(5).items()],
         }
     )
-    key = f"columns-{hash(table.source)}-{widgets.settings().get('column-edits', 0)}"
+    key = f"columns-{hash(table.source)}"
     st.data_editor(
         columns,
         hide_index=True,
         disabled=["Column", "Missing", "First values"],
         height=min(300, 36 * len(columns) + 38),
         column_config={"Role": st.column_config.SelectboxColumn("Role (click to change)", required=True)},
-        key=key,
-        on_change=lambda: state.attempt(_edit_columns, table, key),
+        key=used_once(key),
+        on_change=lambda: state.attempt(_edit_columns, table, key, beside=key),
     )
+    say.problem(key)
     if table.label:
         titles = {value: f"{value} ({rows:,})" for value, rows in table.class_counts.items()}
         bound(

@@ -1,20 +1,17 @@
 """The expert's queue."""
 
+from typing import get_args
+
 import streamlit as st
 
 from adlab.core.wording import count, percent
 from adlab.experiment.result import Result
+from adlab.experiment.value import Mark
+from adlab.explanation.remembered import reason_for
 from adlab.explanation.review import ROWS_FOR_RECALL, Estimate, Review
-from adlab.ui import runs, state, widgets
+from adlab.ui import state, widgets
+from adlab.ui.state import marks
 from adlab.ui.widgets import say
-
-
-def _mark(row: int, mark: str) -> None:
-    state.change(marks=state.experiment().marks | {row: mark})
-
-
-def _undo() -> None:
-    state.change(marks=dict(list(state.experiment().marks.items())[:-1]))
 
 
 def _in_words(name: str, estimate: Estimate | None, why_not: str) -> str:
@@ -36,16 +33,21 @@ def show(result: Result) -> None:
             say.text("Every row is marked.")
         else:
             say.section(f"{data.row_name(row)}: is this an anomaly?")
-            widgets.table(data.features.iloc[[row]], "The row to review", None, "missing")
-            reason = runs.explainer(result).reasons(result.fit.prepared.coded[[row]])[0]
+            widgets.table(data.unlabelled_table.iloc[[row]], "The row to review", None, "missing")
+            reason = reason_for(result, row)
             say.text(f"Least usual: {reason.sentence}")
-        with st.container(horizontal=True):
-            for mark in ("anomaly", "normal", "unsure"):
-                st.button(mark.capitalize(), on_click=_mark, args=(row, mark), disabled=row is None)
-            st.button("Undo the last mark", on_click=_undo, disabled=not review.marks, type="tertiary")
+        # Each row has buttons of its own, so that a late click cannot reach the next row.
+        with st.container(horizontal=True, key=f"marking-{row}"):
+            for mark in get_args(Mark):
+                widgets.button(mark.capitalize(), marks.mark, row, mark, key=f"{mark}-{row}", disabled=row is None)
+            widgets.button("Undo the last mark", marks.undo, disabled=not review.marks, type="tertiary")
+    if others := marks.elsewhere():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say.text(f"Your workspace holds {count(len(others), 'more mark')} on this data than this link does.")
+            widgets.button("Add them", lambda: state.change(marks=state.experiment().marks | others))
     say.aside(
         f"{count(len(review.marks), 'row')} marked. The queue mixes the top scores with rows drawn at random on both "
         "sides of the threshold, and hides which is which. The intervals rest on the random ones; "
         "an unsure row widens them.",
-        "Your marks are kept in the page's link and the saved experiment, and are exported with the rows.",
+        "Your marks are kept on the server, in the link and in the saved experiment, and exported with the rows.",
     )

@@ -1,8 +1,9 @@
 """A lesson step's run: its figures, and the real control that shows it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,27 +17,92 @@ from adlab.charts.histograms import histograms
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
+from adlab.evaluation.rules import RULES
+from adlab.experiment.cache import remember
+from adlab.experiment.evaluate import dataset, evaluate, prepare
 from adlab.experiment.presets import portable
-from adlab.experiment.value import Experiment, detector_title, steps_title
+from adlab.experiment.value import Choice, Experiment, choose, detector_title, steps_title
 from adlab.preprocessing import STEPS
-from adlab.studies.features import Profile, best_first, column_profiles
+from adlab.studies.features import Profile, ranked_profiles
 from adlab.studies.repeats import Repeats
 from adlab.teaching.lessons import facts
 from adlab.teaching.lessons.files import Lesson, Step, lesson_files, read_lessons
-from adlab.ui import runs, widgets
+from adlab.ui import widgets
+from adlab.ui.state import url
+from adlab.ui.state.settings import Option, Options, Setting
 from adlab.ui.views import ranks, several, surfaces
 from adlab.ui.widgets import say
 from adlab.ui.widgets.control import threshold_control
-from adlab.ui.work import remember
 
-_FEATURES = {"standard": "standardised", "none": "raw"}
+_TRIED = "try-"
+CONTROLS: dict[str, Option | Options] = {
+    "steps": Options("try-steps", "Steps, in order", options={entry.key: entry.title for entry in STEPS}),
+    "detector": Option("try-detector", "Detector"),
+    "anomaly_type": Option("try-anomaly-type", "Anomaly type", options=slices.ALL_TYPES),
+    "features": Option("try-features", "Features", options={"standard": "standardised", "none": "raw"}),
+}
+
+
+class _Rule(Setting[Choice]):
+    def parse(self, text: str) -> Choice:
+        try:
+            return choose(RULES, text)
+        except AdlabError as error:
+            raise ValueError(text) from error
+
+
+RULE = _Rule("try-rule", "Threshold")
+
+
+def _read(paths: list[Path], times_changed: list[int]) -> tuple[dict[str, Lesson], list[str]]:
+    return read_lessons(paths)
 
 
 def lessons() -> tuple[dict[str, Lesson], list[str]]:
     """Read again whenever a file changes."""
     own = os.environ.get("ADLAB_LESSONS")
     paths = lesson_files(Path(own) if own else None)
-    return remember(("lessons", *((path, path.stat().st_mtime_ns) for path in paths)), lambda: read_lessons(paths))
+    return remember(_read, paths, [path.stat().st_mtime_ns for path in paths])
+
+
+def tried() -> dict[str, str]:
+    """The student's changes to this step, as the URL has them."""
+    return {key: text for key, text in url.view().settings.items() if key.startswith(_TRIED)}
+
+
+def _controls(step: Step) -> dict[str, Any]:
+    """The step's controls, each starting at the step's own value."""
+    experiment = getattr(step, step.controlled)
+    starts: dict[str, dict[str, Any]] = {
+        "steps": {"default": [chosen.key for chosen in experiment.steps]},
+        "detector": {"options": {key: DETECTORS.title(key) for key in [experiment.detector.key, *CLASSIC]}},
+        "anomaly_type": {"default": step.anomaly_type},
+        "features": {"default": step.features},
+    }
+    return {name: CONTROLS[name].but(**starts[name]) for name in step.controls}
+
+
+def as_tried(step: Step) -> "Stage":
+    stage = Stage(step)
+    for name, setting in _controls(step).items():
+        if setting.value != setting.usual:
+            stage = stage.with_control(name, setting.value)
+    if RULE.value and step.show == "threshold":
+        stage = stage.but(experiment=stage.step.experiment.but(rule=RULE.value))
+    return stage
+
+
+def controls(step: Step, changed: Callable[[], None], key: str) -> None:
+    def apply(setting: Setting[Any], value: Any) -> None:
+        setting.set(value)
+        RULE.set(RULE.usual)  # a threshold set by hand means nothing on other scores
+        changed()
+
+    with st.container(horizontal=True):
+        for name, setting in _controls(step).items():
+            widgets.pick(
+                setting.title, setting.value, setting.labels, partial(apply, setting), f"{key}-{name}", width=420
+            )
 
 
 @dataclass(frozen=True)
@@ -48,10 +114,16 @@ class Stage:
     def but(self, **changes: Any) -> "Stage":
         return replace(self, step=self.step.model_copy(update=changes))
 
+    def with_control(self, name: str, value: Any) -> "Stage":
+        if name not in Experiment.model_fields:
+            return self.but(**{name: value})
+        experiment = portable(getattr(self.step, self.step.controlled), self.data)
+        return self.but(**{self.step.controlled: experiment.but(**{name: value})})
+
     @property
     def data(self) -> Dataset:
         assert self.step.experiment.dataset
-        return runs.dataset(self.step.experiment.dataset)
+        return dataset(self.step.experiment.dataset)
 
     def facts(self) -> facts.Facts:
         step = self.step
@@ -62,16 +134,18 @@ class Stage:
         if step.show == "compare":
             repeats, names = self._repeats()
             return facts.of_repeats(repeats.table[names[0]], repeats.table[names[1]], repeats.verdict)
-        known = facts.of_result(runs.result(step.experiment, self.data))
+        known = facts.of_result(evaluate(step.experiment, self.data).result)
         if step.show == "histograms":
             known |= {"best_feature": self._profiles()[0].name, "best_overlap": self._profiles()[0].overlap}
         return known
 
-    def draw(self, keep: Callable[["Stage"], None], key: str) -> None:
+    def draw(self, changed: Callable[[], None], key: str) -> None:
         step = self.step
-        if step.controls:
-            with st.container(horizontal=True):
-                self._controls(keep, key)
+
+        def keep_threshold(moved: Experiment) -> None:
+            RULE.set(moved.rule)
+            changed()
+
         if step.show == "ranking":
             ranks.diagram(self._ranking(), "lesson-ranking", plain=True)
         elif step.show == "surface":
@@ -89,51 +163,10 @@ class Stage:
                 histograms(self._profiles()[:6], row_height=140), "The six best features", "lesson-histograms"
             )
         else:
-            threshold_control(
-                runs.result(step.experiment, self.data), lambda new: keep(self.but(experiment=new)), key, bare=True
-            )
-
-    def _controls(self, keep: Callable[["Stage"], None], key: str) -> None:
-        step, field = self.step, "other" if self.step.show == "compare" else "experiment"
-        experiment: Experiment = getattr(step, field)
-        titles = {name: DETECTORS.title(name) for name in [experiment.detector.key, *CLASSIC]}
-        offered: dict[str, tuple[Any, str, Any, dict[str, str]]] = {
-            "steps": (
-                st.multiselect,
-                "Steps, in order",
-                [chosen.key for chosen in experiment.steps],
-                {entry.key: entry.title for entry in STEPS},
-            ),
-            "detector": (st.selectbox, "Detector", experiment.detector.key, titles),
-            "anomaly_type": (
-                st.selectbox,
-                "Anomaly type",
-                step.anomaly_type,
-                {kind: kind for kind in slices.ALL_TYPES},
-            ),
-            "features": (st.selectbox, "Features", step.features, _FEATURES),
-        }
-        for name in dict.fromkeys(step.controls):
-
-            def apply(value: Any, name: str = name) -> None:
-                in_experiment = name in Experiment.model_fields
-                keep(
-                    self.but(
-                        **{field: portable(experiment, self.data).but(**{name: value})}
-                        if in_experiment
-                        else {name: value}
-                    )
-                )
-
-            widget, label, value, options = offered[name]
-            widgets.bound(
-                widget, label, value, apply, f"{key}-{name}", options=options, format_func=options.get, width=420
-            )
+            threshold_control(evaluate(step.experiment, self.data).result, keep_threshold, key, bare=True)
 
     def _profiles(self) -> list[Profile]:
-        experiment, data = self.step.experiment, self.data
-        key = ("profiles", (data.digest, experiment.preparation_key, True))
-        return remember(key, lambda: best_first(column_profiles(runs.prepared(experiment, data), after_steps=True)))
+        return remember(ranked_profiles, prepare(self.step.experiment, self.data), True)
 
     def _repeats(self) -> tuple[Repeats, list[str]]:
         pair = [self.step.experiment, self.step.other or self.step.experiment]
@@ -143,14 +176,11 @@ class Stage:
         return several.repeats(dict(zip(names, pair, strict=True)), self.data, self.step.seeds, "f1"), names
 
     def _ranking(self) -> Ranking:
-        step, table = self.step, ranks.stored()
-        names = list(map(detector_title, step.detectors))
-        if unknown := set(names) - set(table["name"]):
-            raise AdlabError(f"This step's field “detectors” names {min(unknown)}, which the stored benchmark lacks.")
-        key = ("lesson ranking", step.features, step.anomaly_type, *names)
-        return remember(
-            key,
-            lambda: slices.ranking(
-                table[table["steps"] == step.features], names, "roc_auc", "Anomaly type", step.anomaly_type
-            ),
-        )
+        return remember(_ranking, self.step.detectors, self.step.features, self.step.anomaly_type)
+
+
+def _ranking(detectors: Sequence[str], features: str, anomaly_type: str) -> Ranking:
+    table, names = ranks.stored(), list(map(detector_title, detectors))
+    if unknown := set(names) - set(table["name"]):
+        raise AdlabError(f"This step's field “detectors” names {min(unknown)}, which the stored benchmark lacks.")
+    return slices.ranking(table[table["steps"] == features], names, "roc_auc", "Anomaly type", anomaly_type)

@@ -1,15 +1,19 @@
 """The live threshold control, mounted in a page."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from adlab import live
 from adlab.evaluation.rules import RULES
+from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
-from adlab.ui import runs, state
+from adlab.live.payload import Payload
+from adlab.ui import state
+from adlab.ui.widgets import say
 
 _MOUNT = """
 export default function ({ data, parentElement, setStateValue }) {
@@ -23,6 +27,23 @@ def _component() -> Any:
     return st.components.v2.component("threshold", **parts)  # type: ignore[arg-type]
 
 
+@dataclass(frozen=True)
+class _AnyThreshold:
+    result: Result
+
+    @property
+    def cache_key(self) -> object:
+        return self.result.fit.cache_key
+
+
+def _payload(of: _AnyThreshold) -> Payload:
+    return Payload(of.result)
+
+
+def payload_of(result: Result) -> Payload:
+    return remember(_payload, _AnyThreshold(result))
+
+
 def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:
     rule = RULES[str(move.get("rule"))]
     params = {param.key: move["setting"] for param in rule.params if move.get("setting") is not None}
@@ -31,13 +52,14 @@ def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:
 
 def threshold_control(result: Result, keep: Callable[[Experiment], None], key: str, bare: bool = False) -> None:
     """`keep` gets the experiment with its new threshold, on release."""
-    payload = runs.payload(result)
+    payload = payload_of(result)
 
     def on_move() -> None:
         move = st.session_state[key].get("move") or {}
         st.session_state[f"{key}-ack"] = move.get("id")
         if move.get("key") == payload.key:  # otherwise it was made on the scores of an earlier fit
-            state.attempt(lambda: keep(moved(result.experiment, move)))
+            state.attempt(lambda: keep(moved(result.experiment, move)), beside=key)
 
     data = payload.current(result) | {"ack": st.session_state.get(f"{key}-ack"), "bare": bare}
     _component()(key=key, data=data, on_move_change=on_move)
+    say.problem(key)

@@ -6,9 +6,12 @@ from html import escape
 
 import streamlit as st
 
+from adlab.ui.state.messages import take_problem
+
 
 def _paragraph(kind: str, text: str, role: str = "") -> str:
-    return f'<p class="adlab-{kind}"{role and f" role={role}"}>{escape(text)}</p>'
+    attribute = f' role="{role}"' if role else ""
+    return f'<p class="adlab-{kind}"{attribute}>{escape(text)}</p>'
 
 
 def literal(text: str) -> str:
@@ -51,7 +54,15 @@ def verdict(good: bool | None, text: str) -> None:
     st.html(_paragraph(f"verdict adlab-{kind}", f"{mark} {text}"))
 
 
-def problem() -> None:
-    """The refusal that a callback left, once. It always takes one place, so that what follows is not rebuilt."""
-    message = st.session_state.pop("problem", "")
-    error(message) if message else st.empty()
+def problem(beside: str) -> None:
+    """The refusal that the control with this key met, once."""
+    if message := take_problem(beside):
+        error(message)
+
+
+def messages(problem: str, notices: Iterable[str]) -> None:
+    paragraphs = [_paragraph("error", problem, "alert")] if problem else []
+    if notice := " ".join(notices):
+        paragraphs.append(_paragraph("notice", notice, "status"))
+    if paragraphs:
+        st.html("".join(paragraphs))

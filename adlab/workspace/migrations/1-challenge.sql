@@ -1,4 +1,4 @@
-CREATE TABLE IF NOT EXISTS rounds (
+CREATE TABLE rounds (
     id INTEGER PRIMARY KEY,
     title TEXT NOT NULL,
     entry_limit INTEGER NOT NULL,
@@ -9,14 +9,14 @@ CREATE TABLE IF NOT EXISTS rounds (
     anomalous BLOB NOT NULL, -- a byte for each test row
     public BLOB NOT NULL     -- a byte for each test row
 );
-CREATE TABLE IF NOT EXISTS players (
+CREATE TABLE players (
     round INTEGER NOT NULL REFERENCES rounds,
     key TEXT NOT NULL,       -- the nickname without case or spaces
     nickname TEXT NOT NULL,
     code_digest TEXT NOT NULL,
     PRIMARY KEY (round, key)
 );
-CREATE TABLE IF NOT EXISTS entries (
+CREATE TABLE entries (
     id INTEGER PRIMARY KEY,
     round INTEGER NOT NULL,
     player TEXT NOT NULL,
@@ -26,4 +26,3 @@ CREATE TABLE IF NOT EXISTS entries (
     at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
     FOREIGN KEY (round, player) REFERENCES players
 );
-PRAGMA user_version = 1;

@@ -1,0 +1,50 @@
+"""Explanations for the dashboard, each computed once for a fit."""
+
+import numpy as np
+
+from adlab.core.arrays import Floats, Ints
+from adlab.experiment.cache import remember
+from adlab.experiment.fit import Fit
+from adlab.experiment.queue import SLOW, is_heavy
+from adlab.experiment.result import Result
+from adlab.explanation.reasons import Explainer, Reason
+from adlab.explanation.what_if import clearing_change
+
+
+def explainer_of(fit: Fit) -> Explainer:
+    return remember(Explainer, fit)
+
+
+def _reason(fit: Fit, row: int) -> Reason:
+    return explainer_of(fit).reasons(fit.prepared.coded[[row]])[0]
+
+
+def _reasons(fit: Fit, rows: Ints) -> dict[int, Reason]:
+    return explainer_of(fit).of_flagged(fit.prepared.coded, fit.scores, rows)
+
+
+def _clearing(result: Result, row: int) -> Floats | None:
+    return clearing_change(explainer_of(result.fit), result.fit.prepared.coded[row], result.line.score)
+
+
+def reason_for(result: Result, row: int) -> Reason:
+    return remember(_reason, result.fit, row)
+
+
+def alert_reasons(result: Result) -> dict[int, Reason]:
+    rows = result.alerts[: explainer_of(result.fit).limit]
+    queue = SLOW if is_heavy(result.experiment, result.data) else None
+    return remember(_reasons, result.fit, rows, title="Explaining the alerts", queue=queue)
+
+
+def clearing_row(result: Result, row: int) -> Floats | None:
+    return remember(_clearing, result, row)
+
+
+def similar_rows(fit: Fit, row: int, count: int) -> list[int]:
+    usual = explainer_of(fit).usual
+    return usual.rows[usual.nearest(fit.preparation.fill(fit.prepared.coded[[row]]), count)[0]].tolist()
+
+
+def most_unusual(fit: Fit, count: int) -> list[int]:
+    return np.argsort(-fit.scores, kind="stable")[:count].tolist()

@@ -1,0 +1,130 @@
+"""A page's own settings. A page declares each one once; its value lives in the URL.
+
+    METRIC = Option("metric", "Metric", options={"f1": "F1", "roc_auc": "ROC-AUC"})
+    metric = widgets.select(METRIC)
+
+A value that is missing, damaged or no longer on offer gives way to the default.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
+
+from adlab.sharing import link
+from adlab.ui.state import url
+
+T = TypeVar("T")
+_SEPARATOR = "|"
+
+
+@dataclass(frozen=True)
+class Setting(Generic[T]):
+    """`key` is its name in the URL, and `title` labels its widget."""
+
+    key: str
+    title: str
+    default: Any = None
+
+    def __post_init__(self) -> None:
+        assert not link.is_ours(self.key), f"The experiment already uses “{self.key}” in the URL."
+
+    def parse(self, text: str) -> T:
+        """Raises ValueError or KeyError for a text that stands for no value."""
+        raise NotImplementedError
+
+    def text(self, value: T) -> str:
+        return str(value)
+
+    @property
+    def usual(self) -> T:
+        return self.default
+
+    @property
+    def value(self) -> T:
+        try:
+            return self.parse(url.view().settings[self.key])
+        except (ValueError, KeyError):
+            return self.usual
+
+    def set(self, value: T) -> None:
+        """For a callback under `state.attempt`."""
+        url.show(url.view().with_settings({self.key: None if value == self.usual else self.text(value)}))
+
+    def but(self, **changes: Any) -> Self:
+        """For options, limits or a default that depend on the data."""
+        return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class Flag(Setting[bool]):
+    default: bool = False
+
+    def parse(self, text: str) -> bool:
+        return text != "0"
+
+    def text(self, value: bool) -> str:
+        return "1" if value else "0"
+
+
+@dataclass(frozen=True)
+class Number(Setting[Any]):
+    """Whole if its default is."""
+
+    low: float = 0
+    high: float = 1
+
+    def parse(self, text: str) -> float:
+        number = type(self.default)(text)
+        if not self.low <= number <= self.high:
+            raise ValueError(text)
+        return number
+
+
+@dataclass(frozen=True)
+class _Choosing(Setting[T]):
+    """`options` may map each value to its label."""
+
+    options: Mapping[Any, str] | Iterable[Any] = ()
+
+    @property
+    def labels(self) -> dict[Any, str]:
+        if isinstance(self.options, Mapping):
+            return dict(self.options)
+        return {option: str(option) for option in self.options}
+
+    def _option(self, text: str) -> Any:
+        return {str(option): option for option in self.labels}[text]
+
+
+@dataclass(frozen=True)
+class Option(_Choosing[Any]):
+    """One of the options. The first stands in for a default that is not among them."""
+
+    def parse(self, text: str) -> Any:
+        return self._option(text)
+
+    @property
+    def usual(self) -> Any:
+        return self.default if self.default in self.labels else next(iter(self.labels))
+
+
+@dataclass(frozen=True)
+class Options(_Choosing[list[Any]]):
+    """Several of the options, in order."""
+
+    default: Iterable[Any] = ()
+    most: int | None = None
+
+    def parse(self, text: str) -> list[Any]:
+        texts = dict.fromkeys(text.split(_SEPARATOR)) if text else {}
+        return [self._option(each) for each in texts][: self.most]
+
+    def text(self, value: list[Any]) -> str:
+        return _SEPARATOR.join(map(str, value))
+
+    @property
+    def usual(self) -> list[Any]:
+        return [option for option in self.default if option in self.labels]
+
+
+PROJECTOR = Flag(url.PROJECTOR, "Projector")

@@ -1,0 +1,130 @@
+"""The URL holds what is on screen: the experiment, and the page's own settings.
+
+Every run reads it afresh, so a reload, Back and a pasted link need no code of their own. The session keeps only a
+working copy, because Streamlit's navigation drops the query and a callback may arrive with one that is out of date.
+"""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from adlab.core.errors import AdlabError
+from adlab.experiment.cache import remember
+from adlab.experiment.value import Experiment
+from adlab.sharing import link
+
+FIRST_PAGE = "threshold"
+PROJECTOR, ROW = "projector", "row"
+
+
+@dataclass(frozen=True)
+class View:
+    page: str
+    experiment: Experiment
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(self.settings) | link.to_query(self.experiment)
+
+    @property
+    def path(self) -> str:
+        base = st.get_option("server.baseUrlPath").strip("/")
+        return "/".join(["", *filter(None, [base]), "" if self.page == FIRST_PAGE else self.page])
+
+    def with_settings(self, changes: Mapping[str, str | None]) -> "View":
+        """None removes a setting."""
+        merged = {**self.settings, **changes}
+        return replace(self, settings={key: text for key, text in merged.items() if text is not None})
+
+    def with_experiment(self, experiment: Experiment) -> "View":
+        """A row's number means nothing in another table."""
+        same_rows = (experiment.dataset, experiment.file) == (self.experiment.dataset, self.experiment.file)
+        return replace(self, experiment=experiment).with_settings({} if same_rows else {ROW: None})
+
+
+def opening_experiment() -> Experiment:
+    return remember(link.from_query, {})
+
+
+def view() -> View:
+    return st.session_state.view
+
+
+def show(new: View) -> None:
+    """For use inside `one_change`, which writes the URL."""
+    st.session_state.view = new
+
+
+def go(page: str, **settings: object) -> None:
+    """Opens another page as it was left, apart from these settings."""
+    show(_as_left(page, view()).with_settings({key: str(value) for key, value in settings.items()}))
+
+
+def is_leaving() -> bool:
+    return "destination" in st.session_state
+
+
+@contextmanager
+def one_change() -> Iterator[None]:
+    """All that is changed inside becomes one history entry. An error leaves the view as it was."""
+    before = view()
+    try:
+        yield
+    except AdlabError:
+        show(before)
+        raise
+    finally:
+        if view().page != before.page:
+            st.session_state.destination = view()
+            show(before)
+        _note_visit(view())
+        if st.query_params.to_dict() != view().query:
+            st.query_params.from_dict(view().query)
+
+
+def read(page: str) -> str:
+    """Takes the view from the URL. Gives the reason if the link cannot be opened."""
+    query, problem = st.query_params.to_dict(), ""
+    ours = {key: text for key, text in query.items() if link.is_ours(key)}
+    settings = {key: text for key, text in query.items() if key not in ours}
+    earlier = st.session_state.get("view") or View(page, opening_experiment())
+    try:
+        experiment = link.from_query(ours) if ours else earlier.experiment
+    except AdlabError as error:
+        experiment = opening_experiment()
+        problem = f"The link could not be opened, so this is the first example. {error}"
+    show(View(page, experiment, settings) if query else _as_left(page, earlier))
+    _note_visit(view())
+    return problem
+
+
+def update_address_bar(complete: bool = True) -> None:
+    """Leads to the page that a callback asked for. Otherwise fills in what the URL leaves out, with no new entry."""
+    received, data = st.query_params.to_dict(), {}
+    if destination := st.session_state.pop("destination", None):
+        data = {"destination": f"{destination.path}?{urlencode(destination.query)}", "id": secrets.token_hex(8)}
+    elif complete and received != view().query:
+        data = {"received": urlencode(received), "complete": urlencode(view().query), "id": secrets.token_hex(8)}
+    st.components.v2.component("address", js=_script())(key="address", data=data)
+
+
+@cache
+def _script() -> str:
+    return files(__package__).joinpath("address.js").read_text("utf-8")
+
+
+def _note_visit(shown: View) -> None:
+    st.session_state.setdefault("visits", {})[shown.page] = shown
+
+
+def _as_left(page: str, current: View) -> View:
+    """The page's last settings in this tab, with the current experiment."""
+    left = st.session_state.get("visits", {}).get(page) or View(page, current.experiment)
+    return left.with_experiment(current.experiment).with_settings({PROJECTOR: current.settings.get(PROJECTOR)})

@@ -1,0 +1,144 @@
+"""Widgets that show a value kept elsewhere, in the URL or the workspace."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from adlab.core.catalogue import Entry, Param, Value
+from adlab.detectors import DETECTORS
+from adlab.ui import state
+from adlab.ui.state import uploads
+from adlab.ui.state.settings import Flag, Number, Option, Options
+from adlab.ui.state.uploads import Upload
+from adlab.ui.widgets import say
+
+Widget = Callable[..., Any]
+
+
+def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object], key: str, **options: Any) -> Any:
+    """Shows `value`, and hands a change to `apply`. A refusal appears beside the widget, which goes back."""
+    name = key
+    if "options" in options:
+        labels = _distinct({option: options.get("format_func", str)(option) for option in options["options"]})
+        options |= {"options": list(labels), "format_func": labels.get}
+        # The browser answers with a label, so other labels need another widget.
+        key = f"{key}-{zlib.crc32(repr(labels).encode()):x}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    drawn = widget(
+        label, key=key, on_change=lambda: state.attempt(apply, st.session_state[key], beside=name), **options
+    )
+    say.problem(name)
+    return drawn
+
+
+def _distinct(labels: Mapping[Any, str]) -> dict[Any, str]:
+    seen: Counter[str] = Counter()
+    distinct = {}
+    for option, label in labels.items():
+        seen[label] += 1
+        distinct[option] = label if seen[label] == 1 else f"{label} ({seen[label]})"
+    return distinct
+
+
+def pick(
+    label: str, value: Any, labels: Mapping[Any, str], apply: Callable[[Any], object], key: str, **options: Any
+) -> None:
+    """One of the labelled options, or several if `value` is a list."""
+    widget: Widget = st.selectbox
+    if isinstance(value, list):
+        widget = st.multiselect
+    bound(widget, label, value, apply, key, options=labels, format_func=labels.get, **options)
+
+
+def button(label: str, action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
+    """The arguments date from this run, so an action must read a field or a store itself."""
+    return st.button(label, on_click=state.attempt, args=(action, *arguments), **options)
+
+
+def select(setting: Option, **options: Any) -> Any:
+    pick(setting.title, setting.value, setting.labels, setting.set, f"setting-{setting.key}", **options)
+    return setting.value
+
+
+def multiselect(setting: Options, **options: Any) -> list[Any]:
+    """While nothing is chosen, the default stands in."""
+    options = {"max_selections": setting.most} | options
+    pick(setting.title, setting.value, setting.labels, setting.set, f"setting-{setting.key}", **options)
+    return setting.value or setting.usual
+
+
+def tabs(setting: Option) -> Any:
+    """Tabs of which only the open one is computed."""
+    options = {"options": setting.labels, "format_func": setting.labels.get, "label_visibility": "collapsed"}
+    key = f"setting-{setting.key}"
+    bound(st.segmented_control, setting.title, setting.value, setting.set, key, required=True, **options)
+    return setting.value
+
+
+def slider(setting: Number, **options: Any) -> Any:
+    options |= {"min_value": setting.low, "max_value": setting.high}
+    bound(st.slider, setting.title, setting.value, setting.set, f"setting-{setting.key}", **options)
+    return setting.value
+
+
+def toggle(setting: Flag, **options: Any) -> bool:
+    bound(st.toggle, setting.title, setting.value, setting.set, f"setting-{setting.key}", **options)
+    return setting.value
+
+
+def folded(label: str, key: str, expanded: bool = False) -> Any:
+    """An expander whose content is worth computing only if `.open`. The URL says whether it is."""
+    setting = Flag(f"show-{key}", label, expanded)
+    return bound(st.expander, label, setting.value, setting.set, setting.key, expanded=expanded)
+
+
+def detector_titles() -> dict[str, str]:
+    return {entry.key: entry.title if entry.available else f"{entry.title} (needs torch)" for entry in DETECTORS}
+
+
+def parameter(param: Param, value: Value, apply: Callable[[Any], object], key: str) -> None:
+    key, about = f"{key}-{param.key}", param.help or None
+    if param.choices:
+        shown = list(value) if isinstance(value, tuple) else value
+        pick(param.title, shown, {choice: choice for choice in param.choices}, apply, key, help=about)
+    elif param.low is not None:
+        # The range is left to our own check, whose message says what is allowed.
+        steps = {"format": "%g", "step": 0.05} if isinstance(value, float) else {"step": 1}
+        bound(st.number_input, param.title, value, apply, key, help=about, **steps)
+    else:
+        bound(st.checkbox, param.title, value, apply, key, help=about)
+
+
+def parameters(
+    entry: Entry[Any], values: Mapping[str, Value], apply: Callable[[dict[str, Any]], object], key: str
+) -> None:
+    for param in entry.params:
+
+        def change(new: Any, name: str = param.key) -> None:
+            apply({"key": entry.key, "params": {**values, name: new}})
+
+        parameter(param, values[param.key], change, f"{key}-{entry.key}")
+
+
+def used_once(key: str) -> str:
+    """The key of a widget that is empty again after `use_up`, such as an uploader or a table's selection."""
+    return f"{key}-{st.session_state.get(f'{key}-uses', 0)}"
+
+
+def use_up(key: str) -> Any:
+    value = st.session_state[used_once(key)]
+    st.session_state[f"{key}-uses"] = st.session_state.get(f"{key}-uses", 0) + 1
+    return value
+
+
+def uploader(label: str, receive: Callable[[Upload], object], key: str, **options: Any) -> None:
+    def arrived() -> None:
+        if st.session_state.get(used_once(key)):
+            state.attempt(receive, uploads.take(use_up(key)), beside=key)
+
+    st.file_uploader(label, key=used_once(key), on_change=arrived, **options)
+    say.problem(key)

@@ -1,0 +1,52 @@
+"""Tables, charts and downloads."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from adlab.charts.style import with_text_size
+from adlab.core.spreadsheet import csv_bytes
+from adlab.experiment.queue import ORDINARY, WorkQueue
+from adlab.ui.state.settings import PROJECTOR
+from adlab.ui.widgets.inputs import folded
+
+PLAIN_CELLS = 500
+
+
+def download(
+    label: str, make: Callable[[], bytes | str], name: str, queue: WorkQueue = ORDINARY, **options: Any
+) -> None:
+    """`make` runs at the click, in its turn, and outside the script: it cannot use the session."""
+
+    def in_turn() -> bytes | str:
+        with queue.turn():
+            return make()
+
+    st.download_button(label, in_turn, name, on_click="ignore", icon=":material/download:", **options)
+
+
+def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str = "undefined") -> None:
+    """As plain HTML where it is small, which draws sooner than the grid and can be read aloud."""
+    if frame.size > PLAIN_CELLS:
+        rounded = frame if decimals is None else frame.round(decimals)
+        st.dataframe(rounded, hide_index=True, alt=about, placeholder=blank)
+        return
+    number = "{:.6g}".format if decimals is None else f"{{:.{decimals}f}}".format
+    html = frame.fillna(np.nan).to_html(index=False, border=0, na_rep=blank, float_format=number, escape=True)
+    st.html(f'<div class="adlab-table" tabindex="0" role="group" aria-label="{escape(about)}">{html}</div>')
+
+
+def chart(figure: Any, about: str, key: str, behind: pd.DataFrame | None = None, **options: Any) -> Any:
+    if PROJECTOR.value:
+        figure = with_text_size(deepcopy(figure), 17)
+    event = st.plotly_chart(figure, key=key, alt=about, config={"displayModeBar": False}, **options)
+    if behind is not None and (fold := folded("The table behind this chart", f"{key}-table")).open:
+        with fold:
+            table(behind, about, decimals=4)
+            download("CSV", lambda: csv_bytes(behind), f"{key}.csv", key=f"{key}-csv")
+    return event

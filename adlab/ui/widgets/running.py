@@ -1,0 +1,57 @@
+"""What surrounds a script's run, and a fragment's."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+import streamlit as st
+
+from adlab.core import progress
+from adlab.core.errors import AdlabError
+from adlab.ui.state import url
+from adlab.ui.widgets import say
+
+_SECONDS_BETWEEN_UPDATES = 0.25
+
+
+@contextmanager
+def progress_shown(slot: Any) -> Iterator[None]:
+    """Each update of the bar also lets Streamlit cancel work that the visitor has moved on from."""
+    last_update: float | None = None
+
+    def update(share: float) -> None:
+        nonlocal last_update
+        if not progress.title():
+            if last_update is not None:
+                slot.empty()
+            last_update = None
+        elif last_update is None or time.monotonic() - last_update >= _SECONDS_BETWEEN_UPDATES:
+            last_update = time.monotonic()
+            slot.progress(min(share, 1.0), f"{say.literal(progress.title())}…")
+
+    with progress.listening(update):
+        yield
+    slot.empty()
+
+
+@contextmanager
+def refusals_shown() -> Iterator[None]:
+    try:
+        yield
+    except AdlabError as error:
+        say.error(str(error))
+
+
+def fragment(part: Callable[..., None]) -> Callable[..., None]:
+    """A part of a page that reruns alone when one of its own widgets changes."""
+
+    @wraps(part)
+    def run(*arguments: Any) -> None:
+        if url.is_leaving():
+            st.rerun()
+        with refusals_shown():
+            part(*arguments)
+
+    return st.fragment(run)

@@ -1,0 +1,94 @@
+"""The SQLite database. Its version is the number of files in `migrations` that it has been through."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from adlab.core.errors import AdlabError
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def migrations() -> list[str]:
+    found = {int(file.name.partition("-")[0]): file for file in files(__package__).joinpath("migrations").iterdir()}
+    return [found[number].read_text("utf-8") for number in sorted(found)]
+
+
+def _statements(script: str) -> Iterator[str]:
+    """One at a time, because `executescript` would end the transaction that keeps other copies of adlab out."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+
+
+class Database:
+    """Threads share it, and processes share its file. Without a path it lives in memory."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path, self.is_damaged = path, False
+        self._lock = threading.RLock()
+        with self._guarded():
+            self._connection = sqlite3.connect(
+                path or ":memory:", timeout=30, check_same_thread=False, isolation_level=None
+            )
+        if self.value("PRAGMA user_version") > len(migrations()):
+            raise AdlabError("The database was written by a newer adlab. Update adlab.")
+        if self.value("PRAGMA quick_check") != "ok":
+            raise AdlabError(self.damage)
+        for setting in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
+            self.rows(f"PRAGMA {setting}")
+        self._migrate()
+
+    @property
+    def damage(self) -> str:
+        return f"The database {self.path.name if self.path else ''} is damaged. It has been left as it is."
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self._guarded():
+            return self._connection.execute(query, values).fetchall()
+
+    def value(self, query: str, *values: object) -> Any:
+        """The first cell, or None."""
+        found = self.rows(query, *values)
+        return found[0][0] if found else None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. Once it ends, what it wrote outlives the process. One inside another joins it."""
+        with self._guarded():
+            if self._connection.in_transaction:
+                yield
+                return
+            with self._connection:
+                self._connection.execute("BEGIN IMMEDIATE")
+                yield
+
+    def flush(self) -> None:
+        """Makes what was written safe from a power cut, and wipes what was deleted from the log too."""
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _migrate(self) -> None:
+        with self.transaction():
+            version = self.value("PRAGMA user_version")
+            for number, script in enumerate(migrations()[version:], version + 1):
+                for statement in _statements(script):
+                    self.rows(statement)
+                self.rows(f"PRAGMA user_version = {number}")
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", None) in _DAMAGE:
+                self.is_damaged = True
+                raise AdlabError(self.damage) from error
+            raise AdlabError(f"The server's database cannot be used ({error}).") from error
