@@ -11,6 +11,12 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
+from adlab.ui import cookie
+
+
+def _is_last(reply: ForwardMsg) -> bool:
+    return reply.HasField("script_finished") and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+
 
 class Visitor:
     def __init__(self, socket: Any, query: str) -> None:
@@ -26,7 +32,7 @@ class Visitor:
         message.rerun_script.query_string = self._query
         started = time.perf_counter()
         await self._socket.send(message.SerializeToString())
-        while (reply := ForwardMsg.FromString(await self._socket.recv())).WhichOneof("type") != "script_finished":
+        while not _is_last(reply := ForwardMsg.FromString(await self._socket.recv())):
             self._notice(reply)
         return time.perf_counter() - started
 
@@ -38,7 +44,7 @@ class Visitor:
             self._query = reply.page_info_changed.query_string
         if kind == "slider":
             self._slider = element.slider
-        if kind == "bidi_component":
+        if kind == "bidi_component" and element.bidi_component.component_name != "address":
             self._control, self._fragment = element.bidi_component, reply.delta.fragment_id
 
     async def release_slider(self, choose: random.Random) -> float:
@@ -66,5 +72,7 @@ class Visitor:
 @asynccontextmanager
 async def visiting(url: str, query: str = "") -> AsyncIterator[Visitor]:
     address = url.replace("http", "ws") + "/_stcore/stream"
-    async with connect(address, max_size=None, ping_interval=None, open_timeout=120, proxy=None) as socket:
+    headers = {"Cookie": f"{cookie.NAME}={cookie.new_token()}"}
+    options: dict[str, Any] = {"max_size": None, "ping_interval": None, "open_timeout": 120, "proxy": None}
+    async with connect(address, additional_headers=headers, **options) as socket:
         yield Visitor(socket, query)

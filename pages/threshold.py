@@ -46,5 +46,4 @@ def live_part() -> None:
 
 
 say.heading("Threshold", "Where should the line go? Drag it and see.")
-state.result()  # fits outside the fragment, where the progress bar has its place
 live_part()

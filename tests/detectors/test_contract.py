@@ -21,7 +21,13 @@ AWKWARD = {
     "one column": TRAIN[:60, :1],
     "huge": TRAIN[:60] * 1e200,
 }
-REFUSALS = {}
+TOO_FEW = "needs at least \\d+ training rows"
+REFUSALS = {
+    "five rows": dict.fromkeys(["knn", "lof", "ensemble"], TOO_FEW),
+    "all constant": {"lof": TOO_FEW, "deep-svdd": "cannot handle this data"},
+    "huge": dict.fromkeys(["gaussian", "multivariate-gaussian", "gmm", "dagmm", "goad", "dte", "ensemble"], "overflows")
+    | dict.fromkeys(["knn", "lof", "ocsvm", "deep-svdd"], "Try a scaling step"),
+}
 
 
 @pytest.fixture(params=DETECTORS.keys())

@@ -93,6 +93,11 @@ class Visitor:
             if widget.label.replace("\\", "").startswith(label)
         )
 
+    def options(self, label):
+        """The values behind a picker's labels."""
+        widget = self.widget(label)
+        return list(widget.format_func.__self__)
+
     def set(self, label, value):
         self.widget(label).set_value(value)
         return self.run()

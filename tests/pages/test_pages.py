@@ -17,8 +17,8 @@ def tour(visitor, page):
     """Every view of a page with its folds open. Gives all that was said."""
     said = [visitor.open(page).unfold(*FOLDS).markup]
     for switch in visitor.app.get("button_group")[:1]:
-        for option in switch.options[1:]:
-            visitor.widget(switch.label).set_value(option)
+        for option in visitor.options(switch.label)[1:]:
+            visitor.set(switch.label, option)
             said.append(visitor.unfold(*FOLDS).markup)
     return "\n".join(said)
 
@@ -65,7 +65,7 @@ def test_a_random_walk_shows_no_traceback_and_nothing_stale(visit, seed):
     def another_view():
         visitor.open(choose.choice([page for page in TITLES if page != "lessons"]))
         for switch in visitor.app.get("button_group")[:1]:
-            switch.set_value(choose.choice(switch.options))
+            visitor.set(switch.label, choose.choice(visitor.options(switch.label)))
         visitor.unfold(*FOLDS)
 
     moves = [

@@ -51,7 +51,8 @@ def fragment(part: Callable[..., None]) -> Callable[..., None]:
     def run(*arguments: Any) -> None:
         if url.is_leaving():
             st.rerun()
-        with refusals_shown():
+        slot = st.container(key=f"floating-{part.__name__}").empty()
+        with progress_shown(slot), refusals_shown():
             part(*arguments)
 
     return st.fragment(run)
