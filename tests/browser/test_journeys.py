@@ -9,28 +9,13 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from adlab.teaching.challenge.store import Store
-from adlab.ui.app.navigation import GROUPS, TITLES
+from adlab.ui.app.navigation import TITLES
 from adlab.workspace import Database
-from benchmarks.harness import serving, settle
+from benchmarks.harness import serving
+from tests.browser.steps import go, saved_by
 
-expect.set_options(timeout=30_000)
 PROJECT = Path(__file__).parents[2]
 OURS = '[class^="adlab-"], .stBidiComponent'
-
-
-def go(page, name):
-    page.get_by_test_id("stTopNavSection").filter(
-        has_text=next(group for group in GROUPS if name in GROUPS[group])
-    ).last.click()
-    page.get_by_role("menuitem", name=TITLES[name], exact=True).click()
-    expect(page.locator("h1")).to_have_text(TITLES[name])
-    settle(page)
-
-
-def saved_by(page, label):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=label).first.click()
-    return download.value.path()
 
 
 def test_an_analysts_journey(open_page, server, hostile_file):

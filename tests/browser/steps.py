@@ -1,0 +1,39 @@
+"""What a visitor does, for the tests in this folder."""
+
+from playwright.sync_api import expect
+
+from adlab.ui.app.navigation import GROUPS, TITLES
+from benchmarks.harness import settle
+
+expect.set_options(timeout=30_000)
+
+
+def go(page, name):
+    group = next(group for group in GROUPS if name in GROUPS[group])
+    page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
+    page.get_by_role("menuitem", name=TITLES[name], exact=True).click()
+    expect(page.locator("h1")).to_have_text(TITLES[name])
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.keyboard.type(option)
+    page.get_by_role("option", name=option).first.click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def upload(page, path):
+    sidebar = page.get_by_test_id("stSidebar")
+    if not sidebar.get_by_test_id("stFileUploader").is_visible():
+        sidebar.get_by_text("Upload your own file").click()
+    sidebar.locator("input[type=file]").set_input_files(path)
+    expect(sidebar.get_by_role("button", name=path.name, exact=True)).to_be_visible()
+    settle(page)
+
+
+def saved_by(page, label):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=label).first.click()
+    return download.value.path()
