@@ -33,8 +33,8 @@ def baseline(name: str) -> list[str]:
 
 
 @contextmanager
-def serving(command: Sequence[str] = ADLAB, **environment: str) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
+def serving(command: Sequence[str] = ADLAB, port: int = 0, **environment: str) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", port)) as free:
         port = free.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as output:
         arguments = [part.replace("{port}", str(port)) for part in command]
