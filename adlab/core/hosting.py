@@ -18,4 +18,5 @@ def readable_secret(groups: int) -> str:
     return "-".join("".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(4)) for _ in range(groups))
 
 
+PASSPHRASE_IS_GENERATED = not os.environ.get("ADLAB_PASSPHRASE")
 PASSPHRASE = os.environ.get("ADLAB_PASSPHRASE") or readable_secret(3)

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -10,6 +11,7 @@ from typing import Any
 
 from adlab.core.errors import AdlabError
 
+_SECONDS_TO_WAIT = 30
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -36,13 +38,14 @@ class Database:
         self._lock = threading.RLock()
         with self._guarded():
             self._connection = sqlite3.connect(
-                path or ":memory:", timeout=30, check_same_thread=False, isolation_level=None
+                path or ":memory:", timeout=_SECONDS_TO_WAIT, check_same_thread=False, isolation_level=None
             )
         if self.value("PRAGMA user_version") > len(migrations()):
             raise AdlabError("The database was written by a newer adlab. Update adlab.")
         if self.value("PRAGMA quick_check") != "ok":
             raise AdlabError(self.damage)
-        for setting in ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
+        self._use_log()
+        for setting in ("synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
             self.rows(f"PRAGMA {setting}")
         self._migrate()
 
@@ -74,6 +77,19 @@ class Database:
         """Makes what was written safe from a power cut, and wipes what was deleted from the log too."""
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def _use_log(self) -> None:
+        """SQLite does not wait for this lock by itself, and copies that start together all ask for it."""
+        deadline = time.monotonic() + _SECONDS_TO_WAIT
+        with self._guarded():
+            while True:
+                try:
+                    self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
+                    return
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.01)
+
     def _migrate(self) -> None:
         with self.transaction():
             version = self.value("PRAGMA user_version")
@@ -88,7 +104,7 @@ class Database:
             with self._lock:
                 yield
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", None) in _DAMAGE:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
                 self.is_damaged = True
                 raise AdlabError(self.damage) from error
             raise AdlabError(f"The server's database cannot be used ({error}).") from error

@@ -1,6 +1,5 @@
 """The bytes of uploaded files. Each visitor has a copy of their own, named by its digest."""
 
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +17,9 @@ class FilesInMemory:
     def delete(self, visitor: str, digest: str) -> None:
         self._files.pop((visitor, digest), None)
 
+    def names(self) -> set[tuple[str, str]]:
+        return set(self._files)
+
 
 class FilesOnDisk:
     """Only the server's user can read them."""
@@ -29,11 +31,13 @@ class FilesOnDisk:
     def write(self, visitor: str, digest: str, raw: bytes) -> None:
         own = self._folder / visitor
         own.mkdir(mode=0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=own) as scratch:
-            partial = Path(scratch) / digest
+        partial = own / "partial"  # the caller's transaction keeps other writers out
+        try:
             partial.touch(mode=0o600)
             partial.write_bytes(raw)
             partial.replace(own / digest)
+        finally:
+            partial.unlink(missing_ok=True)
 
     def read(self, visitor: str, digest: str) -> bytes:
         return (self._folder / visitor / digest).read_bytes()
@@ -42,3 +46,7 @@ class FilesOnDisk:
         (self._folder / visitor / digest).unlink(missing_ok=True)
         with suppress(OSError):  # the visitor has other files
             (self._folder / visitor).rmdir()
+
+    def names(self) -> set[tuple[str, str]]:
+        """The visitor and the name of each file, even of one that was only half written."""
+        return {(path.parent.name, path.name) for path in self._folder.glob("*/*") if path.is_file()}

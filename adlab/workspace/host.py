@@ -57,7 +57,8 @@ class Host:
             return Workspace(self._memory, token, f"Your browser keeps no cookie. {_NOT_KEPT} when you reload.")
         if self.problem:
             return Workspace(self._memory, token, f"{self.problem} {_NOT_KEPT} when the server stops.")
-        return Workspace(self._storage if self._keeps_visitors else self._memory, token)
+        on_disk = Workspace(self._storage, token)
+        return on_disk if self._keeps_visitors else Workspace(self._memory, token, earlier=on_disk)
 
     def remove_expired(self) -> None:
         for storage in (self._memory, self._storage):

@@ -48,10 +48,20 @@ class Storage:
             self.files.delete(visitor, digest)
         cache.forget(digest)
 
+    def remove_strays(self) -> None:
+        """A server that is killed during an upload leaves a file that the database does not list."""
+        with self.database.transaction():
+            for visitor, name in self.files.names() - set(self.database.rows("SELECT visitor, digest FROM files")):
+                self.files.delete(visitor, name)
+
     def remove_expired(self) -> None:
-        expired = self.database.rows("SELECT visitor, digest FROM files WHERE used < ?", self.oldest_kept)
-        for visitor, digest in expired:
-            self.remove_file(visitor, digest)
-        idle = "DELETE FROM visitors WHERE used < ? AND id NOT IN (SELECT visitor FROM files) RETURNING id"
-        if self.database.rows(idle, self.oldest_kept) or expired:
+        # One transaction, so that a file that is uploaded again meanwhile is not taken for the old one.
+        with self.database.transaction():
+            expired = self.database.rows("SELECT visitor, digest FROM files WHERE used < ?", self.oldest_kept)
+            for visitor, digest in expired:
+                self.remove_file(visitor, digest)
+            idle = "DELETE FROM visitors WHERE used < ? AND id NOT IN (SELECT visitor FROM files) RETURNING id"
+            left = self.database.rows(idle, self.oldest_kept)
+        self.remove_strays()
+        if left or expired:
             self.database.flush()

@@ -22,9 +22,13 @@ class StoredFile:
 
 
 class Workspace:
-    """`token` is the secret that names it. `problem` says why it will not last, if it will not."""
+    """`token` is the secret that names it. `problem` says why it will not last, if it will not.
 
-    def __init__(self, storage: Storage, token: str, problem: str = "") -> None:
+    `earlier` is the visitor's workspace on the disk, when the server has since been set to keep them in memory.
+    """
+
+    def __init__(self, storage: Storage, token: str, problem: str = "", earlier: "Workspace | None" = None) -> None:
+        self._earlier = earlier
         self.id = hashlib.sha256(token.encode()).hexdigest()
         self.problem, self.storage_note = problem, storage.note
         self._storage, self._database = storage, storage.database
@@ -87,9 +91,12 @@ class Workspace:
             self._database.flush()
 
     def remove_all(self) -> None:
+        if self._earlier:
+            self._earlier.remove_all()
         for (digest,) in self._database.rows("SELECT digest FROM files WHERE visitor = ?", self.id):
             self._storage.remove_file(self.id, digest)
         self._database.rows("DELETE FROM visitors WHERE id = ?", self.id)
+        self._storage.remove_strays()
         self._database.flush()
 
     def last_experiment(self, subject: str) -> Experiment | None:

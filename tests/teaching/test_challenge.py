@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
+from sklearn.neighbors import NearestNeighbors
 
 import adlab
 from adlab import AdlabError
 from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
 from adlab.teaching.challenge import board, task
-from adlab.teaching.challenge.door import Door
+from adlab.teaching.challenge.passphrase import PassphraseGuard
 from adlab.teaching.challenge.store import Store
 from adlab.workspace import Database
 
@@ -100,6 +101,14 @@ def test_an_experiment_and_a_file_of_its_scores_agree(path):
         task.scores_from_file(shuffled[1:].to_csv(index=False).encode(), "a.csv", 315)
 
 
+def test_an_entry_trains_on_the_normal_training_rows_alone(path):
+    rows = Store(Database(path)).rows(1)
+    experiment = adlab.run("blob", detector="knn:neighbours=1", steps=[]).experiment
+    normal = rows.train[rows.train[task.LABEL] == 0]
+    distances, _ = NearestNeighbors(n_neighbors=1).fit(normal[["x", "y"]]).kneighbors(rows.test[["x", "y"]])
+    assert task.scores_by_experiment(rows, experiment) == pytest.approx(distances[:, 0])
+
+
 def test_the_private_board_names_who_overfitted():
     entries = {
         "Nickname": list("aabc"),
@@ -113,13 +122,13 @@ def test_the_private_board_names_who_overfitted():
 
 def test_guesses_are_limited_by_address_and_time():
     now = [0]
-    door = Door("right", lambda: now[0])
+    guard = PassphraseGuard("right", lambda: now[0])
     for guess, message in [*[("wröng", "not the passphrase")] * 5, ("right", "Too many")]:
         with pytest.raises(AdlabError, match=message):
-            door.check(guess, "student")
-    door.check("right", "lecturer")
+            guard.check(guess, "student")
+    guard.check("right", "lecturer")
     now[0] = 61
-    door.check("right", "student")
+    guard.check("right", "student")
 
 
 def test_version_1_still_opens_and_a_newer_one_is_left_alone(tmp_path):

@@ -19,6 +19,7 @@ from adlab.workspace import Database
 
 LONGEST_NICKNAME = 24
 MOST_PLAYERS = 1000
+USUAL_SET = "transactions"
 
 
 @dataclass(frozen=True)
@@ -29,19 +30,27 @@ class Round:
     closed: bool
 
 
+def packed_rows(source: Choice | Dataset, secret: int) -> tuple[bytes, ...]:
+    """A round's rows and answers, as the database holds them."""
+    data = source if isinstance(source, Dataset) else load_dataset(source.with_params(twin=secret))
+    rows, answers = deal(data, secret)
+    return rows.train.to_parquet(), rows.test.to_parquet(), answers.anomalous.tobytes(), answers.public.tobytes()
+
+
 class Store:
+    is_shared = True
+
     def __init__(self, database: Database) -> None:
         self._database, self._rows = database, database.rows
 
     def open_round(self, title: str, source: Choice | Dataset, entry_limit: int) -> int:
         """`source` is a generated dataset, whose twin becomes the secret, or a labelled table."""
         secret = secrets.randbits(63)
-        rows, answers = deal(
-            source if isinstance(source, Dataset) else load_dataset(source.with_params(twin=secret)), secret
-        )
-        blobs = rows.train.to_parquet(), rows.test.to_parquet(), answers.anomalous.tobytes(), answers.public.tobytes()
-        insert = "INSERT INTO rounds VALUES (NULL, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id"
-        return self._rows(insert, title.strip()[:80] or "Untitled", entry_limit, str(secret), *blobs)[0][0]
+        return self._add_round(None, title.strip()[:80] or "Untitled", entry_limit, secret, packed_rows(source, secret))
+
+    def _add_round(self, number: int | None, title: str, limit: int, secret: int, packed: tuple[bytes, ...]) -> int:
+        insert = "INSERT INTO rounds VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id"
+        return self._database.value(insert, number, title, limit, str(secret), *packed)
 
     def close(self, round_id: int) -> None:
         self._rows("UPDATE rounds SET closed = 1 WHERE id = ?", round_id)
@@ -52,6 +61,11 @@ class Store:
             row[0]: Round(*row)
             for row in self._rows("SELECT id, title, entry_limit, closed FROM rounds ORDER BY id DESC")
         }
+
+    def round(self, round_id: int) -> Round:
+        if round_ := self.rounds().get(round_id):
+            return round_
+        raise AdlabError("This round is no longer here.")
 
     def rows(self, round_id: int) -> Rows:
         blobs = self._rows("SELECT train, test FROM rounds WHERE id = ?", round_id)[0]
@@ -72,7 +86,7 @@ class Store:
 
     def entries_left(self, round_id: int, nickname: str, code: str) -> int:
         """Refuses unless this visitor may enter under this nickname now."""
-        round_, (_, key) = self.rounds()[round_id], _spelling(nickname)
+        round_, (_, key) = self.round(round_id), _spelling(nickname)
         if round_.closed:
             raise AdlabError("This round is closed.")
         owners = dict(self._rows("SELECT key, code_digest FROM players WHERE round = ?", round_id))
@@ -105,7 +119,7 @@ class Store:
         table = pd.DataFrame(
             self._rows(query, round_id), columns=["Nickname", "Method", "Time (UTC)", "Public", "Private"]
         )
-        return table if self.rounds()[round_id].closed else table.drop(columns="Private")
+        return table if self.round(round_id).closed else table.drop(columns="Private")
 
 
 def _spelling(nickname: str) -> tuple[str, str]:

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
+import joblib
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats
+from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN, UNKNOWN, VALIDATION, Flags, Floats
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.datasets.sampling import capped
 from adlab.evaluation.sweep import Sweep
-from adlab.experiment.fit import Fit, Prepared
-from adlab.experiment.splits import Split, three_way
-from adlab.experiment.value import Experiment
+from adlab.experiment.evaluate import evaluate
+from adlab.experiment.queue import queue_for
+from adlab.experiment.splits import SPLITS, three_way
+from adlab.experiment.value import Experiment, choose
 from adlab.reading.choices import Reading
 from adlab.reading.table import find_column, read
 
@@ -36,8 +38,10 @@ class Answers:
 
     def roc_aucs(self, scores: Floats) -> tuple[float, float]:
         public, private = (
-            Sweep.of(scores[part], self.anomalous[part] * 1).roc_auc or 0.0 for part in (self.public, ~self.public)
+            Sweep.of(scores[part], self.anomalous[part] * 1).roc_auc for part in (self.public, ~self.public)
         )
+        if public is None or private is None:
+            raise AdlabError("ROC-AUC is undefined in this round, because one of its boards holds only one class.")
         return public, private
 
 
@@ -63,10 +67,15 @@ def deal(data: Dataset, secret: int) -> tuple[Rows, Answers]:
 
 def scores_by_experiment(rows: Rows, experiment: Experiment) -> Floats:
     """Its steps and detector, trained on the training rows that are not known anomalies."""
-    features, labels = rows.train.drop(columns=LABEL), rows.train[LABEL].fillna(UNKNOWN).to_numpy(np.int8)
-    train = np.flatnonzero(labels != ANOMALY)
-    prepared = Prepared(experiment, Dataset("round", features, features, labels), Split(train, train[:0], train[:0]))
-    return Fit(experiment, prepared).score_frame(rows.test)
+    known = rows.train[LABEL].fillna(UNKNOWN).to_numpy(np.int8)
+    features = pd.concat([rows.train.drop(columns=LABEL), rows.test.drop(columns=ROW)], ignore_index=True)
+    labels = np.append(known, np.full(len(rows.test), UNKNOWN, np.int8))
+    parts = np.append(np.where(known == ANOMALY, VALIDATION, TRAIN), np.full(len(rows.test), TEST))
+    data = Dataset("Round", features, features, labels, parts=parts, key=f"round-{joblib.hash(rows)}")
+    entered = experiment.but(split=choose(SPLITS, "given"), marks={})
+    with queue_for([entered], data).turn():
+        run = evaluate(entered, data, "test")
+    return run.result.scores[run.rows]
 
 
 def scores_from_file(raw: bytes, name: str, size: int) -> Floats:

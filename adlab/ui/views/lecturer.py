@@ -2,54 +2,67 @@
 
 import streamlit as st
 
-from adlab.core.hosting import PASSPHRASE
+from adlab.core.errors import AdlabError
+from adlab.core.hosting import PASSPHRASE, PASSPHRASE_IS_GENERATED
 from adlab.core.spreadsheet import csv_bytes
 from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
-from adlab.teaching.challenge.door import Door
-from adlab.teaching.challenge.store import Round, Store
+from adlab.teaching.challenge.passphrase import PassphraseGuard
+from adlab.teaching.challenge.store import USUAL_SET, Round, Store
 from adlab.ui import state, widgets
+from adlab.ui.state.visitor import workspace
 from adlab.ui.widgets import say
 from adlab.workspace import host
 
-USUAL_SET = "transactions"
 _OWN = "own file"
-_door = Door(PASSPHRASE)
+_SIGN_IN = "challenge/sign-in"
+guard = PassphraseGuard(PASSPHRASE, is_generated=PASSPHRASE_IS_GENERATED)
 
 
 def shared_store() -> Store:
     return Store(host().database)
 
 
+def _is_signed_in() -> bool:
+    stamp = workspace().get(_SIGN_IN)
+    return stamp is not None and stamp == guard.stamp
+
+
+def _lecturers_store() -> Store:
+    """Asked at the click, because another tab may have signed out since the button was drawn."""
+    if not _is_signed_in():
+        raise AdlabError("You have been signed out. Sign in again.")
+    return shared_store()
+
+
 def _sign_in() -> None:
-    _door.check(st.session_state.passphrase, str(st.context.ip_address))
-    st.session_state.is_lecturer = True
+    guard.check(st.session_state.passphrase, str(st.context.ip_address))
+    workspace().put(_SIGN_IN, guard.stamp)
 
 
 def _open_round() -> None:
-    key = st.session_state["round-data"]
+    store, key = _lecturers_store(), st.session_state["round-data"]
     source = state.dataset() if key == _OWN else choose(DATASETS, key)
-    widgets.settings()["round"] = shared_store().open_round(
-        st.session_state["round-title"], source, st.session_state["round-limit"]
-    )
-    st.session_state.practice = None
+    opened = store.open_round(st.session_state["round-title"], source, st.session_state["round-limit"])
+    state.go("challenge", round=opened)
 
 
 def controls(current: Round | None) -> None:
-    if not st.session_state.get("is_lecturer"):
+    if not _is_signed_in():
         with st.form("sign-in", clear_on_submit=True, border=False):
             st.text_input("Passphrase, from the terminal", type="password", key="passphrase", width=320)
             st.form_submit_button("Sign in", on_click=state.attempt, args=[_sign_in])
         return
-    if current:
-        with st.container(horizontal=True):
-            if not current.closed:
-                sure = st.popover("Close this round")
-                sure.button(
-                    "Yes, reveal the private board", type="primary", on_click=shared_store().close, args=[current.id]
+    with st.container(horizontal=True):
+        if current and not current.closed:
+            with st.popover("Close this round"):
+                widgets.button(
+                    "Yes, reveal the private board", lambda: _lecturers_store().close(current.id), type="primary"
                 )
-            entries = shared_store().entries(current.id)
-            widgets.download("All entries", lambda: csv_bytes(entries), f"round-{current.id}.csv")
+        if current:
+            store = shared_store()
+            widgets.download("All entries", lambda: csv_bytes(store.entries(current.id)), f"round-{current.id}.csv")
+        widgets.button("Sign out", lambda: workspace().put(_SIGN_IN, None), type="tertiary")
     own = state.experiment().file
     titles = {
         key: DATASETS.title(key)
@@ -61,4 +74,7 @@ def controls(current: Round | None) -> None:
         st.selectbox("Data", titles, format_func=titles.__getitem__, key="round-data")
         st.number_input("Entries each", 1, 50, 5, key="round-limit", width=130)
         st.form_submit_button("Open the round", on_click=state.attempt, args=[_open_round])
-    say.aside("Generated data gets a secret seed. To use your own labelled file, upload it in the sidebar first.")
+    say.aside(
+        "Generated data gets a secret seed. To use your own labelled file, upload it in the sidebar first. "
+        "The round keeps its own copy of the rows, which “Remove my data” does not delete."
+    )

@@ -1,9 +1,11 @@
 """The lecturer's passphrase, with a limit on guesses."""
 
+import hashlib
 import hmac
 import threading
 import time
 from collections.abc import Callable
+from functools import cached_property
 
 from cachetools import TTLCache
 
@@ -13,12 +15,22 @@ GUESSES = 5
 LOCKED_SECONDS = 60
 
 
-class Door:
+class PassphraseGuard:
     """Counts by address, so that one student's guessing cannot lock the lecturer out."""
 
-    def __init__(self, passphrase: str, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, passphrase: str, clock: Callable[[], float] = time.monotonic, is_generated: bool = False
+    ) -> None:
+        self._is_generated = is_generated
         self._passphrase, self._lock = passphrase.strip().encode(), threading.Lock()
         self._wrong: TTLCache[str, int] = TTLCache(10_000, LOCKED_SECONDS, clock)
+
+    @cached_property
+    def stamp(self) -> str:
+        """A sign-in lasts while this stays the same. A generated passphrase changes at each start, and ends none."""
+        if self._is_generated:
+            return "generated"
+        return hashlib.scrypt(self._passphrase, salt=b"adlab sign-in", n=2**14, r=8, p=1).hex()
 
     def check(self, guess: str, address: str) -> None:
         with self._lock:

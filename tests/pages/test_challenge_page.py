@@ -1,0 +1,84 @@
+import sys
+
+import pytest
+
+from adlab.core.hosting import PASSPHRASE
+from adlab.core.paths import user_data
+from adlab.teaching.challenge.passphrase import PassphraseGuard
+from adlab.ui.views import lecturer
+from adlab.workspace import host
+
+
+def restart():
+    sys.modules[host.__module__]._host_at.cache_clear()
+
+
+def signed_in(visitor, passphrase=PASSPHRASE):
+    visitor.widget("Passphrase").set_value(passphrase)
+    return visitor.click("Sign in")
+
+
+def is_signed_in(visitor):
+    return "Sign out" in [button.label for button in visitor.app.button]
+
+
+def test_a_round_from_opening_to_the_private_board(visit):
+    teacher = signed_in(visit("challenge"), "wrong")
+    assert "not the passphrase" in teacher.refusal and not is_signed_in(teacher)
+    assert signed_in(teacher).click("Open the round").query["round"] == "1"
+    student = visit("challenge").set("Nickname", "<i>Ada</i>").click("Enter the sidebar")
+    assert "Recorded" in student.text and "&lt;i&gt;Ada" in student.markup and "Private" not in student.text
+    assert "taken" in visit("challenge").set("Nickname", "<I>ADA</I>").click("Enter the sidebar").refusal
+
+    restart()
+    student = student.reloaded()
+    assert "4 entries left" in student.text and "3 entries left" in student.click("Enter the sidebar").text
+    code = student.text.split("entry code is ")[1].split(".")[0]
+    elsewhere = visit("challenge").set("Nickname", "<i>Ada</i>").set("Entry code", code)
+    assert "2 entries left" in elsewhere.click("Enter the sidebar").text
+
+    teacher.reloaded().click("Yes, reveal").click("Open the round")
+    assert "No entries" in visit("challenge").text
+    first = visit("challenge", round="1")
+    assert lecturer.shared_store().revealed(1)[0] in first.text and "First on the private rows" in first.text
+
+
+def test_a_practice_round_is_private_and_outlives_a_restart(visit):
+    alone = visit("challenge").click("Play a practice").click("Explore the training rows")
+    assert alone.experiment.file and not alone.refusal
+    alone.open("challenge").set("Nickname", "Me").click("Enter the sidebar")
+    restart()
+    alone = alone.reloaded()
+    assert "3 entries left" in alone.click("Enter the sidebar").text
+    assert "First on the private rows: Me" in alone.click("Close it").reloaded().text
+    assert "No round" in visit("challenge", round=alone.query["round"]).text
+    assert "No entries" in alone.click("Play another").text and "Recorded" not in alone.text
+    assert "No round" in alone.click("Delete this practice").text
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "lasts"),
+    [("", "", True), ("a", "a", True), ("a", "b", False), ("", "a", False), ("a", "", False)],
+)
+def test_a_sign_in_ends_when_the_host_sets_another_passphrase(visit, monkeypatch, before, after, lasts):
+    monkeypatch.setattr(lecturer, "guard", PassphraseGuard(before or "first", is_generated=not before))
+    teacher = signed_in(visit("challenge"), before or "first")
+    assert is_signed_in(teacher)
+    restart()
+    monkeypatch.setattr(lecturer, "guard", PassphraseGuard(after or "second", is_generated=not after))
+    assert is_signed_in(teacher.reloaded()) == lasts
+
+
+def test_signing_out_holds_in_another_tab(visit):
+    teacher = signed_in(visit("challenge"))
+    assert not is_signed_in(teacher.reloaded().click("Sign out"))
+    assert "signed out" in teacher.click("Open the round").refusal and not lecturer.shared_store().rounds()
+
+
+@pytest.mark.parametrize("name", ["challenge.sqlite", "workspace.sqlite"])
+def test_a_damaged_database_gives_a_message(visit, name):
+    user_data().mkdir()
+    (user_data() / name).write_bytes(b"damaged" * 1000)
+    page = visit("challenge")
+    assert f"{name} is damaged" in page.text and "Get the rows" in page.click("Play a practice").text
+    assert (user_data() / name).read_bytes() == b"damaged" * 1000

@@ -1,0 +1,129 @@
+import multiprocessing
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import adlab
+from adlab import AdlabError
+from adlab.datasets import DATASETS
+from adlab.experiment.value import choose
+from adlab.teaching.challenge import practice
+from adlab.teaching.challenge.player import Player
+from adlab.teaching.challenge.store import Store
+from adlab.workspace import Database, Host, database
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+NEWEST = len(database.migrations())
+
+
+def write(path, script):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.executescript(script)
+    return path
+
+
+def old_challenge(home):
+    return write(home / "challenge.sqlite", (SAMPLES / "challenge-1-two-rounds.sql").read_text())
+
+
+@pytest.mark.parametrize("version", range(NEWEST + 1))
+def test_every_version_arrives_at_the_same_tables(tmp_path, version):
+    path = write(tmp_path / "a", "".join(database.migrations()[:version]) + f"PRAGMA user_version = {version};")
+    schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
+    assert Database(path).rows(schema) == Database().rows(schema)
+    assert Database(path).value("PRAGMA user_version") == NEWEST
+
+
+def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):
+    earlier, steps = Database(tmp_path / "a"), database.migrations()
+    monkeypatch.setattr(database, "migrations", lambda: [*steps, "CREATE TABLE half (a);\nNOT SQL;\n"])
+    with pytest.raises(AdlabError, match="syntax error"):
+        Database(tmp_path / "a")
+    assert earlier.value("PRAGMA user_version") == NEWEST and not earlier.rows("PRAGMA table_info(half)")
+
+
+@pytest.mark.parametrize("name", ["workspace.sqlite", "challenge.sqlite"])
+@pytest.mark.parametrize("harm", ["newer", "not a database", "cut short", "overwritten"])
+def test_a_database_that_cannot_be_read_is_named_and_left_alone(tmp_path, name, harm):
+    path = old_challenge(tmp_path).rename(tmp_path / name)
+    whole = write(path, "PRAGMA user_version = 99;" if harm == "newer" else "").read_bytes()
+    harmed = {
+        "not a database": b"text" * 999,
+        "cut short": whole[:9000],
+        "overwritten": whole[:4096].ljust(len(whole), b"x"),
+    }
+    path.write_bytes(raw := harmed.get(harm, whole))
+    host = Host(tmp_path, 7)
+    message = host.problem if name == "workspace.sqlite" else host.missing_rounds
+    assert ("newer adlab" if harm == "newer" else f"{name} is damaged") in message
+    workspace = host.workspace("token")
+    assert workspace.file_bytes(workspace.add_file(b"rows", "a.csv")) == b"rows"
+    host.remove_expired()
+    assert path.read_bytes() == raw and not Store(host.database).rounds()
+
+
+def test_damage_that_is_met_later_moves_visitors_to_memory(tmp_path):
+    host = Host(tmp_path, 7)
+    host.workspace("token").put("answer", 1)
+    host.database.flush()
+    path = tmp_path / "workspace.sqlite"
+    path.write_bytes(raw := path.read_bytes()[:4096].ljust(path.stat().st_size, b"x"))
+    host.database.rows("PRAGMA shrink_memory")
+    with pytest.raises(AdlabError, match="damaged"):
+        host.workspace("token").get("answer")
+    host.workspace("token").put("answer", 2)
+    assert "damaged" in host.workspace("token").problem and path.read_bytes() == raw
+
+
+def test_the_old_challenge_is_taken_in_once_and_left_alone(tmp_path):
+    before = old_challenge(tmp_path).read_bytes()
+    Store(Host(tmp_path, 7).database).close(2)
+    store = Store(Host(tmp_path, 7).database)
+    assert [(each.id, each.closed) for each in store.rounds().values()] == [(2, True), (1, True)]
+    assert len(store.entries(1)) == len(store.entries(2)) == 3
+    assert (tmp_path / "challenge.sqlite").read_bytes() == before
+
+
+def test_old_rounds_that_arrive_late_follow_the_new_ones(tmp_path):
+    Store(Host(tmp_path, 7).database).open_round("New", choose(DATASETS, "blob"), 1)
+    old_challenge(tmp_path)
+    store = Store(Host(tmp_path, 7).database)
+    assert [each.title for each in store.rounds().values()] == ["Open round", "Closed round", "New"]
+    assert store.entries(1).empty and store.entries_left(3, "Team one", "abcd") == 1
+
+
+def start_copy(home, barrier):
+    barrier.wait()
+    host = Host(home, 7)
+    assert not host.problem and not host.missing_rounds
+    host.workspace("token").add_file(multiprocessing.current_process().name.encode(), "a.csv")
+
+
+@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+@pytest.mark.parametrize("attempt", range(3))
+def test_copies_that_start_together_share_one_database(tmp_path, attempt):
+    old_challenge(tmp_path)
+    context = multiprocessing.get_context("fork")
+    barrier = context.Barrier(4)
+    copies = [context.Process(target=start_copy, args=(tmp_path, barrier), daemon=True) for _ in range(4)]
+    for copy in copies:
+        copy.start()
+    for copy in copies:
+        copy.join(60)
+    host = Host(tmp_path, 7)
+    assert [copy.exitcode for copy in copies] == [0] * 4
+    assert len(Store(host.database).rounds()) == 2 and len(host.workspace("token").files()) == 4
+
+
+def test_version_2_still_opens(tmp_path):
+    write(tmp_path / "workspace.sqlite", (SAMPLES / "workspace-2.sql").read_text())
+    workspace = Host(tmp_path, 100_000).workspace("sample")
+    (file,) = workspace.files()
+    assert (file.name, file.size) == ("pumps.csv", (SAMPLES / "pumps.csv").stat().st_size)
+    assert workspace.marks(file.digest, "") == {4: "anomaly", 2: "unsure"}
+    assert workspace.last_experiment("wine").detector == adlab.run("wine", detector="knn").experiment.detector
+    store = practice.PracticeStore(workspace)
+    assert Player(workspace).nickname == "Team one" and "4 entries left" in Player(workspace).receipt(0)
+    assert store.entries(0)[["Nickname", "Public"]].to_numpy().tolist() == [["Team one", 0.5]]
