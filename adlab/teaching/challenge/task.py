@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import joblib
 import numpy as np
 import pandas as pd
 
@@ -71,7 +70,7 @@ def scores_by_experiment(rows: Rows, experiment: Experiment) -> Floats:
     features = pd.concat([rows.train.drop(columns=LABEL), rows.test.drop(columns=ROW)], ignore_index=True)
     labels = np.append(known, np.full(len(rows.test), UNKNOWN, np.int8))
     parts = np.append(np.where(known == ANOMALY, VALIDATION, TRAIN), np.full(len(rows.test), TEST))
-    data = Dataset("Round", features, features, labels, parts=parts, key=f"round-{joblib.hash(rows)}")
+    data = Dataset("Round", features, features, labels, parts=parts)
     entered = experiment.but(split=choose(SPLITS, "given"), marks={})
     with queue_for([entered], data).turn():
         run = evaluate(entered, data, "test")
