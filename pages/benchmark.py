@@ -1,21 +1,17 @@
-from collections.abc import Hashable
-from functools import partial
-
-import pandas as pd
 import streamlit as st
 
-from adlab.benchmarking import results, runner, slices
+from adlab.benchmarking import remembered, results, slices
 from adlab.benchmarking.ranking import Ranking
+from adlab.benchmarking.remembered import SMALL_ROWS, Runs
 from adlab.charts import basic
-from adlab.core.errors import AdlabError
 from adlab.core.spreadsheet import csv_bytes
 from adlab.datasets import DATASETS, adbench
-from adlab.detectors import DETECTORS
-from adlab.experiment.value import choose
-from adlab.ui import state, widgets, work
+from adlab.ui import state, widgets
+from adlab.ui.state.settings import Option, Options
 from adlab.ui.state.uploads import Upload
+from adlab.ui.state.visitor import workspace
 from adlab.ui.views import ranks
-from adlab.ui.widgets import say
+from adlab.ui.widgets import running, say
 
 WHOLE = "All datasets"
 SMALL_SETS = [
@@ -36,11 +32,23 @@ HOW = (
     "anomaly types are modelled on 16 of the sets, capped at 1,000 rows, with one seed for those three networks."
 )
 
-
-def protocol(table: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    options = sorted(table["protocol"].unique(), key=lambda name: not name.startswith("standardised"))
-    chosen = widgets.kept(st.selectbox, "Features and split", options[0], "protocol", options=options, width=240)
-    return table[table["protocol"] == chosen], chosen
+VIEW = Option(
+    "view",
+    "View",
+    options={"figure-1": "The paper's Figure 1", "slices": "Slice the results", "own": "Your own results"},
+)
+PROTOCOL = Option("protocol", "Features and split")
+METRIC = Option("metric", "Metric", options=results.METRICS)
+FACET = Option("facet", "Slice by", options=[WHOLE, *slices.FACETS])
+SLICE = Option("slice", "Slice")
+RANKED = Options("ranked", "Detectors", slices.USUAL)
+OWN_RANKED = Options("own-ranked", "Detectors")
+RUN_DATASETS = Options(
+    "run-datasets", "Datasets", SMALL_SETS, {entry.key: entry.title for entry in DATASETS if entry.available}, most=12
+)
+RUN_DETECTORS = Options(
+    "run-detectors", "Detectors to run", ["gaussian", "iforest", "knn"], widgets.detector_titles(), most=6
+)
 
 
 def details(ranking: Ranking) -> None:
@@ -57,11 +65,11 @@ def details(ranking: Ranking) -> None:
             widgets.table(ranking.pairs, "Wilcoxon's p and Holm's decision", decimals=6)
 
 
-def figure_1() -> None:
+def figure_1(runs: Runs) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        table, name = protocol(ranks.stored())
+        protocol = widgets.select(PROTOCOL.but(options=runs.protocols), width=240)
         widgets.button("Where Quantiles fails: the annulus", lambda: state.go("failures", case="annulus"))
-    ranking = work.remember(("figure 1", name), lambda: slices.ranking(table, slices.figure_1_names(table), "roc_auc"))
+    ranking = remembered.ranking(runs, protocol, slices.figure_1_names(runs.under(protocol)), "roc_auc")
     ranks.diagram(ranking, "figure-1")
     say.text(
         "Quantiles, which only counts values in the tails, "
@@ -74,32 +82,20 @@ def figure_1() -> None:
     say.aside(HOW)
 
 
-def explore(all_results: pd.DataFrame, source: Hashable) -> None:
+def explore(runs: Runs, ranked: Options) -> None:
     with st.container(horizontal=True):
-        table, name = protocol(all_results)
-        metric = widgets.kept(
-            st.selectbox,
-            "Metric",
-            "roc_auc",
-            "ranked-by",
-            options=results.METRICS,
-            format_func=results.METRICS.get,
-            width=180,
-        )
-        facet = widgets.kept(st.selectbox, "Slice by", WHOLE, "facet", options=[WHOLE, *slices.FACETS], width=180)
+        protocol = widgets.select(PROTOCOL.but(options=runs.protocols), width=240)
+        table = runs.under(protocol)
+        metric = widgets.select(METRIC, width=180)
+        facet = widgets.select(FACET, width=180)
         values = [] if facet == WHOLE else slices.slice_values(table, facet)
-        value = widgets.kept(st.selectbox, "Slice", values[0], "slice", options=values, width=220) if values else ""
+        value = widgets.select(SLICE.but(options=values), width=220) if values else ""
     offered = sorted(table["name"].unique(), key=str.lower)
-    usual = [title for title in offered if title in slices.USUAL] if source == "stored" else offered
-    names = widgets.kept(st.multiselect, "Detectors", usual, f"ranked-{source}", options=offered) or usual
-    key = (source, name, metric, *names)
-    ranking = work.remember(
-        ("ranking", facet, value, key), lambda: slices.ranking(table, names, metric, facet if values else None, value)
-    )
+    usual = [name for name in offered if name in ranked.default] or offered
+    names = widgets.multiselect(ranked.but(options=offered, default=usual))
+    ranking = remembered.ranking(runs, protocol, names, metric, facet if values else None, value)
     ranks.diagram(ranking, "ranking")
-    found = work.remember(
-        ("reversals", key), lambda: slices.reversals(table, names, metric), "Looking for reversals", work.ORDINARY
-    )
+    found = remembered.reversals(runs, protocol, names, metric)
     found = found[(found["Facet"] == facet) & (found["Slice"] == value)] if values else found
     say.section("Where a slice reverses the overall order")
     if len(found):
@@ -121,51 +117,44 @@ def explore(all_results: pd.DataFrame, source: Hashable) -> None:
     details(ranking)
 
 
-def keep(table: pd.DataFrame) -> None:
-    if slices.described(table).empty:
-        raise AdlabError("No run in these results succeeded.")
-    st.session_state["own-results"] = table
-
-
 def load(upload: Upload) -> None:
-    keep(results.parse(upload.raw))
+    remembered.keep(workspace(), results.parse(upload.raw))
+
+
+def load_or_run() -> None:
+    widgets.uploader("A results file from “adlab benchmark”", load, "results")
+    say.aside(workspace().problem or workspace().storage_note)
+    datasets, detectors = widgets.multiselect(RUN_DATASETS), widgets.multiselect(RUN_DETECTORS)
+    if st.button(f"Run on up to {SMALL_ROWS:,} rows of each, with three seeds"):
+        with running.refusals_shown():
+            remembered.keep(workspace(), remembered.small_benchmark(datasets, detectors))
+            st.rerun()
+    if not all(entry.available for entry in adbench.ADBENCH):
+        say.aside("To add ADBench's sets to every dataset list, run “adlab download” on the server.")
 
 
 def own_results() -> None:
-    table = st.session_state.get("own-results")
-    with st.expander("Load results, or run a small benchmark", table is None):
-        widgets.uploader("A results file from “adlab benchmark”", load, "results")
-        options = {
-            "options": [entry.key for entry in DATASETS if entry.available],
-            "format_func": DATASETS.title,
-            "max_selections": 12,
-        }
-        datasets = widgets.kept(st.multiselect, "Datasets", SMALL_SETS, "small-sets", **options)
-        keys = widgets.detectors(["gaussian", "iforest", "knn"], "small-detectors", most=6)
-        if st.button("Run on up to 2,000 rows of each, with three seeds"):
-            lane = work.lane_for(None, [choose(DETECTORS, key) for key in keys])
-            run = partial(runner.benchmark, datasets, detectors=keys, max_rows=2000, timeout=120, jobs=1)
-            keep(work.remember(("small benchmark", *datasets, "|", *keys), run, "Benchmarking", lane))
-            st.rerun()
-        if not all(entry.available for entry in adbench.ADBENCH):
-            say.aside("To add ADBench's sets to every dataset list, run “adlab download” on the server.")
-    if isinstance(table, pd.DataFrame):
-        failed = table[table["status"] != "ok"]
-        say.warnings(
-            [f"{len(failed):,} of {len(table):,} runs failed. The first: {failed['message'].iloc[0]}"]
-            if len(failed)
-            else []
-        )
-        explore(slices.described(table), results.digest(table))
-        widgets.download("These results", lambda: csv_bytes(table), "benchmark.csv")
+    runs = remembered.own(workspace())
+    with widgets.folded("Load results, or run a small benchmark", "load", expanded=runs is None):
+        load_or_run()
+    if runs is None:
+        return
+    if len(runs.failed):
+        first = runs.failed["message"].iloc[0]
+        say.warnings([f"{len(runs.failed):,} of {len(runs.table):,} runs failed. The first: {first}"])
+    with running.refusals_shown():
+        explore(runs, OWN_RANKED)
+    with st.container(horizontal=True):
+        widgets.download("These results", lambda: csv_bytes(runs.table), "benchmark.csv")
+        widgets.button("Remove these results", lambda: remembered.remove(workspace()))
 
 
 say.heading("Benchmark", "What does one ranking over many datasets hide?")
-view = widgets.switch("View", ["The paper's Figure 1", "Slice the results", "Your own results"], "benchmark-view")
-if view == "The paper's Figure 1":
-    figure_1()
-elif view == "Slice the results":
-    explore(ranks.stored(), "stored")
+view = widgets.tabs(VIEW)
+if view == "figure-1":
+    figure_1(remembered.stored())
+elif view == "slices":
+    explore(remembered.stored(), RANKED)
     say.aside(HOW)
 else:
     own_results()

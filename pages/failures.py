@@ -1,17 +1,20 @@
+import plotly.graph_objects as go
 import streamlit as st
 
 from adlab.benchmarking.runner import CLASSIC
 from adlab.charts import basic
 from adlab.charts.histograms import histograms
 from adlab.core.wording import listing
-from adlab.datasets import DATASETS
+from adlab.datasets import DATASETS, Dataset
 from adlab.detectors import DETECTORS
+from adlab.experiment.cache import remember
 from adlab.experiment.value import detector_title
 from adlab.studies.features import profile
 from adlab.teaching import gallery
 from adlab.teaching.gallery import CASES, Case, Point
-from adlab.ui import state, widgets, work
-from adlab.ui.state.settings import Option
+from adlab.ui import state, widgets
+from adlab.ui.state.points import Points
+from adlab.ui.state.settings import Number, Option, Options
 from adlab.ui.views import surfaces
 from adlab.ui.widgets import say
 
@@ -19,9 +22,14 @@ MOST_ADDED = 200
 ALL = "all"
 OVERVIEW = ("gaussian:combine=mean", *CLASSIC)
 
+CASE = Option("case", "Case", options={key: case.title for key, case in CASES.items()} | {ALL: "Overview of all cases"})
+CLICK = Option(
+    "click", "What a click does", options={"probe": "Click places a probe", "add": "Click adds a training row"}
+)
+
 
 def overview() -> None:
-    table = work.remember("overview", lambda: gallery.overview(OVERVIEW), "Running every case", work.ORDINARY)
+    table = gallery.overview(OVERVIEW)
     survived = (table >= gallery.SURVIVES).sum()
     say.answer(
         f"The most cases that one detector survives: {survived.max()} of {len(table)}, "
@@ -38,38 +46,47 @@ def knobs(case: Case) -> dict[str, float]:
     settings = {}
     for name, (low, high) in case.knobs.items():
         param = DATASETS[case.key].param(name)
-        start = case.start.get(name, param.default)
-        settings[name] = widgets.kept(
-            st.slider, param.title, start, f"{case.key}-{name}", min_value=low, max_value=high, width=240
-        )
+        start = type(low)(case.start.get(name, param.default))  # type: ignore[arg-type]
+        settings[name] = widgets.slider(Number(f"{case.key}-{name}", param.title, start, low, high), width=240)
     return settings
 
 
-def one_case(case: Case, settings: dict[str, float]) -> None:
-    play = widgets.settings().setdefault(f"play-{case.key}", {"probe": None, "added": ()})
+def placed_points(case: Case) -> tuple[Points, Points]:
+    """Each case has its own probe and its own added rows."""
+    return Points(f"{case.key}-probe", "Probe", most=1), Points(f"{case.key}-added", "Added rows", most=MOST_ADDED)
 
-    def place(point: Point) -> None:
-        adding = widgets.settings().get("click") == "Click adds a training row"
-        play.update({"added": (*play["added"], point)[-MOST_ADDED:]} if adding else {"probe": point})
 
-    answer, shown = st.container(), st.container()
+def place(point: Point) -> None:
+    probe, added = placed_points(CASES[CASE.value])
+    (added if CLICK.value == "add" else probe).add(point)
+
+
+def placing_controls(probe: Points, added: Points) -> None:
+    def clear() -> None:
+        probe.set(())
+        added.set(())
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        widgets.switch("What a click does", ["Click places a probe", "Click adds a training row"], "click")
-        typed = st.number_input("x", value=0.0, step=0.5, width=90), st.number_input("y", value=0.0, step=0.5, width=90)
-        st.button("Place there", on_click=place, args=[typed])
-        st.button("Clear", on_click=play.update, kwargs={"probe": None, "added": ()}, disabled=not any(play.values()))
-    options = list(dict.fromkeys([*case.detectors, *DETECTORS.keys()]))
-    keys = widgets.kept(
-        st.multiselect,
-        "Detectors",
-        case.detectors,
-        f"{case.key}-detectors",
-        options=options,
-        format_func=detector_title,
-    )
-    experiments = [case.experiment(key, settings) for key in keys or case.detectors]
+        widgets.tabs(CLICK)
+        for axis in "xy":
+            st.number_input(axis, value=0.0, step=0.5, width=90, key=f"typed-{axis}")
+        widgets.button("Place there", lambda: place((st.session_state["typed-x"], st.session_state["typed-y"])))
+        widgets.button("Clear", clear, disabled=not probe.value and not added.value)
+
+
+def marginals(data: Dataset) -> go.Figure:
+    return histograms([profile(name, data.features[name].to_numpy(), data.labels) for name in ("x", "y")])
+
+
+def one_case(case: Case, settings: dict[str, float]) -> None:
+    probe, added = placed_points(case)
+    answer, shown = st.container(), st.container()
+    placing_controls(probe, added)
+    titles = {key: detector_title(key) for key in case.detectors} | widgets.detector_titles()
+    keys = widgets.multiselect(Options(f"{case.key}-detectors", "Detectors", case.detectors, titles))
+    experiments = [case.experiment(key, settings) for key in keys]
     with shown:
-        outcomes = surfaces.panels(experiments, play["probe"], play["added"], place)
+        outcomes = surfaces.panels(experiments, next(iter(probe.value), None), added.value, place)
         say.aside(surfaces.LEGEND)
     with answer:
         groups = {"Fooled": False, "Partly fooled": None, "Not fooled": True}
@@ -78,12 +95,7 @@ def one_case(case: Case, settings: dict[str, float]) -> None:
         say.text(case.story)
     if outcomes:
         say.section("One feature at a time")
-        data = outcomes[0].data
-        figure = work.remember(
-            ("marginals", data.digest),
-            lambda: histograms([profile(name, data.features[name].to_numpy(), data.labels) for name in ("x", "y")]),
-        )
-        widgets.chart(figure, "The histograms of x and y", "marginals")
+        widgets.chart(remember(marginals, outcomes[0].data), "The histograms of x and y", "marginals")
 
     def open_case() -> None:
         state.put(experiments[0])
@@ -93,19 +105,8 @@ def one_case(case: Case, settings: dict[str, float]) -> None:
 
 
 say.heading("Failure cases", "What does each detector fail to see?")
-titles = {key: case.title for key, case in CASES.items()} | {ALL: "Overview of all cases"}
-key = Option("case", "Case", options=titles).value
 with st.container(horizontal=True, gap="medium"):
-    widgets.bound(
-        st.selectbox,
-        "Case",
-        key,
-        Option("case", "Case", options=titles).set,
-        "case",
-        options=titles,
-        format_func=titles.get,
-        width=290,
-    )
+    key = widgets.select(CASE, width=290)
     settings = knobs(CASES[key]) if key in CASES else {}
 if key in CASES:
     one_case(CASES[key], settings)

@@ -1,7 +1,5 @@
 """Runs every combination once, wherever joblib puts it. An error or a time-out is a row like any other."""
 
-import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -12,8 +10,6 @@ from typing import Any
 
 import joblib
 import pandas as pd
-from cachetools import LRUCache, cached
-from threadpoolctl import ThreadpoolController
 
 from adlab.benchmarking import results
 from adlab.benchmarking.subjects import REAL, Subject, expand, subjects
@@ -22,8 +18,7 @@ from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.datasets.anomaly_types import ANOMALY_TYPES
 from adlab.detectors import DETECTORS
-from adlab.evaluation.sweep import Sweep
-from adlab.experiment.fit import Fit, Prepared
+from adlab.experiment.evaluate import Run, evaluate
 from adlab.experiment.splits import SPLITS
 from adlab.experiment.value import Experiment, brief
 
@@ -31,8 +26,6 @@ CLASSIC = tuple(entry.key for entry in DETECTORS if not entry.neural and entry.k
 DEFAULT_SPLIT = "normal-only:validation=0"
 IDENTITY = ["dataset", "anomaly_type", "split", "steps", "detector", "seed"]
 Row = dict[str, Any]
-
-_thread_pools = cache(ThreadpoolController)
 
 
 @cache
@@ -46,50 +39,25 @@ def _libraries() -> str:
     return "".join(map(installed, ["adlab", "numpy", "scipy", "pandas", "scikit-learn", "pyod", "torch"])).strip()
 
 
-@cached(LRUCache(1), lambda experiment, data: (data.digest, experiment.preparation_key), threading.Lock())
-def _prepared(experiment: Experiment, data: Dataset) -> Prepared:
-    """Runs that differ only in their detector follow each other."""
-    return Prepared(experiment, data)
+def _unfinished(status: str, message: str) -> Row:
+    return {"status": status, "message": " ".join(message.split())}
 
 
-def _measure(experiment: Experiment, data: Dataset) -> Row:
-    fit = Fit(experiment, _prepared(experiment, data))
-    started, rows = time.perf_counter(), fit.split.test
-    scores = fit.score(fit.prepared.coded[rows])
-    seconds = {"fit_seconds": round(fit.fit_seconds, 4), "score_seconds": round(time.perf_counter() - started, 4)}
-    sweep = Sweep.of_labelled(scores, data.labels[rows])
-    if sweep.roc_auc is None:
-        raise AdlabError("The test rows do not hold both classes.")
-    figures = {name: getattr(sweep, name) for name in results.METRICS}
+def _outcome(run: Run) -> Row:
+    if not run.ok:
+        return _unfinished("timeout" if run.status == "timed out" else "error", run.message)
+    if run.figures.roc_auc is None:
+        return _unfinished("error", "The test rows do not hold both classes.")
+    fit = run.result.fit
+    figures = {name: getattr(run.figures, name) for name in results.METRICS}
+    seconds = {"fit_seconds": round(fit.fit_seconds, 4), "score_seconds": round(fit.score_seconds, 4)}
     return {"status": "ok", "message": " ".join(fit.trained.notes) or None} | figures | seconds
 
 
 def run_one(row: Row, experiment: Experiment, data: Dataset | str, timeout: float) -> Row:
-    """Work that overruns is abandoned at once, and stops when it next reports progress."""
     if isinstance(data, str):
-        return row | {"status": "error", "message": " ".join(data.split())}
-    outcome: list[Row] = []
-    overran = threading.Event()
-
-    def stop_if_late(share: float) -> None:
-        if overran.is_set():
-            raise TimeoutError
-
-    def work() -> None:
-        try:
-            # One thread a run, so that sums are added in the same order on any number of cores.
-            with progress.listening(stop_if_late), _thread_pools().limit(limits=1):
-                outcome.append(_measure(experiment, data))
-        except Exception as error:
-            outcome.append({"status": "error", "message": " ".join(str(error).split()) or type(error).__name__})
-
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    thread.join(timeout)
-    late = {"status": "timeout", "message": f"Stopped after {timeout:g} seconds."}
-    row = row | {"libraries": _libraries()} | (outcome[0] if outcome else late)
-    overran.set()
-    return row
+        return row | _unfinished("error", data)
+    return row | {"libraries": _libraries()} | _outcome(evaluate(experiment, data, "test", timeout))
 
 
 def _row(subject: Subject, experiment: Experiment) -> Row:
@@ -111,7 +79,7 @@ def _key(row: Row) -> tuple[str, ...]:
 @contextmanager
 def _workers(jobs: int, scheduler: str | None) -> Iterator[None]:
     if not scheduler:
-        with joblib.parallel_config(n_jobs=jobs):
+        with joblib.parallel_config("threading", n_jobs=jobs):  # each thread waits for a process of its own
             yield
         return
     try:

@@ -14,6 +14,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit, Prepared, fit, load_dataset
 from adlab.experiment.queue import SLOW, QueueFull, is_heavy
 from adlab.experiment.result import Evaluation, Result
+from adlab.experiment.timed import fit_within
 from adlab.experiment.value import Choice, Experiment
 
 Part = Literal["validation", "test"]
@@ -74,13 +75,23 @@ def prepare(experiment: Experiment, data: Dataset) -> Prepared:
     return remember(_prepare, _Recipe(experiment, experiment.preparation_key), data, title="Preparing the rows")
 
 
-def evaluate(experiment: Experiment, data: Dataset, part: Part = "validation") -> Run:
-    """Fits, places the threshold and scores one part. Choose on "validation"; "test" is for the final report."""
+def _shared_fit(experiment: Experiment, data: Dataset) -> Fit:
     title = f"Fitting {DETECTORS.title(experiment.detector.key)}"
     queue = SLOW if is_heavy(experiment, data) else None  # one quick fit never waits behind others' studies
+    return remember(_fit, _Recipe(experiment, experiment.fit_key), data, title=title, queue=queue)
+
+
+def evaluate(experiment: Experiment, data: Dataset, part: Part = "validation", timeout: float | None = None) -> Run:
+    """Fits, places the threshold and scores one part. Choose on "validation"; "test" is for the final report.
+
+    With a `timeout`, in seconds, the run is a measurement: it is fitted afresh on one core, and is not cached.
+    It does not queue, so the caller decides how many run at once.
+    """
     try:
-        fitted = remember(_fit, _Recipe(experiment, experiment.fit_key), data, title=title, queue=queue)
+        fitted = _shared_fit(experiment, data) if timeout is None else fit_within(timeout, experiment, data)
         return Run(experiment, part, "ok", outcome=Result(experiment, fitted))
+    except TimeoutError:
+        return Run(experiment, part, "timed out", f"Stopped after {timeout:g} seconds.")
     except QueueFull:
         raise
     except AdlabError as error:

@@ -17,6 +17,7 @@ from adlab.evaluation.sweep import Sweep
 from adlab.experiment.presets import ANOMALIES_FOR_THREE_PARTS
 from adlab.experiment.splits import SPLITS, Split
 from adlab.experiment.value import Choice, Experiment
+from adlab.experiment.warming import warm_up
 from adlab.preprocessing import STEPS, Preparation
 
 
@@ -82,6 +83,8 @@ class Fit:
         self.scale = self.entry.scale
         self.cache_key = (prepared.cache_key, experiment.fit_key)
         self._scores: Floats | None = None
+        if not own:
+            warm_up(experiment.detector)
         started = time.perf_counter()
         params = {} if own else experiment.detector.params
         self.trained = self.entry.train(self.preparation.prepared_train, params, experiment.seed)
@@ -102,6 +105,16 @@ class Fit:
             self._scores = self.score(self.prepared.coded)
             self.score_seconds = time.perf_counter() - started
         return self._scores
+
+    def score_timing_test_rows(self) -> None:
+        """Scores every row, with `score_seconds` for the test rows alone, as a benchmark reports it."""
+        coded, test = self.prepared.coded, self.split.test
+        others, scores = np.setdiff1d(np.arange(len(coded)), test), np.empty(len(coded))
+        started = time.perf_counter()
+        scores[test] = self.score(coded[test])
+        self.score_seconds = time.perf_counter() - started
+        scores[others] = self.score(coded[others])
+        self._scores = scores
 
     @cached_property
     def tuning_rows(self) -> Ints:

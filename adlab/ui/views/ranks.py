@@ -2,17 +2,16 @@
 
 import pandas as pd
 
-from adlab.benchmarking import results, slices
+from adlab.benchmarking import remembered
 from adlab.benchmarking.ranking import Ranking
 from adlab.charts.ranks import critical_difference
 from adlab.core.wording import listing
 from adlab.ui import widgets
 from adlab.ui.widgets import say
-from adlab.ui.work import remember
 
 
 def stored() -> pd.DataFrame:
-    return remember("stored results", lambda: slices.described(results.stored()))
+    return remembered.stored().succeeded
 
 
 def diagram(ranking: Ranking, key: str, plain: bool = False) -> None:

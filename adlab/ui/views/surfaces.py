@@ -8,11 +8,11 @@ import streamlit as st
 from adlab.charts.surfaces import surface
 from adlab.core.errors import AdlabError
 from adlab.core.wording import percent
+from adlab.experiment.cache import remember
 from adlab.experiment.value import Experiment, detector_title
-from adlab.teaching.gallery import FALSE_ALARMS, Outcome, Point
-from adlab.ui import runs, widgets
+from adlab.teaching.gallery import FALSE_ALARMS, Outcome, Point, outcome_of
+from adlab.ui import state, widgets
 from adlab.ui.widgets import say
-from adlab.ui.work import remember
 
 ACROSS = 4
 LEGEND = (
@@ -22,15 +22,7 @@ LEGEND = (
 
 
 def outcome(experiment: Experiment, added: tuple[Point, ...] = ()) -> Outcome:
-    assert experiment.dataset
-    data, title = runs.dataset(experiment.dataset), f"Fitting {detector_title(experiment.detector)}"
-    return runs.study(
-        ("outcome", experiment.fit_key, added),
-        data,
-        [experiment.detector],
-        lambda: Outcome(experiment, data, added),
-        title,
-    )
+    return outcome_of(experiment, added)
 
 
 def panels(
@@ -41,7 +33,7 @@ def panels(
 ) -> list[Outcome]:
     def clicked(key: str) -> None:
         if on_click and (points := st.session_state[key].selection.points):
-            on_click((float(f"{points[-1]['x']:.3g}"), float(f"{points[-1]['y']:.3g}")))
+            state.attempt(on_click, (float(f"{points[-1]['x']:.3g}"), float(f"{points[-1]['y']:.3g}")))
 
     outcomes: list[Outcome] = []
     columns = [
@@ -58,9 +50,7 @@ def panels(
                 say.warnings([str(error)])
                 continue
             say.verdict(found.survives, found.verdict)
-            figure = remember(
-                ("surface", found.data.digest, experiment.fit_key, probe, added), partial(surface, found, probe, added)
-            )
+            figure = remember(surface, found, probe, added)
             key = f"surface-{place}"
             clicks = {"on_select": partial(clicked, key), "selection_mode": "points"} if on_click else {}
             widgets.chart(figure, f"{found.title}: score surface and boundary", key, **clicks)  # type: ignore[arg-type]

@@ -1,0 +1,22 @@
+"""A detector's first fit also imports and compiles. A tiny fit does that before any clock starts."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from adlab.detectors import DETECTORS
+from adlab.experiment.value import Choice
+
+_warm: set[str] = set()
+
+
+def warm_up(detector: Choice) -> None:
+    entry = DETECTORS[detector.key]
+    least_work = {param.key: param.low for param in entry.params if type(param.default) is int and param.low}
+    named = {param.key: detector.params[param.key] for param in entry.params if param.choices}
+    if (name := f"{entry.key} {named}") in _warm:
+        return
+    rows = np.random.default_rng(0).normal(size=(40, 3))
+    with suppress(Exception):  # the real fit meets the same fault, and reports it
+        entry.train(rows, named | least_work, seed=0).score(rows)
+        _warm.add(name)
