@@ -6,7 +6,6 @@ from adlab.charts import basic
 from adlab.charts.histograms import histograms
 from adlab.core.wording import listing
 from adlab.datasets import DATASETS, Dataset
-from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
 from adlab.experiment.value import detector_title
 from adlab.studies.features import profile

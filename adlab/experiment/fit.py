@@ -84,7 +84,7 @@ class Fit:
         self.cache_key = (prepared.cache_key, experiment.fit_key)
         self._scores: Floats | None = None
         if not own:
-            warm_up(experiment.detector)
+            warm_up(experiment.detector, self.preparation.prepared_train.shape[1])
         started = time.perf_counter()
         params = {} if own else experiment.detector.params
         self.trained = self.entry.train(self.preparation.prepared_train, params, experiment.seed)

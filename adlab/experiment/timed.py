@@ -55,7 +55,7 @@ def fit_within(seconds: float, experiment: Experiment, data: Dataset) -> Fit:
     """Raises TimeoutError once the fit has been stopped. Starting, importing and compiling do not count."""
     try:
         with _worker() as worker:
-            worker.submit(warm_up, experiment.detector).result()
+            worker.submit(warm_up, experiment.detector, sum(data.widths)).result()
             return worker.submit(_fit, experiment, data).result(min(seconds, TIMEOUT_MAX))
     except BrokenProcessPool as error:
         raise AdlabError("The fit's process ended unexpectedly. It may have run out of memory.") from error

@@ -1,0 +1,83 @@
+from pathlib import Path
+
+import pytest
+
+from adlab.benchmarking import remembered, results
+from adlab.experiment.queue import WorkQueue
+from adlab.teaching import gallery
+
+SAMPLE = (Path(__file__).parents[1] / "samples" / "results-1.csv").read_bytes()
+
+
+def test_a_case_opens_on_the_other_pages(visit):
+    visitor = visit("failures", case="gap", **{"gap-distance": "12.0"}).click("Open this case")
+    assert "<h1>Threshold" in visitor.markup
+    assert (visitor.experiment.dataset.key, visitor.experiment.dataset.params["distance"]) == ("gap", 12)
+
+
+@pytest.mark.parametrize("case", gallery.CASES)
+def test_every_case_draws(visit, case):
+    visitor = visit("failures", case=case)
+    assert "Fooled: " in visitor.text and not visitor.refusal
+
+
+def test_the_probe_goes_where_was_typed_and_back_removes_it(visit):
+    visitor = visit("failures", case="gap")
+    before = visitor.query
+    visitor.widget("x").set_value(0.5)
+    visitor.click("Place there")
+    assert visitor.query["gap-probe"] == "0.5,0"
+    assert "Probe ✕: flagged" in visitor.text and "Probe ✕: passed" in visitor.text
+    assert visit("failures", **visitor.query).text == visitor.text
+    assert "Probe ✕" not in visitor.go_to("failures", before).text
+
+
+def test_added_rows_in_a_link_train_the_detector(visit):
+    link = {"annulus-detectors": "knn", "click": "add"}
+    assert "Not fooled: kNN" in visit("failures", **link).text
+    visitor = visit("failures", **link, **{"annulus-added": "|".join(f"0.0{step},0.01" for step in range(6))})
+    assert "Fooled: kNN" in visitor.text
+    assert visitor.click("Place there").query["annulus-added"].count("|") == 6
+    assert "Not fooled: kNN" in visitor.click("Clear").text
+
+
+def test_an_added_row_moves_no_other_row():
+    experiment = gallery.CASES["contaminated"].experiment("knn")
+    plain, added = gallery.outcome_of(experiment).fit, gallery.outcome_of(experiment, [(1.0, 2.0)]).fit
+    for part, extra in (("train", [[1, 2]]), ("validation", []), ("test", [])):
+        before, after = (fit.data.features.to_numpy()[fit.split.named[part]].tolist() for fit in (plain, added))
+        assert after == before + extra
+
+
+@pytest.mark.parametrize("text", ["nan,0", "1", "1,2,3", "", "1e300,0"])
+def test_a_damaged_probe_is_left_out(visit, text):
+    assert "Probe ✕" not in visit("failures", **{"annulus-probe": text}).text
+
+
+def test_a_slice_is_in_the_link(visit):
+    visitor = visit("benchmark").set("View", "slices")
+    whole = visitor.text
+    visitor.set("Metric", "average_precision").set("Slice by", "Size")
+    assert visitor.text != whole and visit("benchmark", **visitor.query).text == visitor.text
+
+
+def test_a_small_benchmark_runs_in_the_page_and_outlives_a_reload(visit):
+    visitor = visit("benchmark", view="own").set("Datasets", ["wine", "blob"]).click("Run on")
+    assert "On 2 datasets" in visitor.text and "too few datasets" in visitor.text
+    assert "On 2 datasets" not in visit("benchmark", **visitor.query).text
+    visitor = visitor.reloaded()
+    assert "On 2 datasets" in visitor.text
+    assert "On 2 datasets" not in visitor.click("Remove these").reloaded().text
+
+
+def test_results_that_are_too_large_leave_the_earlier_ones(visit, monkeypatch):
+    visitor = visit("benchmark", view="own").upload("runs.csv", SAMPLE, "A results file")
+    monkeypatch.setattr(remembered, "MOST_RUNS", 10)
+    visitor.upload("more.csv", results.stored().head(11).to_csv(index=False).encode(), "A results file")
+    assert "too large" in visitor.refusal and "1 of 2 runs failed" in visitor.text
+
+
+def test_a_full_queue_refuses_in_the_page(visit, monkeypatch):
+    monkeypatch.setattr(remembered, "SLOW", WorkQueue(at_once=0, waiting=0))
+    visitor = visit("benchmark", view="own").click("Run on")
+    assert "queue for slow work is full" in visitor.refusal and visitor.widget("Run on")
