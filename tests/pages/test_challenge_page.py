@@ -82,3 +82,11 @@ def test_a_damaged_database_gives_a_message(visit, name):
     page = visit("challenge")
     assert f"{name} is damaged" in page.text and "Get the rows" in page.click("Play a practice").text
     assert (user_data() / name).read_bytes() == b"damaged" * 1000
+
+
+def test_a_refused_file_of_scores_costs_no_entry(visit):
+    signed_in(visit("challenge")).click("Open the round")
+    student, size = visit("challenge").set("Nickname", "Ada"), len(lecturer.shared_store().rows(1).test)
+    assert "has 20 rows" in student.upload("short.csv", b"score\n" + b"0.5\n1.5\n" * 10, "Or a CSV").refusal
+    scores = "\n".join(["score", *(str(row / 7) for row in range(size))]).encode()
+    assert "4 entries left" in student.upload("scores.csv", scores, "Or a CSV").text
