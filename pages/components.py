@@ -1,135 +1,158 @@
-from collections.abc import Callable
-from typing import Any
-
+import pandas as pd
 import streamlit as st
 
 from adlab.charts import basic
+from adlab.core.errors import AdlabError
 from adlab.core.wording import decimal, percent
-from adlab.datasets.sampling import capped
 from adlab.detectors import DETECTORS
-from adlab.experiment.value import choose, steps_title
+from adlab.experiment.evaluate import prepare
+from adlab.experiment.value import steps_title
 from adlab.preprocessing import STEPS
 from adlab.studies import components, selection
-from adlab.ui import runs, state, widgets
+from adlab.studies.repeats import ROUNDING_ERROR
+from adlab.studies.trials import failures, name_of
+from adlab.ui import state, widgets
+from adlab.ui.state.settings import Option, Options
+from adlab.ui.views import several
 from adlab.ui.widgets import say
-from adlab.ui.work import remember
 
-USUAL_DETECTORS = ("gaussian", "iforest", "knn", "lof")
-USUAL_STEPS = ["none", "standard", "robust", "rank-normal"]
+STUDY = Option(
+    "view",
+    "Study",
+    options={
+        "grid": "Preprocessing × detector",
+        "parameter": "A parameter",
+        "ensemble": "Ensemble",
+        "without-labels": "Choosing without labels",
+        "spread": "Sources of spread",
+        "rarity": "Rarity",
+    },
+)
+COMPARED = several.DETECTORS.but(default=["gaussian", "iforest", "knn", "lof"])
+CANDIDATES = several.DETECTORS.but(key="candidates", default=[*COMPARED.default, "ecod", "gmm"])
+PREPROCESSING = Options("preprocessing", "Preprocessing", ["none", "standard", "robust", "rank-normal"])
+PARAMETER = Option("parameter", "Parameter")
+METRIC = Option("metric", "Metric", options={"average_precision": "Average precision", "roc_auc": "ROC-AUC"})
 
 
-def study(work: Callable[..., Any], *arguments: Any, detectors: list[str] | None = None) -> Any:
-    used = [choose(DETECTORS, key) for key in detectors] if detectors else [base.detector]
-    key = (work.__name__, base.fit_key, str(base.dataset), repr(arguments))
-    return runs.study(key, data, used, lambda: work(base, data, *arguments), "Running the combinations")
+def checked(table: pd.DataFrame) -> pd.DataFrame:
+    """Says why some runs failed, and refuses a study that leaves nothing to choose from."""
+    say.warnings(failures(table["trial"]))
+    if components.figures(table, "validation")["roc_auc"].isna().all():
+        raise AdlabError(f"{several.NOTHING_TO_CHOOSE_ON} Choose another split in the sidebar.")
+    return table
+
+
+def cell_text(cell: pd.Series) -> str:
+    if pd.isna(cell["mean"]):
+        return "no result"
+    if pd.isna(cell["margin"]):
+        return f"{cell['mean']:.3f}"
+    return f"{cell['mean']:.3f} ± {cell['margin']:.3f}"
 
 
 def grid() -> None:
     own = base.steps_text
+    offered = {steps: steps_title(steps) for steps in [own, "none", *STEPS.keys()]}
+    usual = list(dict.fromkeys([own, *PREPROCESSING.default]))
     with st.container(horizontal=True):
-        options = {"options": list(dict.fromkeys([own, "none", *STEPS.keys()])), "format_func": steps_title}
-        steps = widgets.kept(
-            st.multiselect, "Preprocessing", list(dict.fromkeys([own, *USUAL_STEPS])), "grid-steps", **options
-        ) or [own]
-        keys = widgets.detectors(USUAL_DETECTORS, "component-detectors")
-    table = study(components.grid, steps, keys, detectors=keys)
-    cells, shares = components.summarised(table, ["steps", "detector"]), components.variation(table)
-    best = cells["mean"].idxmax()
-    most = (
-        f" The largest source of variation, at {percent(shares.max())}: {shares.idxmax().lower()}."
-        if len(shares)
-        else ""
-    )
-    say.answer(f"Best here: {best[1]} after “{best[0]}”, with ROC-AUC {cells['mean'].max():.3f}.{most}")
-    texts = cells.apply(
-        lambda cell: f"{cell['mean']:.3f} ± {cell['margin']:.3f}" if cell.notna().all() else "cannot run", axis=1
-    )
+        steps = widgets.multiselect(PREPROCESSING.but(default=usual, options=offered))
+        keys = widgets.multiselect(COMPARED)
+    table = checked(components.grid(base, data, steps, keys))
+    means = components.summarised(table, ["steps", "detector"], "validation")["mean"]
+    best_steps, best_detector = means.idxmax()
+    answer = f"Best on validation rows: {best_detector} after “{best_steps}”, with ROC-AUC {means.max():.3f}."
+    shares = components.variation(components.figures(table, "validation"))
+    if len(shares):
+        answer += f" The largest source of variation, at {percent(shares.max())}: {shares.idxmax().lower()}."
+    say.answer(answer)
+    cells = components.summarised(table, ["steps", "detector"], part)
+    if part == "test":
+        several.report_test("ROC-AUC", {"this choice": cells["mean"][best_steps, best_detector]})
     left, right = st.columns([2, 1])
     with left:
+        texts = cells.apply(cell_text, axis=1)
         figure = basic.heat_map(cells["mean"].unstack(sort=False), texts.unstack(sort=False), 44)
-        widgets.chart(figure, "ROC-AUC by preprocessing and detector", "grid", table)
+        widgets.chart(figure, "ROC-AUC by preprocessing and detector", "grid", components.figures(table, part))
     with right:
-        widgets.chart(
-            basic.bars(shares, "Share of the variation", ".0%"),
-            "Sources of variation",
-            "variation",
-            shares.rename("Share").reset_index(),
-        )
-    say.aside("Each cell is the mean over five seeds, with its 95% interval.")
+        figure = basic.bars(shares, "Share of the variation, validation rows", ".0%")
+        widgets.chart(figure, "Sources of variation", "variation", shares.rename("Share").reset_index())
+    say.aside(
+        "Each cell is the mean over five seeds. Its 95% interval allows for splits that overlap. "
+        "Identical runs give no interval."
+    )
 
 
 def parameter() -> None:
     entry = DETECTORS[base.detector.key]
-    params = {param.key: param for param in entry.params if not isinstance(param.default, tuple)}
-    if not params:
+    offered = {param.key: param.title for param in entry.params if not isinstance(param.default, tuple)}
+    if not offered:
         say.text(f"{entry.title} has no parameter. Choose another detector in the sidebar.")
         return
-    key = widgets.kept(
-        st.selectbox,
-        f"Parameter of {entry.title}",
-        next(iter(params)),
-        "swept",
-        options=params,
-        format_func=lambda key: params[key].title,
-        width=280,
+    param = entry.param(widgets.select(PARAMETER.but(title=f"Parameter of {entry.title}", options=offered), width=280))
+    table = checked(components.parameter_sweep(base, data, param))
+    means = components.summarised(table, [param.title], "validation")["mean"]
+    say.answer(
+        f"On validation rows, ROC-AUC runs from {means.min():.3f} at “{means.idxmin()}” "
+        f"to {means.max():.3f} at “{means.idxmax()}”."
     )
-    table = study(components.parameter_sweep, params[key]).dropna()
-    means = table["mean"]
-    say.answer(f"ROC-AUC runs from {means.min():.3f} at “{means.idxmin()}” to {means.max():.3f} at “{means.idxmax()}”.")
-    figure = basic.lines(means.to_frame(), "ROC-AUC", xaxis={"type": "category"})
-    figure.update_traces(error_y={"array": table["margin"]})
-    widgets.chart(figure, "ROC-AUC at each value, with 95% intervals", "sweep", table.reset_index())
-    say.aside("The best value is picked on test rows, so it flatters. Choose another detector in the sidebar.")
+    shown = components.summarised(table, [param.title], part)
+    if part == "test":
+        several.report_test("ROC-AUC", {f"“{means.idxmax()}”": shown["mean"].loc[means.idxmax()]})
+    figure = basic.lines(shown[["mean"]], "ROC-AUC", xaxis={"type": "category"})
+    figure.update_traces(error_y={"array": shown["margin"]})
+    widgets.chart(figure, "ROC-AUC at each value, with 95% intervals", "sweep", shown.reset_index())
+    say.aside("The 95% intervals allow for splits that overlap. You can choose another detector in the sidebar.")
 
 
 def ensemble() -> None:
-    keys = [key for key in widgets.detectors(USUAL_DETECTORS, "component-detectors") if key != "ensemble"] or list(
-        USUAL_DETECTORS
-    )
-    table = study(components.ensembles, keys, detectors=keys)
-    means = table.mean()
-    joint = means.index.str.startswith("Ensemble")
+    possible = DETECTORS["ensemble"].param("members").choices
+    offered = {key: title for key, title in COMPARED.labels.items() if key in possible}
+    keys = widgets.multiselect(COMPARED.but(key="members", options=offered))
+    table = checked(components.ensembles(base, data, keys))
+    means = components.columns(table, "detector", "validation").mean()
+    joint = means.index.str.startswith(DETECTORS.title("ensemble"))
+    best_ensemble = means[joint].max() if joint.any() else None
     say.answer(
-        f"The best ensemble reaches ROC-AUC {decimal(means[joint].max(), 3)}; "
-        f"the best member {means[~joint].max():.3f}, "
-        f"and the worst {means[~joint].min():.3f}."
+        f"On validation rows, the best ensemble reaches ROC-AUC {decimal(best_ensemble, 3)}, "
+        f"the best member {means[~joint].max():.3f}, and the worst member {means[~joint].min():.3f}."
     )
-    widgets.chart(
-        basic.spreads(table.to_dict("series"), "ROC-AUC over five seeds"),
-        "Ensembles and members",
-        "ensembles",
-        table.reset_index(),
-    )
+    shown = components.columns(table, "detector", part)
+    figure = basic.spreads(shown.to_dict("series"), f"ROC-AUC on {part} rows, over five seeds")
+    widgets.chart(figure, "Ensembles and members", "ensembles", shown.reset_index())
 
 
 def without_labels() -> None:
-    keys = widgets.detectors([*USUAL_DETECTORS, "ecod", "gmm"], "candidates")
-    table = study(selection.criteria, keys, detectors=keys)
+    table, trials = selection.criteria(base, data, widgets.multiselect(CANDIDATES))
+    say.warnings(failures(trials))
     for name, meaning in selection.CRITERIA.items():
-        cost = (
-            f" It gives up {selection.regret(table, name):.3f} of ROC-AUC against the best choice (its regret)."
-            if "ROC-AUC" in table
-            else ""
-        )
-        say.answer(f"“{name}” picks {table[name].idxmax()}.{cost}")
+        if name not in table:
+            say.answer(f"“{name}” is undefined here, because the scores are flat.")
+            continue
+        answer = f"“{name}” picks {table[name].idxmax()}."
+        if "ROC-AUC" in table:
+            regret = selection.regret(table, name)
+            answer += f" On validation rows it gives up {regret:.3f} of ROC-AUC against the best choice (its regret)."
+        say.answer(answer)
         say.aside(f"It judges a detector by {meaning}.")
+    if part != "test":
+        table = table.drop(columns=selection.ON_TEST_ROWS, errors="ignore")
     widgets.table(table.reset_index(), "Each detector on each criterion")
 
 
 def spread() -> None:
-    table = study(components.sources_of_spread)
-    deviations = table.std().fillna(0)
-    say.answer(
-        f"{deviations.idxmax()} moves ROC-AUC most, with a standard deviation of {deviations.max():.3f}."
-        if deviations.max() > 1e-12
-        else "Nothing here moves ROC-AUC."
-    )
-    widgets.chart(
-        basic.spreads(table.to_dict("series"), f"ROC-AUC of {DETECTORS.title(base.detector.key)}"),
-        "Sources of spread",
-        "spread",
-        table.reset_index(),
-    )
+    table = checked(components.sources_of_spread(base, data))
+    deviations = components.columns(table, "source", "validation").std()
+    if deviations.max() > ROUNDING_ERROR:
+        say.answer(
+            f"{deviations.idxmax()} moves ROC-AUC most on validation rows, "
+            f"with a standard deviation of {deviations.max():.3f}."
+        )
+    else:
+        say.answer("Nothing here moves ROC-AUC on validation rows.")
+    shown = components.columns(table, "source", part)
+    figure = basic.spreads(shown.to_dict("series"), f"ROC-AUC of {name_of(base.detector)} on {part} rows")
+    widgets.chart(figure, "Sources of spread", "spread", shown.reset_index())
     say.aside(
         "Each line varies one thing ten times. A twin is another table from the same process, "
         "so only generated data has one."
@@ -138,50 +161,45 @@ def spread() -> None:
 
 def rarity() -> None:
     with st.container(horizontal=True):
-        keys = widgets.detectors(USUAL_DETECTORS, "component-detectors")
-        metric = widgets.kept(
-            st.selectbox,
-            "Metric",
-            "Average precision",
-            "rarity-metric",
-            options=["Average precision", "ROC-AUC"],
-            width=190,
-        )
-    table = study(components.rarity, keys, detectors=keys)
-    curves = table.pivot(index="Share of anomalies", columns="Detector", values=metric)
+        keys = widgets.multiselect(COMPARED)
+        metric = widgets.select(METRIC, width=190)
+    title = METRIC.labels[metric]
+    curves = components.rarity_curves(checked(components.rarity(base, data, keys, part)), metric)
     means = curves.mean(axis=1)
     say.answer(
-        f"As anomalies go from {percent(means.index[-1], 1)} to {percent(means.index[0], 1)} of the "
-        "rows, the detectors' "
-        f"mean {metric.replace('Av', 'av')} goes from {decimal(means.iloc[-1])} to {decimal(means.iloc[0])}."
+        f"{title} goes from {decimal(means.iloc[-1])} to {decimal(means.iloc[0])}, as the mean of these detectors, "
+        f"when anomalies go from {percent(means.index[-1], 1)} to {percent(means.index[0], 1)} of the rows."
     )
     axis = {"type": "log", "autorange": "reversed", "tickvals": curves.index, "tickformat": ".1%"}
-    widgets.chart(basic.lines(curves, metric, xaxis=axis), "Detection as anomalies become rarer", "rarity", table)
+    figure = basic.lines(curves, title, xaxis=axis)
+    widgets.chart(figure, "Detection as anomalies become rarer", "rarity", curves.reset_index())
+    used = "All rows" if part == "test" else "All rows but the test rows"
     say.aside(
-        "All rows train, anomalies too. Rarer anomalies mask each other less, but each alert is less likely to be real."
+        f"{used} train and are judged, anomalies too. "
+        "Rarer anomalies mask each other less, but each alert is less likely to be real."
     )
 
 
 say.heading("Components", "Which part of the pipeline matters?")
-base, whole = state.experiment(), state.dataset()
-data = (
-    whole
-    if len(whole) <= components.MOST_ROWS
-    else remember(("capped", whole.digest), lambda: capped(whole, components.MOST_ROWS))
-)
+base = state.experiment()
+whole = state.dataset()
+data = components.sample(whole)
 views = {
-    "Preprocessing × detector": grid,
-    "A parameter": parameter,
-    "Ensemble": ensemble,
-    "Choosing without labels": without_labels,
-    "Sources of spread": spread,
-    "Rarity": rarity,
+    "grid": grid,
+    "parameter": parameter,
+    "ensemble": ensemble,
+    "without-labels": without_labels,
+    "spread": spread,
+    "rarity": rarity,
 }
-if not 0 < data.anomalies < data.labelled:
-    say.text("The other studies on this page measure ROC-AUC, which needs labelled anomalies and normal rows.")
-    without_labels()
-else:
-    views[widgets.switch("Study", list(views), "components-view")]()
+with st.container(horizontal=True, vertical_alignment="center"):
+    if 0 < data.anomalies < data.labelled:
+        view = views[widgets.tabs(STUDY)]
+    else:
+        say.text("The other studies on this page measure ROC-AUC, which needs labelled anomalies and normal rows.")
+        view = without_labels
+    part = several.choose_part(prepare(base, data))
+view()
 say.warnings([whole.label_situation])
 if data is not whole:
     say.aside(f"To keep them quick, these studies use a fixed sample of {len(data):,} of the {len(whole):,} rows.")

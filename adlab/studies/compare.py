@@ -7,12 +7,14 @@ import pandas as pd
 
 from adlab.core.arrays import ANOMALY, Flags, Ints
 from adlab.datasets import Dataset
-from adlab.detectors import DETECTORS
+from adlab.evaluation.objectives import rates_by_group
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
+from adlab.experiment.evaluate import Part
 from adlab.experiment.presets import PRESETS, preset_of
-from adlab.experiment.result import Result
+from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.value import Choice, Experiment
+from adlab.studies.trials import name_of, rows_of, sweep_of
 
 CURVE_POINTS = 300
 
@@ -22,13 +24,14 @@ def contenders(
 ) -> dict[str, Experiment]:
     """By title. Without a rule, each gets the preset's. The base's own detector keeps its settings."""
     recipe = PRESETS[preset_of(base, data) or "recommended"].build(data)
-    return {
-        DETECTORS.title(key): base.but(
-            **recipe.detector_and_rule(base.detector if key == base.detector.key else key)
-            | ({"rule": rule} if rule else {})
-        )
-        for key in keys
-    }
+    chosen = {}
+    for key in keys:
+        changes = recipe.detector_and_rule(base.detector if key == base.detector.key else key)
+        if rule:
+            changes["rule"] = rule
+        experiment = base.but(**changes)
+        chosen[name_of(experiment.detector)] = experiment
+    return chosen
 
 
 def shared_rules(data: Dataset) -> list[str]:
@@ -37,43 +40,80 @@ def shared_rules(data: Dataset) -> list[str]:
     return [rule.key for rule in possible if rule.key != "manual" and not rule.needs_density]
 
 
-def figures(results: Mapping[str, Result]) -> pd.DataFrame:
-    def row(name: str, result: Result) -> dict[str, object]:
-        judged = result.evaluate(result.fit.judged_rows)
-        known = {"Precision": judged.precision, "Recall": judged.recall, "F1": judged.f1, "ROC-AUC": judged.roc_auc}
-        shown = (
-            known | {"Average precision": judged.average_precision} if judged.rows else {"Flagged": len(result.alerts)}
-        )
-        seconds = {"Fit (s)": result.fit.fit_seconds, "Score (s)": result.fit.score_seconds}
-        return {"Detector": name, "Rule": RULES.title(result.rule.key), **shown, **seconds}
-
-    return pd.DataFrame([row(name, result) for name, result in results.items()])
+def evaluations(results: Mapping[str, Result], part: Part) -> dict[str, Evaluation]:
+    return {name: result.evaluate(rows_of(result.fit, part)) for name, result in results.items()}
 
 
-def thinned_sweep(result: Result) -> Sweep:
-    rows = result.fit.judged_rows
-    sweep = Sweep.of_labelled(result.scores[rows], result.data.labels[rows])
+def best_by_f1(results: Mapping[str, Result]) -> list[str]:
+    """On the validation rows. Several if they tie, and none if no F1 is defined."""
+    defined = {name: each.f1 for name, each in evaluations(results, "validation").items() if each.f1 is not None}
+    return [name for name, f1 in defined.items() if f1 == max(defined.values())]
+
+
+def figures(results: Mapping[str, Result], part: Part) -> pd.DataFrame:
+    table = []
+    for name, judged in evaluations(results, part).items():
+        result = results[name]
+        row: dict[str, object] = {"Detector": name, "Rule": RULES.title(result.rule.key)}
+        if judged.rows:
+            row |= {"Precision": judged.precision, "Recall": judged.recall, "F1": judged.f1}
+            row |= {"ROC-AUC": judged.roc_auc, "Average precision": judged.average_precision}
+        else:
+            row["Flagged"] = len(result.alerts)
+        table.append(row | {"Fit (s)": result.fit.fit_seconds, "Score (s)": result.fit.score_seconds})
+    return pd.DataFrame(table)
+
+
+def thinned_sweep(result: Result, part: Part) -> Sweep:
+    sweep = sweep_of(result.fit, part)
     last = len(sweep.scores)
-    cuts = np.unique(np.append(np.geomspace(1, last, CURVE_POINTS), np.linspace(0, last, CURVE_POINTS)).round()).astype(
-        int
-    )
+    spaced = np.append(np.geomspace(1, last, CURVE_POINTS), np.linspace(0, last, CURVE_POINTS))
+    cuts = np.unique(spaced.round()).astype(int)
     return Sweep(sweep.scores[cuts[1:] - 1], sweep.tp[cuts], sweep.fp[cuts])
 
 
-def flag_table(results: Mapping[str, Result]) -> tuple[Ints, Flags]:
-    rows = next(iter(results.values())).fit.judged_rows
+def flag_table(results: Mapping[str, Result], part: Part) -> tuple[Ints, Flags]:
+    rows = rows_of(next(iter(results.values())).fit, part)
     return rows, np.column_stack([result.flagged[rows] for result in results.values()])
 
 
-def disagreements(results: Mapping[str, Result]) -> Ints:
+def agreement(results: Mapping[str, Result], part: Part) -> tuple[int, int]:
+    """How many rows some detector flags, and how many all of them flag."""
+    _, flags = flag_table(results, part)
+    return int(flags.any(axis=1).sum()), int(flags.all(axis=1).sum())
+
+
+def disagreements(results: Mapping[str, Result], part: Part) -> Ints:
     """Anomalies first."""
-    rows, flags = flag_table(results)
+    rows, flags = flag_table(results, part)
     rows = rows[flags.any(axis=1) & ~flags.all(axis=1)]
-    return rows[np.argsort(-next(iter(results.values())).data.labels[rows], kind="stable")]
+    labels = next(iter(results.values())).data.labels
+    return rows[np.argsort(-labels[rows], kind="stable")]
 
 
-def alone(results: Mapping[str, Result]) -> dict[str, Ints]:
+def alone(results: Mapping[str, Result], part: Part) -> dict[str, Ints]:
     """The anomalies that only this detector catches or, without labels, the rows that only it flags."""
-    (rows, flags), data = flag_table(results), next(iter(results.values())).data
-    counted = (flags.sum(axis=1) == 1) & ((data.labels[rows] == ANOMALY) | (not data.labelled))
+    rows, flags = flag_table(results, part)
+    data = next(iter(results.values())).data
+    counted = flags.sum(axis=1) == 1
+    if data.labelled:
+        counted &= data.labels[rows] == ANOMALY
     return {name: rows[counted & its_flags] for name, its_flags in zip(results, flags.T, strict=True)}
+
+
+def verdicts(results: Mapping[str, Result], part: Part, rows: Ints) -> dict[str, object]:
+    """Columns for a table of rows: the detector that is alone on each row, and each detector's outcome."""
+    only = {row: name for name, found in alone(results, part).items() for row in found}
+    outcomes = {name: result.outcomes(rows) for name, result in results.items()}
+    return {"Only": [only.get(row) for row in rows], **outcomes}
+
+
+def group_rates(results: Mapping[str, Result], part: Part) -> tuple[pd.DataFrame, dict[str, float]]:
+    """Each detector's rates in each group, and its widest gap in flag rate."""
+    tables = {}
+    for name, result in results.items():
+        rows = rows_of(result.fit, part)
+        groups = pd.Series(result.data.group).iloc[rows]
+        tables[name] = rates_by_group(result.flagged[rows], result.data.labels[rows], groups)
+    gaps = {name: float(np.ptp(table["Flag rate"])) for name, table in tables.items()}
+    return pd.concat(tables, names=["Detector"]).reset_index(0), gaps

@@ -1,6 +1,7 @@
-"""One part of the pipeline varied at a time, on one dataset. Figures are ROC-AUC on the judged rows."""
+"""One part of the pipeline varied at a time. Each study gives a table whose column "trial" holds the runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -12,69 +13,102 @@ from adlab.core.catalogue import Param, Value
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.datasets.sampling import capped
-from adlab.evaluation.metrics import mean_interval
-from adlab.evaluation.sweep import Sweep
-from adlab.experiment.fit import Fit, Prepared, load_dataset
+from adlab.detectors import DETECTORS
+from adlab.experiment.cache import remember
+from adlab.experiment.evaluate import Part, dataset, prepare
 from adlab.experiment.presets import ALL_ROWS_TRAIN
-from adlab.experiment.value import Experiment, detector_title, steps_title
+from adlab.experiment.value import Choice, Experiment, choose, steps_title
+from adlab.studies.repeats import margin
+from adlab.studies.trials import Trial, failures, name_of, over_seeds, run_trials, without_threshold
 
 MOST_ROWS = 2000
 SEEDS = range(5)
 RARITIES = (0.3, 0.1, 0.03, 0.01, 0.003)
+SHARE = "Share of anomalies"
 
 
-def judged_sweep(fit: Fit) -> Sweep:
-    rows = fit.judged_rows
-    return Sweep.of_labelled(fit.score(fit.prepared.coded[rows]), fit.data.labels[rows])
+def sample(data: Dataset) -> Dataset:
+    return data if len(data) <= MOST_ROWS else remember(capped, data, MOST_ROWS)
 
 
-def roc_auc(experiment: Experiment, data: Dataset, split_seed: int | None = None) -> float:
-    """NaN where the combination cannot run, so that the others still do."""
-    try:
-        prepared = Prepared(experiment if split_seed is None else experiment.but(seed=split_seed), data)
-        area = judged_sweep(Fit(experiment, prepared)).roc_auc
-    except AdlabError:
-        return np.nan
-    return np.nan if area is None else area
+def _varied(base: Experiment, **changes: object) -> Experiment:
+    """A threshold that was typed in means nothing on another detector's scale."""
+    if base.rule.key in ("manual", "chapter-sweep"):
+        changes["rule"] = "best-f1"
+    return base.but(**changes)
 
 
-def runs(base: Experiment, data: Dataset, **levels: Sequence[object]) -> pd.DataFrame:
-    """Every combination of the fields' levels and the seeds."""
-    table = pd.DataFrame(product(*levels.values(), SEEDS), columns=[*levels, "seed"])
-    areas = progress.each(lambda changes: roc_auc(base.but(rule="best-f1", **changes), data), table.to_dict("records"))
-    if np.isnan(areas).all():
-        raise AdlabError(
-            "None of these runs gives a figure. The Threshold page says why; or the test rows lack a class."
-        )
-    return table.assign(roc_auc=areas)
+def _table(rows: list[tuple[object, ...]], names: list[str]) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=[*names, "trial"])
+    if all(trial.message for trial in table["trial"]):
+        raise AdlabError(" ".join(failures(table["trial"])))
+    return table
+
+
+def study(variants: Mapping[tuple, Experiment], names: list[str], data: Dataset) -> pd.DataFrame:
+    """Runs each variant on every seed. A variant's key fills the columns called `names`."""
+    done = progress.each(lambda experiment: over_seeds(experiment, data, SEEDS), list(variants.values()))
+    return _table([(*key, trial) for key, trials in zip(variants, done, strict=True) for trial in trials], names)
+
+
+def figures(table: pd.DataFrame, part: Part, metric: str = "roc_auc") -> pd.DataFrame:
+    """With each trial's seed and figure in place of the trial."""
+    seeds = [trial.experiment.seed for trial in table["trial"]]
+    values = [trial.figure(metric, part) for trial in table["trial"]]
+    return table.drop(columns="trial").assign(seed=seeds, **{metric: values})
+
+
+def summarised(table: pd.DataFrame, by: list[str], part: Part) -> pd.DataFrame:
+    """Each variant's mean ROC-AUC, and the margin of its 95% interval."""
+
+    def mean(trials: pd.Series) -> float:
+        return _areas(trials, part).mean()
+
+    def its_margin(trials: pd.Series) -> float:
+        ratios = pd.Series([trial.judged_per_training_row(part) for trial in trials])
+        return margin(_areas(trials, part).to_numpy(), ratios.mean())
+
+    return table.groupby(by, sort=False)["trial"].agg(mean=mean, margin=its_margin).astype(float)
+
+
+def _areas(trials: pd.Series, part: Part) -> pd.Series:
+    return pd.Series([trial.figure("roc_auc", part) for trial in trials]).dropna()
+
+
+def columns(table: pd.DataFrame, by: str, part: Part) -> pd.DataFrame:
+    """ROC-AUC, with a column for each variant that ran and a row for each repeat."""
+    groups = figures(table, part).groupby(by, sort=False)["roc_auc"]
+    areas = pd.DataFrame({name: values.to_numpy() for name, values in groups})
+    return areas.dropna(axis=1, how="all").rename_axis("Repeat")
+
+
+def _named(detectors: Sequence[str]) -> dict[str, Choice]:
+    choices = [choose(DETECTORS, detector) for detector in detectors]
+    return {name_of(choice): choice for choice in choices}
 
 
 def grid(base: Experiment, data: Dataset, steps: Sequence[str], detectors: Sequence[str]) -> pd.DataFrame:
-    table = runs(base, data, steps=steps, detector=detectors)
-    return table.assign(steps=table["steps"].map(steps_title), detector=table["detector"].map(detector_title))
-
-
-def summarised(table: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    def half_width(areas: pd.Series) -> float:
-        return float(np.ptp(mean_interval(areas.dropna().to_numpy()))) / 2
-
-    return table.groupby(by, sort=False)["roc_auc"].agg(mean="mean", margin=half_width)
+    variants = {
+        (steps_title(its_steps), name): _varied(base, steps=its_steps, detector=detector)
+        for its_steps, (name, detector) in product(steps, _named(detectors).items())
+    }
+    return study(variants, ["steps", "detector"], data)
 
 
 def variation(table: pd.DataFrame) -> pd.Series:
     """Shares of the sum of squares, by two-way analysis of variance over the steps that ran with every detector."""
-    table = table[table.groupby("steps")["roc_auc"].transform(lambda areas: areas.notna().all()).astype(bool)]
+    table = table[table.groupby("detector")["roc_auc"].transform("count") > 0]
+    incomplete = table["steps"][table["roc_auc"].isna()]
+    table = table[~table["steps"].isin(incomplete)]
     centred = table["roc_auc"] - table["roc_auc"].mean()
 
     def explained(*by: str) -> float:
         return float((centred.groupby([table[name] for name in by]).transform("mean") ** 2).sum())
 
-    total, steps, detector, cells = (
-        (centred**2).sum(),
-        explained("steps"),
-        explained("detector"),
-        explained("steps", "detector"),
-    )
+    total = (centred**2).sum()
+    steps = explained("steps")
+    detector = explained("detector")
+    cells = explained("steps", "detector")
     parts = {
         "Preprocessing": steps,
         "Detector": detector,
@@ -94,55 +128,76 @@ def sweep_values(param: Param) -> list[Value]:
 
 
 def parameter_sweep(base: Experiment, data: Dataset, param: Param) -> pd.DataFrame:
-    choices = {str(base.detector.with_params(**{param.key: value})): value for value in sweep_values(param)}
-    return (
-        summarised(runs(base, data, detector=list(choices)), ["detector"])
-        .rename(index=choices)
-        .rename_axis(param.title)
-    )
+    variants = {
+        (value,): _varied(base, detector=base.detector.with_params(**{param.key: value}))
+        for value in sweep_values(param)
+    }
+    return study(variants, [param.title], data)
 
 
 def ensembles(base: Experiment, data: Dataset, members: Sequence[str]) -> pd.DataFrame:
-    """A column for each member and each way of combining them, and a row for each seed."""
-    names = {key: detector_title(key) for key in members}
-    names |= {
-        f"ensemble:members={'+'.join(members)}:combine={way}": f"Ensemble, {way}" for way in ("mean", "maximum", "rank")
-    }
-    table = runs(base, data, detector=list(names)).pivot(index="seed", columns="detector", values="roc_auc")
-    return table[list(names)].rename(columns=names).dropna(axis=1, how="all")
+    """Each member alone, and each way of combining those that are installed."""
+    installed = "+".join(key for key in members if DETECTORS[key].available)
+    ways = DETECTORS["ensemble"].param("combine").choices if installed else ()
+    detectors = _named([*members, *(f"ensemble:members={installed}:combine={way}" for way in ways)])
+    variants = {(name,): _varied(base, detector=detector) for name, detector in detectors.items()}
+    return study(variants, ["detector"], data)
+
+
+def _with_own_split(data: Dataset, experiment: Experiment) -> Dataset:
+    """An experiment has one seed. Data that brings its split along lets that seed move the detector alone."""
+    return replace(data, parts=np.asarray(prepare(experiment, data).part_names.codes))
+
+
+def _spread(base: Experiment, data: Dataset, repeats: int) -> list[tuple[object, ...]]:
+    given = base.but(split="given")
+    seeded = over_seeds(given, _with_own_split(data, base), range(repeats))
+
+    def resplit(turn: int) -> tuple[object, ...]:
+        return "The split", *run_trials([given], _with_own_split(data, base.but(seed=turn)))
+
+    def twin(turn: int) -> tuple[object, ...]:
+        assert base.dataset
+        choice = base.dataset.with_params(twin=turn)
+        return "A twin dataset", *run_trials([base.but(dataset=choice)], sample(dataset(choice)))
+
+    rows: list[tuple[object, ...]] = [("The detector's seed", trial) for trial in seeded]
+    rows += progress.each(resplit, range(repeats))
+    if base.dataset and "twin" in base.dataset.params:
+        rows += progress.each(twin, range(repeats))
+    return rows
 
 
 def sources_of_spread(base: Experiment, data: Dataset, repeats: int = 10) -> pd.DataFrame:
-    """Each column varies one thing and holds the others."""
-    sources = {
-        "The detector's seed": lambda turn: roc_auc(base.but(seed=turn), data, base.seed),
-        "The split": lambda turn: roc_auc(base, data, turn),
-    }
-    if (dataset := base.dataset) and "twin" in dataset.params:
-        sources["A twin dataset"] = lambda turn: roc_auc(
-            base, capped(load_dataset(dataset.with_params(twin=turn)), MOST_ROWS)
-        )
-    columns = progress.each(lambda source: progress.each(source, range(repeats)), list(sources.values()))
-    return pd.DataFrame(dict(zip(sources, columns, strict=True))).rename_axis("Repeat")
+    """Each source varies one thing and holds the others."""
+    return _table(remember(_spread, without_threshold(base), data, repeats, title="Running the study"), ["source"])
 
 
-def rarity(base: Experiment, data: Dataset, detectors: Sequence[str]) -> pd.DataFrame:
-    """Anomalies are thinned to each share that the data allows. All rows train and are judged, as in a batch."""
-    normal, odd = (np.flatnonzero(data.labels == label) for label in (NORMAL, ANOMALY))
-    sizes = sorted(
-        {min(len(odd), max(1, round(share / (1 - share) * len(normal)))) for share in RARITIES}, reverse=True
-    )
+def _thinned_trials(base: Experiment, data: Dataset, detectors: Sequence[str], part: Part) -> list[tuple[object, ...]]:
+    rows = np.arange(len(data))
+    if part == "validation":
+        rows = np.setdiff1d(rows, prepare(base, data).split.test)
+    normal = rows[data.labels[rows] == NORMAL]
+    anomalies = rows[data.labels[rows] == ANOMALY]
+    wanted = [max(1, round(share / (1 - share) * len(normal))) for share in RARITIES]
+    sizes = sorted({min(size, len(anomalies)) for size in wanted})
 
-    def one(task: tuple[int, str, int]) -> dict[str, object]:
-        size, detector, seed = task
-        experiment = base.but(split=ALL_ROWS_TRAIN, detector=detector, seed=seed, rule="best-f1")
-        thinned = data.take(np.sort(np.append(normal, sample_rows(odd, size, seed))))
-        run: dict[str, object] = {"Share of anomalies": size / len(thinned), "Detector": detector_title(detector)}
-        try:
-            sweep = judged_sweep(Fit(experiment, Prepared(experiment, thinned)))
-        except AdlabError:
-            return run | {"ROC-AUC": np.nan, "Average precision": np.nan}
-        return run | {"ROC-AUC": sweep.roc_auc, "Average precision": sweep.average_precision}
+    def one(task: tuple[int, int]) -> list[tuple[object, ...]]:
+        size, seed = task
+        thinned = data.take(np.sort(np.append(normal, sample_rows(anomalies, size, seed))))
+        batch = [base.but(split=ALL_ROWS_TRAIN, detector=detector, seed=seed) for detector in detectors]
+        trials: list[Trial] = run_trials(batch, thinned)
+        return [(size / len(thinned), name_of(trial.experiment.detector), trial) for trial in trials]
 
-    table = pd.DataFrame(progress.each(one, list(product(sizes, detectors, SEEDS))))
-    return table.groupby(["Share of anomalies", "Detector"]).mean().reset_index()
+    return [row for found in progress.each(one, list(product(sizes, SEEDS))) for row in found]
+
+
+def rarity(base: Experiment, data: Dataset, detectors: Sequence[str], part: Part = "validation") -> pd.DataFrame:
+    """Anomalies are thinned to each share. The rows train and are judged as one batch, with test rows only if asked."""
+    rows = remember(_thinned_trials, without_threshold(base), data, detectors, part, title="Running the study")
+    return _table(rows, [SHARE, "Detector"])
+
+
+def rarity_curves(table: pd.DataFrame, metric: str) -> pd.DataFrame:
+    means = figures(table, "validation", metric).groupby([SHARE, "Detector"])[metric].mean()
+    return means.unstack().dropna(axis=1, how="all")

@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints, sample_rows
 from adlab.core.catalogue import Catalogue, Entry
 from adlab.core.scale import flagged
 from adlab.core.wording import listing
 from adlab.evaluation import objectives as measures
 from adlab.evaluation.sweep import Sweep
+from adlab.experiment.cache import remember
+from adlab.experiment.evaluate import Part
+from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
 from adlab.explanation.usual import Usual
+from adlab.studies.trials import number, rows_of
 
 TOP = 20
 MOST_RESCORED = 5000
@@ -30,74 +33,90 @@ class Objective(Entry[float]):
     lower_is_better: bool = False
 
 
-def judged(result: Result) -> Ints:
+def judged(result: Result, part: Part) -> Ints:
     """For a sequence, in order of time."""
-    rows = result.fit.judged_rows
+    rows = rows_of(result.fit, part)
     return result.data.order[np.isin(result.data.order, rows)] if _is_sequence(result) else rows
 
 
-def _anomalous(result: Result) -> Flags:
-    return result.data.labels[judged(result)] == ANOMALY
+def _anomalous(result: Result, part: Part) -> Flags:
+    return result.data.labels[judged(result, part)] == ANOMALY
 
 
-def _roc_auc(result: Result) -> float:
-    return result.evaluate(judged(result)).roc_auc or 0.0
+def _roc_auc(result: Result, part: Part) -> float:
+    return number(result.evaluate(judged(result, part)).roc_auc)
 
 
-def _delays(result: Result) -> Floats:
-    return measures.event_delays(result.flagged[judged(result)], _anomalous(result))
+def _delays(result: Result, part: Part) -> Floats:
+    return measures.event_delays(result.flagged[judged(result, part)], _anomalous(result, part))
 
 
-def _mean_delay(result: Result) -> float:
-    return pd.Series(_delays(result)).mean()
+def _mean_delay(result: Result, part: Part) -> float:
+    return pd.Series(_delays(result, part)).mean()
 
 
-def _severity(result: Result) -> float:
-    rows, severity = judged(result), result.data.severity
-    return measures.severity_ndcg(result.scores[rows], np.asarray(severity)[rows] * _anomalous(result))
+def _severity(result: Result, part: Part) -> float:
+    rows, severity = judged(result, part), result.data.severity
+    return measures.severity_ndcg(result.scores[rows], np.asarray(severity)[rows] * _anomalous(result, part))
 
 
-def cause_curve(result: Result) -> Ints:
-    causes = pd.Series(result.data.causes).iloc[judged(result)].where(_anomalous(result))
-    return measures.causes_covered(result.scores[judged(result)], causes)
+def cause_curve(result: Result, part: Part) -> Ints:
+    causes = pd.Series(result.data.causes).iloc[judged(result, part)].where(_anomalous(result, part))
+    return measures.causes_covered(result.scores[judged(result, part)], causes)
 
 
-def risk_scores(result: Result) -> Floats:
-    known = result.fit.tuning_rows
-    return measures.risks(result.scores[judged(result)], result.scores[known], result.data.labels[known] == ANOMALY)
+def risk_scores(result: Result, part: Part) -> Floats:
+    """A row's risk never comes from its own label: each half of the validation rows calibrates the other half."""
+
+    def risks(rows: Ints, known: Ints) -> Floats:
+        return measures.risks(result.scores[rows], result.scores[known], result.data.labels[known] == ANOMALY)
+
+    rows = judged(result, part)
+    if part == "test":
+        return risks(rows, result.fit.tuning_rows)
+    by_label = np.argsort(result.data.labels[rows], kind="stable")
+    first, second = by_label[::2], by_label[1::2]
+    stated = np.empty(len(rows))
+    stated[first] = risks(rows[first], rows[second])
+    stated[second] = risks(rows[second], rows[first])
+    return stated
 
 
-def _late_false_alarms(result: Result) -> float:
-    return result.evaluate(np.array_split(judged(result), 4)[-1]).false_alarm_rate or 0.0
+def _late_false_alarms(result: Result, part: Part) -> float:
+    return number(result.evaluate(np.array_split(judged(result, part), 4)[-1]).false_alarm_rate)
 
 
-def _latency(result: Result) -> float:
+def _latency(result: Result, part: Part) -> float:
     def one(row: int) -> float:
         started = time.perf_counter()
         result.fit.score(result.fit.prepared.coded[[row]])
         return time.perf_counter() - started
 
-    return 1000 * float(np.median([one(row) for row in judged(result)[:15]]))
+    return 1000 * float(np.median([one(row) for row in judged(result, part)[:15]]))
 
 
-def disguised_recall(result: Result, share: float = 0.5) -> float:
+def disguised_recall(result: Result, part: Part, share: float = 0.5) -> float:
     """With each anomaly's numbers moved toward the most similar ordinary row of its own categories."""
-    fit, rows = result.fit, sample_rows(judged(result)[_anomalous(result)], MOST_DISGUISED)
-    odd, usual = fit.preparation.fill(fit.prepared.coded[rows]), Usual(fit)
+    fit = result.fit
+    rows = sample_rows(judged(result, part)[_anomalous(result, part)], MOST_DISGUISED)
+    odd = fit.preparation.fill(fit.prepared.coded[rows])
+    usual = Usual(fit)
     model = usual.filled[usual.nearest(odd, 1, ordinary=True, mismatch=1000)[:, 0]]
     moved = np.where(fit.preparation.is_category, odd, odd + share * (model - odd))
     return float(flagged(fit.score(moved), result.line.score).mean())
 
 
-def noisy_roc_auc(result: Result, strength: float = 0.5) -> float:
-    fit, classes = result.fit, (judged(result)[_anomalous(result) == odd] for odd in (False, True))
+def noisy_roc_auc(result: Result, part: Part, strength: float = 0.5) -> float:
+    fit = result.fit
+    is_anomaly = _anomalous(result, part)
+    classes = judged(result, part)[~is_anomaly], judged(result, part)[is_anomaly]
     rows = np.concatenate([sample_rows(rows, MOST_RESCORED) for rows in classes])
     spread = fit.preparation.fill(fit.preparation.train).std(axis=0) * ~fit.preparation.is_category
     clean = fit.prepared.coded[rows]
     noisy = clean + strength * spread * np.random.default_rng(0).normal(size=clean.shape)
     # No lower than any real value, which keeps a log step in its range.
     scores = fit.score(np.maximum(noisy, fit.preparation.fill(clean).min(axis=0)))
-    return Sweep.of(scores, result.data.labels[rows]).roc_auc or 0.0
+    return number(Sweep.of(scores, result.data.labels[rows]).roc_auc)
 
 
 def _is_sequence(result: Result) -> bool:
@@ -121,7 +140,7 @@ OBJECTIVES = Catalogue(
         "events",
         "Events caught",
         "The share of anomalous stretches with at least one flag.",
-        lambda result: float(np.isfinite(_delays(result)).mean()),
+        lambda result, part: float(np.isfinite(_delays(result, part)).mean()),
         **_SEQUENCE,
     ),
     Objective(
@@ -136,7 +155,7 @@ OBJECTIVES = Catalogue(
         "causes",
         f"Causes in the top {TOP}",
         "How many different root causes the first alerts reveal.",
-        lambda result: float(cause_curve(result)[:TOP][-1]),
+        lambda result, part: float(cause_curve(result, part)[:TOP][-1]),
         needs="a label with several anomalous values",
         possible=lambda result: result.data.causes is not None,
     ),
@@ -144,9 +163,9 @@ OBJECTIVES = Catalogue(
         "risk",
         "Risk error",
         "The Brier score of a risk calibrated on the validation rows.",
-        lambda result: measures.brier(risk_scores(result), _anomalous(result)),
-        needs="labelled validation and test rows",
-        possible=lambda result: result.fit.sweep.anomalies > 0 and not result.why_no_test,
+        lambda result, part: measures.brier(risk_scores(result, part), _anomalous(result, part)),
+        needs="at least two anomalies among the validation rows",
+        possible=lambda result: result.fit.sweep.anomalies > 1,
         lower_is_better=True,
     ),
     Objective(
@@ -165,13 +184,20 @@ OBJECTIVES = Catalogue(
 )
 
 
-def has_both_classes(result: Result) -> bool:
-    return {NORMAL, ANOMALY} <= set(np.unique(result.data.labels[result.fit.judged_rows]))
+def has_both_classes(result: Result, part: Part) -> bool:
+    return {NORMAL, ANOMALY} <= set(np.unique(result.data.labels[rows_of(result.fit, part)]))
 
 
-def measure(results: Mapping[str, Result], keys: Sequence[str]) -> pd.DataFrame:
+def _values(result: Result, keys: Sequence[str], part: Part) -> list[float]:
+    return [OBJECTIVES[key].build(result, part) if OBJECTIVES[key].possible(result) else np.nan for key in keys]
+
+
+def measure(results: Mapping[str, Result], keys: Sequence[str], part: Part) -> pd.DataFrame:
     """A row for each detector, and a column for each objective's key."""
-    values = progress.each(lambda result: [OBJECTIVES[key].build(result) for key in keys], list(results.values()))
+    values = []
+    for name, result in results.items():
+        queue = queue_for([result.experiment], result.data)
+        values.append(remember(_values, result, keys, part, title=f"Measuring {name}", queue=queue))
     return pd.DataFrame(values, list(results), list(keys))
 
 
@@ -190,5 +216,5 @@ def against_roc_auc(table: pd.DataFrame, key: str) -> str:
 
 
 def titled(table: pd.DataFrame) -> pd.DataFrame:
-    names = {entry.key: entry.title + " ↓" * entry.lower_is_better for entry in OBJECTIVES}
+    names = {entry.key: f"{entry.title} ↓" if entry.lower_is_better else entry.title for entry in OBJECTIVES}
     return table.rename(columns=names).rename_axis("Detector").reset_index()

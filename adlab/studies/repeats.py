@@ -1,68 +1,53 @@
 """The same experiment over several seeds, and whether a lead survives them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from adlab.core import progress
+from adlab.core.arrays import Floats
 from adlab.core.wording import listing
-from adlab.datasets import Dataset
 from adlab.evaluation.metrics import mean_interval
-from adlab.evaluation.sweep import Sweep
-from adlab.evaluation.thresholds import Evidence
-from adlab.experiment.fit import fit
-from adlab.experiment.result import Result, place
-from adlab.experiment.value import Experiment
+from adlab.experiment.evaluate import Part
+from adlab.studies.trials import Trial
 
 METRICS = {"f1": "F1", "roc_auc": "ROC-AUC", "average_precision": "Average precision"}
+ROUNDING_ERROR = 1e-12
 
 
-@dataclass(frozen=True)
-class Trial:
-    """What is left of a fit that any rule can still be tried on."""
+def margin(values: Floats, judged_per_training_row: float) -> float:
+    """Half the width of the 95% interval for a mean over k splits that overlap (Nadeau and Bengio, 2003):
 
-    evidence: Evidence
-    judged: Sweep
+        t * sqrt((1 / k + judged rows / training rows) * variance)
 
-    def figure(self, metric: str, experiment: Experiment) -> float:
-        if self.judged.roc_auc is None:
-            return np.nan
-        if metric != "f1":
-            return getattr(self.judged, metric)
-        line = place(experiment.rule, replace(self.evidence, costs=experiment.costs))
-        return float(self.judged.f1[self.judged.cut_at(np.array([line.score]))][0])
-
-
-def trials(experiment: Experiment, data: Dataset, seeds: Sequence[int]) -> list[Trial]:
-    def one(seed: int) -> Trial:
-        seeded = experiment.but(seed=seed)
-        result = Result(seeded, fit(seeded, data))
-        rows = result.fit.judged_rows
-        return Trial(result.evidence, Sweep.of_labelled(result.scores[rows], data.labels[rows]))
-
-    return progress.each(one, seeds)
+    Identical values say nothing about the noise, so their margin is undefined.
+    """
+    if len(values) < 2 or np.ptp(values) < ROUNDING_ERROR:
+        return np.nan
+    low, high = mean_interval(values, 1 + len(values) * judged_per_training_row)
+    return (high - low) / 2
 
 
 class Repeats:
-    """Splits of one table overlap, so intervals carry Nadeau and Bengio's correction for that."""
+    """`table` has a row for each seed and a column for each name, best first. `trials` holds each cell's experiment."""
 
-    def __init__(self, runs: Mapping[str, tuple[Experiment, Sequence[Trial]]], metric: str) -> None:
-        values = {
-            name: [trial.figure(metric, experiment) for trial in done] for name, (experiment, done) in runs.items()
-        }
+    def __init__(self, trials: Mapping[str, Sequence[Trial]], metric: str, part: Part) -> None:
+        self.trials = trials
+        self.metric = METRICS[metric]
+        values = {name: [trial.figure(metric, part) for trial in done] for name, done in trials.items()}
         table = pd.DataFrame(values).rename_axis("Seed").dropna()
-        self.table, self.metric = table[table.mean().sort_values(ascending=False, kind="stable").index], METRICS[metric]
-        first = next(iter(runs.values()))[1][0]
-        self._inflation = 1 + len(table) * first.judged.alerts[-1] / len(first.evidence.train_scores)
+        self.table = table[table.mean().sort_values(ascending=False, kind="stable").index]
+        first = next(iter(trials.values()))[0]
+        self._judged_per_training_row = first.judged_per_training_row(part)
 
     @property
     def pairs(self) -> pd.DataFrame:
         def pair(ahead: str, behind: str) -> list[object]:
-            lead = (self.table[ahead] - self.table[behind]).to_numpy()
-            return [ahead, behind, lead.mean(), *mean_interval(lead, self._inflation), int(np.sum(lead > 0))]
+            leads = (self.table[ahead] - self.table[behind]).to_numpy()
+            mean = leads.mean()
+            half = margin(leads, self._judged_per_training_row)
+            return [ahead, behind, mean, mean - half, mean + half, int(np.sum(leads > 0))]
 
         columns = ["Ahead", "Behind", "Mean lead", "95% from", "to", "Seeds won"]
         return pd.DataFrame([pair(*names) for names in combinations(self.table, 2)], columns=columns)
@@ -71,13 +56,19 @@ class Repeats:
     def verdict(self) -> str:
         if len(self.table) < 2:
             return "Too few seeds left both classes among the judged rows."
-        leader, pairs = self.table.columns[0], self.pairs
-        opening = (
-            f"Over {len(self.table)} seeds, {leader} has the best mean {self.metric} ({self.table[leader].mean():.2f})"
-        )
-        if pairs.empty:
+        leader = self.table.columns[0]
+        best = self.table[leader].mean()
+        opening = f"Over {len(self.table)} seeds, {leader} has the best mean {self.metric} ({best:.2f})"
+        leads = self.pairs.query("Ahead == @leader").set_index("Behind")
+        if leads.empty:
             return f"{opening}."
-        close = pairs[(pairs["Ahead"] == leader) & (pairs["95% from"] <= 0)]["Behind"]
+        close = leads.index[(leads["95% from"] <= 0) | (leads["Mean lead"] < ROUNDING_ERROR)]
         if len(close):
             return f"{opening}, but its lead over {listing(close)} is within noise."
+        unchanging = leads.index[leads["95% from"].isna()]
+        if len(unchanging):
+            return (
+                f"{opening}. Every seed gives the same lead over {listing(unchanging)}, "
+                "so these runs cannot show how much of it is luck."
+            )
         return f"{opening}, and its lead is clear."

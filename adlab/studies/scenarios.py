@@ -1,18 +1,20 @@
 """The protocols of the three scenarios, and the curves that only they show."""
 
+from copy import copy
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from adlab.core import progress
-from adlab.core.arrays import ANOMALY, NORMAL, VALIDATION
+from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN, VALIDATION
 from adlab.datasets import Dataset
-from adlab.evaluation.metrics import Counts
-from adlab.experiment.fit import Fit, Prepared
+from adlab.experiment.evaluate import Part, evaluate
 from adlab.experiment.presets import ALL_ROWS_TRAIN
 from adlab.experiment.result import Result
-from adlab.experiment.splits import Split
 from adlab.experiment.value import Experiment
-from adlab.studies.objectives import disguised_recall, judged, risk_scores
+from adlab.studies.features import without_test_labels
+from adlab.studies.objectives import cause_curve, disguised_recall, judged, risk_scores
 
 DETECTORS = ("gaussian", "multivariate-gaussian", "iforest", "knn", "lof")
 QUALITY_CONTROL = Experiment.parse(
@@ -31,6 +33,7 @@ FRAUD = QUALITY_CONTROL.but(
     rule="contamination:share=0.03",
 )
 PERIODS = 8
+MOST_REVIEWED = 100
 
 
 def sequence(windows: Dataset) -> Experiment:
@@ -41,31 +44,54 @@ def sequence(windows: Dataset) -> Experiment:
     return QUALITY_CONTROL.but(dataset="sensor-stream", split="given", rule=rule)
 
 
-def false_alarms_over_time(result: Result) -> pd.DataFrame:
+def stride(windows: Dataset) -> int:
+    positions = np.asarray(windows.time)
+    return int(positions[1] - positions[0])
+
+
+def with_test_labels_hidden(result: Result) -> Result:
+    """For a chart that draws the labels of all rows."""
+    hidden = copy(result)
+    hidden.data = replace(result.data, labels=without_test_labels(result.fit.prepared))
+    return hidden
+
+
+def causes_found(results: dict[str, Result]) -> pd.DataFrame:
+    found = pd.DataFrame({name: cause_curve(result, "validation")[:MOST_REVIEWED] for name, result in results.items()})
+    return found.set_axis(pd.RangeIndex(1, len(found) + 1, name="Records reviewed, from the top"))
+
+
+def cause_sizes(data: Dataset) -> pd.Series:
+    return pd.Series(data.causes)[data.labels == ANOMALY].value_counts()
+
+
+def false_alarms_over_time(result: Result, part: Part) -> pd.DataFrame:
     """Refitting uses as many rows as the first fit did, from just before each period, and no labels."""
-    data, experiment, size = result.data, result.experiment, len(result.fit.split.train)
+    data = result.data
+    size = len(result.fit.split.train)
 
     def period(rows: np.ndarray) -> dict[str, object]:
-        recent = data.order[: np.flatnonzero(data.order == rows[0])[0]][-size:]
-        refitted = Result(experiment, Fit(experiment, Prepared(experiment, data, Split(recent, recent[:0], rows))))
-        rates = [Counts.of(each.flagged[rows], data.labels[rows]).false_alarm_rate for each in (result, refitted)]
+        start = np.flatnonzero(data.order == rows[0])[0]
+        recent = data.order[:start][-size:]
+        parts = np.repeat([TRAIN, TEST], [len(recent), len(rows)])
+        stretch = replace(data.take(np.append(recent, rows)), parts=parts)
+        refitted = evaluate(result.experiment.but(split="given"), stretch, "test")
         return {
             "Day": round(pd.Series(data.time).iloc[rows].median()),
-            "Fitted once": rates[0],
-            "Refitted each period": rates[1],
+            "Fitted once": result.evaluate(rows).false_alarm_rate,
+            "Refitted each period": refitted.figures.false_alarm_rate,
         }
 
-    return pd.DataFrame(progress.each(period, np.array_split(judged(result), PERIODS))).set_index("Day")
+    return pd.DataFrame(progress.each(period, np.array_split(judged(result, part), PERIODS))).set_index("Day")
 
 
-def recall_in_disguise(result: Result) -> pd.Series:
+def recall_in_disguise(result: Result, part: Part) -> pd.DataFrame:
     shares = pd.Index(np.linspace(0, 1, 6), name="How far fraud moves toward normal")
-    return pd.Series([disguised_recall(result, share) for share in shares], shares)
+    return pd.DataFrame({"Recall": [disguised_recall(result, part, share) for share in shares]}, shares)
 
 
-def calibration(result: Result) -> pd.DataFrame:
-    table = pd.DataFrame(
-        {"Stated risk": risk_scores(result), "Share that was fraud": result.data.labels[judged(result)]}
-    )
+def calibration(result: Result, part: Part) -> pd.DataFrame:
+    labels = result.data.labels[judged(result, part)]
+    table = pd.DataFrame({"Stated risk": risk_scores(result, part), "Share that was fraud": labels})
     bands = table.groupby(pd.cut(table["Stated risk"], [-1, 0.01, 0.05, 0.2, 0.5, 0.8, 1]), observed=True)
     return bands.mean().assign(Rows=bands.size()).reset_index(drop=True)

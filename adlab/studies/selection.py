@@ -1,19 +1,22 @@
 """Choosing a detector without labels."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from adlab.core import progress
 from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.evaluation.sweep import Sweep
-from adlab.experiment.fit import Fit, Prepared
-from adlab.experiment.value import Experiment, detector_title
-from adlab.studies.components import judged_sweep
+from adlab.experiment.cache import remember
+from adlab.experiment.evaluate import evaluate_all, prepare
+from adlab.experiment.queue import queue_for
+from adlab.experiment.value import Experiment
+from adlab.studies.trials import Trial, failures, name_of, without_threshold
 
+ON_TEST_ROWS = "ROC-AUC on test rows"
 CRITERIA = {
     "Agreement": "how well its ranking agrees with those of the others",
     "Made-up anomalies": "how well it tells real rows from copies with a third of their values redrawn",
@@ -23,33 +26,48 @@ CRITERIA = {
 def _made_up(rows: Floats, rng: np.random.Generator) -> Floats:
     """Each redrawn value is one of the column's distinct values, all equally likely."""
     redrawn = np.column_stack([rng.choice(np.unique(column), len(rows)) for column in rows.T])
-    chosen = rng.permuted(np.tile(np.arange(rows.shape[1]) < -(-rows.shape[1] // 3), (len(rows), 1)), axis=1)
+    width = rows.shape[1]
+    a_third = np.arange(width) < math.ceil(width / 3)
+    chosen = rng.permuted(np.tile(a_third, (len(rows), 1)), axis=1)
     return np.where(chosen, redrawn, rows)
 
 
-def criteria(base: Experiment, data: Dataset, detectors: Sequence[str]) -> pd.DataFrame:
-    """A row for each detector that can run. Only ROC-AUC, the check on the criteria, reads a label."""
-    prepared = Prepared(base, data)
+def _criteria(experiments: Sequence[Experiment], data: Dataset) -> tuple[pd.DataFrame, list[Trial]]:
+    prepared = prepare(experiments[0], data)
     rows = prepared.split.validation if len(prepared.split.validation) > 1 else prepared.split.train
     real = prepared.preparation.fill(prepared.coded[rows])
-    both, is_made_up = np.vstack([real, _made_up(real, np.random.default_rng(base.seed))]), np.repeat([0, 1], len(real))
-    scores, table = {}, {}
-
-    def one(detector: str) -> None:
-        try:
-            fit = Fit(base.but(detector=detector, rule="best-f1"), prepared)
-            scored, name = fit.score(both), detector_title(detector)
-        except AdlabError:
-            return
-        scores[name] = scored[: len(real)]
-        table[name] = {"Made-up anomalies": Sweep.of(scored, is_made_up).roc_auc, "ROC-AUC": judged_sweep(fit).roc_auc}
-
-    progress.each(one, detectors)
+    both = np.vstack([real, _made_up(real, np.random.default_rng(experiments[0].seed))])
+    is_made_up = np.repeat([0, 1], len(real))
+    scores, table, trials = {}, {}, []
+    for run in evaluate_all(experiments, data):
+        trial = Trial.of(run)
+        if run.ok:
+            try:
+                scored = run.result.fit.score(both)
+            except AdlabError as error:
+                trial = Trial(run.experiment, str(error))
+            else:
+                name = name_of(run.experiment.detector)
+                scores[name] = scored[: len(real)]
+                table[name] = {
+                    "Made-up anomalies": Sweep.of(scored, is_made_up).roc_auc,
+                    "ROC-AUC": trial.figure("roc_auc", "validation"),
+                    ON_TEST_ROWS: trial.figure("roc_auc", "test"),
+                }
+        trials.append(trial)
     if len(table) < 2:
-        raise AdlabError("Choosing needs at least two detectors that run on this data.")
-    agreement = (pd.DataFrame(scores).corr("spearman").fillna(0).sum() - 1) / (len(table) - 1)
+        raise AdlabError(" ".join(["Choosing needs at least two detectors that run on this data.", *failures(trials)]))
+    # A detector whose scores are flat has no correlation with the others, and so no agreement.
+    correlations = pd.DataFrame(scores).corr("spearman")
+    agreement = correlations.mask(np.eye(len(table), dtype=bool)).mean()
     measured = pd.DataFrame(table, dtype=float).T.assign(Agreement=agreement)
-    return measured[[*CRITERIA, "ROC-AUC"]].dropna(axis=1).rename_axis("Detector")
+    return measured[[*CRITERIA, "ROC-AUC", ON_TEST_ROWS]].dropna(axis=1, how="all").rename_axis("Detector"), trials
+
+
+def criteria(base: Experiment, data: Dataset, detectors: Sequence[str]) -> tuple[pd.DataFrame, list[Trial]]:
+    """A row for each detector that can run, and every trial. Only ROC-AUC, the check on the criteria, reads a label."""
+    experiments = [without_threshold(base).but(detector=detector) for detector in detectors]
+    return remember(_criteria, experiments, data, title="Running the study", queue=queue_for(experiments, data))
 
 
 def regret(table: pd.DataFrame, criterion: str) -> float:

@@ -1,5 +1,7 @@
 """A sequence as a table of sliding windows."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
@@ -21,7 +23,7 @@ def window_rows(data: Dataset, width: int) -> list[Ints]:
     split = in_order(data, np.random.default_rng(0), TRAIN_SHARE, VALIDATION_SHARE)
     if len(split.validation) < 2 * width:
         raise AdlabError(f"{len(data):,} rows are too few for windows of {width}. Choose a shorter window.")
-    stride = max(width // 8, -(-len(data) // MOST_WINDOWS))
+    stride = max(width // 8, math.ceil(len(data) / MOST_WINDOWS))
     return [sliding_window_view(rows, width)[::stride] for rows in split.named.values()]
 
 
@@ -54,11 +56,13 @@ def windowed(data: Dataset, width: int) -> Dataset:
     columns: dict[str, Floats] = {}
     for name, signal in signals.items():
         columns |= _summaries(str(name), signal.to_numpy()[rows])
-    features, time = pd.DataFrame(columns), pd.Series(np.argsort(data.order)[rows[:, -1]], name="Position")
+    features = pd.DataFrame(columns)
+    severity = _severity(data)[rows].max(axis=1)
+    time = pd.Series(np.argsort(data.order)[rows[:, -1]], name="Position")
     labels = data.labels[rows]
     return Dataset(
         data.title,
-        features.assign(Position=time, Severity=(severity := _severity(data)[rows].max(axis=1))),
+        features.assign(Position=time, Severity=severity),
         features,
         np.where((labels == ANOMALY).any(axis=1), ANOMALY, labels.min(axis=1)).astype(np.int8),
         credit=data.credit,

@@ -51,17 +51,17 @@ def stream():
 
 
 def test_objectives_of_a_result(stream):
-    values = {key: OBJECTIVES[key].build(stream) for key in ("roc-auc", "events", "delay", "drift")}
+    values = {key: OBJECTIVES[key].build(stream, "test") for key in ("roc-auc", "events", "delay", "drift")}
     assert values == pytest.approx({"roc-auc": 14 / 15, "events": 1, "delay": 0.5, "drift": 0.5})
-    assert [disguised_recall(stream, share) for share in (0, 0.5, 1)] == pytest.approx([2 / 3, 1 / 3, 0])
-    assert noisy_roc_auc(stream, 0) == pytest.approx(14 / 15)
-    assert noisy_roc_auc(adlab.run("blob"), 20) < 0.8 < noisy_roc_auc(adlab.run("blob"), 0)
+    assert [disguised_recall(stream, "test", share) for share in (0, 0.5, 1)] == pytest.approx([2 / 3, 1 / 3, 0])
+    assert noisy_roc_auc(stream, "test", 0) == pytest.approx(14 / 15)
+    assert noisy_roc_auc(adlab.run("blob"), "test", 20) < 0.8 < noisy_roc_auc(adlab.run("blob"), "test", 0)
 
 
 def test_latency_is_the_median_time_in_milliseconds(stream, monkeypatch):
     ticks = iter(np.arange(100) * 0.002)
     monkeypatch.setattr("adlab.studies.objectives.time", type("Clock", (), {"perf_counter": lambda: next(ticks)}))
-    assert OBJECTIVES["latency"].build(stream) == pytest.approx(2)
+    assert OBJECTIVES["latency"].build(stream, "test") == pytest.approx(2)
 
 
 def test_the_verdict_knows_which_way_is_better():

@@ -5,7 +5,8 @@ import pytest
 import adlab
 from adlab.experiment.fit import fit
 from adlab.studies import compare, components, scenarios, selection
-from adlab.studies.repeats import Repeats, trials
+from adlab.studies.repeats import Repeats, margin
+from adlab.studies.trials import over_seeds
 from adlab.studies.windows import window_rows, windowed
 from adlab.teaching import gallery
 
@@ -14,27 +15,43 @@ def test_the_chapters_winner_loses_its_lead_once_both_are_tuned(shared):
     data = adlab.load(shared / "wisconsin-648.csv")
     base = adlab.run(data, preset="chapter").experiment
     chapter, alike = (compare.contenders(base, data, ["gaussian", "iforest"], rule) for rule in (None, "fewest-errors"))
-    done = {name: trials(experiment, data, range(30)) for name, experiment in chapter.items()}
-    before, after = (Repeats({name: (each[name], done[name]) for name in done}, "f1") for each in (chapter, alike))
-    assert before.table.columns[0] == "Gaussian" and after.table.columns[0] == "Isolation Forest"
+    before, after = (
+        Repeats({name: over_seeds(experiment, data, range(30)) for name, experiment in each.items()}, "f1", "test")
+        for each in (chapter, alike)
+    )
+    assert before.table.columns[0] == "Gaussian (mean)" and after.table.columns[0] == "Isolation Forest"
     assert after.table.mean().tolist() == pytest.approx([0.89, 0.85], abs=0.015)
 
 
 def test_a_detector_is_within_noise_of_itself_and_clear_of_a_blind_one():
     data = adlab.load("correlated")
-    runs = {
-        key: (experiment := adlab.run(data, detector=key).experiment, trials(experiment, data, range(5)))
-        for key in ("knn", "gaussian")
-    }
-    assert "lead is clear" in Repeats(runs, "roc_auc").verdict
-    assert "within noise" in Repeats({"one": runs["knn"], "same": runs["knn"]}, "f1").verdict
+    runs = {key: over_seeds(adlab.run(data, detector=key).experiment, data, range(5)) for key in ("knn", "gaussian")}
+    assert [trial.experiment.seed for trial in runs["knn"]] == [0, 1, 2, 3, 4]
+    assert "lead is clear" in Repeats(runs, "roc_auc", "validation").verdict
+    assert "within noise" in Repeats({"one": runs["knn"], "same": runs["knn"]}, "f1", "validation").verdict
+    identical = Repeats({key: [done[0]] * 5 for key, done in runs.items()}, "roc_auc", "validation")
+    assert "same lead" in identical.verdict and identical.pairs["95% from"].isna().all()
+
+
+def test_the_margin_worked_by_hand():
+    # The variance is 0.025, and t is 2.776 for four degrees of freedom: 2.776 * sqrt((1/5 + 1/3) * 0.025).
+    assert margin(np.array([0.5, 0.6, 0.7, 0.8, 0.9]), 1 / 3) == pytest.approx(0.3206, abs=1e-4)
+
+
+def test_the_margin_of_a_cell_allows_for_overlapping_splits():
+    result = adlab.run("blob:distance=2", split="unsupervised")  # 60% train and 20% validate
+    table = components.grid(result.experiment, result.data, ["standard"], ["knn"])
+    areas = [adlab.run(experiment=trial.experiment).validation.roc_auc for trial in table["trial"]]
+    cell = components.summarised(table, ["steps", "detector"], "validation").iloc[0]
+    assert cell["mean"] == pytest.approx(np.nanmean(np.array(areas, float)))
+    assert cell["margin"] == pytest.approx(2.776 * np.sqrt(1 / 5 + 1 / 3) * np.std(areas, ddof=1), rel=0.01)
 
 
 def test_who_alone_catches_what():
     results = {key: adlab.run("correlated", detector=key, rule="contamination") for key in ("knn", "gaussian")}
     test = results["knn"].fit.split.test
-    assert set(compare.alone(results)["knn"]) == set(test[results["knn"].data.labels[test] == 1])
-    assert not len(compare.alone(results)["gaussian"])
+    assert set(compare.alone(results, "test")["knn"]) == set(test[results["knn"].data.labels[test] == 1])
+    assert not len(compare.alone(results, "test")["gaussian"])
 
 
 @pytest.mark.parametrize(
@@ -79,21 +96,25 @@ def test_variation_worked_by_hand():
 
 def test_each_source_of_spread_varies_only_itself():
     result = adlab.run("blob:distance=2")
-    spread = components.sources_of_spread(result.experiment, result.data, 3).nunique()
+    spread = components.columns(
+        components.sources_of_spread(result.experiment, result.data, 3), "source", "test"
+    ).nunique()
     assert spread.tolist() == [1, 3, 3]
 
 
 def test_a_rare_clump_no_longer_masks_itself():
     result = adlab.run("clump:anomalies=100")
-    areas = components.rarity(result.experiment, result.data, ["knn"])["ROC-AUC"]
+    areas = components.rarity_curves(components.rarity(result.experiment, result.data, ["knn"], "test"), "roc_auc")[
+        "kNN"
+    ]
     assert areas.iloc[0] > 0.99 and areas.iloc[-1] < 0.5
 
 
 def test_selection_reads_no_label_and_its_regret_is_the_gap_to_the_best():
     data, keys = adlab.load("correlated"), ["gaussian", "ecod", "knn"]
     base = adlab.run(data, split="unsupervised").experiment
-    table = selection.criteria(base, data, keys)
-    assert selection.criteria(base, adlab.load(data.features), keys).equals(table.drop(columns="ROC-AUC"))
+    table, _ = selection.criteria(base, data, keys)
+    assert selection.criteria(base, adlab.load(data.features), keys)[0].equals(table[list(selection.CRITERIA)])
     assert (
         selection.regret(table, "Made-up anomalies") == 0
         and selection.regret(table, "Agreement")
@@ -115,5 +136,5 @@ def test_the_real_sequences_one_event_is_found():
 
 
 def test_refitting_keeps_false_alarms_down_under_drift():
-    last = scenarios.false_alarms_over_time(adlab.run(experiment=scenarios.FRAUD)).iloc[-1]
+    last = scenarios.false_alarms_over_time(adlab.run(experiment=scenarios.FRAUD), "test").iloc[-1]
     assert last["Refitted each period"] < last["Fitted once"] / 2

@@ -6,13 +6,15 @@ from typing import Any
 import pandas as pd
 
 from adlab.benchmarking.ranking import Ranking
+from adlab.core.errors import AdlabError
 from adlab.core.wording import decimal, percent
 from adlab.experiment.result import Result
 from adlab.teaching.gallery import Outcome
 
 Facts = dict[str, Any]
-_SHARES = ("precision", "recall", "accuracy", "baseline_accuracy", "prevalence", "share_caught")
-_OF_A_RUN = (*_SHARES[:5], "caught", "missed", "false_alarms", "errors", "rows", "f1", "roc_auc", "threshold")
+_SHARES_OF_A_RUN = ("precision", "recall", "accuracy", "baseline_accuracy", "prevalence")
+_SHARES = (*_SHARES_OF_A_RUN, "share_caught")
+_OF_A_RUN = (*_SHARES_OF_A_RUN, "caught", "missed", "false_alarms", "errors", "rows", "f1", "roc_auc", "threshold")
 NAMES = {
     "threshold": _OF_A_RUN,
     "histograms": (*_OF_A_RUN, "best_feature", "best_overlap"),
@@ -26,14 +28,14 @@ WORDS = ("best_feature", "verdict", "leader")
 def of_result(result: Result) -> Facts:
     """On the validation rows, as the control shows them."""
     counts = result.evaluate(result.fit.tuning_rows)
-    prevalence = (counts.tp + counts.fn) / max(counts.rows, 1)
+    prevalence = (counts.tp + counts.fn) / counts.rows if counts.rows else None
     return {name: getattr(counts, name) for name in ("precision", "recall", "accuracy", "f1", "roc_auc", "rows")} | {
         "caught": counts.tp,
         "missed": counts.fn,
         "false_alarms": counts.fp,
         "errors": counts.fp + counts.fn,
         "prevalence": prevalence,
-        "baseline_accuracy": 1 - prevalence,
+        "baseline_accuracy": None if prevalence is None else 1 - prevalence,
         "threshold": result.threshold,
     }
 
@@ -66,5 +68,7 @@ def as_texts(facts: Mapping[str, Any]) -> dict[str, str]:
 
 
 def band(value: float | None, limits: Sequence[float]) -> int:
-    """The first band whose upper limit the value stays below. Undefined counts as 0."""
-    return sum((value or 0) >= limit for limit in limits)
+    """The first band whose upper limit the value stays below."""
+    if value is None or pd.isna(value):
+        raise AdlabError("The figure that this step asks about is undefined here, so none of its choices is right.")
+    return sum(value >= limit for limit in limits)

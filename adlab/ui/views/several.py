@@ -1,46 +1,82 @@
-"""Results of several detectors on one page. One that fails gives its reason while the rest finish."""
+"""What the pages that compare several detectors share. One that fails gives its reason while the rest finish."""
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
+from adlab.core.arrays import UNKNOWN
 from adlab.core.errors import AdlabError
+from adlab.core.wording import decimal, listing
 from adlab.datasets import Dataset
+from adlab.experiment.evaluate import Part, evaluate_all
+from adlab.experiment.fit import Prepared
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.studies import objectives
-from adlab.studies.repeats import Repeats, trials
-from adlab.ui import runs
+from adlab.studies.repeats import Repeats
+from adlab.studies.trials import failures, over_seeds
+from adlab.ui import widgets
+from adlab.ui.state.settings import Flag, Options
 from adlab.ui.widgets import say
+
+DETECTORS = Options("detectors", "Detectors", options=widgets.detector_titles())
+CHECK = Flag("test", "Check on the test rows")
+NOTHING_TO_CHOOSE_ON = "Naming the best needs labelled anomalies and normal rows among the validation rows."
+
+
+def choose_part(prepared: Prepared) -> Part:
+    """The rows whose figures are shown. What a page names best always comes from the validation rows."""
+    can_check = np.any(prepared.data.labels[prepared.split.test] != UNKNOWN)
+    if can_check and widgets.toggle(CHECK, help="This shows the test figures. It never changes what is named best."):
+        return "test"
+    return "validation"
+
+
+def row_noun(result: Result, part: Part) -> str:
+    if not result.data.labelled:
+        return "row"
+    if part == "validation" and not len(result.fit.split.validation):
+        return "training row"
+    return f"{part} row"
+
+
+def report_test(metric: str, figures: Mapping[str, float | None], decimals: int = 3) -> None:
+    each = [f"{decimal(None if pd.isna(value) else value, decimals)} for {name}" for name, value in figures.items()]
+    say.text(f"On the test rows, which are shown below, {metric} is {listing(each, 20)}.")
 
 
 def results(experiments: Mapping[str, Experiment], data: Dataset) -> dict[str, Result]:
-    finished, failures = {}, []
-    for name, experiment in experiments.items():
-        try:
-            finished[name] = runs.result(experiment, data)
-        except AdlabError as error:
-            failures.append(str(error))
+    runs = dict(zip(experiments, evaluate_all(list(experiments.values()), data), strict=True))
+    reasons = dict.fromkeys(run.message for run in runs.values() if not run.ok)
+    finished = {name: run.result for name, run in runs.items() if run.ok}
     if not finished:
-        raise AdlabError(" ".join(dict.fromkeys(failures)))
-    say.warnings(dict.fromkeys(failures))
+        raise AdlabError(" ".join(reasons))
+    say.warnings(reasons)
     return finished
 
 
-def repeats(experiments: Mapping[str, Experiment], data: Dataset, seeds: int, metric: str) -> Repeats:
-    def over_seeds(name: str, experiment: Experiment) -> list:
-        key = ("trials", experiment.but(seed=0).fit_key, seeds)
-        title = f"Repeating {name} over {seeds} seeds"
-        return runs.study(key, data, [experiment.detector], lambda: trials(experiment, data, range(seeds)), title)
+def repeats(
+    experiments: Mapping[str, Experiment], data: Dataset, seeds: int, metric: str, part: Part = "test"
+) -> Repeats:
+    """A lesson reports on the test rows. A page that chooses asks for "validation"."""
+    trials = {name: over_seeds(experiment, data, range(seeds)) for name, experiment in experiments.items()}
+    for done in trials.values():
+        if reasons := failures(done):
+            raise AdlabError(" ".join(reasons))
+    return Repeats(trials, metric, part)
 
-    return Repeats(
-        {name: (experiment, over_seeds(name, experiment)) for name, experiment in experiments.items()}, metric
-    )
 
-
-def measured(results: Mapping[str, Result], keys: Sequence[str]) -> pd.DataFrame:
-    def one(name: str, result: Result) -> pd.DataFrame:
-        key = ("objectives", result.line.score, *keys)
-        return runs.of_fit(result, key, lambda: objectives.measure({name: result}, keys), f"Measuring {name}")
-
-    return pd.concat([one(name, result) for name, result in results.items()])
+def objective_table(results: Mapping[str, Result], chosen: str, keys: Sequence[str], part: Part) -> None:
+    """Says whether the chosen objective picks another detector than ROC-AUC, and shows all the objectives."""
+    first = next(iter(results.values()))
+    keys = ["roc-auc", *keys]
+    if objectives.has_both_classes(first, "validation"):
+        say.answer(objectives.against_roc_auc(objectives.measure(results, keys, "validation"), chosen))
+    else:
+        say.answer(NOTHING_TO_CHOOSE_ON)
+    if objectives.has_both_classes(first, part):
+        widgets.table(objectives.titled(objectives.measure(results, keys, part)), "Each detector on each objective")
+        say.aside(f"The table shows the {row_noun(first, part)}s.")
+    elif part == "test":
+        say.text("The test rows do not hold both labelled anomalies and normal rows, so no objective can be measured.")

@@ -1,0 +1,80 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import adlab
+from adlab.core.arrays import TEST
+from adlab.detectors import base
+from adlab.experiment import evaluate
+from adlab.studies import windows
+from adlab.ui import state
+
+QUICK = {"detectors": "gaussian|knn", "candidates": "gaussian|knn|ecod", "members": "gaussian|knn", "seeds": "3"}
+QUICK |= {"preprocessing": "none|standard"}
+VIEWS = [("compare", view) for view in ("side-by-side", "seeds", "disagreements", "objectives")]
+VIEWS += [("components", view) for view in ("grid", "parameter", "ensemble", "without-labels", "spread", "rarity")]
+
+
+def answers(visitor):
+    assert not visitor.refusal
+    found = re.findall('class="adlab-answer">([^<]*)', visitor.markup)
+    assert found
+    return found
+
+
+def with_test_labels_flipped(data, is_test):
+    return replace(data, labels=np.where(is_test, 1 - data.labels, data.labels).astype(data.labels.dtype))
+
+
+@pytest.mark.parametrize("page, view", VIEWS)
+def test_test_labels_change_no_choice(visit, monkeypatch, page, view):
+    result = adlab.run("wisconsin", preset="recommended")
+    data = replace(result.data, parts=np.asarray(result.fit.prepared.part_names.codes))
+    monkeypatch.setattr(state, "experiment", lambda: result.experiment.but(split="given"))
+    monkeypatch.setattr(state, "dataset", lambda: data)
+    before = answers(visit(page, view=view, **QUICK))
+    data = with_test_labels_flipped(data, data.parts == TEST)
+    assert answers(visit(page, view=view, **QUICK)) == before
+    checking = answers(visit(page, view=view, test="1", **QUICK))
+    assert (checking == before) == (view not in ("disagreements", "rarity"))  # these two name no best
+
+
+def test_test_labels_change_no_choice_in_a_scenario(visit, monkeypatch):
+    before = answers(visit("scenarios", **QUICK))
+    cut = windows.windowed(adlab.load("sensor-stream"), 32)
+    flipped = with_test_labels_flipped(cut, cut.parts == TEST)
+    monkeypatch.setattr("adlab.experiment.cache.remember", lambda *arguments, **options: flipped)
+    assert answers(visit("scenarios", test="1", **QUICK)) == before and "Severity" in before[0]
+
+
+@pytest.mark.parametrize("view", ["quality", "fraud"])
+def test_the_check_leaves_a_scenarios_answer(visit, view):
+    assert answers(visit("scenarios", view=view, **QUICK)) == answers(visit("scenarios", view=view, test="1", **QUICK))
+
+
+def test_the_chapters_comparison_is_one_click_away_and_in_the_url(visit):
+    visitor = visit("compare")
+    before, address = visitor.text, visitor.query
+    assert "Gaussian (mean)" in before and "On the test rows" not in before
+    checked = visitor.set("Check on the test rows", True).text
+    reported = f"F1 is {adlab.run('wisconsin').test.f1:.2f} for Gaussian (mean)"
+    assert reported in checked and reported in visitor.reloaded().text
+    assert "On the test rows" not in visitor.go_to("compare", address).text
+
+
+@pytest.mark.parametrize("view", ["side-by-side", "seeds"])
+def test_the_contamination_control_never_refits(visit, monkeypatch, view):
+    visitor = visit("compare", view=view, seeds="3", detectors="iforest")
+    before = answers(visitor)
+    monkeypatch.setattr(evaluate, "fit", lambda *arguments: pytest.fail("It refitted."))
+    assert answers(visitor.set("Contamination", 0.05)) != before
+
+
+@pytest.mark.parametrize("page, view", [*VIEWS[:2], VIEWS[4], VIEWS[7], VIEWS[9], ("scenarios", "sequences")])
+def test_a_detector_without_torch_gives_the_install_hint_while_the_others_finish(visit, monkeypatch, page, view):
+    monkeypatch.setattr(base, "find_spec", lambda name: None)
+    chosen = dict.fromkeys(["detectors", "candidates"], "gaussian|knn|goad")
+    visitor = visit(page, view=view, **QUICK | chosen)
+    assert "GOAD needs torch" in visitor.text and "undefined" not in " ".join(answers(visitor))
