@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slow lint bench
+.PHONY: run test test-slow test-js lint bench
 
 run: .venv/installed
 	$(BIN)/adlab $(ARGS)
@@ -11,6 +11,9 @@ test: .venv/installed-dev
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -n auto -m slow
+
+test-js: .venv/installed-dev tests/js/node_modules
+	PATH="$(abspath $(BIN)):$$PATH" npm --prefix tests/js test
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -28,4 +31,8 @@ bench: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install -e ".[dev]"
+	touch $@
+
+tests/js/node_modules: tests/js/package-lock.json
+	npm --prefix tests/js ci --no-audit --no-fund
 	touch $@

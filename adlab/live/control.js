@@ -1,188 +1,198 @@
-// The browser owns the threshold. It tells `send` on release, and takes the server's word only once that has caught up.
+// The browser owns the threshold during a change, and tells the server once, when the change is complete.
 
+import { Burst } from "./burst.js";
+import { COST_RULES, stopByCost } from "./costs.js";
+import { INSET } from "./distribution.js";
+import { findOne } from "./dom.js";
+import { followDrags } from "./drag.js";
+import { Fields, typedCost } from "./fields.js";
+import { Model } from "./model.js";
+import { parseScore, withDecimalPoint } from "./numbers.js";
+import { Outbox } from "./outbox.js";
+import { VIEWS } from "./views.js";
+
+/** @import { Choice, Move, Payload, Redraw, Stop } from "./types.js" */
+/** @typedef {((move: Move) => void) | undefined} Send */
+
+/** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
-const KEY_PAUSE_MS = 350;
-const COST_RULES = ["lowest-cost", "within-budget"];
 
 class Control {
-  constructor(root) {
+  /** @type {Send} */
+  send;
+  /** @type {Redraw[]} */
+  redraws = [];
+  key = "";
+  isChanging = false;
+  outbox = new Outbox();
+  burst = new Burst(() => this.commit());
+
+  /** @param {HTMLElement} root @param {Payload} payload */
+  constructor(root, payload) {
     this.root = root;
-    this.find = (selector) => root.querySelector(selector);
-    this.slider = this.find(".slider");
-    this.typed = this.find(".typed");
-    this.setting = this.find(".setting input");
-    this.outputs = [...root.querySelectorAll("[data-show]")];
-    this.costInputs = [...root.querySelectorAll("[data-cost]")];
-    this.listen();
-    new ResizeObserver(() => this.drawCharts()).observe(this.find(".distribution"));
+    this.fields = new Fields(root);
+    this.chart = findOne(root, ".distribution", SVGSVGElement);
+    this.model = new Model(JSON.parse(payload.fixed));
+    /** @type {Choice} */
+    this.choice = payload;
+    this.listenToDrags();
+    this.listenToKeys();
+    this.listenToFields();
+    new ResizeObserver(() => this.drawViews()).observe(this.chart);
   }
 
-  update(data, send) {
+  /** @param {Payload} payload @param {Send} send */
+  update(payload, send) {
     this.send = send;
-    const isNewFit = data.key !== this.key;
-    if (isNewFit) this.load(data);
-    if (isNewFit || (!this.busy && (!this.lastSent || data.ack === this.lastSent))) {
-      Object.assign(this, { costs: data.costs, settingValue: data.setting });
-      for (const input of this.costInputs) {
-        const value = data.costs[input.dataset.cost];
-        if (!input.matches(":focus")) input.value = value === null ? "" : +(value * (input.dataset.times ?? 1)).toPrecision(12);
-      }
-      this.show(data.stop, data.rule);
-    }
+    this.outbox.acknowledge(payload.ack);
+    if (payload.key !== this.key) this.load(payload);
+    if (this.isChanging || !this.outbox.isEmpty) return;
+    this.fields.showCosts(payload.costs);
+    this.show(payload);
   }
 
-  load(data) {
-    const model = (this.model = new Model(JSON.parse(data.fixed)));
-    Object.assign(this, { key: data.key, lastSent: null, busy: false });
-    clearTimeout(this.pause);
-    this.root.classList.toggle("unlabelled", !model.labelled);
-    this.root.classList.toggle("one-class", !model.bothClasses);
-    this.root.classList.toggle("bare", Boolean(data.bare));
-    this.find(".costs").open ||= COST_RULES.includes(data.rule);
-    this.find(".condition").textContent = model.condition;
-    this.find(".axis-name").textContent = model.density ? "ε" : "the threshold";
-    this.find("[data-cost=prevalence]").placeholder = (100 * (model.anomalies / model.rows)).toPrecision(3);
-    const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-    const buttons = model.rules.map(({ key, title, help }) => element("button", { value: key, textContent: title, title: help }));
-    this.find(".rules").replaceChildren(...buttons);
-    const rows = model.top.map(([name, text]) => {
-      const row = element("li");
-      row.append(element("span", { textContent: name }), element("span", { textContent: text }), element("b"));
-      return row;
+  /** @param {Payload} payload */
+  load(payload) {
+    this.key = payload.key;
+    this.model = new Model(JSON.parse(payload.fixed));
+    this.choice = payload;
+    this.isChanging = false;
+    this.burst.cancel();
+    this.outbox.clear();
+    this.fields.prepare(this.model, payload);
+    this.drawViews();
+  }
+
+  drawViews() {
+    this.redraws = VIEWS.map((view) => view(this.root, this.model));
+    for (const redraw of this.redraws) redraw(this.choice);
+  }
+
+  /** @param {Partial<Choice>} changes */
+  show(changes) {
+    this.choice = { ...this.choice, ...changes };
+    // Only the server can apply a rule's parameter.
+    this.fields.show(this.choice, this.send && this.offeredRule(this.choice.rule)?.param);
+    for (const redraw of this.redraws) redraw(this.choice);
+  }
+
+  /** @param {string} key */
+  offeredRule(key) {
+    return this.model.fit.rules.find((rule) => rule.key === key);
+  }
+
+  listenToDrags() {
+    const { slider } = this.fields;
+    const release = () => {
+      if (this.isChanging && !this.burst.isOpen) this.commit();
+    };
+    /** @param {number} x */
+    const dragTo = (x) => {
+      if (!this.burst.isKeyDown) this.burst.cancel();
+      this.moveTo(this.model.nearest(x));
+    };
+    followDrags(this.chart, (pixels) => dragTo((pixels - INSET) / (this.chart.clientWidth - 2 * INSET)), release);
+    slider.addEventListener("input", () => {
+      dragTo(slider.valueAsNumber / Number(slider.max));
+      if (this.burst.isKeyDown) this.burst.extend(); // Home, End, Page Up or Page Down
     });
-    this.find(".top ol").replaceChildren(...rows);
-    this.stop = data.stop;
-    this.drawCharts();
+    slider.addEventListener("change", release);
+    slider.addEventListener("pointerup", release); // a drag that ends where it began has no change event
   }
 
-  listen() {
-    const { slider, typed } = this;
-    const chart = this.find(".distribution");
-    const dragTo = (x) => this.move(this.model.nearest(x));
-    const pointerTo = (event) => dragTo((event.clientX - chart.getBoundingClientRect().left - INSET) / (chart.clientWidth - 2 * INSET));
-    slider.oninput = () => dragTo(slider.value / slider.max);
-    slider.onchange = slider.onpointerup = chart.onlostpointercapture = () => this.busy && this.release();
-    chart.onpointerdown = (event) => {
-      chart.setPointerCapture(event.pointerId);
-      pointerTo(event);
-    };
-    chart.onpointermove = (event) => chart.hasPointerCapture(event.pointerId) && pointerTo(event);
-    slider.onkeydown = (event) => {
-      if (!(event.key in KEY_STEPS)) return;
+  listenToKeys() {
+    this.fields.slider.addEventListener("keydown", (event) => {
+      if (!(event.key in KEY_STEPS) || event.altKey || event.metaKey) return; // with these, an arrow means Back
       event.preventDefault();
-      this.move(this.model.step(this.stop, KEY_STEPS[event.key]));
-      this.pause = setTimeout(() => this.release(), KEY_PAUSE_MS);
-    };
-    typed.onchange = () => this.type(typed.value.trim().replace(/^(-?\d+),(?!\d{3}$)|^(-?0),/, "$1$2."));
-    this.setting.onchange = () => this.setting.reportValidity() && this.release({ setting: +this.setting.value });
-    for (const input of this.costInputs) {
-      input.oninput = () => this.changeCost(input);
-      input.onchange = () => input.reportValidity() && this.release();
+      this.moveTo(this.model.step(this.choice.stop, KEY_STEPS[event.key]));
+      this.burst.extend();
+    });
+    this.root.addEventListener("keydown", (event) => {
+      this.burst.noteKey(true);
+      // Streamlit's one-letter shortcuts cannot see that the focus is in a field of this shadow root.
+      if (event.target instanceof HTMLInputElement) event.stopPropagation();
+    });
+    this.root.addEventListener("keyup", () => this.burst.noteKey(false));
+    this.root.addEventListener("focusout", () => {
+      this.burst.noteKey(false);
+      this.burst.end();
+    });
+  }
+
+  listenToFields() {
+    const { typed, setting, costs } = this.fields;
+    typed.addEventListener("change", () => this.type(withDecimalPoint(typed.value)));
+    setting.addEventListener("change", () => {
+      if (!setting.reportValidity()) return;
+      this.isChanging = true;
+      this.show({ setting: setting.valueAsNumber });
+      this.burst.extend();
+    });
+    for (const input of costs) {
+      input.addEventListener("input", () => this.changeCost(input));
+      input.addEventListener("change", () => {
+        if (input.reportValidity()) this.burst.extend();
+      });
+      input.addEventListener("blur", () => {
+        if (this.isChanging) this.commit(); // an edit that was undone, or left invalid, does not end by itself
+      });
     }
-    this.root.addEventListener("click", ({ target }) => target.matches("button") && this.jump(target.value));
-    // Streamlit's one-letter shortcuts cannot see that the focus is in a field of this shadow root.
-    this.root.addEventListener("keydown", (event) => event.target.matches("input") && event.stopPropagation());
+    this.root.addEventListener("click", ({ target }) => {
+      if (target instanceof HTMLButtonElement) this.applyRule(target.value);
+    });
   }
 
-  move(stop) {
-    clearTimeout(this.pause);
-    this.busy = true;
-    this.show(stop, "manual");
+  /** @param {Stop} stop */
+  moveTo(stop) {
+    this.isChanging = true;
+    this.show({ stop, rule: "manual", setting: stop.text });
   }
 
+  /** @param {string} text */
   type(text) {
-    const score = this.model.parse(text);
+    const { density, everyScore } = this.model.fit;
+    const score = parseScore(text, density);
     if (score === null) {
-      this.find(".problem").textContent = `Type a number such as 0.5 or 1e-18${this.model.density ? ", not below 0" : ""}.`;
+      this.fields.problem.textContent = `Type a number such as 0.5 or 1e-18${density ? ", not below 0" : ""}.`;
       return;
     }
-    if (this.model.everyScore || !this.send) this.show(this.model.at(score, text), "manual");
-    this.release({ rule: "manual", setting: text });
+    // For a large table only the server has the exact counts, so its answer is worth the wait.
+    if (everyScore || !this.send) this.moveTo(this.model.at(score, text));
+    this.choice = { ...this.choice, rule: "manual", setting: text };
+    this.commit();
   }
 
-  jump(key) {
-    const rule = this.model.rules.find((offered) => offered.key === key);
-    this.settingValue = rule?.param?.default;
-    this.show(rule ? rule.stop : this.model.costRule(key, this.costs), key);
-    this.release();
+  /** @param {string} key */
+  applyRule(key) {
+    const rule = this.offeredRule(key);
+    const stop = rule?.stop ?? stopByCost(this.model, key, this.choice.costs);
+    this.show({ stop, rule: key, setting: rule?.param?.default ?? null });
+    this.commit();
   }
 
+  /** @param {HTMLInputElement} input */
   changeCost(input) {
     if (!input.checkValidity()) return;
-    this.costs = { ...this.costs, [input.dataset.cost]: input.value === "" ? null : input.value / (input.dataset.times ?? 1) };
-    this.busy = true;
-    this.show(COST_RULES.includes(this.rule) ? this.model.costRule(this.rule, this.costs) : this.stop, this.rule);
+    const { rule, stop } = this.choice;
+    const costs = { ...this.choice.costs, ...typedCost(input) };
+    this.isChanging = true;
+    this.show({ costs, stop: COST_RULES.includes(rule) ? stopByCost(this.model, rule, costs) : stop });
   }
 
-  release(changes = {}) {
-    this.busy = false;
-    this.lastSent = Math.random().toString(36).slice(2);
-    const setting = this.rule === "manual" ? this.stop.text : this.settingValue;
-    this.send?.({ id: this.lastSent, key: this.key, rule: this.rule, setting, costs: this.costs, ...changes });
-    this.root.dispatchEvent(new CustomEvent("threshold", { detail: this.stop }));
-  }
-
-  drawCharts() {
-    if (!this.model) return;
-    const charts = { ".distribution": distributionChart, ".metric-curves": metricChart, ".trade-off": tradeOffChart };
-    const visible = Object.entries(charts).filter(([selector]) => this.find(selector).clientWidth);
-    this.markers = visible.map(([selector, chart]) => chart(this.find(selector), this.model));
-    for (const moveTo of this.markers) moveTo(this.stop);
-  }
-
-  show(stop, rule) {
-    Object.assign(this, { stop, rule });
-    const figures = this.model.figures(stop);
-    const texts = this.texts(figures, this.model.workload(stop, this.costs));
-    for (const output of this.outputs) {
-      const name = output.dataset.show;
-      if (output.textContent !== texts[name]) output.textContent = texts[name];
-      if (name in figures) output.dataset.value = figures[name] ?? "";
-    }
-    this.slider.value = stop.x * this.slider.max;
-    this.slider.setAttribute("aria-valuetext", `${stop.text}: ${texts.alerts} flagged`);
-    this.typed.value = stop.text;
-    this.find(".problem").textContent = "";
-    for (const button of this.root.querySelectorAll("button")) button.ariaPressed = button.value === rule;
-    this.root.querySelectorAll(".top b").forEach((cell, i) => (cell.textContent = this.model.top[i][2] > stop.score ? "flagged" : "passed"));
-    for (const moveTo of this.markers) moveTo(stop);
-    const param = this.send && this.model.rules.find(({ key }) => key === rule)?.param;
-    this.find(".setting").hidden = !param;
-    if (param) {
-      this.find(".setting span").textContent = param.title;
-      Object.assign(this.setting, { min: param.low, max: param.high, value: this.settingValue });
-    }
-  }
-
-  texts({ tp, fp, fn, tn, precision, recall, f1, accuracy }, work) {
-    const { rows, normals, part } = this.model;
-    const amount = (value) => (value === undefined ? "unknown" : value < 100 ? value.toFixed(1) : whole(value));
-    const noAnomaly = "no anomaly among these rows";
-    return {
-      tp: whole(tp), fp: whole(fp), fn: whole(fn), tn: whole(tn),
-      precision: percent(precision),
-      precisionMeans: precision === null ? "nothing is flagged" : "of alerts are real",
-      recall: percent(recall),
-      recallMeans: recall === null ? noAnomaly : "of anomalies are caught",
-      f1: f1 === null ? "undefined" : f1.toFixed(2),
-      f1Means: f1 === null ? noAnomaly : "balances the two",
-      accuracy: percent(accuracy),
-      accuracyMeans: `flagging nothing gets ${percent(normals / rows)}`,
-      alerts: whole(tp + fp),
-      alertsMeans: `of ${whole(rows)} ${part}`,
-      share: percent((tp + fp) / rows, 1),
-      workAlerts: amount(work.alerts),
-      overBudget: work.alerts > this.costs.capacity + 1e-9 ? " (over budget)" : "",
-      falseAlarms: amount(work.falseAlarms),
-      misses: amount(work.misses),
-      cost: amount(work.cost),
-      workPrecision: percent(work.precision ?? null),
-    };
+  commit() {
+    const { stop, rule, setting, costs } = this.choice;
+    this.isChanging = false;
+    this.burst.cancel();
+    this.send?.({ id: this.outbox.add(), key: this.key, rule, setting, costs });
+    this.root.dispatchEvent(new CustomEvent("threshold", { detail: stop }));
   }
 }
 
-// Safe to call again with new data. Without `send` there is no server, as in a report.
-function mountControl(root, data, send) {
-  root.control ??= new Control(root);
-  root.control.update(data, send);
+/**
+ * Safe to call again with a new payload. Without `send` there is no server, as in a report.
+ * @param {HTMLElement & {control?: Control}} root @param {Payload} payload @param {Send} [send]
+ */
+export function mountControl(root, payload, send) {
+  root.control ??= new Control(root, payload);
+  root.control.update(payload, send);
 }

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from sklearn import metrics
 
 import adlab
-from benchmarks.harness import settle
+from benchmarks.harness import serving, settle
 
 expect.set_options(timeout=30_000)
 
@@ -105,3 +105,111 @@ def test_the_report_is_live_from_a_file_and_keeps_text_as_text(open_page, hostil
     page.mouse.up()
     assert page.locator("img, u").count() == 0 and "<img src=x> is" in page.inner_text("main")
     assert "passed" not in page.locator("[data-score]").first.inner_text()
+
+
+def threshold(page):
+    return page.get_by_test_id("adlab-typed")
+
+
+def messages_and_entries(page):
+    return np.array([len(page.sent), page.evaluate("history.length")])
+
+
+def commit(page, change):
+    """Checks that the change is one message and one history entry, and gives the threshold after it."""
+    before, address = messages_and_entries(page), page.url
+    change()
+    expect(page).not_to_have_url(address)
+    settle(page)
+    assert list(messages_and_entries(page) - before) == [1, 1]
+    return threshold(page).input_value()
+
+
+def drag_line(page, share):
+    box = page.locator(".distribution").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 60)
+    page.mouse.down()
+    page.mouse.move(box["x"] + share * box["width"], box["y"] + 60, steps=5)
+    page.mouse.up()
+
+
+def press_keys(page, field, keys):
+    """The first key is held for as long as a keyboard waits before it repeats."""
+    field.focus()
+    page.keyboard.down(keys[0])
+    page.wait_for_timeout(500)
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_each_change_is_one_step_for_back_and_forward(open_page, server):
+    page = open_page(server.url)
+    slider = page.get_by_test_id("adlab-threshold")
+    thresholds = [
+        threshold(page).input_value(),
+        commit(page, lambda: drag_line(page, 0.3)),
+        commit(page, lambda: press_keys(page, slider, ["ArrowRight", "PageUp", "ArrowRight"])),
+        commit(page, lambda: type_threshold(page, "1e-5")),
+        commit(page, page.get_by_role("button", name="Best F1").click),
+    ]
+    for earlier in reversed(thresholds[:-1]):
+        page.go_back()
+        expect(threshold(page)).to_have_value(earlier)
+    for later in thresholds[1:]:
+        page.go_forward()
+        expect(threshold(page)).to_have_value(later)
+    assert shown(page) == by_scikit_learn(adlab.run("wisconsin"), page)
+
+
+def test_back_restores_a_cost_while_its_field_has_the_focus(open_page, server):
+    page = open_page(server.url)
+    page.get_by_text("Costs and capacity").click()
+    field = page.get_by_label("A miss costs")
+    first = field.input_value()
+    commit(page, lambda: press_keys(page, field, ["ArrowUp", "ArrowUp"]))
+    page.go_back()
+    expect(field).to_have_value(first)
+
+
+def test_back_and_forward_work_after_the_server_restarts(open_page, tmp_path):
+    with serving(ADLAB_HOME=str(tmp_path)) as first:
+        page = open_page(first.url)
+        earlier = commit(page, lambda: drag_line(page, 0.3))
+        later = commit(page, lambda: drag_line(page, 0.7))
+    expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
+    with serving(port=int(first.url.rpartition(":")[2]), ADLAB_HOME=str(tmp_path)):
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+        settle(page)
+        expect(threshold(page)).to_have_value(later)
+        page.go_back()
+        expect(threshold(page)).to_have_value(earlier)
+        page.go_forward()
+        expect(threshold(page)).to_have_value(later)
+        settle(page)
+        commit(page, lambda: drag_line(page, 0.5))
+        page.go_back()
+        expect(threshold(page)).to_have_value(later)
+
+
+def swipe(page, target, across, down):
+    box, touch = target.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2
+    for share in np.linspace(0, 1, 12):
+        point = {"x": x + share * across, "y": y + share * down}
+        touch.send("Input.dispatchTouchEvent", {"type": "touchMove" if share else "touchStart", "touchPoints": [point]})
+    page.wait_for_timeout(200)  # a finger that has come to rest does not fling the page
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+@pytest.mark.parametrize("selector", [".distribution", ".slider"])
+def test_a_finger_scrolls_the_page_and_only_a_sideways_drag_moves_the_line(open_page, server, selector):
+    page = open_page(server.url, has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800})
+    target, first = page.locator(selector), threshold(page).input_value()
+    target.scroll_into_view_if_needed()
+    top, before = target.bounding_box()["y"], messages_and_entries(page)
+    swipe(page, target, across=-15, down=-150)
+    settle(page)
+    assert target.bounding_box()["y"] < top - 80
+    assert threshold(page).input_value() == first and list(messages_and_entries(page)) == list(before)
+    assert commit(page, lambda: swipe(page, target, across=-120, down=10)) != first
+    assert shown(page) == by_scikit_learn(adlab.run("wisconsin"), page)

@@ -1,5 +1,6 @@
 """The live threshold control, mounted in a page."""
 
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -60,6 +61,8 @@ def threshold_control(result: Result, keep: Callable[[Experiment], None], key: s
         if move.get("key") == payload.key:  # otherwise it was made on the scores of an earlier fit
             state.attempt(lambda: keep(moved(result.experiment, move)), beside=key)
 
-    data = payload.current(result) | {"ack": st.session_state.get(f"{key}-ack"), "bare": bare}
+    # A new session starts with an id of its own, which tells the browser to stop waiting for the old session.
+    ack = st.session_state.setdefault(f"{key}-ack", secrets.token_hex(8))
+    data = payload.current(result) | {"ack": ack, "bare": bare}
     _component()(key=key, data=data, on_move_change=on_move)
     say.problem(key)

@@ -1,0 +1,99 @@
+// The main chart: the rows by score, with the threshold as a line.
+
+import { addSvg, blankChart, setAttributes } from "./dom.js";
+import { whole } from "./numbers.js";
+
+/** @import { Model } from "./model.js" */
+/** @import { View } from "./types.js" */
+/** @typedef {{toX: (x: number) => number, floor: number, height: number}} LaneBox */
+
+export const INSET = 11; // half of the slider's handle, so that the handle and the line stay one above the other
+
+/** @param {number} x @param {number} y @param {number} radius */
+function diamondPath(x, y, radius) {
+  const reach = radius + 1;
+  return `M${x},${y - reach} L${x + reach},${y} L${x},${y + reach} L${x - reach},${y} Z`;
+}
+
+/** @param {number} x @param {number} y @param {number} radius */
+function circlePath(x, y, radius) {
+  const arc = `A${radius},${radius} 0 1 0`;
+  return `M${x - radius},${y} ${arc} ${x + radius},${y} ${arc} ${x - radius},${y}`;
+}
+
+/**
+ * Dots that would overlap are stacked. A tall stack is squeezed to fit the lane.
+ * @param {number[]} dots @param {typeof circlePath} shape @param {LaneBox} box
+ */
+function dotPaths(dots, shape, { toX, floor, height }) {
+  const radius = dots.length > 250 ? 2.5 : 3.8;
+  /** @type {Map<number, number[]>} */
+  const stacks = new Map();
+  for (const x of dots.map(toX)) {
+    const column = Math.round(x / (2 * radius));
+    stacks.set(column, [...(stacks.get(column) ?? []), x]);
+  }
+  const room = height - 6 - 2 * radius;
+  return [...stacks.values()].flatMap((stack) => {
+    const spacing = Math.min(2 * radius + 0.5, room / stack.length);
+    return stack.map((x, level) => shape(x, floor - radius - 1 - level * spacing, radius));
+  });
+}
+
+/** @param {number[]} bins @param {LaneBox} box */
+function barPaths(bins, { toX, floor, height }) {
+  const tallest = Math.max(...bins);
+  return bins.flatMap((rows, i) => {
+    if (!rows) return [];
+    const top = floor - Math.max(2, ((height - 8) * rows) / tallest);
+    return `M${toX(i / bins.length)},${floor} V${top} H${toX((i + 1) / bins.length)} V${floor} Z`;
+  });
+}
+
+/** @param {Model} model */
+function lanesOf({ fit, rows }) {
+  const { anomaly, normal } = fit.lanes;
+  if (!fit.labelled) {
+    return [{ lane: normal, kind: "unknown", shape: circlePath, title: `● ${whole(rows)} ${fit.part}` }];
+  }
+  return [
+    { lane: anomaly, kind: "anomaly", shape: diamondPath, title: `◆ ${whole(fit.anomalies)} anomalies` },
+    { lane: normal, kind: "normal", shape: circlePath, title: `● ${whole(fit.normals)} normal` },
+  ];
+}
+
+/** @type {View} */
+export function distributionView(root, model) {
+  const { svg, width, height, em } = blankChart(root, ".distribution");
+  if (!width) return () => {};
+  const { density, ticks } = model.fit;
+  /** @param {number} x */
+  const toX = (x) => INSET + x * (width - 2 * INSET);
+  const top = 1.2 * em;
+  const bottom = height - 1.4 * em;
+  const shade = addSvg(svg, "rect", { y: 0, height: bottom, class: "shade" });
+
+  const lanes = lanesOf(model);
+  const laneHeight = (bottom - top) / lanes.length;
+  const titlePlace = density ? { x: 4, "text-anchor": "start" } : { x: width - 4, "text-anchor": "end" };
+  lanes.forEach(({ lane, kind, shape, title }, i) => {
+    const floor = top + (i + 1) * laneHeight;
+    const box = { toX, floor, height: laneHeight };
+    const paths = "dots" in lane ? dotPaths(lane.dots, shape, box) : barPaths(lane.bins, box);
+    addSvg(svg, "line", { x1: 0, x2: width, y1: floor, y2: floor, class: "grid" });
+    for (const path of paths) addSvg(svg, "path", { d: path, class: `mark ${kind}` });
+    addSvg(svg, "text", { ...titlePlace, y: floor - laneHeight + 1.1 * em, class: "lane" }, title);
+  });
+  for (const [x, text] of ticks) addSvg(svg, "text", { x: toX(x), y: height - 3, class: "tick middle" }, text);
+
+  const line = addSvg(svg, "line", { y1: 0, y2: bottom, class: "rule" });
+  const left = addSvg(svg, "text", { y: em, class: "side", "text-anchor": "end" }, density ? "◂ flagged" : "◂ passed");
+  const right = addSvg(svg, "text", { y: em, class: "side" }, density ? "passed ▸" : "flagged ▸");
+  return ({ stop }) => {
+    const x = toX(stop.x);
+    setAttributes(line, { x1: x, x2: x });
+    setAttributes(left, { x: x - 6 });
+    setAttributes(right, { x: x + 6 });
+    setAttributes(shade, density ? { x: 0, width: x } : { x, width: width - x });
+  };
+}

@@ -1,0 +1,42 @@
+// Dragging across a chart. A finger may be scrolling the page, so it must go sideways before it drags.
+
+const FINGER_SLACK_PX = 8;
+
+/** @param {number} across @param {number} down */
+export function isSideways(across, down) {
+  return Math.abs(across) > Math.max(FINGER_SLACK_PX, Math.abs(down));
+}
+
+/**
+ * The chart needs `touch-action: pan-y`, so that the browser cancels the pointer when it starts to scroll.
+ * @param {SVGElement} chart
+ * @param {(pixelsFromLeft: number) => void} onMove
+ * @param {() => void} onRelease
+ */
+export function followDrags(chart, onMove, onRelease) {
+  /** @type {PointerEvent | null} */
+  let start = null;
+  let isDragging = false;
+
+  /** @param {PointerEvent} event */
+  function follow(event) {
+    if (event.pointerId !== start?.pointerId) return;
+    isDragging ||= event.pointerType === "mouse";
+    isDragging ||= isSideways(event.clientX - start.clientX, event.clientY - start.clientY);
+    if (isDragging) onMove(event.clientX - chart.getBoundingClientRect().left);
+  }
+
+  chart.addEventListener("pointerdown", (event) => {
+    if (!event.isPrimary || event.button !== 0) return;
+    start = event;
+    chart.setPointerCapture(event.pointerId);
+    follow(event);
+  });
+  chart.addEventListener("pointermove", follow);
+  chart.addEventListener("lostpointercapture", (event) => {
+    if (event.pointerId !== start?.pointerId) return;
+    if (isDragging) onRelease();
+    start = null;
+    isDragging = false;
+  });
+}

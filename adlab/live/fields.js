@@ -1,0 +1,77 @@
+// The slider, the fields and the buttons, and how they show a choice.
+
+import { COST_RULES } from "./costs.js";
+import { addHtml, findAll, findOne, setAttributes } from "./dom.js";
+import { whole } from "./numbers.js";
+
+/** @import { Model } from "./model.js" */
+/** @import { Choice, Costs, Payload } from "./types.js" */
+
+/**
+ * A field in percent holds 100 times its cost.
+ * @param {HTMLInputElement} input
+ */
+function costFactor(input) {
+  return Number(input.dataset.times ?? 1);
+}
+
+/** @param {HTMLInputElement} input */
+export function typedCost(input) {
+  const value = input.value === "" ? null : input.valueAsNumber / costFactor(input);
+  return { [input.dataset.cost ?? ""]: value };
+}
+
+export class Fields {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    this.slider = findOne(root, ".slider", HTMLInputElement);
+    this.typed = findOne(root, ".typed", HTMLInputElement);
+    this.setting = findOne(root, ".setting input", HTMLInputElement);
+    this.costs = findAll(root, "[data-cost]", HTMLInputElement);
+    this.problem = findOne(root, ".problem", HTMLElement);
+  }
+
+  /** @param {Model} model @param {Payload} payload */
+  prepare({ fit, rows, bothClasses }, payload) {
+    const { root } = this;
+    root.classList.toggle("unlabelled", !fit.labelled);
+    root.classList.toggle("one-class", !bothClasses);
+    root.classList.toggle("bare", Boolean(payload.bare));
+    findOne(root, ".costs", HTMLDetailsElement).open ||= COST_RULES.includes(payload.rule);
+    findOne(root, ".condition", HTMLElement).textContent = fit.condition;
+    findOne(root, ".axis-name", HTMLElement).textContent = fit.density ? "ε" : "the threshold";
+    const prevalence = findOne(root, "[data-cost=prevalence]", HTMLInputElement);
+    prevalence.placeholder = ((100 * fit.anomalies) / rows).toPrecision(3);
+    const buttons = findOne(root, ".rules", HTMLElement);
+    buttons.replaceChildren();
+    for (const rule of fit.rules) addHtml(buttons, "button", { value: rule.key, title: rule.help }, rule.title);
+  }
+
+  /** @param {Choice} choice @param {import("./types.js").Param | null | undefined} param */
+  show({ stop, rule, setting }, param) {
+    this.slider.valueAsNumber = stop.x * Number(this.slider.max);
+    this.slider.setAttribute("aria-valuetext", `${stop.text}: ${whole(stop.tp + stop.fp)} flagged`);
+    this.typed.value = stop.text;
+    this.problem.textContent = "";
+    for (const button of findAll(this.root, "button", HTMLButtonElement)) {
+      button.ariaPressed = String(button.value === rule);
+    }
+    findOne(this.root, ".setting", HTMLElement).hidden = !param;
+    if (param) {
+      findOne(this.root, ".setting span", HTMLElement).textContent = param.title;
+      setAttributes(this.setting, { min: param.low, max: param.high });
+      this.setting.value = String(setting);
+    }
+  }
+
+  /** @param {Costs} costs */
+  showCosts(costs) {
+    for (const input of this.costs) {
+      const cost = costs[/** @type {keyof Costs} */ (input.dataset.cost)];
+      // Rounding hides the float error of a percentage, as in 0.07 × 100.
+      const text = cost === null ? "" : String(Number((cost * costFactor(input)).toPrecision(12)));
+      if (input.value !== text) input.value = text;
+    }
+  }
+}

@@ -1,0 +1,45 @@
+// Numbers as text, and typed text as numbers.
+
+const NUMBER = /^([+-]?(?:\d+\.?\d*|\.\d+))(?:e([+-]?\d{1,300}))?$/i;
+const MAY_BE_THOUSANDS = /^-?[1-9]\d*,\d{3}$/;
+const SCORE_OF_ZERO_DENSITY = 1e300;
+
+/** @param {number} number */
+export function whole(number) {
+  return Math.round(number).toLocaleString("en");
+}
+
+/** @param {number | null} share */
+export function percent(share, decimals = 0) {
+  return share === null ? "undefined" : `${(100 * share).toFixed(decimals)}%`;
+}
+
+/** @param {number | undefined} value */
+export function amount(value) {
+  if (value === undefined) return "unknown";
+  return value < 100 ? value.toFixed(1) : whole(value);
+}
+
+/**
+ * "0,5" means 0.5. "1,500" has two meanings, so it is left to be refused.
+ * @param {string} typed
+ */
+export function withDecimalPoint(typed) {
+  const text = typed.trim();
+  return MAY_BE_THOUSANDS.test(text) ? text : text.replace(",", ".");
+}
+
+/**
+ * The score that a text stands for, or null. The score of a density ε is −ln ε.
+ * @param {string} text @param {boolean} isDensity
+ */
+export function parseScore(text, isDensity) {
+  const match = NUMBER.exec(text);
+  if (!match) return null;
+  const mantissa = Number(match[1]);
+  const exponent = Number(match[2] ?? 0);
+  if (isDensity && mantissa === 0) return SCORE_OF_ZERO_DENSITY;
+  // The two parts stay apart because ε may lie beyond a float's range, as 1e-400 does.
+  const score = isDensity ? -(Math.log(mantissa) + exponent * Math.LN10) : Number(text);
+  return Number.isFinite(score) ? score : null;
+}

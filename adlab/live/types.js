@@ -1,0 +1,54 @@
+// What payload.py sends, and what the control sends back.
+
+/**
+ * A place where the line can stop. A row is flagged when its score is above the stop's score.
+ * @typedef {object} Stop
+ * @property {number} x Its place along the slider, from 0 to 1.
+ * @property {number} score
+ * @property {string} text The threshold as the user reads it.
+ * @property {number} tp Flagged anomalies.
+ * @property {number} fp Flagged normal rows.
+ */
+
+/** @typedef {{x: number[], score: number[], tp: number[], fp: number[]}} CountColumns */
+/** @typedef {{title: string, default: number, low: number, high: number}} Param */
+/** @typedef {{key: string, title: string, help: string, param: Param | null, stop: Stop}} Rule */
+/** @typedef {{dots: number[]} | {bins: number[]}} Lane */
+/** @typedef {{miss: number, false_alarm: number, capacity: number, prevalence: number | null}} Costs */
+
+/**
+ * All that stays the same while the threshold moves.
+ * @typedef {object} Fit
+ * @property {boolean} density Whether the threshold is shown as ε, which falls as the score rises.
+ * @property {string} condition
+ * @property {boolean} labelled
+ * @property {string} part The name of the rows that are counted.
+ * @property {number} anomalies
+ * @property {number} normals
+ * @property {CountColumns & {text: string[]}} stops From left to right.
+ * @property {CountColumns | null} everyScore From the highest score down. Null for a large table.
+ * @property {Rule[]} rules
+ * @property {{anomaly: Lane, normal: Lane}} lanes
+ * @property {[x: number, text: string][]} ticks
+ * @property {[name: string, text: string, score: number][]} top
+ */
+
+/**
+ * What the user has chosen. `setting` is the value of the rule's parameter.
+ * @typedef {{stop: Stop, rule: string, setting: number | string | null, costs: Costs}} Choice
+ */
+
+/**
+ * `key` names the fit, and `fixed` holds it as JSON. `ack` is the id of the last move that the server has seen.
+ * @typedef {Choice & {key: string, fixed: string, ack?: string, bare?: boolean}} Payload
+ */
+
+/** @typedef {Omit<Choice, "stop"> & {id: string, key: string}} Move */
+
+/**
+ * A view draws its fixed parts once, and returns the function that redraws the rest on each move.
+ * @typedef {(choice: Choice) => void} Redraw
+ * @typedef {(root: HTMLElement, model: import("./model.js").Model) => Redraw} View
+ */
+
+export {};

@@ -1,0 +1,8 @@
+// All that is redrawn during a drag. Each view is drawn afresh for a new fit or a new width.
+
+import { metricCurvesView, tradeOffView } from "./curves.js";
+import { distributionView } from "./distribution.js";
+import { figuresView, topRowsView } from "./figures.js";
+
+/** @type {import("./types.js").View[]} */
+export const VIEWS = [figuresView, topRowsView, distributionView, metricCurvesView, tradeOffView];
