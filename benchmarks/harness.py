@@ -70,7 +70,7 @@ def chromium() -> Iterator[Any]:
 
 
 def new_page(browser: Any, **options: Any) -> Any:
-    page = browser.new_context(viewport={"width": 1366, "height": 768}, **options).new_page()
+    page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options).new_page()
     page.set_default_timeout(60_000)
     return page
 

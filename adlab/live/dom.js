@@ -7,7 +7,7 @@
  * @param {Element} root @param {string} selector @param {new () => T} kind
  */
 export function findAll(root, selector, kind) {
-  return [...root.querySelectorAll(selector)].filter((node) => node instanceof kind);
+  return [...root.querySelectorAll(selector)].flatMap((node) => (node instanceof kind ? [node] : []));
 }
 
 /**
