@@ -91,8 +91,17 @@ class Control {
       if (!this.burst.isKeyDown) this.burst.cancel();
       this.moveTo(this.model.nearest(x));
     };
-    followDrags(this.chart, (pixels) => dragTo((pixels - INSET) / (this.chart.clientWidth - 2 * INSET)), release);
+    /** @param {number} pixels */
+    const dragToPixel = (pixels) => dragTo((pixels - INSET) / (this.chart.clientWidth - 2 * INSET));
+    followDrags(this.chart, dragToPixel, release);
+
+    // The browser moves the handle to a finger as soon as it lands, even one that goes on to scroll. That is undone.
+    let isTouched = false;
+    followDrags(slider, dragToPixel, release, { fingersOnly: true });
+    slider.addEventListener("pointerdown", (event) => (isTouched = event.pointerType === "touch"));
+    for (const end of ["touchend", "touchcancel"]) slider.addEventListener(end, () => (isTouched = false));
     slider.addEventListener("input", () => {
+      if (isTouched) return this.show({});
       dragTo(slider.valueAsNumber / Number(slider.max));
       if (this.burst.isKeyDown) this.burst.extend(); // Home, End, Page Up or Page Down
     });

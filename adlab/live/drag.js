@@ -9,11 +9,11 @@ export function isSideways(across, down) {
 
 /**
  * The chart needs `touch-action: pan-y`, so that the browser cancels the pointer when it starts to scroll.
- * @param {SVGElement} chart
+ * @param {Element & GlobalEventHandlers} chart
  * @param {(pixelsFromLeft: number) => void} onMove
  * @param {() => void} onRelease
  */
-export function followDrags(chart, onMove, onRelease) {
+export function followDrags(chart, onMove, onRelease, { fingersOnly = false } = {}) {
   /** @type {PointerEvent | null} */
   let start = null;
   let isDragging = false;
@@ -28,6 +28,7 @@ export function followDrags(chart, onMove, onRelease) {
 
   chart.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary || event.button !== 0) return;
+    if (fingersOnly && event.pointerType !== "touch") return;
     start = event;
     chart.setPointerCapture(event.pointerId);
     follow(event);
