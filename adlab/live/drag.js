@@ -9,7 +9,7 @@ export function isSideways(across, down) {
 
 /**
  * The chart needs `touch-action: pan-y`, so that the browser cancels the pointer when it starts to scroll.
- * @param {Element & GlobalEventHandlers} chart
+ * @param {GlobalEventHandlers & Pick<Element, "setPointerCapture" | "getBoundingClientRect">} chart
  * @param {(pixelsFromLeft: number) => void} onMove
  * @param {() => void} onRelease
  */
