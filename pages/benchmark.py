@@ -14,6 +14,7 @@ from adlab.ui.views import ranks
 from adlab.ui.widgets import running, say
 
 WHOLE = "All datasets"
+KEPT = "The server keeps your latest results as long as your other data, or until you remove them. Only you see them."
 SMALL_SETS = [
     "wisconsin",
     "thyroid-function",
@@ -123,7 +124,7 @@ def load(upload: Upload) -> None:
 
 def load_or_run() -> None:
     widgets.uploader("A results file from “adlab benchmark”", load, "results")
-    say.aside(workspace().problem or workspace().storage_note)
+    say.aside(workspace().problem or KEPT)
     datasets, detectors = widgets.multiselect(RUN_DATASETS), widgets.multiselect(RUN_DETECTORS)
     if st.button(f"Run on up to {SMALL_ROWS:,} rows of each, with three seeds"):
         with running.refusals_shown():

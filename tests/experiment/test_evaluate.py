@@ -87,8 +87,8 @@ def seconds_of_cpu():
 
 def test_a_compiled_fit_stops_when_it_times_out():
     slow = BASE.but(detector="ocsvm:nu=0.9", split="normal-only")
-    run = evaluate(slow, adlab.load("irrelevant:rows=20000:features=200"), timeout=1)
-    assert (run.status, run.message) == ("timed out", "Stopped after 1 seconds.")
+    run = evaluate(slow, adlab.load("irrelevant:rows=20000:features=200"), timeout=1.5)
+    assert (run.status, run.message) == ("timed out", "Stopped after 1.5 seconds.")
     before = seconds_of_cpu()
     time.sleep(1)
     assert seconds_of_cpu() - before < 0.1

@@ -10,15 +10,20 @@ SAMPLE = (Path(__file__).parents[1] / "samples" / "results-1.csv").read_bytes()
 
 
 def test_a_case_opens_on_the_other_pages(visit):
-    visitor = visit("failures", case="gap", **{"gap-distance": "12.0"}).click("Open this case")
+    visitor = visit("failures", case="gap", **{"gap-distance": "9.0"}).click("Open this case")
     assert "<h1>Threshold" in visitor.markup
-    assert (visitor.experiment.dataset.key, visitor.experiment.dataset.params["distance"]) == ("gap", 12)
+    assert (visitor.experiment.dataset.key, visitor.experiment.dataset.params["distance"]) == ("gap", 9)
 
 
 @pytest.mark.parametrize("case", gallery.CASES)
 def test_every_case_draws(visit, case):
     visitor = visit("failures", case=case)
     assert "Fooled: " in visitor.text and not visitor.refusal
+
+
+@pytest.mark.slow
+def test_the_overview_names_the_best_detector(visit):
+    assert f"of {len(gallery.CASES)}, by " in visit("failures", case="all").text
 
 
 def test_the_probe_goes_where_was_typed_and_back_removes_it(visit):
