@@ -78,3 +78,18 @@ def test_a_detector_without_torch_gives_the_install_hint_while_the_others_finish
     chosen = dict.fromkeys(["detectors", "candidates"], "gaussian|knn|goad")
     visitor = visit(page, view=view, **QUICK | chosen)
     assert "GOAD needs torch" in visitor.text and "undefined" not in " ".join(answers(visitor))
+
+
+@pytest.mark.parametrize("check", ["0", "1"])
+def test_a_sequence_whose_only_event_is_among_the_test_rows_names_no_best(visit, check):
+    visitor = visit("scenarios", sequence="blood-pressure", test=check, **QUICK)
+    assert "Naming the best needs" in answers(visitor)[0]
+    assert ("The table shows the test rows" in visitor.text) == (check == "1")
+
+
+@pytest.mark.parametrize("page, view", [VIEWS[0], VIEWS[1], VIEWS[3], VIEWS[4], VIEWS[8]])
+def test_without_validation_rows_nothing_is_chosen_on_the_test_rows(visit, monkeypatch, page, view):
+    experiment = adlab.run("wisconsin", split="dte-paper").experiment
+    monkeypatch.setattr(state, "experiment", lambda: experiment)
+    text = visit(page, view=view, test="1", **QUICK).text
+    assert "Naming the best needs" in text or "Too few seeds" in text
