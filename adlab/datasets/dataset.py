@@ -37,6 +37,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     sheet: str = ""
     records: Ints | None = None  # each row's place in its file, which stays the same however the file is read
+    made_from: str = ""  # for a sample or windows of a user's file, that file's digest
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -93,7 +94,11 @@ class Dataset:
     @property
     def cache_key(self) -> tuple[str, ...]:
         """With the file's own digest, by which its results are found when the file is removed."""
-        return self.digest, self.source.digest if self.source else ""
+        return self.digest, self.file_digest
+
+    @property
+    def file_digest(self) -> str:
+        return self.source.digest if self.source else self.made_from
 
     @cached_property
     def order(self) -> Ints:
@@ -117,7 +122,7 @@ class Dataset:
             name: value[rows] if isinstance(value, np.ndarray) else value.iloc[rows].reset_index(drop=True)
             for name, value in by_row.items()
         }
-        return replace(self, source=None, **taken)
+        return replace(self, source=None, made_from=self.file_digest, **taken)
 
     def row_name(self, row: int) -> str:
         return f"Row {row + 1:,}" + ("" if self.ids is None else f" ({self.ids.name} {self.ids.iloc[row]})")

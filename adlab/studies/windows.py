@@ -66,6 +66,7 @@ def windowed(data: Dataset, width: int) -> Dataset:
         features,
         np.where((labels == ANOMALY).any(axis=1), ANOMALY, labels.min(axis=1)).astype(np.int8),
         credit=data.credit,
+        made_from=data.file_digest,
         time=time,
         severity=severity,
         parts=np.repeat(np.arange(3), list(map(len, parts))),

@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 import adlab
+from adlab.experiment.cache import forget
+from adlab.experiment.evaluate import evaluate
 from adlab.experiment.fit import fit
 from adlab.studies import compare, components, scenarios, selection
 from adlab.studies.repeats import Repeats, margin
@@ -138,3 +140,14 @@ def test_the_real_sequences_one_event_is_found():
 def test_refitting_keeps_false_alarms_down_under_drift():
     last = scenarios.false_alarms_over_time(adlab.run(experiment=scenarios.FRAUD), "test").iloc[-1]
     assert last["Refitted each period"] < last["Fitted once"] / 2
+
+
+@pytest.mark.parametrize("derive", [lambda data: data.take(np.arange(150)), lambda data: windowed(data, 8)])
+def test_removing_a_file_drops_the_fits_on_its_samples_and_windows(tmp_path, derive):
+    pd.DataFrame(np.random.default_rng(0).normal(size=(200, 2)), columns=["a", "b"]).to_csv(tmp_path / "own.csv")
+    result = adlab.run(tmp_path / "own.csv")
+    derived = derive(result.data)
+    before = evaluate(result.experiment, derived).result.fit
+    assert evaluate(result.experiment, derived).result.fit is before
+    forget(result.data.source.digest)
+    assert evaluate(result.experiment, derived).result.fit is not before
