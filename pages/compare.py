@@ -11,7 +11,7 @@ from adlab.experiment.result import Result
 from adlab.experiment.value import Choice, Experiment
 from adlab.studies import compare, objectives
 from adlab.studies.objectives import OBJECTIVES
-from adlab.studies.repeats import METRICS
+from adlab.studies.repeats import METRICS, repeated
 from adlab.studies.trials import rows_of
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import Flag, Number, Option
@@ -111,8 +111,8 @@ def over_seeds(results: Results, part: Part) -> None:
         seeds = widgets.select(SEEDS, width=110)
         metric = widgets.select(METRIC, width=190)
     experiments = {name: result.experiment for name, result in results.items()}
-    say.answer(several.repeats(experiments, data, seeds, metric, "validation").verdict)
-    shown = several.repeats(experiments, data, seeds, metric, part)
+    say.answer(repeated(experiments, data, seeds, metric, "validation").verdict)
+    shown = repeated(experiments, data, seeds, metric, part)
     if part == "test":
         several.report_test(f"mean {shown.metric}", shown.table.mean().to_dict(), 2)
     if len(shown.table) > 1:

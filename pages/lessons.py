@@ -3,12 +3,12 @@ import streamlit as st
 from adlab.core.spreadsheet import csv_bytes
 from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import Step
+from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Number, Option
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views import stage
-from adlab.ui.views.stage import Stage
 from adlab.ui.widgets import say
 
 LESSON = Option("lesson", "Lesson")
@@ -50,11 +50,11 @@ def try_it(step: Step) -> None:
     verdicts = st.container()
     if "answer" in done:
         with verdicts:
-            revealed = step.revealed(Stage(step).facts())
+            revealed = step.revealed(StepRun(step).facts())
             say.verdict(done["answer"] == done["prediction"], f"The answer: {done['answer']}. {revealed}")
     stage.controls(step, keep_changes, f"stage-{key}-{number}")
     current = stage.as_tried(step)
-    current.draw(keep_changes, f"stage-{key}-{number}")
+    stage.draw(current, keep_changes, f"stage-{key}-{number}")
     if step.goal:
         met = step.goal.is_met(current.facts())
         if met and not done.get("goal_met"):
@@ -62,7 +62,9 @@ def try_it(step: Step) -> None:
         with verdicts:
             say.verdict(met or None, f"{'Goal met' if met else 'Your goal'}: {step.goal.text}")
     if "answer" not in done:
-        widgets.button("Reveal the answer", lambda: note(answer=step.right_choice(Stage(step).facts())), type="primary")
+        widgets.button(
+            "Reveal the answer", lambda: note(answer=step.right_choice(StepRun(step).facts())), type="primary"
+        )
 
 
 say.heading("Lessons", "Predict, try it, then see why.")

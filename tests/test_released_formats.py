@@ -13,7 +13,7 @@ import adlab
 from adlab.sharing import link, saved
 from adlab.teaching.challenge.store import Store
 from adlab.teaching.lessons.files import read_lesson
-from adlab.ui.views.stage import Stage
+from adlab.teaching.lessons.step_run import StepRun
 from adlab.workspace import Host
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -56,7 +56,7 @@ def test_a_challenge_database_opens_whole(tmp_path):
 
 def test_a_lesson_gives_the_recorded_answers():
     steps = read_lesson(SAMPLES / "lesson-1.toml").steps
-    known = [Stage(step).facts() for step in steps]
+    known = [StepRun(step).facts() for step in steps]
     answers = [step.right_choice(facts) for step, facts in zip(steps, known, strict=True)]
     assert answers == ["5% to 30%", "At the very top", "5 to 24"]
     assert steps[1].revealed(known[1]).startswith("It picks ε = 0.996, with 15 errors.")

@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
 from adlab.core.wording import listing
+from adlab.datasets import Dataset
 from adlab.evaluation.metrics import mean_interval
 from adlab.experiment.evaluate import Part
-from adlab.studies.trials import Trial
+from adlab.experiment.value import Experiment
+from adlab.studies.trials import Trial, failures, over_seeds
 
 METRICS = {"f1": "F1", "roc_auc": "ROC-AUC", "average_precision": "Average precision"}
 ROUNDING_ERROR = 1e-12
@@ -72,3 +75,11 @@ class Repeats:
                 "so these runs cannot show how much of it is luck."
             )
         return f"{opening}, and its lead is clear."
+
+
+def repeated(experiments: Mapping[str, Experiment], data: Dataset, seeds: int, metric: str, part: Part) -> Repeats:
+    trials = {name: over_seeds(experiment, data, range(seeds)) for name, experiment in experiments.items()}
+    for done in trials.values():
+        if reasons := failures(done):
+            raise AdlabError(" ".join(reasons))
+    return Repeats(trials, metric, part)

@@ -5,7 +5,7 @@ from adlab.benchmarking.slices import ALL_TYPES
 from adlab.experiment.evaluate import evaluate
 from adlab.preprocessing import STEPS
 from adlab.teaching.lessons.files import lesson_files, read_lessons
-from adlab.ui.views.stage import Stage
+from adlab.teaching.lessons.step_run import StepRun
 
 LESSONS, _ = read_lessons(lesson_files(None))
 EVERY_STEP = [(key, number) for key, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]
@@ -25,7 +25,7 @@ reveal = "It misses $missed."
 
 def reachable(step):
     """What a student can get to with the step's controls: the settings in the URL, and the stage that they give."""
-    stage = Stage(step)
+    stage = StepRun(step)
     values = {"anomaly_type": ALL_TYPES, "detector": CLASSIC, "steps": set(STEPS.keys()) - {"chapter-log"}}
     for name in step.controls:
         for value in sorted(values[name]):
@@ -45,7 +45,7 @@ def test_a_step_can_be_walked_and_its_goal_missed_and_met(visit, key, number):
     step, visitor = LESSONS[key].steps[number - 1], visit("lessons", lesson=key, step=str(number))
     assert step.question in visitor.text and not visitor.app.sidebar.selectbox
     visitor.click(step.choices[0]).click("Reveal")
-    assert step.revealed(Stage(step).facts()) in visitor.text and not visitor.refusal
+    assert step.revealed(StepRun(step).facts()) in visitor.text and not visitor.refusal
     if step.goal:
         assert "Goal met" not in visitor.text
         winning = next(settings for settings, stage in reachable(step) if step.goal.is_met(stage.facts()))

@@ -71,10 +71,11 @@ def warm(lessons: bool) -> None:
     assert experiment.dataset
     payload_of(evaluate(experiment, dataset(experiment.dataset)).result)
     if lessons:
+        from adlab.teaching.lessons.step_run import StepRun
         from adlab.ui.views import stage
 
         found, mistakes = stage.lessons()
         for step in (step for lesson in found.values() for step in lesson.steps):
             with suppress(AdlabError):  # the step's own page says what is wrong
-                stage.Stage(step).facts()
+                StepRun(step).facts()
         print(*mistakes, "The lessons are ready.", sep="\n", flush=True)

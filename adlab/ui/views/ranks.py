@@ -1,17 +1,10 @@
 """A ranking of detectors, as the Benchmark page and the lessons show it."""
 
-import pandas as pd
-
-from adlab.benchmarking import remembered
 from adlab.benchmarking.ranking import Ranking
 from adlab.charts.ranks import critical_difference
 from adlab.core.wording import listing
 from adlab.ui import widgets
 from adlab.ui.widgets import say
-
-
-def stored() -> pd.DataFrame:
-    return remembered.stored().succeeded
 
 
 def diagram(ranking: Ranking, key: str, plain: bool = False) -> None:

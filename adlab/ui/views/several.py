@@ -14,8 +14,6 @@ from adlab.experiment.fit import Prepared
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.studies import objectives
-from adlab.studies.repeats import Repeats
-from adlab.studies.trials import failures, over_seeds
 from adlab.ui import widgets
 from adlab.ui.state.settings import Flag, Options
 from adlab.ui.widgets import say
@@ -54,17 +52,6 @@ def results(experiments: Mapping[str, Experiment], data: Dataset) -> dict[str, R
         raise AdlabError(" ".join(reasons))
     say.warnings(reasons)
     return finished
-
-
-def repeats(
-    experiments: Mapping[str, Experiment], data: Dataset, seeds: int, metric: str, part: Part = "test"
-) -> Repeats:
-    """A lesson reports on the test rows. A page that chooses asks for "validation"."""
-    trials = {name: over_seeds(experiment, data, range(seeds)) for name, experiment in experiments.items()}
-    for done in trials.values():
-        if reasons := failures(done):
-            raise AdlabError(" ".join(reasons))
-    return Repeats(trials, metric, part)
 
 
 def objective_table(results: Mapping[str, Result], chosen: str, keys: Sequence[str], part: Part) -> None:

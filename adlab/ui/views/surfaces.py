@@ -21,10 +21,6 @@ LEGEND = (
 )
 
 
-def outcome(experiment: Experiment, added: tuple[Point, ...] = ()) -> Outcome:
-    return outcome_of(experiment, added)
-
-
 def panels(
     experiments: Sequence[Experiment],
     probe: Point | None = None,
@@ -45,7 +41,7 @@ def panels(
         with column:
             say.section(detector_title(experiment.detector))
             try:
-                outcomes.append(found := outcome(experiment, added))
+                outcomes.append(found := outcome_of(experiment, added))
             except AdlabError as error:
                 say.warnings([str(error)])
                 continue

@@ -15,7 +15,6 @@ from adlab.ui.widgets.inputs import (
     toggle,
     uploader,
 )
-from adlab.ui.widgets.legacy import detectors, kept, settings, switch
 from adlab.ui.widgets.outputs import chart, download, table
 from adlab.ui.widgets.running import fragment
 
@@ -25,18 +24,14 @@ __all__ = [
     "button",
     "chart",
     "detector_titles",
-    "detectors",
     "download",
     "folded",
     "fragment",
-    "kept",
     "multiselect",
     "parameters",
     "pick",
     "select",
-    "settings",
     "slider",
-    "switch",
     "table",
     "tabs",
     "toggle",

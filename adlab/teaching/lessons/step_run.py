@@ -1,0 +1,75 @@
+"""A lesson step's run, and the figures that its texts and goal refer to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from adlab.benchmarking import remembered, slices
+from adlab.benchmarking.ranking import Ranking
+from adlab.core.errors import AdlabError
+from adlab.datasets import Dataset
+from adlab.detectors import DETECTORS
+from adlab.experiment.cache import remember
+from adlab.experiment.evaluate import dataset, evaluate, prepare
+from adlab.experiment.presets import portable
+from adlab.experiment.value import Experiment, detector_title, steps_title
+from adlab.studies.features import Profile, ranked_profiles
+from adlab.studies.repeats import Repeats, repeated
+from adlab.teaching.gallery import outcome_of
+from adlab.teaching.lessons import facts
+from adlab.teaching.lessons.files import Step
+
+
+@dataclass(frozen=True)
+class StepRun:
+    """`step` is the file's step, with whatever the student has changed."""
+
+    step: Step
+
+    def but(self, **changes: Any) -> "StepRun":
+        return replace(self, step=self.step.model_copy(update=changes))
+
+    def with_control(self, name: str, value: Any) -> "StepRun":
+        if name not in Experiment.model_fields:
+            return self.but(**{name: value})
+        experiment = portable(getattr(self.step, self.step.controlled), self.data)
+        return self.but(**{self.step.controlled: experiment.but(**{name: value})})
+
+    @property
+    def data(self) -> Dataset:
+        assert self.step.experiment.dataset
+        return dataset(self.step.experiment.dataset)
+
+    def facts(self) -> facts.Facts:
+        step = self.step
+        if step.show == "ranking":
+            return facts.of_ranking(self.ranking(), detector_title(step.detectors[0]))
+        if step.show == "surface":
+            return facts.of_outcome(outcome_of(step.experiment))
+        if step.show == "compare":
+            repeats, names = self.repeats()
+            return facts.of_repeats(repeats.table[names[0]], repeats.table[names[1]], repeats.verdict)
+        known = facts.of_result(evaluate(step.experiment, self.data).result)
+        if step.show == "histograms":
+            known |= {"best_feature": self.profiles()[0].name, "best_overlap": self.profiles()[0].overlap}
+        return known
+
+    def profiles(self) -> list[Profile]:
+        return remember(ranked_profiles, prepare(self.step.experiment, self.data), True)
+
+    def repeats(self) -> tuple[Repeats, list[str]]:
+        pair = [self.step.experiment, self.step.other or self.step.experiment]
+        names = [DETECTORS.title(experiment.detector.key) for experiment in pair]
+        if names[0] == names[1]:
+            names = [f"{letter}: {steps_title(one.steps_text)}" for letter, one in zip("AB", pair, strict=True)]
+        return repeated(dict(zip(names, pair, strict=True)), self.data, self.step.seeds, "f1", "test"), names
+
+    def ranking(self) -> Ranking:
+        return remember(_ranking, self.step.detectors, self.step.features, self.step.anomaly_type)
+
+
+def _ranking(detectors: Sequence[str], features: str, anomaly_type: str) -> Ranking:
+    table, names = remembered.stored().succeeded, list(map(detector_title, detectors))
+    if unknown := set(names) - set(table["name"]):
+        raise AdlabError(f"This step's field “detectors” names {min(unknown)}, which the stored benchmark lacks.")
+    return slices.ranking(table[table["steps"] == features], names, "roc_auc", "Anomaly type", anomaly_type)
