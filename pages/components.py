@@ -3,7 +3,7 @@ import streamlit as st
 
 from adlab.charts import basic
 from adlab.core.errors import AdlabError
-from adlab.core.wording import decimal, percent
+from adlab.core.wording import count, decimal, percent
 from adlab.detectors import DETECTORS
 from adlab.experiment.evaluate import prepare
 from adlab.experiment.value import steps_title
@@ -61,7 +61,10 @@ def grid() -> None:
     table = checked(components.grid(base, data, steps, keys))
     means = components.summarised(table, ["steps", "detector"], "validation")["mean"]
     best_steps, best_detector = means.idxmax()
-    answer = f"Best on validation rows: {best_detector} after “{best_steps}”, with ROC-AUC {means.max():.3f}."
+    answer = f"Best on validation rows: {best_detector} after “{best_steps}”, with a mean ROC-AUC of "
+    answer += f"{means.max():.3f} over five seeds."
+    if level := int(means.round(3).eq(round(means.max(), 3)).sum()) - 1:
+        answer += f" It is level with {count(level, 'other cell')}."
     shares = components.variation(components.figures(table, "validation"))
     if len(shares):
         answer += f" The largest source of variation, at {percent(shares.max())}: {shares.idxmax().lower()}."

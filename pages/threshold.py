@@ -5,7 +5,7 @@ from adlab.experiment.result import Result
 from adlab.ui import state, widgets
 from adlab.ui.app import sidebar
 from adlab.ui.widgets import rows, say
-from adlab.ui.widgets.control import threshold_control
+from adlab.ui.widgets.control import payload_of, threshold_control
 
 
 def test_rows(result: Result) -> None:
@@ -28,12 +28,9 @@ def listed_rows(result: Result) -> None:
         say.text("There are none at this threshold.")
 
 
-@widgets.fragment
 def live_part() -> None:
-    if sidebar.is_out_of_date():
-        st.rerun()
     result = state.result()
-    threshold_control(result, state.put, "threshold")
+    threshold_control(result, state.put, "threshold", after=lambda: sidebar.redraw_recipe_with("live_part"))
     with st.container():
         say.warnings([*result.notes, result.data.label_situation])
     if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
@@ -46,4 +43,5 @@ def live_part() -> None:
 
 
 say.heading("Threshold", "Where should the line go? Drag it and see.")
-live_part()
+payload_of(state.result())  # the slow work, done where the progress bar has its place
+widgets.fragment(live_part, is_quick=True)()

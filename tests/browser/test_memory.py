@@ -31,7 +31,7 @@ CHANGES = {
     "data": tab("After preprocessing"),
     "explain": lambda page: choose(page, "An unusual row", "no. 3 most"),
     "compare": lambda page: choose(page, "Detectors", "kNN"),
-    "failures": lambda page: choose(page, "Case", "clump"),
+    "failures": lambda page: choose(page, "Case", "local anomaly"),
     "components": tab("Sources of spread"),
     "scenarios": tab("Medical quality control"),
     "benchmark": tab("Slice the results"),
@@ -189,3 +189,23 @@ def test_pickers_whose_labels_change(open_page, server, tmp_path):
     choose(page, "Sheet", "April")
     expect(page.get_by_text("book.xlsx: 40 rows")).to_be_visible()
     assert not page.locator(".adlab-error, .stAlert").count()
+
+
+def test_the_recipes_name_follows_the_threshold_and_choosing_it_resets(open_page, server):
+    page = open_page(server.url)
+    button("Best F1")(page)
+    expect(page.get_by_role("combobox", name="Recipe")).to_have_value("Chapter, changed")
+    expect(page).to_have_url(re.compile("rule=best-f1"))
+    page.get_by_role("combobox", name="Recipe").click()
+    page.get_by_role("option", name="Chapter", exact=True).click()
+    expect(page.get_by_test_id("adlab-typed")).to_have_value("0.996")
+
+
+def test_a_mark_that_back_undid_can_be_had_again(open_page, server):
+    page = open_page(f"{server.url}/explain?view=review")
+    button("Anomaly")(page)
+    expect(page.get_by_text("1 row marked")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("This view leaves out 1 mark")).to_be_visible()
+    button("Add them")(page)
+    expect(page.get_by_text("1 row marked")).to_be_visible()

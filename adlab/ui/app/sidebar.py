@@ -38,10 +38,11 @@ def show() -> None:
     my_files.listing()
 
 
-def is_out_of_date() -> bool:
-    """After a fragment has changed the experiment."""
+def redraw_recipe_with(fragment: str) -> None:
+    """For a fragment's callback that changed the experiment. In a full room, a run of the whole page costs too much."""
     shown = st.session_state.get("recipe-shown")
-    return shown is not None and not PROJECTOR.value and shown != _recipe_name(state.dataset())
+    if shown is not None and not PROJECTOR.value and shown != _recipe_name(state.dataset()):
+        st.rerun([fragment, "recipe"])
 
 
 def _dataset() -> None:
@@ -70,11 +71,19 @@ def _recipe_name(data: Dataset) -> tuple[str, str]:
     return _OWN_RECIPE, f"{PRESETS.title(preset)}, changed"
 
 
+def _pick_preset(key: str) -> None:
+    st.session_state["recipe-picked"] = True
+    choosing.pick_preset(key)
+
+
+@st.fragment(key="recipe")
 def _preset(data: Dataset) -> None:
+    if st.session_state.pop("recipe-picked", False):
+        st.rerun()
     key, title = st.session_state["recipe-shown"] = _recipe_name(data)
     titles = {entry.key: entry.title for entry in PRESETS} | {key: title}
     about = "\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in PRESETS)
-    widgets.pick("Recipe", key, titles, choosing.pick_preset, "preset", help=about)
+    widgets.pick("Recipe", key, titles, _pick_preset, "preset", help=about)
 
 
 def _rescore(field: str, value: Any) -> None:

@@ -27,6 +27,8 @@ def show(result: Result) -> None:
     say.answer(_in_words("Alerts that are real (precision)", review.precision, "Mark a few rows."))
     needs = f"It needs a confirmed alert and {ROWS_FOR_RECALL} reviewed rows that were not flagged."
     say.text(_in_words("Anomalies that are caught (recall)", review.recall, needs))
+    if data.labelled:
+        say.aside("These estimates come from your marks alone. The figures on the other pages come from the labels.")
     row = review.next_row
     with st.container(border=True):
         if row is None:
@@ -43,7 +45,7 @@ def show(result: Result) -> None:
             widgets.button("Undo the last mark", marks.undo, disabled=not review.marks, type="tertiary")
     if others := marks.elsewhere():
         with st.container(horizontal=True, vertical_alignment="center"):
-            say.text(f"Your workspace holds {count(len(others), 'more mark')} on this data than this link does.")
+            say.warnings([f"This view leaves out {count(len(others), 'mark')} that you made later or in another tab."])
             widgets.button("Add them", lambda: state.change(marks=state.experiment().marks | others))
     say.aside(
         f"{count(len(review.marks), 'row')} marked. The queue mixes the top scores with rows drawn at random on both "

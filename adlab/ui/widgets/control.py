@@ -51,8 +51,14 @@ def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:
     return experiment.but(rule={"key": rule.key, "params": params}, costs=move.get("costs") or experiment.costs)
 
 
-def threshold_control(result: Result, keep: Callable[[Experiment], None], key: str, bare: bool = False) -> None:
-    """`keep` gets the experiment with its new threshold, on release."""
+def threshold_control(
+    result: Result,
+    keep: Callable[[Experiment], None],
+    key: str,
+    bare: bool = False,
+    after: Callable[[], None] = lambda: None,
+) -> None:
+    """`keep` gets the experiment with its new threshold, on release. `after` runs once the URL has it."""
     payload = payload_of(result)
 
     def on_move() -> None:
@@ -60,6 +66,7 @@ def threshold_control(result: Result, keep: Callable[[Experiment], None], key: s
         st.session_state[f"{key}-ack"] = move.get("id")
         if move.get("key") == payload.key:  # otherwise it was made on the scores of an earlier fit
             state.attempt(lambda: keep(moved(result.experiment, move)), beside=key)
+            after()
 
     # A new session starts with an id of its own, which tells the browser to stop waiting for the old session.
     ack = st.session_state.setdefault(f"{key}-ack", secrets.token_hex(8))

@@ -13,7 +13,7 @@ _CARDS = Template(
     <p><b>{{ name }}</b> F1 {{ decimal(counts.f1) }}</p>
     <span class="anomaly right"><b>{{ counts.tp }}</b> caught</span>
     <span class="anomaly"><b>{{ counts.fn }}</b> missed</span>
-    <span><b>{{ counts.fp }}</b> false alarms</span>
+    <span><b>{{ counts.fp }}</b> false alarm{{ "s" if counts.fp != 1 }}</span>
     <span class="right"><b>{{ counts.tn }}</b> correctly passed</span>
     </div>{% endfor %}</div>""",
     autoescape=True,

@@ -33,7 +33,8 @@ def progress_shown(slot: Any) -> Iterator[None]:
 
     with progress.listening(update):
         yield
-    slot.empty()
+    if last_update is not None:
+        slot.empty()
 
 
 @contextmanager
@@ -44,15 +45,18 @@ def refusals_shown() -> Iterator[None]:
         say.error(str(error))
 
 
-def fragment(part: Callable[..., None]) -> Callable[..., None]:
-    """A part of a page that reruns alone when one of its own widgets changes."""
+def fragment(part: Callable[..., None], is_quick: bool = False) -> Callable[..., None]:
+    """A part of a page that reruns alone when one of its own widgets changes. A quick one has no progress bar."""
 
     @wraps(part)
     def run(*arguments: Any) -> None:
         if url.is_leaving():
             st.rerun()
-        slot = st.container(key=f"floating-{part.__name__}").empty()
-        with progress_shown(slot), refusals_shown():
+        if is_quick:
+            watching = progress.listening(lambda share: None)
+        else:
+            watching = progress_shown(st.container(key=f"floating-{part.__name__}").empty())
+        with watching, refusals_shown():
             part(*arguments)
 
-    return st.fragment(run)
+    return st.fragment(run, key=part.__name__)
