@@ -11,7 +11,7 @@ from adlab.core.wording import count
 from adlab.reading.choices import Source
 from adlab.reading.times import time_order
 
-_BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records")
+_BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records", "saved")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +38,7 @@ class Dataset:
     sheet: str = ""
     records: Ints | None = None  # each row's place in its file, which stays the same however the file is read
     made_from: str = ""  # for a sample or windows of a user's file, that file's digest
+    saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -61,5 +61,6 @@ def from_table(table: Table) -> Dataset:
         source=table.source,
         sheet=table.used.get("sheet", ""),
         records=table.records if parts is None else None,
+        saved=table.saved if parts is None else None,
         notes=tuple(table.findings),
     )

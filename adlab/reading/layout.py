@@ -135,8 +135,11 @@ def _check_lengths(body: pd.DataFrame, width: int, sheet: Sheet) -> None:
         sheet.warnings.append(f"Too few cells on line {listing(short[:1000])}: those at the end read as missing.")
 
 
-def find_table(sheet: Sheet, reading: Reading) -> pd.DataFrame:
-    """The data rows under their names, indexed by their place in the file. The sheet's notes say what is left out."""
+def find_table(sheet: Sheet, reading: Reading) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The data rows under their names, indexed by their place in the file, and the same cells as they were saved.
+
+    The sheet's notes say what is left out.
+    """
     grid = sheet.cells.apply(trimmed)
     filled = grid.notna() & (grid != "")
     if not filled.to_numpy().any():
@@ -175,4 +178,7 @@ def find_table(sheet: Sheet, reading: Reading) -> pd.DataFrame:
     kept = grid.columns[(names.fillna("") != "") | (body.notna() & (body != "")).any(axis=0)]
     if len(kept) < sheet.cells.shape[1]:
         sheet.notes.append(f"{count(sheet.cells.shape[1] - len(kept), 'blank column')} left out.")
-    return body[kept].set_axis(column_names(names[kept], sheet), axis=1)
+    table = body[kept].set_axis(column_names(names[kept], sheet), axis=1)
+    original = (sheet.cells if sheet.typed is None else sheet.typed)[kept]
+    titles = table.columns if header is None else original.loc[names.name].fillna("").tolist()
+    return table, original.loc[body.index].set_axis(titles, axis=1).reset_index(drop=True)

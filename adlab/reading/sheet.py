@@ -14,6 +14,7 @@ class Sheet:
     sheets: tuple[str, ...] = ()
     label: str | None = None
     training: pd.DataFrame | None = None  # unlabelled rows that the file sets aside for training
+    typed: pd.DataFrame | None = None  # the same cells in the types that the file gave them
     ends_mid_line: bool = False
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

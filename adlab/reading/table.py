@@ -11,16 +11,16 @@ import pandas as pd
 from adlab.core.arrays import ANOMALY, UNKNOWN
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
-from adlab.reading import cells, labels, suspicions
+from adlab.reading import labels, suspicions
 from adlab.reading.choices import Reading, Role, Source
 from adlab.reading.formats import open_sheet
 from adlab.reading.layout import column_names, find_table
 from adlab.reading.limits import check_shape
+from adlab.reading.parsing import parse, text_or_numbers
 from adlab.reading.roles import guess_role
 from adlab.reading.sheet import Sheet
 
 _ROLE_WORDS = {"id": "an ID", "time": "a time", "ignored": "ignored"}
-_LOSES_DIGITS = r"[+0][0-9]+|-?[0-9]{16,}"
 
 
 def find_column(wanted: str, names: Iterable[str]) -> str | None:
@@ -30,23 +30,28 @@ def find_column(wanted: str, names: Iterable[str]) -> str | None:
 
 
 class Table:
-    """`shown` has the columns as the user knows them; `values` has them as floats or clean categories."""
+    """`shown` has the columns as the user knows them; `values` has them as floats or clean categories.
+
+    `saved` has the same rows and columns, with every cell and header cell exactly as the file had it.
+    """
 
     def __init__(self, sheet: Sheet, source: Source) -> None:
         self.source, self.reading = source, source.reading
         self.notes, self.warnings, self.used = sheet.notes, sheet.warnings, sheet.used
         self.sheets, self.training = sheet.sheets, sheet.training
         if sheet.grid:
-            frame = find_table(sheet, self.reading)
+            frame, self.saved = find_table(sheet, self.reading)
         else:
+            self.saved = (sheet.cells if sheet.typed is None else sheet.typed).reset_index(drop=True)
             frame = sheet.cells.set_axis(column_names(sheet.cells.columns, sheet), axis=1).reset_index(drop=True)
         self.records = frame.index.to_numpy()
         frame = frame.reset_index(drop=True)
         check_shape(*frame.shape)
         if frame.empty:
             raise AdlabError("The file holds no rows.")
-        frame = pd.DataFrame({name: _text_or_numbers(column) for name, column in frame.items()}, copy=False)
-        self._parse(frame)
+        frame = pd.DataFrame({name: text_or_numbers(column) for name, column in frame.items()}, copy=False)
+        categories = {self._column(name, frame.columns) for name in self.reading.categories}
+        self.values, self.shown = parse(frame, categories, self.reading, sheet)
         self._assign_roles(frame, sheet.label)
         self._read_labels(frame)
         self._apply_missing_codes()
@@ -99,42 +104,6 @@ class Table:
             raise AdlabError(f"There is no column “{wanted}”. The file has: {listing(names, 20)}.")
         return name
 
-    def _parse(self, frame: pd.DataFrame) -> None:
-        texts = frame.select_dtypes("str")
-        marks = {name: cells.decimal_marks(text) for name, text in texts.items()}
-        in_file = set().union(*marks.values())
-        categories = {self._column(name, frame.columns) for name in self.reading.categories}
-        shown, values = {}, {}
-        for name, column in frame.items():
-            if name in categories:
-                parsed = cells.as_categories(column if name in texts else labels.classes_of(column))
-            elif name in texts:
-                decimal = self._decimal(column, marks[name] or in_file)
-                parsed = cells.as_numbers(column, decimal) or cells.as_categories(column)
-                parsed.exact &= not column.str.fullmatch(_LOSES_DIGITS).any()
-            else:
-                parsed = cells.finite(column.astype(float), name)
-                parsed.exact = False
-            self.notes += parsed.notes
-            self.warnings += parsed.warnings
-            values[name], shown[name] = parsed.values, _whole(parsed.values) if parsed.exact else column
-        if "," in in_file and self.reading.decimal is None:
-            self.notes.append("Numbers are read with a decimal comma.")
-        self.values, self.shown = pd.DataFrame(values, copy=False), pd.DataFrame(shown, copy=False)
-
-    def _decimal(self, text: pd.Series, evidence: set[str]) -> str:
-        if self.reading.decimal or len(evidence) == 1:
-            return self.reading.decimal or min(evidence)
-        continental = self.used.get("separator") == ";"
-        open_cases = text.head(5000).str.fullmatch(rf"\D*[1-9]\d{{0,2}}{'[.,]' if continental else ','}\d{{3}}\D*")
-        if not open_cases.any():
-            return "."
-        example = text.head(5000)[open_cases].iloc[0]
-        decimal = "," if continental and "," in example else "."
-        meaning = "the decimal mark" if decimal in example else "a thousands separator"
-        self.warnings.append(f"“{example}” in {text.name} is ambiguous; its mark is read as {meaning}. If not, set it.")
-        return decimal
-
     def _assign_roles(self, frame: pd.DataFrame, label: str | None) -> None:
         chosen = {self._column(name, frame.columns): role for name, role in self.reading.roles.items()}
         if list(chosen.values()).count("label") > 1:
@@ -173,17 +142,6 @@ class Table:
             coded = self.features.select_dtypes("number") == code
             self.values[coded.columns] = self.values[coded.columns].mask(coded)
             self.notes.append(f"{code:g} is read as missing, in {count(int(coded.sum().sum()), 'cell')}.")
-
-
-def _text_or_numbers(column: pd.Series) -> pd.Series:
-    if column.dtype.kind in "iuf":
-        return column
-    return cells.without_blanks(cells.trimmed(column.astype("str")))
-
-
-def _whole(values: pd.Series) -> pd.Series:
-    is_whole = values.dtype.kind == "f" and values.abs().max() < 1e15 and not (values % 1 > 0).any()
-    return values.astype("Int64") if is_whole else values
 
 
 def _finite(value: float) -> float | None:
