@@ -22,6 +22,7 @@ from adlab.explanation.reasons import Explainer
 from adlab.reading.choices import Reading
 from adlab.reading.table import Table, read_frame
 from adlab.sharing import rows, saved
+from adlab.sharing.new_rows import NewRows
 from adlab.sharing.report import report
 
 __all__ = ["Dataset", "Experiment", "Result", "benchmark", "report"]
@@ -135,9 +136,9 @@ def scored_rows(result: Result, new_data: Data | None = None) -> pd.DataFrame:
     """Each row in its order, with `anomaly_score`, `flagged` and `reason`. Notes are in `attrs["notes"]`."""
     if new_data is None:
         return rows.scored_rows(result)
-    table, notes = rows.apply(result, partial(read_table, new_data))
-    table.attrs["notes"] = notes
-    return table
+    new = NewRows(result, partial(read_table, new_data))
+    new.table.attrs |= {"notes": new.notes, "summary": new.summary(), "sentences": new.sentences}
+    return new.table
 
 
 def save_rows(table: pd.DataFrame, path: str | Path) -> None:

@@ -85,8 +85,9 @@ def run(
         *(f"Note: {note}" for note in result.all_notes()),
     ]
     if apply and rows is not None:
-        summary["applied"] = {"rows": len(rows), "flagged": int(rows["flagged"].sum()), "notes": rows.attrs["notes"]}
-        lines += [f"{apply.name}: {rows['flagged'].sum():,} of {len(rows):,} rows are flagged.", *rows.attrs["notes"]]
+        summary["applied"] = rows.attrs["summary"]
+        answer, *details = rows.attrs["sentences"]
+        lines += [f"{apply.name}: {answer}", *details]
     if out and rows is not None:
         api.save_rows(rows, out)
     for path, write in ((save, saved.dumps), (script, script_of), (report, lambda _: api.report(result))):

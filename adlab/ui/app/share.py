@@ -9,10 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
-from adlab.experiment.cache import remember
 from adlab.experiment.queue import WorkQueue, queue_for
 from adlab.experiment.result import Result
-from adlab.reading.table import read
 from adlab.sharing import rows, saved
 from adlab.sharing.report import report
 from adlab.sharing.script import script
@@ -64,17 +62,6 @@ def _results(result: Result) -> None:
     with st.container(horizontal=True):
         widgets.download("Live report", lambda: report(result), "report.html", queue)
         _row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
-    widgets.uploader("Score a new file at this threshold", partial(st.session_state.__setitem__, "new-file"), "new")
-    if upload := st.session_state.get("new-file"):
-        table, notes = remember(_scored, result, upload, title="Scoring the new file", queue=queue)
-        say.text(f"{upload.name}: {table['flagged'].sum():,} of {len(table):,} rows are flagged.")
-        say.aside(*notes)
-        with st.container(horizontal=True):
-            _row_downloads(lambda: table, len(table), "new rows", queue)
-
-
-def _scored(result: Result, upload: Upload) -> tuple[pd.DataFrame, list[str]]:
-    return rows.apply(result, partial(read, upload.raw, upload.name))
 
 
 def _row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue) -> None:

@@ -132,6 +132,5 @@ def remove_file(digest: str) -> None:
 def remove_everything() -> None:
     workspace().remove_all()
     discard_draft()
-    st.session_state.pop("new-file", None)
     url.show(url.view().with_experiment(url.opening_experiment()))
     tell("Your files, marks, answers and settings have been removed from the server.")

@@ -1,0 +1,98 @@
+"""Reads a new file the way the training file was read, as far as that fits."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+
+from adlab.core.errors import AdlabError
+from adlab.core.wording import listing
+from adlab.preprocessing import Preparation
+from adlab.reading.choices import Reading, Role
+from adlab.reading.labels import MAX_CLASSES, canonical
+from adlab.reading.table import Table, find_column
+
+Read = Callable[[Reading], Table]
+_LAYOUT = {"sheet": "sheet", "header": "header row", "decimal": "decimal mark"}
+
+
+@dataclass(frozen=True)
+class Matched:
+    """`features` has the names and the order of the training columns."""
+
+    table: Table
+    features: pd.DataFrame
+    note: str
+
+
+def matched(preparation: Preparation, training: Reading, read: Read, choices: Mapping[str, Any]) -> Matched:
+    """Keeps as much of the training file's layout as gives the training columns. The user's `choices` always hold."""
+    open_names = [name for name in _LAYOUT if name not in choices and getattr(training, name) is not None]
+    refusals = []
+    for size in range(len(open_names), -1, -1):
+        for names in combinations(open_names, size):
+            carried = {name: getattr(training, name) for name in names}
+            reading = Reading.parse({"missing_codes": training.missing_codes, **carried, **choices})
+            try:
+                table, features = _read_as(preparation, training, read, reading)
+            except AdlabError as error:
+                refusals.append(error)
+                continue
+            kept = listing(f"{_LAYOUT[name]} “{value}”" for name, value in carried.items() if name in _telling(table))
+            return Matched(table, features, f"As in the training file, it is read with {kept}." if kept else "")
+    raise refusals[-1]
+
+
+def _telling(table: Table) -> list[str]:
+    """The parts of the layout that are worth a note, because they are not the ordinary ones."""
+    is_special = {
+        "sheet": len(table.sheets) > 1,
+        "header": table.used.get("header", 1) > 1,
+        "decimal": table.reading.decimal == ",",
+    }
+    return [name for name, special in is_special.items() if special]
+
+
+def _read_as(preparation: Preparation, training: Reading, read: Read, reading: Reading) -> tuple[Table, pd.DataFrame]:
+    first = read(reading.but(anomalies=None))
+    names = list(first.roles)
+    found = {column: find_column(column, names) or "" for column in preparation.columns}
+    if missing := [column for column, name in found.items() if not name]:
+        raise AdlabError(f"The new file lacks {listing(missing, 20)}. It has: {listing(names, 20)}.")
+    roles: dict[str, Role] = {
+        name: "ignored" if role in ("feature", "label") else role for name, role in first.roles.items()
+    }
+    roles |= {name: role for old, role in training.roles.items() if (name := find_column(old, names))}
+    roles = {name: "ignored" if role == "label" else role for name, role in roles.items()}
+    roles |= dict.fromkeys(found.values(), "feature")
+    label, anomalies = _label(first, training, reading)
+    if label and label not in found.values():
+        roles[label] = "label"
+    else:
+        anomalies = None
+    categories = tuple(found[column] for column in preparation.categories)
+    table = read(reading.but(roles=roles, categories=categories, anomalies=anomalies))
+    features = pd.DataFrame({column: table.values[name] for column, name in found.items()}, copy=False)
+    for column in features.select_dtypes("str").columns.difference(list(preparation.categories)):
+        if features[column].notna().any():
+            example = features[column].mode()[0]
+            raise AdlabError(f"{column} held numbers in training, but holds text such as “{example}”.")
+    return table, features
+
+
+def _label(first: Table, training: Reading, chosen: Reading) -> tuple[str | None, tuple[str, ...] | None]:
+    """The label column and its anomalies: the user's choice, or else the training file's, or else the guess."""
+    old = next((find_column(name, first.roles) for name, role in training.roles.items() if role == "label"), None)
+    if chosen.roles or not old:
+        is_ignored = not chosen.roles and training.roles.get(first.label or "", "label") != "label"
+        label = None if is_ignored else first.label
+    else:
+        label = old if first.values[old].nunique() <= MAX_CLASSES else None
+    if chosen.anomalies is not None or not training.anomalies or label is None or label != old:
+        return label, chosen.anomalies
+    present = set(map(canonical, first.shown[label].dropna().unique()))
+    known = tuple(value for value in map(canonical, training.anomalies) if value in present)
+    # Several values and none known: the labels are worded differently now, so they are guessed afresh.
+    return label, known if known or len(present) < 2 else None

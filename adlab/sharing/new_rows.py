@@ -1,0 +1,191 @@
+"""A new table under the fitted steps and the frozen threshold: its verdicts, and how it differs from training."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from adlab.core.arrays import ANOMALY, UNKNOWN, Floats
+from adlab.core.frozen import Frozen
+from adlab.core.wording import count, decimal, listing, quantity
+from adlab.datasets import Dataset
+from adlab.evaluation.metrics import Counts
+from adlab.experiment.result import Result
+from adlab.reading import labels
+from adlab.reading.choices import Reading
+from adlab.sharing import rows, shifts
+from adlab.sharing.matching import Read, matched
+
+MOST_NAMED = 5  # columns in one sentence
+
+
+class Figures(Frozen):
+    """What the old data says to expect. `part` names the rows on which precision and recall were measured."""
+
+    part: str = Field(max_length=20)
+    precision: float | None = Field(ge=0, le=1)
+    recall: float | None = Field(ge=0, le=1)
+    flag_rate: float = Field(ge=0, le=1)
+    held_back: float = Field(default=0, ge=0, le=1, description="The share of anomalies kept out of training.")
+    label: str | None = Field(default=None, description="The column that the labels came from.")
+    anomalies: tuple[str, ...] = Field(default=(), description="Its values that marked an anomaly.")
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        split, classes = result.fit.split, result.data.labels
+        parts = {"test": split.test, "validation": split.validation, "training": split.train}
+        part = next((name for name, its in parts.items() if np.any(classes[its] != UNKNOWN)), "training")
+        counts = Counts.of(result.flagged[parts[part]], classes[parts[part]])
+        label, anomalies = _label_of(result.data)
+        return cls(
+            part=part,
+            precision=counts.precision,
+            recall=counts.recall,
+            flag_rate=_flag_rate(result),
+            held_back=max(0, np.mean(classes == ANOMALY) - np.mean(classes[split.train] == ANOMALY)),
+            label=label,
+            anomalies=anomalies,
+        )
+
+
+def _flag_rate(result: Result) -> float:
+    """Each class's rate among the held-out rows, weighted by its share of all rows.
+
+    A split that trains on normal rows alone leaves too many anomalies in the held-out rows for a plain mean.
+    """
+    classes, expected = result.data.labels, 0.0
+    is_held_out = np.ones(len(classes), bool)
+    is_held_out[result.fit.split.train] = False
+    for label in np.unique(classes):
+        members = classes == label
+        judged = members & is_held_out if np.any(members & is_held_out) else members
+        expected += members.sum() * result.flagged[judged].mean()
+    return float(expected / len(classes))
+
+
+def _label_of(data: Dataset) -> tuple[str | None, tuple[str, ...]]:
+    """The column that gives the dataset's labels, and its values that mark an anomaly."""
+    for name, cells in reversed(list(data.table.items())) if data.labelled else ():
+        if name not in data.features and cells.nunique() <= 2 * labels.MAX_CLASSES:
+            classes = labels.classes_of(cells)
+            anomalies = tuple(classes[data.labels == ANOMALY].dropna().unique())
+            if np.array_equal(labels.as_labels(classes, anomalies), data.labels):
+                return str(name), anomalies
+    return None, ()
+
+
+def _training_reading(result: Result, figures: Figures) -> Reading:
+    reading = result.data.source.reading if result.data.source else Reading()
+    if figures.label is None:
+        return reading
+    return reading.but(roles=reading.roles | {figures.label: "label"}, anomalies=figures.anomalies)
+
+
+def _range(column: shifts.Comparison) -> str:
+    least, most = (quantity(end, 4) for end in column.training_range)
+    return f"always {least}" if least == most else f"{least} to {most}"
+
+
+class NewRows:
+    """`table` holds the scored rows, and `read` the file as it was read. `choices` are fields of `Reading`."""
+
+    def __init__(self, result: Result, read: Read, figures: Figures | None = None, **choices: Any) -> None:
+        preparation = result.fit.preparation
+        self.figures = figures or Figures.of(result)
+        found = matched(preparation, _training_reading(result, self.figures), read, choices)
+        self.read, self._features = found.table, found.features
+        coded = preparation.code(found.features)
+        self.scores: Floats = result.fit.score(coded)
+        self.columns = shifts.compare(preparation, coded, self.figures.held_back)
+        self.shifted = [column for column in self.columns if column.is_shifted]
+        self.unfamiliar = sorted((each for each in self.columns if each.unfamiliar.any()), key=lambda c: -c.excess)
+        verdicts = rows.verdicts(result, coded, self.scores)
+        self.verdicts = verdicts.assign(reason=(verdicts["reason"] + self._unfamiliar_reasons()).str.strip())
+        self.table = rows.beside(self.read.shown, self.verdicts)
+        self.flagged = int(verdicts["flagged"].sum())
+        self.expected = self.figures.flag_rate * len(coded)
+        self.counts = Counts.of(verdicts["flagged"].to_numpy(), self.read.labels)
+        reading_notes = [found.note, *self.read.warnings, *self.read.code_warnings.values()]
+        self.reading_notes = list(filter(None, reading_notes))
+        self.preparation_notes = preparation.notes(coded)
+
+    @property
+    def answer(self) -> str:
+        expected = round(self.expected)
+        flagged = f"{self.flagged:,} of {count(len(self.table), 'row')} {'is' if self.flagged == 1 else 'are'} flagged"
+        if not expected:
+            return f"{flagged}; {'fewer than one was' if self.expected else 'none was'} expected."
+        return f"{flagged}; about {expected:,} {'was' if expected == 1 else 'were'} expected."
+
+    @property
+    def shifts_in_words(self) -> list[str]:
+        sentences = [f"{column.name} has shifted: {column.change}." for column in self.shifted[:MOST_NAMED]]
+        if others := [column.name for column in self.shifted[MOST_NAMED:]]:
+            sentences.append(f"{listing(others, 20)} {'has' if len(others) == 1 else 'have'} shifted too.")
+        return sentences
+
+    @property
+    def unfamiliar_in_words(self) -> list[str]:
+        sentences = []
+        for column in self.unfamiliar[:MOST_NAMED]:
+            where = count(int(column.unfamiliar.sum()), "row")
+            if column.categories is None:
+                reach = f"({_range(column)}) in {where}, as far as {quantity(column.farthest, 4)}"
+                sentences.append(f"{column.name} is outside the training range {reach}.")
+            else:
+                unseen = self._features[column.name][column.unfamiliar].value_counts().index
+                named = listing(f"“{category}”" for category in unseen)
+                sentences.append(f"{column.name} has an unseen category in {where}: {named}.")
+        if others := [column.name for column in self.unfamiliar[MOST_NAMED:]]:
+            sentences.append(f"There are also unseen categories or values out of range in {listing(others, 20)}.")
+        return sentences
+
+    @property
+    def labels_in_words(self) -> str:
+        if not self.counts.rows:
+            return ""
+        new, old = self.counts, self.figures
+        sentence = (
+            f"On {count(new.rows, 'labelled new row')}, precision is {decimal(new.precision)} and recall is "
+            f"{decimal(new.recall)}: {new.tp:,} caught, {new.fn:,} missed and {count(new.fp, 'false alarm')}."
+        )
+        if old.precision is None and old.recall is None:
+            return sentence
+        return f"{sentence} On the old {old.part} rows they were {decimal(old.precision)} and {decimal(old.recall)}."
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.shifts_in_words, *self.unfamiliar_in_words, *self.reading_notes, *self.preparation_notes]
+
+    @property
+    def sentences(self) -> list[str]:
+        steady = "" if self.shifted else "No column shows a clear shift."
+        return list(filter(None, [self.answer, self.labels_in_words, steady, *self.notes]))
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "rows": len(self.table),
+            "flagged": self.flagged,
+            "expected_flagged": self.expected,
+            "shifted": [column.name for column in self.shifted],
+            "outside_training": {column.name: int(column.unfamiliar.sum()) for column in self.unfamiliar},
+            "precision": self.counts.precision,
+            "recall": self.counts.recall,
+            "before": self.figures.model_dump(include={"part", "precision", "recall", "flag_rate"}),
+            "notes": self.notes,
+        }
+
+    def _unfamiliar_reasons(self) -> pd.Series:
+        """For every row, flagged or not: many detectors pass a value that is far beyond all that they have seen."""
+        reasons, named = np.full(len(self.scores), "", object), np.zeros(len(self.scores), int)
+        for column in self.unfamiliar:
+            named += column.unfamiliar
+            chosen = column.unfamiliar & (named <= MOST_NAMED)
+            if column.categories is None:
+                reasons[chosen] += f" {column.name} is outside the training range ({_range(column)})."
+            else:
+                cells = self._features[column.name][chosen].to_numpy(object)
+                reasons[chosen] += f" {column.name} is “" + cells + "”, an unseen category."
+        reasons[named > MOST_NAMED] += " More columns are outside the training range."
+        return pd.Series(reasons, dtype="str")
