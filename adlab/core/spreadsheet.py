@@ -2,8 +2,11 @@
 
 import pandas as pd
 
+from adlab.core.saved_cells import as_saved
+
 _FORMULA = r"\s*[=+\-@]|[\t\r]"
-_NUMBER = r"[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)?"
+# Such as -3.5, -1,350.98, -$20, -5% or a lone dash: none of them can call a function or name a cell.
+_NUMBER = r" *(?:-|[+-][$€£]?[0-9.,]*[0-9]\.?(?:[eE][+-]?[0-9]+)?(?: ?[%$€£])?) *"
 
 
 def _as_text(cells: pd.Series) -> pd.Series:
@@ -20,4 +23,5 @@ def guarded(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    return guarded(table).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+    """Excel needs the byte order mark to read UTF-8. With this line ending, a cell with either character is quoted."""
+    return guarded(as_saved(table)).to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")

@@ -20,6 +20,15 @@ def check_expansion(size: int) -> None:
         raise AdlabError(f"The file unpacks to more than the limit of {MAX_EXPANDED_BYTES // MB} MB. Use a sample.")
 
 
+def check_text(size: int) -> None:
+    """For files that save repeated text only once. They may hold as much text as the largest CSV file."""
+    if size > MAX_BYTES:
+        raise AdlabError(
+            f"The text in the cells unpacks to more than the limit of {MAX_BYTES // MB} MB. "
+            "Remove the columns of long text, or use a sample."
+        )
+
+
 def check_shape(rows: int, columns: int) -> None:
     sizes = ((rows, MAX_ROWS, "rows"), (columns, MAX_COLUMNS, "columns"), (rows * columns, MAX_CELLS, "cells"))
     for size, limit, noun in sizes:

@@ -1,0 +1,38 @@
+"""A table of values carries its file's own cells along, so that an export can give those back."""
+
+from typing import Self
+
+import pandas as pd
+
+_KEY = "saved_cells"
+
+
+class _SavedCells(str):
+    """It is a string because pandas compares `attrs`, and writes them as JSON in `to_parquet`."""
+
+    values: pd.DataFrame
+    cells: pd.DataFrame
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # pandas copies `attrs` in every operation
+
+
+def attach_saved(table: pd.DataFrame, cells: pd.DataFrame) -> None:
+    """`cells` has the same rows as `table`, and some of its columns."""
+    saved = _SavedCells("adlab.save_rows writes the cells as the file had them")
+    saved.values, saved.cells = table.copy(deep=False), cells
+    table.attrs[_KEY] = saved
+
+
+def as_saved(table: pd.DataFrame) -> pd.DataFrame:
+    """Puts the file's cells back. Rows may have been sorted or filtered; a column that was changed stays changed."""
+    saved = table.attrs.get(_KEY)
+    if not isinstance(saved, _SavedCells) or not table.index.isin(saved.cells.index).all():
+        return table
+    values, cells = saved.values.loc[table.index], saved.cells.loc[table.index]
+    restored = table.copy(deep=False)
+    for position, (name, column) in enumerate(table.items()):
+        if name in cells and column.equals(values[name]):
+            restored.isetitem(position, cells[name])
+    restored.attrs = {}
+    return restored
