@@ -63,5 +63,3 @@ def read_mat(raw: bytes, reading: Reading) -> Sheet:
     plain = {name: shape for name, shape, kind in listed if kind not in ("cell", "struct", "sparse", "object")}
     limits.check_expansion(8 * sum(map(math.prod, plain.values())))
     return _from_arrays(loadmat(io.BytesIO(raw), variable_names=list(plain)))
-
-

@@ -40,7 +40,9 @@ def read_arff(raw: bytes, reading: Reading) -> Sheet:
 def _column(cells: list[object]) -> pd.Series:
     kinds = set(map(type, cells)) - {type(None)}
     if kinds & {list, dict}:
-        return pd.Series([None if cell is None else json.dumps(cell, ensure_ascii=False) for cell in cells], dtype="str")
+        return pd.Series(
+            [None if cell is None else json.dumps(cell, ensure_ascii=False) for cell in cells], dtype="str"
+        )
     if kinds == {int}:
         return pd.Series(cells, dtype=object).convert_dtypes()  # by way of floats, long numbers would lose digits
     return pd.Series(cells)

@@ -3,6 +3,8 @@ from typing import Any
 
 import pandas as pd
 
+from adlab.reading.choices import Role
+
 
 @dataclass
 class Sheet:
@@ -13,6 +15,8 @@ class Sheet:
     used: dict[str, Any] = field(default_factory=dict)  # the reading choices in force, guessed or given
     sheets: tuple[str, ...] = ()
     label: str | None = None
+    roles: dict[int, tuple[Role, str]] = field(default_factory=dict)  # what the file says of a column, by position
+    categories: list[int] = field(default_factory=list)  # the positions of columns that it declares as categories
     training: pd.DataFrame | None = None  # unlabelled rows that the file sets aside for training
     typed: pd.DataFrame | None = None  # the same cells in the types that the file gave them
     ends_mid_line: bool = False
