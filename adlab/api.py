@@ -10,7 +10,6 @@ import pandas as pd
 
 from adlab.benchmarking.runner import benchmark
 from adlab.core.errors import AdlabError
-from adlab.core.spreadsheet import guarded
 from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.own import file_bytes, from_table, read_path
 from adlab.detectors.foreign import foreign_entry
@@ -24,8 +23,9 @@ from adlab.reading.table import Table, read_frame
 from adlab.sharing import rows, saved
 from adlab.sharing.new_rows import NewRows
 from adlab.sharing.report import report
+from adlab.sharing.writing import save_rows
 
-__all__ = ["Dataset", "Experiment", "Result", "benchmark", "report"]
+__all__ = ["Dataset", "Experiment", "Result", "benchmark", "report", "save_rows"]
 
 Data: TypeAlias = str | Path | pd.DataFrame | np.ndarray
 Values = str | float | Sequence[str | float]
@@ -102,7 +102,7 @@ def run(
         experiment = saved.loads(file_bytes(Path(experiment)))
     if experiment and preset:
         raise AdlabError("Give a preset or an experiment, not both.")
-    dataset = _dataset(data, experiment, reading)
+    dataset = dataset_for(data, experiment, reading)
     if experiment is None:
         preset = (preset or default_preset(dataset.key)).strip().lower()
         experiment = from_preset(preset, dataset, dataset.key or None, key or "gaussian")
@@ -116,7 +116,7 @@ def run(
     return result
 
 
-def _dataset(data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any]) -> Dataset:
+def dataset_for(data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any]) -> Dataset:
     file, named = (experiment.file, experiment.dataset) if experiment else (None, None)
     if named and (data is None or (isinstance(data, str) and data == named.key)):
         data = str(named)
@@ -139,14 +139,6 @@ def scored_rows(result: Result, new_data: Data | None = None) -> pd.DataFrame:
     new = NewRows(result, partial(read_table, new_data))
     new.table.attrs |= {"notes": new.notes, "summary": new.summary(), "sentences": new.sentences}
     return new.table
-
-
-def save_rows(table: pd.DataFrame, path: str | Path) -> None:
-    """As Excel if the name ends in .xlsx, otherwise as CSV. No cell can run as a formula."""
-    if Path(path).suffix.lower() == ".xlsx":
-        Path(path).write_bytes(rows.excel_bytes(table))
-    else:
-        guarded(table).to_csv(path, index=False, lineterminator="\n")
 
 
 def explain(result: Result, row: int) -> str:

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from adlab.cli.terminal import progress_bar
 from adlab.core.errors import AdlabError
+from adlab.core.files import write_file
 
 
 def _text(about: str, metavar: str) -> Any:
@@ -56,7 +57,7 @@ def run(
     experiment: Annotated[Path | None, _file("Start from this saved experiment.")] = None,
     save: Annotated[Path | None, _file("Save the experiment as JSON.")] = None,
     apply: Annotated[Path | None, _file("Score this new file with the fitted steps and threshold.")] = None,
-    out: Annotated[Path | None, _file("Write the scored rows, as .csv or .xlsx.")] = None,
+    out: Annotated[Path | None, _file("Write the scored rows, as .csv, .xlsx or .parquet.")] = None,
     report: Annotated[Path | None, _file("Write an HTML report with a live threshold.")] = None,
     script: Annotated[Path | None, _file("Write a Python script that reproduces the result.")] = None,
     link: Annotated[bool, Option("--link", help="Print a link that opens the experiment in the dashboard.")] = False,
@@ -66,16 +67,22 @@ def run(
     from urllib.parse import urlencode
 
     from adlab import api
+    from adlab.datasets.own import file_bytes
     from adlab.sharing import saved
     from adlab.sharing.link import to_query
     from adlab.sharing.script import script as script_of
+    from adlab.sharing.writing import check_fits
 
-    _check_outputs([out, save, report, script], inputs=[Path(data) if data else None, apply])
+    _check_outputs([out, save, report, script], inputs=[Path(data) if data else None, apply, experiment])
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
     with progress_bar("Running"):
-        result = api.run(data, seed=seed, experiment=experiment, **recipe, **reading)
+        start = saved.loads(file_bytes(experiment)) if experiment else None
+        dataset = api.dataset_for(data, start, reading)
+        if not apply:
+            check_fits(out, len(dataset))
+        result = api.run(dataset, seed=seed, experiment=start, **recipe)
         summary, rows = result.summary(), api.scored_rows(result, apply) if out or apply else None
     lines = [
         f"{result.data.title}: {result.data.size}.",
@@ -92,17 +99,22 @@ def run(
         api.save_rows(rows, out)
     for path, write in ((save, saved.dumps), (script, script_of), (report, lambda _: api.report(result))):
         if path:
-            path.write_text(write(result.experiment), "utf-8")
+            write_file(path, write(result.experiment))
     if link:
         summary["link"] = f"http://localhost:8501/?{urlencode(to_query(result.experiment))}"
         lines.append(summary["link"])
     print(json.dumps(summary, indent=2, allow_nan=False) if as_json else "\n".join(lines))
 
 
+def _same_file(one: Path, other: Path) -> bool:
+    """Also through a symbolic link or a hard link."""
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+
+
 def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
     taken = [path.resolve() for path in inputs if path]
     for path in filter(None, outputs):
-        if path.resolve() in taken:
+        if any(_same_file(path, other) for other in taken):
             raise AdlabError(f"Writing {path} would overwrite another file of this run. Choose another name.")
         if not path.parent.is_dir():
             raise AdlabError(f"Cannot write {path}: there is no folder {path.parent}.")

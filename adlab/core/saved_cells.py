@@ -12,15 +12,17 @@ class _SavedCells(str):
 
     values: pd.DataFrame
     cells: pd.DataFrame
+    headers: dict[str, str]
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # pandas copies `attrs` in every operation
 
 
-def attach_saved(table: pd.DataFrame, cells: pd.DataFrame) -> None:
-    """`cells` has the same rows as `table`, and some of its columns."""
+def attach_saved(table: pd.DataFrame, cells: pd.DataFrame, headers: dict[str, str]) -> None:
+    """`cells` has the same rows as `table`, and some of its columns. `headers` has their names as saved."""
     saved = _SavedCells("adlab.save_rows writes the cells as the file had them")
     saved.values, saved.cells = table.copy(deep=False), cells
+    saved.headers = headers
     table.attrs[_KEY] = saved
 
 
@@ -35,4 +37,4 @@ def as_saved(table: pd.DataFrame) -> pd.DataFrame:
         if name in cells and column.equals(values[name]):
             restored.isetitem(position, cells[name])
     restored.attrs = {}
-    return restored
+    return restored.rename(columns=saved.headers)

@@ -51,6 +51,8 @@ class Table:
             raise AdlabError("The file holds no rows.")
         frame = pd.DataFrame({name: text_or_numbers(column) for name, column in frame.items()}, copy=False)
         categories = {self._column(name, frame.columns) for name in self.reading.categories}
+        categories |= set(frame.columns[sheet.categories])
+        self._declared_roles = {frame.columns[position]: role for position, role in sheet.roles.items()}
         self.values, self.shown = parse(frame, categories, self.reading, sheet)
         self._assign_roles(frame, sheet.label)
         self._read_labels(frame)
@@ -109,6 +111,7 @@ class Table:
         if list(chosen.values()).count("label") > 1:
             raise AdlabError("Only one column can be the label.")
         guesses = {name: guess_role(name, self.values[name], name == frame.columns[0]) for name in frame}
+        guesses |= self._declared_roles
         if "label" not in chosen.values():
             open_to_it = {
                 name: frame[name] for name in frame if guesses[name][0] == "feature" or frame[name].isna().all()

@@ -102,7 +102,7 @@ class NewRows:
         self.unfamiliar = sorted((each for each in self.columns if each.unfamiliar.any()), key=lambda c: -c.excess)
         verdicts = rows.verdicts(result, coded, self.scores)
         self.verdicts = verdicts.assign(reason=(verdicts["reason"] + self._unfamiliar_reasons()).str.strip())
-        self.table = rows.beside(self.read.shown, self.verdicts)
+        self.table = rows.beside(self.read.shown, self.verdicts, self.read.saved)
         self.flagged = int(verdicts["flagged"].sum())
         self.expected = self.figures.flag_rate * len(coded)
         self.counts = Counts.of(verdicts["flagged"].to_numpy(), self.read.labels)

@@ -1,24 +1,20 @@
 """Every row with its score, flag and reason: of the data itself, or of a new table."""
 
-import io
-
 import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import Floats
-from adlab.core.errors import AdlabError
+from adlab.core.saved_cells import attach_saved
 from adlab.core.scale import flagged
 from adlab.experiment.result import Result
 from adlab.explanation.reasons import Explainer
-
-EXCEL_ROWS = 1_048_575
 
 
 def scored_rows(result: Result) -> pd.DataFrame:
     added = verdicts(result, result.fit.prepared.coded, result.scores)
     if marks := result.experiment.marks:
         added["review"] = pd.Series(marks, dtype="str").reindex(added.index)
-    return beside(result.data.table, added)
+    return beside(result.data.table, added, result.data.saved)
 
 
 def verdicts(result: Result, coded: Floats, scores: Floats) -> pd.DataFrame:
@@ -30,20 +26,16 @@ def verdicts(result: Result, coded: Floats, scores: Floats) -> pd.DataFrame:
     return pd.DataFrame({"anomaly_score": scores, "flagged": flags, "reason": reasons})
 
 
-def beside(own: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+def beside(own: pd.DataFrame, added: pd.DataFrame, saved: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The user's columns, then ours. `saved` is `own` as its file had it, which is what an export writes."""
+
     def free(name: str) -> str:
         return name if name not in own and name not in added else free(f"{name} (original)")
 
-    return pd.concat([own.rename(columns={name: free(name) for name in added}), added], axis=1)
-
-
-def excel_bytes(table: pd.DataFrame) -> bytes:
-    if len(table) > EXCEL_ROWS:
-        raise AdlabError(f"A sheet holds {EXCEL_ROWS:,} rows, and there are {len(table):,}. Save as CSV.")
-    buffer, as_text = io.BytesIO(), {"strings_to_formulas": False, "strings_to_urls": False}
-    # The library takes {=...} for an array formula whatever its options say.
-    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": as_text}) as writer:
-        sheet = writer.book.add_worksheet("Scored rows")
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
-        table.to_excel(writer, sheet_name=sheet.name, index=False, freeze_panes=(1, 0))
-    return buffer.getvalue()
+    own = own.rename(columns={name: free(name) for name in added})
+    table = pd.concat([own, added], axis=1)
+    if saved is not None:
+        headers = ["" if pd.isna(header) else str(header) for header in saved.columns]
+        kept = {name: header for name, header in zip(own, headers, strict=True) if header not in added}
+        attach_saved(table, saved.set_axis(own.columns, axis=1).set_axis(own.index), kept)
+    return table

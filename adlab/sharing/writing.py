@@ -41,7 +41,8 @@ def _check_excel_rows(rows: int) -> None:
 
 def parquet_bytes(table: pd.DataFrame) -> bytes:
     saved = as_saved(table)
-    columns = {str(name): _parquet_column(saved[name], table[name]) for name in table}
+    names = saved.columns if saved.columns.is_unique else table.columns  # Parquet needs a different name for each
+    columns = {str(name): _parquet_column(saved.iloc[:, at], table.iloc[:, at]) for at, name in enumerate(names)}
     return pd.DataFrame(columns, copy=False).to_parquet(index=False)
 
 

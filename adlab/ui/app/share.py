@@ -14,6 +14,7 @@ from adlab.experiment.result import Result
 from adlab.sharing import rows, saved
 from adlab.sharing.report import report
 from adlab.sharing.script import script
+from adlab.sharing.writing import EXCEL_ROWS, excel_bytes
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation
 from adlab.ui.state import choosing, url
@@ -67,5 +68,5 @@ def _results(result: Result) -> None:
 def _row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue) -> None:
     name = f"scored-{noun.replace(' ', '-')}"
     widgets.download(f"{noun.capitalize()}, CSV", lambda: csv_bytes(make()), f"{name}.csv", queue)
-    if size <= rows.EXCEL_ROWS:
-        widgets.download(f"{noun.capitalize()}, Excel", lambda: rows.excel_bytes(make()), f"{name}.xlsx", queue)
+    if size <= EXCEL_ROWS:
+        widgets.download(f"{noun.capitalize()}, Excel", lambda: excel_bytes(make()), f"{name}.xlsx", queue)
