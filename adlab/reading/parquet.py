@@ -33,9 +33,8 @@ def _read_within_limits(raw: bytes) -> pa.Table:
     groups = [facts.row_group(group) for group in range(facts.num_row_groups)]
     limits.check_expansion(sum(group.total_byte_size for group in groups))
     chunks = [group.column(column) for group in groups for column in range(facts.num_columns)]
-    limits.check_expansion(
-        8 * sum(chunk.num_values - facts.num_rows for chunk in chunks if "." in chunk.path_in_schema)
-    )
+    in_lists = sum(chunk.num_values for chunk in chunks) - facts.num_rows * facts.num_columns
+    limits.check_expansion(32 * in_lists)  # each becomes a Python object
     limits.check_text(facts.num_rows * sum(max(column.length, 0) for column in facts.schema))
     # Repeated text stays in its dictionary until it is measured. Delta-encoded text cannot be read that way.
     delta = {chunk.path_in_schema for chunk in chunks if any(name.startswith("DELTA") for name in chunk.encodings)}

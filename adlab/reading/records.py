@@ -40,11 +40,10 @@ def read_arff(raw: bytes, reading: Reading) -> Sheet:
 def _column(cells: list[object]) -> pd.Series:
     kinds = set(map(type, cells)) - {type(None)}
     if kinds & {list, dict}:
-        return pd.Series(
-            [None if cell is None else json.dumps(cell, ensure_ascii=False) for cell in cells], dtype="str"
-        )
-    if kinds == {int}:
-        return pd.Series(cells, dtype=object).convert_dtypes()  # by way of floats, long numbers would lose digits
+        texts = [None if cell is None else json.dumps(cell, ensure_ascii=False) for cell in cells]
+        return pd.Series(texts, dtype="str")
+    if kinds == {int} and all(abs(cell) < 2**63 for cell in cells if isinstance(cell, int)):
+        return pd.Series(cells, dtype="Int64")  # as floats, long numbers would lose digits
     return pd.Series(cells)
 
 

@@ -49,7 +49,8 @@ def test_a_zip_of_two_tables_names_them():
 def test_arff_is_read_as_its_header_declares():
     text = (
         "@relation r\n@attribute\t'Größe' numeric\n@attribute gear {1,2,3}\n@attribute name string\n"
-        "@attribute day date 'yyyy-MM-dd'\n@data\n1.5,2,'Zoë, B',2024-01-02\n{1 3, 2 x, 3 2024-01-03}\n?,1,y,2024-01-04\n"
+        "@attribute day date 'yyyy-MM-dd'\n@data\n"
+        "1.5,2,'Zoë, B',2024-01-02\n{1 3, 2 x, 3 2024-01-03}\n?,1,y,2024-01-04\n"
     )
     table = read(text.encode(), "a.arff", Reading())
     assert table.values["Größe"].tolist() == pytest.approx([1.5, 0, float("nan")], nan_ok=True)

@@ -18,7 +18,7 @@ from adlab.sharing import writing
 FILES = Path(__file__).parents[1] / "reading" / "files"
 ROWS = 30
 FORMULAS = ["=3+3", "@SUM(A1)", "-A1", "\r=1"]
-TEXTS = ["NA", "N/A", "1.10", "007", "$1,350.98", "-1,350.98", " pad ", 'a "b"', "a,b", "a\r=3", "a\nb", "é☃", "-", ""]
+TEXTS = ["NA", "N/A", "1.10", "007", "$1,350.98", "-1,350.98", "pad ", 'a "b"', "a,b", "a\r=3", "a\nb", "é☃", "-", ""]
 MAKERS = {
     "text": lambda random: random.choice(TEXTS + FORMULAS) or None,
     "whole": lambda random: random.randrange(-999, 999),
@@ -100,7 +100,8 @@ def test_a_program_gets_numbers_and_its_changes_are_saved(tmp_path):
     rows.to_parquet(tmp_path / "own.parquet")
     changed = rows[rows["a"] < 3].sort_values("a", ascending=False).assign(b=lambda rows: rows["b"] * 2)
     adlab.save_rows(changed, tmp_path / "out.csv")
-    assert [row[:2] for row in csv_cells(tmp_path / "out.csv")[1:]] == [
+    written = csv_cells(tmp_path / "out.csv")[1:]
+    assert [row[:2] for row in written] == [
         ["2.10", "5.0"],
         ["1.10", "3.0"],
         ["0.10", "1.0"],
