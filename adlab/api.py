@@ -18,7 +18,7 @@ from adlab.experiment.presets import default_preset, from_preset, with_detector
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.reasons import Explainer
-from adlab.reading.choices import Reading
+from adlab.reading.choices import Guesses, Reading
 from adlab.reading.table import Table, read_frame
 from adlab.sharing import rows, saved
 from adlab.sharing.new_rows import NewRows
@@ -31,15 +31,17 @@ Data: TypeAlias = str | Path | pd.DataFrame | np.ndarray
 Values = str | float | Sequence[str | float]
 
 
-def read_table(data: Data, reading: Reading) -> Table:
+def read_table(data: Data, reading: Reading, guesses: Guesses | None = None) -> Table:
     if isinstance(data, str | Path):
         if not Path(data).suffix and not Path(data).exists():
             keys = ", ".join(entry.key for entry in DATASETS if entry.available)
             raise AdlabError(f"There is no file or dataset “{data}”. The datasets are: {keys}.")
-        return read_path(Path(data), reading)
+        return read_path(Path(data), reading, guesses)
     frame = pd.DataFrame(data)
     return read_frame(
-        frame.rename(columns=lambda n: f"Column {n + 1}") if isinstance(data, np.ndarray) else frame, reading
+        frame.rename(columns=lambda n: f"Column {n + 1}") if isinstance(data, np.ndarray) else frame,
+        reading,
+        guesses=guesses,
     )
 
 
@@ -58,14 +60,15 @@ def load(data: Data, *, label: str | None = None, anomaly: Values | None = None,
     label: The column that holds the labels.
     anomaly: The label value, or values, that mark an anomaly.
     reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `roles`, `categories` and
-        `missing_codes`, as docs/formats.md describes them.
+        `missing_codes`, as docs/formats.md describes them. `guesses` repeats the guesses of a saved experiment.
     """
+    guesses = Guesses.parse(reading.pop("guesses", {}))
     choices = reading_of(label, anomaly, **reading)
     if isinstance(data, str) and key_and_params(data)[0] in DATASETS:
         if choices != Reading():
             raise AdlabError(f"“{data}” is a bundled dataset, so its label and format are already set.")
         return load_dataset(choose(DATASETS, data))
-    return from_table(read_table(data, choices))
+    return from_table(read_table(data, choices, guesses))
 
 
 def run(
@@ -125,7 +128,10 @@ def dataset_for(data: Data | Dataset | None, experiment: Experiment | None, read
             f"This experiment was made on {file.name}. Give that file." if file else "Give a dataset or a file."
         )
     if not isinstance(data, Dataset):
-        data = load(data, **(file.reading.model_dump() if file else {}) | reading)
+        if file:
+            reading = file.reading.model_dump() | reading
+            reading["guesses"] = file.read_as(reading_of(**reading)).guesses
+        data = load(data, **reading)
     if (named and data.key != str(named)) or (file and not (data.source and data.source.digest == file.digest)):
         made_on = file.name if file else named
         raise AdlabError(f"This experiment was made on other data ({made_on}). To score new rows with it, use --apply.")

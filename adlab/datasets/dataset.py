@@ -9,7 +9,7 @@ import pandas as pd
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.wording import count
 from adlab.reading.choices import Source
-from adlab.reading.times import time_order
+from adlab.reading.times import moments_of, order_of
 
 _BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records", "saved")
 
@@ -38,6 +38,7 @@ class Dataset:
     sheet: str = ""
     records: Ints | None = None  # each row's place in its file, which stays the same however the file is read
     made_from: str = ""  # for a sample or windows of a user's file, that file's digest
+    time_columns: tuple[str, ...] = ()  # the columns of `table` from which `time` was put together
     saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
 
     def __len__(self) -> int:
@@ -102,9 +103,14 @@ class Dataset:
         return self.source.digest if self.source else self.made_from
 
     @cached_property
+    def moments(self) -> pd.Series | None:
+        """Each row's time: datetimes where the cells are dates, and numbers otherwise."""
+        return None if self.time is None else moments_of(self.time)
+
+    @cached_property
     def order(self) -> Ints:
         """Rows from earliest to latest by the time column, or as stored."""
-        return np.arange(len(self)) if self.time is None else time_order(self.time)
+        return np.arange(len(self)) if self.moments is None else order_of(self.moments)
 
     @cached_property
     def record_numbers(self) -> pd.Index:
@@ -114,6 +120,7 @@ class Dataset:
     def unlabelled_table(self) -> pd.DataFrame:
         """The columns that name or describe a row, without any that could tell its label."""
         naming = [column.name for column in (self.ids, self.time, self.group) if column is not None]
+        naming += self.time_columns
         return self.table[[name for name in self.table if name in naming or name in self.features]]
 
     def take(self, rows: Ints) -> "Dataset":

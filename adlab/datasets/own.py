@@ -8,9 +8,10 @@ import pandas as pd
 from adlab.core.arrays import TRAIN, UNKNOWN, VALIDATION, Floats
 from adlab.core.errors import AdlabError
 from adlab.datasets.dataset import Dataset
-from adlab.reading.choices import Reading, Role
+from adlab.reading.choices import Guesses, Reading, Role
 from adlab.reading.limits import check_size
 from adlab.reading.table import Table, find_column, read
+from adlab.reading.times import joined
 
 
 def file_bytes(path: Path) -> bytes:
@@ -21,8 +22,8 @@ def file_bytes(path: Path) -> bytes:
         raise AdlabError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def read_path(path: Path, reading: Reading) -> Table:
-    return read(file_bytes(path), path.name, reading)
+def read_path(path: Path, reading: Reading, guesses: Guesses | None = None) -> Table:
+    return read(file_bytes(path), path.name, reading, guesses)
 
 
 def _severity(table: Table) -> Floats | None:
@@ -47,13 +48,15 @@ def from_table(table: Table) -> Dataset:
     def first(role: Role) -> pd.Series | None:
         return next((shown[name] for name in table.named(role)), None)
 
+    time, time_columns = joined(shown[table.named("time")]) if table.named("time") else (None, [])
     return Dataset(
         table.source.name,
         shown,
         features,
         labels,
         ids=first("id"),
-        time=first("time"),
+        time=time,
+        time_columns=tuple(time_columns),
         group=first("group"),
         causes=table.classes.reindex(shown.index) if len(table.anomalies) > 1 else None,
         severity=_severity(table) if parts is None else None,

@@ -16,7 +16,7 @@ from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
 from adlab.reading.choices import Source
 
-VERSION = 1
+VERSION = 2
 MAX_SEED = 2**32 - 1
 Mark = Literal["anomaly", "normal", "unsure"]
 
@@ -98,10 +98,17 @@ def _step_list(given: Any) -> Any:
     return given
 
 
+def _current_version(given: object) -> int:
+    """Version 1 differs only in that it records no guesses."""
+    if str(given) not in ("1", "2"):
+        raise AdlabError(f"This is format version {given}; this adlab reads up to {VERSION}. Update adlab.")
+    return VERSION
+
+
 class Experiment(Frozen):
     """Exactly one of `dataset` (a catalogue entry) and `file` (a user's own) is set."""
 
-    version: Literal[1] = 1
+    version: Annotated[Literal[2], BeforeValidator(_current_version)] = 2
     dataset: Annotated[Choice, _from(DATASETS)] | None = None
     file: Source | None = None
     split: Annotated[Choice, _from(SPLITS)]
@@ -124,8 +131,8 @@ class Experiment(Frozen):
 
     @classmethod
     def parse(cls, fields: object) -> Self:
-        if isinstance(fields, Mapping) and str(fields.get("version", VERSION)) != str(VERSION):
-            raise AdlabError(f"This is format version {fields['version']}; this adlab reads {VERSION}. Update adlab.")
+        if isinstance(fields, Mapping):
+            _current_version(fields.get("version", VERSION))  # before any complaint about a field of a later version
         return super().parse(fields)
 
     @property

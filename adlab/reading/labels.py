@@ -12,12 +12,18 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import listing
 
 MAX_CLASSES = 30
+MAX_CLASSES_BESIDE_NORMAL = 1000
 _SURE_NAMES = {"label", "labels", "anomaly", "anomalous", "outlier", "fraud", "failure", "attack", "diagnosis", "truth"}
 _LIKELY_NAMES = {"class", "target", "y", "category", "status", "result", "outcome", "fault", "defect"}
 _CLEAR_NORMAL = {"normal", "ok", "benign", "inlier", "healthy", "legit", "legitimate", "genuine", "nominal"}
 _NORMAL = _CLEAR_NORMAL | {"0", "no", "n", "false", "negative", "good", "pass", "nein", "non"}
 _ANOMALOUS = {"anomaly", "anomalous", "abnormal", "outlier", "fraud", "malignant", "yes", "y", "true", "bad", "fail"}
-_UNKNOWN = {"unknown", "unsure", "unlabelled", "unlabeled", "-"}
+_UNKNOWN = {"unknown", "unsure", "unlabelled", "unlabeled"}
+_DASH = "-"
+_FAMILIAR = _NORMAL | _ANOMALOUS | {"1", "-1"}
+_VERDICT_WORDS = _SURE_NAMES - {"diagnosis"} | {"changepoint"}
+_FILLERS = {"is", "has", "flag", "flagged", "predicted", "pred", "true", "ground", "suspected", "detected"}
+_TWIN_WORDS = _SURE_NAMES | _LIKELY_NAMES | {"type", "cause", "reason", "kind", "mode"}
 
 
 def words_of(name: str) -> list[str]:
@@ -25,52 +31,115 @@ def words_of(name: str) -> list[str]:
 
 
 def canonical(value: object) -> str:
-    """So that 1, 1.0 and 1,0 are one label, and so are Yes and YES."""
+    """So that 1, 1.0 and 1,0 are one label, and so are Yes, YES and “yes.”."""
     with suppress(ValueError):
         return f"{float(str(value).replace(',', '.')) + 0.0:.15g}"
-    return str(value).strip().lower()
+    return str(value).strip().lower().removesuffix(".") or "."
+
+
+def commonest_first(classes: pd.Series) -> pd.Series:
+    return classes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+
+
+def _dash_is_normal(counts: pd.Series) -> bool:
+    """Logs write a dash where there is no alert. Beside a value that says normal, a dash is a blank."""
+    others = set(counts.index) - {_DASH}
+    numbered = len(others) > 1 and all(value.lstrip("-").isdigit() for value in others)
+    return bool(others) and counts.idxmax() == _DASH and not (others & _NORMAL or numbered)
 
 
 def classes_of(column: pd.Series) -> pd.Series:
-    names = {value: canonical(value) for value in column.dropna().unique()}
-    return column.map({value: name for value, name in names.items() if name not in _UNKNOWN}).astype("str")
+    codes, values = pd.factorize(column)
+    names = pd.Series([canonical(value) for value in values], dtype="str")
+    counts = pd.Series(np.bincount(codes[codes >= 0], minlength=len(names))).groupby(names).sum()
+    unknown = _UNKNOWN if _dash_is_normal(counts) else _UNKNOWN | {_DASH}
+    return pd.Series(names.mask(names.isin(unknown)).array.take(codes, allow_fill=True), column.index, name=column.name)
+
+
+def is_label_name(name: str) -> bool:
+    return name.lower() in _SURE_NAMES
+
+
+def may_be_classes(column: pd.Series) -> bool:
+    first = column.head(5000)
+    return 2 <= first.nunique() <= min(10, len(first) / 5)
+
+
+def _says_normal(values: Iterable[str]) -> bool:
+    return bool((_CLEAR_NORMAL | {_DASH}).intersection(values))
 
 
 def _evidence(name: str, column: pd.Series, is_last: bool, has_header: bool) -> int:
-    if column.head(5000).nunique() > MAX_CLASSES:
+    words = set(words_of(name))
+    if has_header and not is_last and not words & (_SURE_NAMES | _LIKELY_NAMES):
         return 0
-    shares, words = classes_of(column).value_counts(normalize=True), set(words_of(name))
+    first = column.head(5000)
+    if first.nunique() > MAX_CLASSES and not _says_normal(map(canonical, first.value_counts().index[:5])):
+        return 0
+    shares = classes_of(column).value_counts(normalize=True)
+    if len(shares) > MAX_CLASSES_BESIDE_NORMAL:
+        return 0
     values = set(shares.index)
-    familiar = values <= _NORMAL | _ANOMALOUS | {"1", "-1"} or values in ({"2", "4"}, {"1", "2"})
-    has_majority = len(values) > 1 and shares.iloc[0] >= 0.5
-    if words & _SURE_NAMES and (len(words) == 1 or familiar or values & _CLEAR_NORMAL):
+    familiar = values <= _FAMILIAR or values in ({"2", "4"}, {"1", "2"})
+    has_majority, clear = len(values) > 1 and shares.iloc[0] >= 0.5, bool(values & _CLEAR_NORMAL)
+    if words & _SURE_NAMES and (len(words) == 1 or familiar or _says_normal(values)):
         return 4
-    if words & _LIKELY_NAMES and has_majority and (familiar or values & _CLEAR_NORMAL):
+    if words & _LIKELY_NAMES and has_majority and (familiar or clear):
         return 3
-    if is_last and has_majority and (values & _CLEAR_NORMAL or (words & _LIKELY_NAMES - {"y"})):
+    at_an_end = is_last or not has_header
+    if at_an_end and len(values) > 1 and clear and (has_majority or not has_header):
+        return 2
+    if is_last and has_majority and words & _LIKELY_NAMES - {"y"}:
         return 2
     return int(is_last and len(values) == 2 and (not has_header or (familiar and shares.iloc[0] > 0.6)))
 
 
 def guess_label(columns: Mapping[str, pd.Series], has_header: bool) -> str | None:
+    """Among equals the last wins, unless its name says that it is another system's verdict."""
     names = list(columns)
     if len(names) < 2:
         return None
-    evidence = {name: _evidence(name, columns[name], name == names[-1], has_header) for name in reversed(names)}
-    best = max(evidence, key=evidence.__getitem__)
+    candidates = names[::-1] if has_header else [names[-1], *({"Column 1"} & set(names))]
+    evidence = {name: _evidence(name, columns[name], name == names[-1], has_header) for name in candidates}
+    verdicts = {"flagged", "predicted", "pred", "suspected", "detected"}
+    best = max(evidence, key=lambda name: (evidence[name], verdicts.isdisjoint(words_of(name))))
     return best if evidence[best] else None
+
+
+def why_second_label(column: pd.Series, label: pd.Series) -> str:
+    """Empty for an ordinary feature. One that merely predicts the label well is the user's to decide."""
+    words = set(" ".join(words_of(str(column.name))).replace("change point", "changepoint").split()) - _FILLERS
+    if not words & (_TWIN_WORDS | _VERDICT_WORDS):
+        return ""
+    step = max(1, len(label) // 50_000)
+    column, label = column.iloc[::step], label.iloc[::step]
+    if column.dtype.kind in "iuf" and column.nunique() > MAX_CLASSES:
+        return ""
+    classes = classes_of(column)
+    if words <= _VERDICT_WORDS and set(classes.dropna().unique()) <= _FAMILIAR:
+        return "it is a second label"
+    truth = classes_of(label).dropna()
+    if truth.empty:
+        return ""
+    rare, classes = truth != truth.mode()[0], classes[truth.index].fillna("")
+    differs = classes != classes[~rare].mode()[0]
+    return (
+        f"it repeats the label {label.name}" if rare.sum() >= 5 and (rare != differs).sum() <= rare.sum() / 10 else ""
+    )
 
 
 def choose_anomalies(name: str, counts: pd.Series, wanted: Iterable[str] | None) -> tuple[str, ...]:
     """`counts` has the commonest class first."""
     values = list(counts.index)
-    if len(values) > MAX_CLASSES:
+    if len(values) > (MAX_CLASSES_BESIDE_NORMAL if _says_normal(values) else MAX_CLASSES):
         raise AdlabError(f"{name} has {len(values):,} different values, too many for a label. Choose another column.")
     if wanted is not None:
         chosen = tuple(dict.fromkeys(map(canonical, wanted)))
         if absent := [value for value in chosen if value not in values]:
             raise AdlabError(f"{name} has no value “{absent[0]}”. It has: {listing(values, MAX_CLASSES)}.")
         return chosen
+    if _DASH in values:
+        return tuple(value for value in values if value != _DASH)
     if _NORMAL.intersection(values):
         return tuple(value for value in values if value not in _NORMAL)
     if _ANOMALOUS.intersection(values) or values in (["1"], ["x"]):

@@ -29,6 +29,8 @@ def parse(
         elif name in texts:
             decimal = reading.decimal or _decimal(column, marks[name] or in_file, sheet)
             parsed = cells.as_numbers(column, decimal) or cells.as_categories(column)
+            if parsed.values.dtype.kind == "f" and column.head(5000).str.contains("[.,]").any():
+                sheet.decimals.add(decimal)
             parsed.exact &= not column.str.fullmatch(_LOSES_DIGITS).any()
         else:
             parsed = cells.finite(column.astype(float), name)

@@ -22,3 +22,4 @@ class Sheet:
     ends_mid_line: bool = False
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    decimals: set[str] = field(default_factory=set)  # the decimal marks with which its numbers were read

@@ -1,7 +1,8 @@
 """Reads a file, and keeps every guess where the user can see and change it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -11,22 +12,15 @@ import pandas as pd
 from adlab.core.arrays import ANOMALY, UNKNOWN
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
-from adlab.reading import labels, suspicions
-from adlab.reading.choices import Reading, Role, Source
+from adlab.reading import suspicions
+from adlab.reading.choices import LAYOUT, Guesses, Reading, Role, Source
+from adlab.reading.choices import find_column as find_column
 from adlab.reading.formats import open_sheet
 from adlab.reading.layout import column_names, find_table
 from adlab.reading.limits import check_shape
+from adlab.reading.meaning import Meaning
 from adlab.reading.parsing import parse, text_or_numbers
-from adlab.reading.roles import guess_role
 from adlab.reading.sheet import Sheet
-
-_ROLE_WORDS = {"id": "an ID", "time": "a time", "ignored": "ignored"}
-
-
-def find_column(wanted: str, names: Iterable[str]) -> str | None:
-    by_key = {name.lower(): name for name in names}
-    key = " ".join(wanted.lower().split())
-    return by_key.get(key) or by_key.get(f"column {key}")
 
 
 class Table:
@@ -35,8 +29,9 @@ class Table:
     `saved` has the same rows and columns, with every cell and header cell exactly as the file had it.
     """
 
-    def __init__(self, sheet: Sheet, source: Source) -> None:
-        self.source, self.reading = source, source.reading
+    def __init__(self, sheet: Sheet, source: Source, reading: Reading) -> None:
+        """`reading` is the source's own, with any recorded layout that today's guess would not give."""
+        self.reading = reading
         self.notes, self.warnings, self.used = sheet.notes, sheet.warnings, sheet.used
         self.sheets, self.training = sheet.sheets, sheet.training
         if sheet.grid:
@@ -50,13 +45,19 @@ class Table:
         if frame.empty:
             raise AdlabError("The file holds no rows.")
         frame = pd.DataFrame({name: text_or_numbers(column) for name, column in frame.items()}, copy=False)
-        categories = {self._column(name, frame.columns) for name in self.reading.categories}
-        categories |= set(frame.columns[sheet.categories])
-        self._declared_roles = {frame.columns[position]: role for position, role in sheet.roles.items()}
+        meaning = Meaning(frame, reading, source.guesses)
+        categories = {*meaning.categories, *frame.columns[sheet.categories]}
         self.values, self.shown = parse(frame, categories, self.reading, sheet)
-        self._assign_roles(frame, sheet.label)
-        self._read_labels(frame)
+        meaning.assign(frame, self.values, sheet)
+        self.roles, self.label, self.labels = meaning.roles, meaning.label, meaning.labels
+        self.classes, self.class_counts, self.anomalies = meaning.classes, meaning.class_counts, meaning.anomalies
+        self.notes += meaning.notes
+        self.warnings += meaning.warnings
         self._apply_missing_codes()
+        decimal = reading.decimal or (None if len(sheet.decimals) > 1 else min(sheet.decimals, default="."))
+        layout = {name: value for name, value in self.used.items() if name in LAYOUT} | {"decimal": decimal}
+        guessed = {name: value for name, value in layout.items() if getattr(source.reading, name) is None}
+        self.source, self.reading = source.but(guesses=guessed | meaning.guessed), source.reading
 
     def named(self, role: Role) -> list[str]:
         return [name for name, its_role in self.roles.items() if its_role == role]
@@ -101,45 +102,6 @@ class Table:
         counts = {"rows": len(self.labels), "labelled": labelled, "anomalies": anomalies}
         return counts | {"reading": self.used, "notes": self.findings, "columns": columns}
 
-    def _column(self, wanted: str, names: Iterable[str]) -> str:
-        if (name := find_column(wanted, names)) is None:
-            raise AdlabError(f"There is no column “{wanted}”. The file has: {listing(names, 20)}.")
-        return name
-
-    def _assign_roles(self, frame: pd.DataFrame, label: str | None) -> None:
-        chosen = {self._column(name, frame.columns): role for name, role in self.reading.roles.items()}
-        if list(chosen.values()).count("label") > 1:
-            raise AdlabError("Only one column can be the label.")
-        guesses = {name: guess_role(name, self.values[name], name == frame.columns[0]) for name in frame}
-        guesses |= self._declared_roles
-        if "label" not in chosen.values():
-            open_to_it = {
-                name: frame[name] for name in frame if guesses[name][0] == "feature" or frame[name].isna().all()
-            }
-            label = label or labels.guess_label(open_to_it, self.used.get("header") != 0)
-            guesses |= {label: ("label", "")} if label else {}
-        self.roles: dict[str, Role] = {name: chosen.get(name, role) for name, (role, _) in guesses.items()}
-        for name, (role, reason) in guesses.items():
-            if reason and name not in chosen:
-                self.notes.append(f"{name} is {_ROLE_WORDS[role]}, not a feature, because {reason}.")
-
-    def _read_labels(self, frame: pd.DataFrame) -> None:
-        self.label = next(iter(self.named("label")), None)
-        if self.label is None and self.reading.anomalies:
-            raise AdlabError("No column is the label, so no value can mark an anomaly. Name the label column.")
-        self.classes = labels.classes_of(frame[self.label]) if self.label else pd.Series(None, frame.index, "str")
-        self.class_counts = self.classes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-        self.anomalies = labels.choose_anomalies(str(self.label), self.class_counts, self.reading.anomalies)
-        self.labels = labels.as_labels(self.classes, self.anomalies)
-        if not self.label:
-            return
-        odd, known = int(np.sum(self.labels == ANOMALY)), int(self.classes.count())
-        self.notes.append(
-            f"{self.label} is the label: {listing(self.anomalies) or 'no value'} marks {count(odd, 'row')}."
-        )
-        if known and odd >= known / 2:
-            self.warnings.append(f"Half or more of the labels in {self.label} are anomalies. Check which values are.")
-
     def _apply_missing_codes(self) -> None:
         for code in self.reading.missing_codes:
             coded = self.features.select_dtypes("number") == code
@@ -151,11 +113,26 @@ def _finite(value: float) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def read(raw: bytes, name: str, reading: Reading) -> Table:
-    sheet = open_sheet(raw, name, reading)
-    return Table(sheet, Source(name=name[-300:], digest=hashlib.sha256(raw).hexdigest(), reading=reading))
+def _as_recorded(sheet_for: Callable[[Reading], Sheet], source: Source) -> Table:
+    """Today's guess at the layout is tried first, because only a guess comes with its notes and warnings."""
+    reading = source.reading
+    recorded = {name: value for name, value in source.guesses.layout.items() if getattr(reading, name) is None}
+    if recorded:
+        with suppress(AdlabError):
+            table = Table(sheet_for(reading), source, reading)
+            if recorded.items() <= table.source.guesses.layout.items():
+                return table
+    reading = reading.model_copy(update=recorded)
+    return Table(sheet_for(reading), source, reading)
 
 
-def read_frame(frame: pd.DataFrame, reading: Reading, name: str = "table") -> Table:
-    content = pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()
-    return Table(Sheet(frame), Source(name=name, digest=hashlib.sha256(content).hexdigest(), reading=reading))
+def read(raw: bytes, name: str, reading: Reading, guesses: Guesses | None = None) -> Table:
+    digest = hashlib.sha256(raw).hexdigest()
+    source = Source(name=name[-300:], digest=digest, reading=reading, guesses=guesses or Guesses())
+    return _as_recorded(lambda choices: open_sheet(raw, name, choices), source)
+
+
+def read_frame(frame: pd.DataFrame, reading: Reading, name: str = "table", guesses: Guesses | None = None) -> Table:
+    digest = hashlib.sha256(pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()).hexdigest()
+    source = Source(name=name, digest=digest, reading=reading, guesses=guesses or Guesses())
+    return _as_recorded(lambda _: Sheet(frame), source)

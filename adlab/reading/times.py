@@ -1,6 +1,8 @@
-"""The order that a time column gives its rows."""
+"""The moments that time columns name, and the order that they give their rows."""
 
+import re
 import warnings
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -9,28 +11,140 @@ from pandas.tseries.api import guess_datetime_format
 from adlab.core.arrays import Ints
 from adlab.core.errors import AdlabError
 
+_PARTS = {"year": (1700, 2200), "month": (1, 12), "day": (1, 31), "hour": (0, 24), "minute": (0, 59), "second": (0, 60)}
+_SHORT_PARTS = {"yr": "year", "mo": "month", "mnth": "month", "hr": "hour", "min": "minute", "sec": "second"}
+_CLOCK = r"(?i)^(\d{1,2})[:.](\d\d)(?:[:.](\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?$"
+_CLOCK_FORMS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p", " %I:%M%p", " %H.%M.%S")
+_DATE_FORMS = ("%d/%m/%y", "%m/%d/%y", "%d/%b/%y", "%d/%B/%y", "%b/%d, %y", "%b/%y", "%d/%m/%Y", "%m/%d/%Y", "%d/%b/%Y")
 
-def _readings(times: pd.Series) -> list[pd.Series]:
-    """Each way to read all of the cells: as numbers, as ISO dates, or with the month or the day first."""
-    if pd.api.types.is_numeric_dtype(times):
-        return [times]
-    if (iso := pd.to_datetime(times, format="ISO8601", errors="coerce", utc=True)).notna().all():
-        return [iso]
-    with warnings.catch_warnings(action="ignore"):
-        forms = {guess_datetime_format(times.iloc[0], dayfirst=first) for first in (False, True)}
-    readings = (pd.to_datetime(times, format=form, errors="coerce", utc=True) for form in forms if form)
+
+def calendar_parts(columns: pd.DataFrame) -> dict[str, str]:
+    """The columns that hold the year, the month, the day and so on, as far as these go without a gap."""
+    named = {_SHORT_PARTS.get(name.lower(), name.lower()): name for name in columns.columns}
+    parts = {}
+    for part, limits in _PARTS.items():
+        if part not in named or not _lies_within(columns[named[part]], limits):
+            break
+        parts[part] = named[part]
+    return parts if len(parts) > 1 else {}
+
+
+def _lies_within(column: pd.Series, limits: tuple[int, int]) -> bool:
+    first = pd.to_numeric(column.dropna().head(5000), errors="coerce")
+    return len(first) > 0 and bool(first.between(*limits).all())
+
+
+def joined(columns: pd.DataFrame) -> tuple[pd.Series, list[str]]:
+    """One time from calendar parts, or from a date and a time of day; else the first column. Also the names used."""
+    if parts := calendar_parts(columns):
+        numbers = pd.DataFrame(
+            {part: pd.to_numeric(columns[name], errors="coerce").astype(float) for part, name in parts.items()}
+        )
+        numbers["day"] = numbers.get("day", 1)
+        names = list(parts.values())
+        return pd.to_datetime(numbers, errors="coerce").rename(", ".join(names)), names
+    clocks = [name for name, column in columns.items() if _is_clock(column)]
+    dates = [name for name, column in columns.items() if _all_match(column, r"[^:]+$") and name not in clocks]
+    if clocks and dates:
+        names = [str(dates[0]), str(clocks[0])]
+        return (columns[names[0]] + " " + columns[names[1]].fillna("00:00")).rename(", ".join(names)), names
+    return columns.iloc[:, 0], [columns.columns[0]]
+
+
+def _all_match(column: pd.Series, pattern: str) -> bool:
+    first = column.dropna().head(200)
+    return column.dtype == "str" and len(first) > 0 and all(re.match(pattern, cell) for cell in first)
+
+
+def _is_clock(column: pd.Series) -> bool:
+    """18.00.00 is a time of day, but 09.02.21 is a date."""
+    return _all_match(column, _CLOCK) and not _dates(column.dropna().head(200))
+
+
+def _hours(clocks: pd.Series) -> pd.Series:
+    fields = clocks.str.extract(_CLOCK)
+    hour, minute, second = (fields[position].astype(float) for position in range(3))
+    hour = hour.where(fields[3].isna(), hour % 12 + 12 * (fields[3].str.lower() == "p"))
+    return hour + minute / 60 + second.fillna(0) / 3600
+
+
+def _over_days(hours: pd.Series) -> pd.Series:
+    """Where a clock runs steadily one way, a jump the other way is another day."""
+    steps = hours.diff()
+    for direction in (1, -1):
+        jumps = steps * direction < 0
+        if (steps[jumps].abs() > 12).all() or 4 * jumps.sum() <= (steps * direction > 0).sum():
+            return hours + 24 * direction * jumps.cumsum()
+    return hours
+
+
+def _parsed(times: pd.Series, forms: list[str]) -> list[pd.Series]:
+    """By each form that fits every cell. The first cell alone rules out most forms."""
+
+    def parse(cells: pd.Series, form: str) -> pd.Series:
+        return pd.to_datetime(cells, format=form, errors="coerce", utc=True).dt.tz_localize(None)
+
+    readings = (parse(times, form) for form in forms if parse(times.head(1), form).notna().all())
     return [reading for reading in readings if reading.notna().all()]
 
 
-def time_order(times: pd.Series) -> Ints:
-    """A blank takes the time of the row above. Cells that are not dates leave the stored order."""
-    as_stored, filled = np.arange(len(times)), times.ffill().bfill()
-    orders = [reading.argsort(kind="stable").to_numpy() for reading in _readings(filled)] if filled.count() else []
-    if not orders or any(np.array_equal(order, as_stored) for order in orders):
-        return as_stored
-    if not np.array_equal(orders[0], orders[-1]):
+def _dates(times: pd.Series) -> list[pd.Series]:
+    first = str(times.iloc[0])
+    if re.match(r"\d{4}", first) and (iso := _parsed(times, ["ISO8601"])):
+        return iso
+    mark = next(iter(re.findall(r"[-./ ]", first)), "/")
+
+    def with_clocks(*dates: str) -> list[str]:
+        return [date.replace("/", mark) + clock for date, clock in product(dates, _CLOCK_FORMS)]
+
+    with warnings.catch_warnings(action="ignore"):
+        guessed = dict.fromkeys(guess_datetime_format(first, dayfirst=day_first) for day_first in (False, True))
+    return (
+        _parsed(times, with_clocks(*_DATE_FORMS))
+        or _parsed(times, [form for form in guessed if form])
+        or _parsed(times, with_clocks("%y/%m/%d", "%Y/%m/%d"))
+    )
+
+
+def _readings(times: pd.Series) -> list[pd.Series]:
+    """Each way to read all of the cells: as they are, as times of day, or as dates."""
+    if times.dtype.kind in "iufM":
+        return [times if times.dtype.kind == "M" else times.astype(float)]
+    times = times.astype("str")
+    if _is_clock(times) and (hours := _hours(times)).notna().all():
+        return [_over_days(hours)]
+    if dates := _dates(times):
+        return dates
+    # A date and a time of day may each have any form, and a spreadsheet leaves out midnight.
+    halves = times.str.extract(r"(?i)^(.+?)(?:,? (\d{1,2}[:.]\d\d(?:[:.][\d.]+)? ?(?:[ap]\.?m\.?)?))?$")
+    since_midnight = pd.to_timedelta(_hours(halves[1].fillna("0:00")), unit="h").dt.round("ms")
+    return [day + since_midnight for day in _dates(halves[0])] if since_midnight.notna().all() else []
+
+
+def moments_of(times: pd.Series) -> pd.Series:
+    """Datetimes for dates, and hours for times of day. A blank takes the time of the row above.
+
+    Cells that cannot be read as times are numbered in their stored order.
+    """
+    filled = times.ffill().bfill()
+    readings = _readings(filled) if filled.count() else []
+    if not readings:
+        return pd.Series(np.arange(len(times), dtype=float), times.index, name=times.name)
+    if len(readings) == 1:
+        return readings[0].rename(times.name)
+    readings = [reading for reading in readings if reading.is_monotonic_increasing] or readings
+    if not np.array_equal(order_of(readings[0]), order_of(readings[-1])):
         raise AdlabError(
             f"Dates such as “{filled.iloc[0]}” in {times.name} can be read with the day or the month first, and the "
             "order differs. Sort the file by time, or write the year first."
         )
-    return orders[0]
+    # Swapping the day and the month tears gaps into a series.
+    return min(readings, key=lambda reading: reading.sort_values().diff().max()).rename(times.name)
+
+
+def order_of(moments: pd.Series) -> Ints:
+    return np.argsort(moments.to_numpy(), kind="stable")
+
+
+def time_order(times: pd.Series) -> Ints:
+    return order_of(moments_of(times))

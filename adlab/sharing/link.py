@@ -31,6 +31,7 @@ def to_query(experiment: Experiment) -> dict[str, str]:
     if file := experiment.file:
         query |= {"file.name": file.name, "file.digest": file.digest}
         query |= {"file.reading": file.reading.model_dump_json(exclude_defaults=True)}
+        query |= {"file.guesses": file.guesses.model_dump_json(exclude_defaults=True)}
     if experiment.costs != Costs():
         query |= {f"costs.{key}": str(value) for key, value in experiment.costs if value is not None}
     if experiment.marks:
@@ -55,10 +56,10 @@ def from_query(query: Mapping[str, str]) -> Experiment:
         keys = [] if query["steps"] in ("", "none") else query["steps"].split(",")
         fields["steps"] = [{"key": key, "params": under(f"steps.{number}")} for number, key in enumerate(keys, 1)]
     if file := under("file"):
-        fields["file"] = file | {"reading": _reading(file.get("reading", "{}"))}
+        fields["file"] = file | {name: _reading(file.get(name, "{}")) for name in ("reading", "guesses")}
     fields |= {"costs": under("costs"), "marks": _marks(query.get("marks", "")), "seed": query.get("seed", 42)}
     if "v" in query or file:
-        return Experiment.parse(fields | {"version": VERSION if query.get("v") == str(VERSION) else query.get("v")})
+        return Experiment.parse(fields | {"version": query.get("v")})
     dataset = choose(DATASETS, fields.get("dataset", "wisconsin"))
     usual = from_preset(default_preset(dataset), load_dataset(dataset), dataset, fields.pop("detector", "gaussian"))
     return usual.but(**fields)

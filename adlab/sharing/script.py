@@ -33,6 +33,8 @@ def script(experiment: Experiment) -> str:
     source, needs = [repr(str(experiment.dataset))], ""
     if file := experiment.file:
         reading = file.reading.model_dump(exclude_defaults=True)
+        if guesses := file.guesses.model_dump(exclude_defaults=True):
+            reading["guesses"] = guesses
         source = [repr(f"./{PureWindowsPath(file.name).name}"), *(f"{key}={value!r}" for key, value in reading.items())]
         needs = " Run it in the folder that holds the data file."
     lines = "".join(f"    {key}={value!r},\n" for key, value in settings.items())

@@ -9,7 +9,7 @@ from adlab.experiment import evaluate
 from adlab.experiment.carrying import carried_over
 from adlab.experiment.presets import from_preset, portable, usual_experiment
 from adlab.experiment.value import Choice, Experiment, choose
-from adlab.reading.choices import Reading, Source
+from adlab.reading.choices import Guesses, Reading, Source
 from adlab.ui.state import current, marks, uploads, url
 from adlab.ui.state.messages import tell
 from adlab.ui.state.uploads import Upload
@@ -48,7 +48,7 @@ def pick_file(digest: str, name: str) -> None:
     if last := workspace().last_experiment(digest):
         _resume(last)
     else:
-        _start_on(uploads.open_file(Source(name=name, digest=digest)).data, None)
+        _start_on(uploads.open_file(uploads.with_guesses(Source(name=name, digest=digest))).data, None)
 
 
 def pick_preset(preset: str) -> None:
@@ -87,7 +87,10 @@ def receive(upload: Upload, reading: Reading | None = None) -> None:
     _leave_data()
     earlier = current.experiment() if is_awaited else workspace().last_experiment(upload.digest)
     st.session_state.draft = upload
-    own = uploads.store(upload, reading or (earlier.file.reading if earlier and earlier.file else Reading()))
+    if earlier and earlier.file and reading is None:
+        own = uploads.store(upload, earlier.file.reading, earlier.file.guesses)
+    else:
+        own = uploads.store(upload, reading or Reading())
     discard_draft()
     if earlier and is_awaited:
         current.put(earlier.but(file=own.table.source))
@@ -109,12 +112,24 @@ def discard_draft() -> None:
     st.session_state.pop("draft", None)
 
 
-def reread(**changes: object) -> None:
-    """The split and the rule follow if the labels change what the preset would do."""
-    old = current.experiment()
-    if old.file is None:
+def _own_file() -> Source:
+    if (file := current.experiment().file) is None:
         raise AdlabError("Only a file of your own can be read another way.")
-    source = old.file.but(reading=old.file.reading.but(**changes))
+    return file
+
+
+def reread(**changes: object) -> None:
+    file = _own_file()
+    _read_again(file.read_as(file.reading.but(**changes)))
+
+
+def guess_again() -> None:
+    _read_again(_own_file().but(reading=Reading(), guesses=Guesses()))
+
+
+def _read_again(source: Source) -> None:
+    """The split and the rule follow if the labels change what the preset would do."""
+    source = uploads.with_guesses(source)
     before = from_preset("recommended", current.dataset(), None)
     after = from_preset("recommended", uploads.open_file(source).data, None)
     following = {

@@ -16,7 +16,7 @@ from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
 from adlab.experiment import cache
 from adlab.experiment.memory import weight
-from adlab.reading.choices import Reading, Source
+from adlab.reading.choices import Guesses, Reading, Source
 from adlab.reading.table import Table, read
 from adlab.ui.state.visitor import workspace
 
@@ -49,26 +49,26 @@ _read_files: TTLCache[Source, OwnFile] = TTLCache(UPLOAD_BYTES, SECONDS_IN_MEMOR
 _lock = threading.Lock()
 
 
-def _read(upload: Upload, reading: Reading) -> OwnFile:
+def _read(upload: Upload, reading: Reading, guesses: Guesses | None = None) -> OwnFile:
     with progress.task(f"Reading {upload.name}"):
-        table = read(upload.raw, upload.name, reading)
+        table = read(upload.raw, upload.name, reading, guesses)
     own = OwnFile(table, from_table(table), weight(table))
     if own.weight > UPLOAD_BYTES:
         raise AdlabError(f"This file needs more than the {UPLOAD_BYTES >> 20:,} MB that the server has for uploads.")
     return own
 
 
-def _hold(own: OwnFile) -> OwnFile:
+def _hold(source: Source, own: OwnFile) -> OwnFile:
     with _lock:
-        _read_files[own.table.source] = own
+        _read_files[source] = own
     return own
 
 
-def store(upload: Upload, reading: Reading) -> OwnFile:
+def store(upload: Upload, reading: Reading, guesses: Guesses | None = None) -> OwnFile:
     """Nothing is kept of a file that cannot be read."""
-    own = _read(upload, reading)
+    own = _read(upload, reading, guesses)
     workspace().add_file(upload.raw, own.table.source.name)
-    return _hold(own)
+    return _hold(own.table.source, own)
 
 
 def open_file(source: Source) -> OwnFile:
@@ -80,7 +80,17 @@ def open_file(source: Source) -> OwnFile:
     workspace().note_use(source.digest)
     with _lock:
         own = _read_files.get(source)
-    return _hold(own or _read(Upload(workspace().file_bytes(source.digest), source.name), source.reading))
+    if own is None:
+        own = _read(Upload(workspace().file_bytes(source.digest), source.name), source.reading, source.guesses)
+    return _hold(source, own)
+
+
+def with_guesses(source: Source) -> Source:
+    """With the guesses filled in that it does not record yet."""
+    own = open_file(source)
+    with _lock:
+        _read_files.pop(source, None)
+    return _hold(own.table.source, own).table.source
 
 
 @cache.on_forget

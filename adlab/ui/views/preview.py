@@ -106,6 +106,10 @@ def _edit_columns(table: Table, key: str) -> None:
                 label = name
             elif name == label:
                 label = None
+        if name in table.source.guesses.categories:
+            # A column with a chosen role is no longer guessed to be a code.
+            roles.setdefault(name, table.roles[name])
+            categories.add(name)
         if "Categories" in edits:
             categories = categories | {name} if edits["Categories"] else categories - {name}
     anomalies = table.reading.anomalies if label == table.label else None
@@ -158,6 +162,4 @@ def choices(table: Table) -> None:
                 "totals",
             )
         if table.reading != Reading():
-            st.button(
-                "Go back to the guesses", on_click=state.attempt, args=[partial(choosing.reread, **dict(Reading()))]
-            )
+            st.button("Go back to the guesses", on_click=state.attempt, args=[choosing.guess_again])

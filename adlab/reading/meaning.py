@@ -1,0 +1,109 @@
+"""What a table's columns mean: the user's choices first, then the recorded guesses, then new guesses."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from adlab.core.arrays import ANOMALY
+from adlab.core.errors import AdlabError
+from adlab.core.wording import count, listing
+from adlab.reading import labels
+from adlab.reading.choices import Guesses, Reading, Role, column_named
+from adlab.reading.roles import Guess, guess_roles, is_code
+from adlab.reading.sheet import Sheet
+
+_ROLE_WORDS = {"id": "an ID", "time": "a time", "group": "the group", "ignored": "ignored"}
+_RECORDED = "the experiment was saved so"
+
+
+class Meaning:
+    """`categories` is known at once, because parsing needs it. `assign` then settles the roles and the labels."""
+
+    def __init__(self, frame: pd.DataFrame, reading: Reading, recorded: Guesses) -> None:
+        self.reading, self.recorded = reading, recorded
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self.chosen = {column_named(name, frame.columns): role for name, role in reading.roles.items()}
+        if list(self.chosen.values()).count("label") > 1:
+            raise AdlabError("Only one column can be the label.")
+        given = [column_named(name, frame.columns) for name in reading.categories]
+        open_names = [name for name in frame.columns if name not in self.chosen and name not in given]
+        if recorded.roles is None:
+            self.codes = [name for name in open_names if is_code(name, frame[name])]
+        else:
+            self.codes = [name for name in open_names if name in recorded.categories]
+        self.categories = (*given, *self.codes)
+
+    def assign(self, frame: pd.DataFrame, values: pd.DataFrame, sheet: Sheet) -> None:
+        has_header = sheet.used.get("header") != 0
+        guesses = guess_roles(values) | {frame.columns[position]: role for position, role in sheet.roles.items()}
+        guesses = self._with_label(frame, guesses, sheet.label, has_header)
+        if self.recorded.roles is not None:
+            recorded = {name: self.recorded.roles.get(name, "feature") for name in guesses}
+            guesses |= {name: (role, _RECORDED) for name, role in recorded.items() if role != guesses[name][0]}
+        self.roles: dict[str, Role] = {name: self.chosen.get(name, role) for name, (role, _) in guesses.items()}
+        for name, (role, reason) in guesses.items():
+            if role in _ROLE_WORDS and name not in self.chosen:
+                self.notes.append(f"{name} is {_ROLE_WORDS[role]}, not a feature, because {reason}.")
+            elif role == "feature" and name in self.codes:
+                self.notes.append(f"{name} is read as categories, because its name says that it is a code.")
+        self._read_labels(frame)
+        first = frame.columns[0]
+        if not (has_header or self.label or first in self.chosen) and labels.may_be_classes(frame[first]):
+            self.notes.append(f"{first} has only a few different values. If they are classes, make it the label.")
+
+    @property
+    def guessed(self) -> dict[str, object]:
+        """Ordinary features are left out, which keeps the link of a wide table short."""
+        roles = {name: role for name, role in self.roles.items() if role != "feature" and name not in self.chosen}
+        anomalies = self.anomalies if self.label and self.reading.anomalies is None else None
+        return {"roles": roles, "categories": self.codes, "anomalies": anomalies}
+
+    def _with_label(
+        self, frame: pd.DataFrame, guesses: dict[str, Guess], label: str | None, has_header: bool
+    ) -> dict[str, Guess]:
+        """`label` is the column that the file's own format names as the label."""
+        features = [name for name, (role, _) in guesses.items() if role == "feature"]
+        if chosen := _label_in(self.chosen.items()):
+            label = chosen
+        elif not label:
+            empty = [name for name, (role, _) in guesses.items() if role == "ignored" and frame[name].isna().all()]
+            candidates = {*features, *empty, *filter(labels.is_label_name, guesses)}
+            label = labels.guess_label({name: frame[name] for name in guesses if name in candidates}, has_header)
+        if not label:
+            return guesses
+        guesses[label] = ("label", "")
+        if self.chosen.get(label, "label") == "label":
+            for name in features:
+                if name != label and (reason := labels.why_second_label(frame[name], frame[label])):
+                    guesses[name] = ("ignored", reason)
+        return guesses
+
+    def _read_labels(self, frame: pd.DataFrame) -> None:
+        self.label = _label_in(self.roles.items())
+        wanted = self.reading.anomalies
+        if self.label is None and wanted:
+            raise AdlabError("No column is the label, so no value can mark an anomaly. Name the label column.")
+        self.classes = labels.classes_of(frame[self.label]) if self.label else pd.Series(None, frame.index, "str")
+        self.class_counts = labels.commonest_first(self.classes)
+        if wanted is None and self.recorded.anomalies is not None:
+            wanted = tuple(value for value in self.recorded.anomalies if value in self.class_counts.index)
+        self.anomalies = labels.choose_anomalies(str(self.label), self.class_counts, wanted)
+        self.labels = labels.as_labels(self.classes, self.anomalies)
+        if not self.label:
+            return
+        odd, known = int(np.sum(self.labels == ANOMALY)), int(self.class_counts.sum())
+        if odd:
+            verb = "marks" if len(self.anomalies) == 1 else "mark"
+            self.notes.append(f"{self.label} is the label: {listing(self.anomalies)} {verb} {count(odd, 'row')}.")
+        elif known:
+            self.notes.append(f"{self.label} is the label. There are no anomalies: every labelled row is normal.")
+        else:
+            self.notes.append(f"{self.label} is the label, but no row is labelled.")
+        if known and odd >= known / 2:
+            self.warnings.append(f"Half or more of the labels in {self.label} are anomalies. Check which values are.")
+
+
+def _label_in(roles: Iterable[tuple[str, Role]]) -> str | None:
+    return next((name for name, role in roles if role == "label"), None)
