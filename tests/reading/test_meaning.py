@@ -15,7 +15,7 @@ LOAD = np.random.default_rng(0).normal(size=60).round(3)
 
 
 def table_of(columns, header=True):
-    return read(pd.DataFrame(columns).to_csv(index=False, header=header).encode(), "table.csv", Reading())
+    return read(pd.DataFrame(columns).to_csv(index=False, header=header).encode(), "table.csv", Reading(separator=","))
 
 
 @pytest.mark.parametrize(
