@@ -93,7 +93,7 @@ class SheetSize(_Scan):
                 "Delete the stray cells far from the table, or copy the table to a new workbook."
             )
         limits.check_shape(self.rows, self.columns)
-        limits.check_text(self.text_size)
+        limits.check_text(self.text_size, self.filled)
 
 
 def sheet_sizes(archive: ZipFile, names: list[str]) -> dict[str, SheetSize]:

@@ -20,11 +20,12 @@ def check_expansion(size: int) -> None:
         raise AdlabError(f"The file unpacks to more than the limit of {MAX_EXPANDED_BYTES // MB} MB. Use a sample.")
 
 
-def check_text(size: int) -> None:
-    """For files that save repeated text only once. They may hold as much text as the largest CSV file."""
-    if size > MAX_BYTES:
+def check_text(size: int, cells: int) -> None:
+    """For files that save repeated text only once, and so can be tiny and still fill the memory."""
+    limit = min(MAX_BYTES, 20 * MB + 100 * cells)
+    if size > limit:
         raise AdlabError(
-            f"The text in the cells unpacks to more than the limit of {MAX_BYTES // MB} MB. "
+            f"The text in the cells unpacks to more than {limit // MB} MB, the limit for a table of this size. "
             "Remove the columns of long text, or use a sample."
         )
 

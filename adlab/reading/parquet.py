@@ -33,9 +33,10 @@ def _read_within_limits(raw: bytes) -> pa.Table:
     groups = [facts.row_group(group) for group in range(facts.num_row_groups)]
     limits.check_expansion(sum(group.total_byte_size for group in groups))
     chunks = [group.column(column) for group in groups for column in range(facts.num_columns)]
-    in_lists = sum(chunk.num_values for chunk in chunks) - facts.num_rows * facts.num_columns
+    cells = facts.num_rows * facts.num_columns
+    in_lists = sum(chunk.num_values for chunk in chunks) - cells
     limits.check_expansion(32 * in_lists)  # each becomes a Python object
-    limits.check_text(facts.num_rows * sum(max(column.length, 0) for column in facts.schema))
+    limits.check_text(facts.num_rows * sum(max(column.length, 0) for column in facts.schema), cells)
     # Repeated text stays in its dictionary until it is measured. Delta-encoded text cannot be read that way.
     delta = {chunk.path_in_schema for chunk in chunks if any(name.startswith("DELTA") for name in chunk.encodings)}
     texts = {chunk.path_in_schema for chunk in chunks if chunk.physical_type == "BYTE_ARRAY"}
@@ -43,7 +44,7 @@ def _read_within_limits(raw: bytes) -> pa.Table:
     size = 0
     for batch in file.iter_batches(256 if texts & delta else 65_536) if texts else ():
         size += sum(map(_text_size, batch.columns))
-        limits.check_text(size)
+        limits.check_text(size, cells)
     return ParquetFile(io.BytesIO(raw)).read()
 
 
