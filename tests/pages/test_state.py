@@ -132,3 +132,12 @@ def test_test_labels_are_not_shown_unasked(visit, page, query):
         charts = [chart.proto.spec for chart in visitor.app.get("plotly_chart")]
         answers.append((visitor.markup.partition('adlab-answer">')[2], charts))
     assert answers[0] == answers[1] and all(answers[0])
+
+
+def test_guesses_are_recorded_and_made_again_after_another_header(visit):
+    visitor = visit().upload("a.csv", CSV)
+    guessed = visitor.experiment.file
+    assert guessed.guesses.header == 1 and guessed.reading.header is None
+    changed = visitor.set("Header row (0: none)", 2).experiment.file
+    assert changed.reading.header == 2 and changed.guesses.header is None
+    assert visitor.click("Go back to the guesses").experiment.file == guessed
