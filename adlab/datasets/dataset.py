@@ -88,15 +88,19 @@ class Dataset:
         if self.parts is not None:
             digest.update(self.parts.astype(np.int8).tobytes())
         if self.source:
-            digest.update(self.source.model_dump_json().encode())
+            digest.update(self.source.model_dump_json(exclude={"guesses"}).encode())
         else:
             digest.update(pd.util.hash_pandas_object(self.table, index=False).to_numpy().tobytes())
         return digest.hexdigest()
 
     @property
     def cache_key(self) -> tuple[str, ...]:
-        """With the file's own digest, by which its results are found when the file is removed."""
-        return self.digest, self.file_digest
+        """With the file's own digest, by which its results are found when the file is removed.
+
+        The guesses are here and not in `digest`, which stored benchmark results hold.
+        """
+        guesses = self.source.guesses.model_dump_json() if self.source else ""
+        return self.digest + guesses, self.file_digest
 
     @property
     def file_digest(self) -> str:

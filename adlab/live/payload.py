@@ -27,7 +27,7 @@ class Payload:
     def __init__(self, result: Result) -> None:
         fit = self.fit = result.fit
         self.evidence = result.evidence
-        self.key = hashlib.sha256(f"{fit.data.digest} {result.experiment.fit_key}".encode()).hexdigest()[:16]
+        self.key = hashlib.sha256(f"{fit.data.cache_key} {result.experiment.fit_key}".encode()).hexdigest()[:16]
         self.axis = Axis(fit.scores[fit.tuning_rows], fit.scale)
         self.fixed = json.dumps(self._fixed(result), separators=(",", ":"), allow_nan=False)
 
