@@ -42,14 +42,17 @@ class Evaluation(Counts):
 
 
 class Result:
-    """An experiment's outcome. Report `test`: `validation` is what the threshold was tuned on."""
+    """An experiment's outcome. Report `test`: `validation` is what the threshold was tuned on.
 
-    def __init__(self, experiment: Experiment, fit: Fit) -> None:
+    `line` is a threshold that was placed earlier, as in a model file.
+    """
+
+    def __init__(self, experiment: Experiment, fit: Fit, line: Threshold | None = None) -> None:
         self.experiment, self.fit, self.data = experiment, fit, fit.data
         self.evidence = Evidence(fit.sweep, fit.tunes_with_labels, fit.train_scores, fit.scale, experiment.costs)
-        self.why_rule_unusable = RULES[experiment.rule.key].why_unusable(self.evidence)
+        self.why_rule_unusable = "" if line else RULES[experiment.rule.key].why_unusable(self.evidence)
         self.rule = FALLBACK_RULE if self.why_rule_unusable else experiment.rule
-        self.line = place(experiment.rule, self.evidence)
+        self.line = line or place(experiment.rule, self.evidence)
 
     @property
     def cache_key(self) -> tuple[object, ...]:

@@ -1,0 +1,182 @@
+"""A model file: all that is needed to score new rows. It is plain data, and the detector is fitted again on loading."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, version
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, UNKNOWN, Floats
+from adlab.core.errors import AdlabError
+from adlab.core.frozen import Frozen
+from adlab.core.wording import listing
+from adlab.datasets import Dataset
+from adlab.detectors.foreign import OWN
+from adlab.evaluation.thresholds import Threshold
+from adlab.experiment.evaluate import evaluate
+from adlab.experiment.result import Result
+from adlab.experiment.value import Experiment
+from adlab.reading import limits
+from adlab.reading.choices import Reading, Source
+from adlab.sharing.new_rows import Figures
+
+VERSION = 1
+SUFFIX = ".adlab"
+HOLDS_ROWS = "A model file holds the training rows, so share it only with people who may see them."
+CHECK_ROWS = 12
+MAX_DESCRIPTION_BYTES = 50 * limits.MB
+_LIBRARIES = ("adlab", "numpy", "scipy", "scikit-learn", "pyod", "torch")
+_DAMAGED = "This is not a whole model file. It may be cut off or damaged. Save the model again."
+
+
+class Column(Frozen):
+    """With `categories`, its cells are positions in that list."""
+
+    name: str
+    role: Literal["feature", "label", "time", "group"]
+    categories: tuple[str, ...] | None = None
+
+
+class Description(Frozen):
+    """The file `model.json`. The file `rows.f64` holds the cells, one column after another."""
+
+    version: Literal[1]
+    title: str = Field(max_length=300)
+    experiment: Experiment
+    threshold: float
+    threshold_text: str = Field(max_length=400)
+    figures: Figures
+    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + 3)
+    rows: int = Field(ge=2, le=limits.MAX_ROWS)
+    check_scores: dict[int, float] = Field(min_length=1, description="By training row, from 0.")
+    libraries: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Model:
+    """`result` is fitted on the training rows alone. `figures` were measured when the model was saved."""
+
+    result: Result
+    figures: Figures
+    warnings: list[str]
+
+
+def _versions() -> dict[str, str]:
+    found = {}
+    for name in _LIBRARIES:
+        try:
+            found[name] = version(name)
+        except PackageNotFoundError:
+            continue
+    return found
+
+
+def _encoded(cells: pd.Series, role: str) -> tuple[Column, Floats]:
+    fields = {"name": str(cells.name), "role": role}
+    if pd.api.types.is_numeric_dtype(cells):
+        return Column.parse(fields), cells.to_numpy(float, na_value=np.nan)
+    codes, categories = pd.factorize(cells.astype("str"))
+    return Column.parse(fields | {"categories": list(categories)}), codes.astype(float)
+
+
+def _decoded(column: Column, cells: Floats) -> pd.Series:
+    if column.categories is None:
+        return pd.Series(cells, name=column.name)
+    return pd.Series(pd.Categorical.from_codes(cells.astype(int), column.categories), name=column.name).astype("str")
+
+
+def dumps(result: Result) -> bytes:
+    if result.experiment.detector.key == OWN.key:
+        raise AdlabError("A detector of your own cannot be saved in a model file. Choose one from “adlab list”.")
+    train, scores = result.data.take(result.fit.split.train), result.fit.train_scores
+    parts = [_encoded(cells, "feature") for _, cells in train.features.items()]
+    parts.append(_encoded(pd.Series(train.labels, name="label"), "label"))
+    parts += [_encoded(cells, role) for role in ("time", "group") if (cells := getattr(train, role)) is not None]
+    checked = np.argsort(scores)[np.linspace(0, len(scores) - 1, CHECK_ROWS).astype(int)]
+    description = Description(
+        version=1,
+        title=result.data.title,
+        experiment=result.experiment.but(marks={}),
+        threshold=result.line.score,
+        threshold_text=result.line.text,
+        figures=Figures.of(result),
+        columns=tuple(column for column, _ in parts),
+        rows=len(train),
+        check_scores=dict(zip(checked.tolist(), scores[checked].tolist(), strict=True)),
+        libraries=_versions(),
+    )
+    cells = np.array([cells for _, cells in parts], "<f8")
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("model.json", description.model_dump_json(indent=1))
+        archive.writestr("rows.f64", cells.tobytes())
+    if buffer.tell() > limits.MAX_BYTES or cells.nbytes > limits.MAX_EXPANDED_BYTES:
+        raise AdlabError("The training rows are too many for a model file. Lower the split's training share.")
+    return buffer.getvalue()
+
+
+def _unpacked(raw: bytes) -> tuple[Description, Dataset]:
+    archive = zipfile.ZipFile(io.BytesIO(raw))
+    text_size, cells_size = (archive.getinfo(name).file_size for name in ("model.json", "rows.f64"))
+    if text_size > MAX_DESCRIPTION_BYTES or cells_size > limits.MAX_EXPANDED_BYTES:
+        raise AdlabError("This model file unpacks to more than adlab ever writes, so it was not opened.")
+    fields = dict(json.loads(archive.open("model.json").read(text_size)))
+    if fields["version"] != VERSION:
+        raise AdlabError(f"This model file has version {fields['version']}; this adlab reads {VERSION}. Update adlab.")
+    description = Description.parse(fields | {"experiment": Experiment.parse(fields["experiment"])})
+    cells = np.frombuffer(archive.open("rows.f64").read(cells_size), "<f8")
+    by_column = cells.reshape(len(description.columns), description.rows)
+    return description, _training_rows(description, by_column, hashlib.sha256(raw).hexdigest())
+
+
+def _training_rows(description: Description, cells: Floats, digest: str) -> Dataset:
+    """Known by the model file's own digest, so that it never passes for the file that it names."""
+    decoded = [(column.role, _decoded(column, its)) for column, its in zip(description.columns, cells, strict=True)]
+    features = pd.concat([series for role, series in decoded if role == "feature"], axis=1, verify_integrity=True)
+    others, file = dict(decoded), description.experiment.file
+    if not others["label"].isin([ANOMALY, NORMAL, UNKNOWN]).all():
+        raise AdlabError(_DAMAGED)
+    return Dataset(
+        description.title,
+        features,
+        features,
+        others["label"].to_numpy(np.int8),
+        time=others.get("time"),
+        group=others.get("group"),
+        parts=np.full(len(features), TRAIN),
+        source=Source(name=description.title, digest=digest, reading=file.reading if file else Reading()),
+    )
+
+
+def _warnings(description: Description, scores: Floats) -> list[str]:
+    rows, saved = list(description.check_scores), np.array(list(description.check_scores.values()))
+    if not all(0 <= row < len(scores) for row in rows):
+        raise AdlabError(_DAMAGED)
+    if np.allclose(scores[rows], saved, rtol=1e-6, atol=1e-6 * np.ptp(saved)):
+        return []
+    now = _versions()
+    changed = [f"{name} was {old} and is {now[name]}" for name, old in description.libraries.items() if now.get(name, old) != old]
+    cause = f" Libraries have changed: {listing(changed)}." if changed else ""
+    return [
+        "This model no longer gives the scores that it was saved with, so its threshold may flag other rows."
+        f"{cause} Train it again to be sure."
+    ]
+
+
+def loads(raw: bytes) -> Model:
+    limits.check_size(len(raw))
+    try:
+        description, data = _unpacked(raw)
+    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError) as error:
+        raise AdlabError(_DAMAGED) from error
+    experiment = description.experiment.but(dataset=None, file=data.source, split="given")
+    fit = evaluate(experiment, data).result.fit
+    result = Result(experiment, fit, Threshold(description.threshold, description.threshold_text))
+    return Model(result, description.figures, _warnings(description, fit.scores))
