@@ -6,7 +6,20 @@ from typing import TYPE_CHECKING, Any
 from adlab.core.errors import AdlabError
 
 if TYPE_CHECKING:
-    from adlab.api import Dataset, Experiment, Result, benchmark, explain, load, report, run, save_rows, scored_rows
+    from adlab.api import (
+        Dataset,
+        Experiment,
+        Result,
+        benchmark,
+        explain,
+        load,
+        report,
+        run,
+        save_model,
+        save_rows,
+        score,
+        scored_rows,
+    )
 
 __all__ = [
     "AdlabError",
@@ -18,7 +31,9 @@ __all__ = [
     "load",
     "report",
     "run",
+    "save_model",
     "save_rows",
+    "score",
     "scored_rows",
 ]
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from adlab.benchmarking.runner import benchmark
 from adlab.core.errors import AdlabError
+from adlab.core.files import write_file
 from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.own import file_bytes, from_table, read_path
 from adlab.detectors.foreign import foreign_entry
@@ -20,6 +21,7 @@ from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.reasons import Explainer
 from adlab.reading.choices import Guesses, Reading
 from adlab.reading.table import Table, read_frame
+from adlab.sharing import model as model_file
 from adlab.sharing import rows, saved
 from adlab.sharing.new_rows import NewRows
 from adlab.sharing.report import report
@@ -142,9 +144,35 @@ def scored_rows(result: Result, new_data: Data | None = None) -> pd.DataFrame:
     """Each row in its order, with `anomaly_score`, `flagged` and `reason`. Notes are in `attrs["notes"]`."""
     if new_data is None:
         return rows.scored_rows(result)
-    new = NewRows(result, partial(read_table, new_data))
-    new.table.attrs |= {"notes": new.notes, "summary": new.summary(), "sentences": new.sentences}
+    return _with_notes(NewRows(result, partial(read_table, new_data)))
+
+
+def _with_notes(new: NewRows, warnings: Sequence[str] = ()) -> pd.DataFrame:
+    notes = [*warnings, *new.notes]
+    new.table.attrs |= {"notes": notes, "summary": new.summary() | {"notes": notes}}
+    new.table.attrs["sentences"] = [*new.sentences, *warnings]
     return new.table
+
+
+def save_model(result: Result, path: str | Path) -> None:
+    """Saves all that `score` needs. The file holds the training rows.
+
+    result: What `run` gave. Its threshold is frozen in the file.
+    path: Where to write. The usual ending is .adlab.
+    """
+    write_file(path, model_file.dumps(result))
+
+
+def score(model: str | Path, data: Data, **reading: Any) -> pd.DataFrame:
+    """New rows with `anomaly_score`, `flagged` and `reason`. `attrs["summary"]` says how they differ from training.
+
+    model: The path of a model file.
+    data: A file, a data frame or an array with the training rows' columns.
+    reading: Corrections to the way in which the file is read, as for `load`.
+    """
+    loaded = model_file.loads(file_bytes(Path(model)))
+    choices = reading_of(**reading).model_dump(exclude_unset=True)
+    return _with_notes(NewRows(loaded.result, partial(read_table, data), loaded.figures, **choices), loaded.warnings)
 
 
 def explain(result: Result, row: int) -> str:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -15,6 +13,7 @@ from adlab.benchmarking import results
 from adlab.benchmarking.subjects import REAL, Subject, expand, subjects
 from adlab.core import progress
 from adlab.core.errors import AdlabError
+from adlab.core.libraries import library_versions
 from adlab.datasets import Dataset
 from adlab.datasets.anomaly_types import ANOMALY_TYPES
 from adlab.detectors import DETECTORS
@@ -28,15 +27,8 @@ IDENTITY = ["dataset", "anomaly_type", "split", "steps", "detector", "seed"]
 Row = dict[str, Any]
 
 
-@cache
 def _libraries() -> str:
-    def installed(name: str) -> str:
-        try:
-            return f"{name}={version(name)} "
-        except PackageNotFoundError:
-            return ""
-
-    return "".join(map(installed, ["adlab", "numpy", "scipy", "pandas", "scikit-learn", "pyod", "torch"])).strip()
+    return " ".join(f"{name}={version}" for name, version in library_versions().items())
 
 
 def _unfinished(status: str, message: str) -> Row:

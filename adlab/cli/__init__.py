@@ -10,6 +10,7 @@ from adlab.core.errors import AdlabError
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.serve)
 app.command()(experiments.run)
+app.command()(experiments.score)
 app.command()(experiments.inspect)
 app.command("list")(experiments.list_keys)
 app.command()(benchmarks.benchmark)

@@ -1,4 +1,4 @@
-"""adlab run, inspect and list."""
+"""adlab run, score, inspect and list."""
 
 import json
 from pathlib import Path
@@ -56,6 +56,7 @@ def run(
     encoding: Encoding = None,
     experiment: Annotated[Path | None, _file("Start from this saved experiment.")] = None,
     save: Annotated[Path | None, _file("Save the experiment as JSON.")] = None,
+    model: Annotated[Path | None, _file("Save a model for “adlab score”. It holds the training rows.")] = None,
     apply: Annotated[Path | None, _file("Score this new file with the fitted steps and threshold.")] = None,
     out: Annotated[Path | None, _file("Write the scored rows, as .csv, .xlsx or .parquet.")] = None,
     report: Annotated[Path | None, _file("Write an HTML report with a live threshold.")] = None,
@@ -70,10 +71,11 @@ def run(
     from adlab.datasets.own import file_bytes
     from adlab.sharing import saved
     from adlab.sharing.link import to_query
+    from adlab.sharing.model import HOLDS_ROWS
     from adlab.sharing.script import script as script_of
     from adlab.sharing.writing import check_fits
 
-    _check_outputs([out, save, report, script], inputs=[Path(data) if data else None, apply, experiment])
+    _check_outputs([out, save, model, report, script], inputs=[Path(data) if data else None, apply, experiment])
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
@@ -100,10 +102,42 @@ def run(
     for path, write in ((save, saved.dumps), (script, script_of), (report, lambda _: api.report(result))):
         if path:
             write_file(path, write(result.experiment))
+    if model:
+        api.save_model(result, model)
+        lines.append(HOLDS_ROWS)
+        summary["notes"].append(HOLDS_ROWS)
     if link:
         summary["link"] = f"http://localhost:8501/?{urlencode(to_query(result.experiment))}"
         lines.append(summary["link"])
     print(json.dumps(summary, indent=2, allow_nan=False) if as_json else "\n".join(lines))
+
+
+def score(
+    model: Annotated[Path, Argument(help="A file that “adlab run --model” saved.")],
+    data: Annotated[Path, Argument(help="The file of new rows.")],
+    out: Annotated[Path | None, _file("Write the scored rows, as .csv, .xlsx or .parquet.")] = None,
+    label: Label = None,
+    anomaly: Anomaly = None,
+    missing: Missing = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    encoding: Encoding = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score new rows with a saved model."""
+    from adlab import api
+
+    _check_outputs([out], inputs=[model, data])
+    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
+    reading = _reading(None, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
+    with progress_bar("Scoring"):
+        rows = api.score(model, data, **reading)
+    if out:
+        api.save_rows(rows, out)
+    summary, sentences = rows.attrs["summary"], rows.attrs["sentences"]
+    print(json.dumps(summary, indent=2, allow_nan=False) if as_json else "\n".join(sentences))
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -6,7 +6,6 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass
-from importlib.metadata import PackageNotFoundError, version
 from typing import Literal
 
 import numpy as np
@@ -16,6 +15,7 @@ from pydantic import Field
 from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, UNKNOWN, Floats
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
+from adlab.core.libraries import library_versions
 from adlab.core.wording import listing
 from adlab.datasets import Dataset
 from adlab.detectors.foreign import OWN
@@ -32,7 +32,6 @@ SUFFIX = ".adlab"
 HOLDS_ROWS = "A model file holds the training rows, so share it only with people who may see them."
 CHECK_ROWS = 12
 MAX_DESCRIPTION_BYTES = 50 * limits.MB
-_LIBRARIES = ("adlab", "numpy", "scipy", "scikit-learn", "pyod", "torch")
 _DAMAGED = "This is not a whole model file. It may be cut off or damaged. Save the model again."
 
 
@@ -68,16 +67,6 @@ class Model:
     warnings: list[str]
 
 
-def _versions() -> dict[str, str]:
-    found = {}
-    for name in _LIBRARIES:
-        try:
-            found[name] = version(name)
-        except PackageNotFoundError:
-            continue
-    return found
-
-
 def _encoded(cells: pd.Series, role: str) -> tuple[Column, Floats]:
     fields = {"name": str(cells.name), "role": role}
     if pd.api.types.is_numeric_dtype(cells):
@@ -110,7 +99,7 @@ def dumps(result: Result) -> bytes:
         columns=tuple(column for column, _ in parts),
         rows=len(train),
         check_scores=dict(zip(checked.tolist(), scores[checked].tolist(), strict=True)),
-        libraries=_versions(),
+        libraries=library_versions(),
     )
     cells = np.array([cells for _, cells in parts], "<f8")
     buffer = io.BytesIO()
@@ -161,8 +150,9 @@ def _warnings(description: Description, scores: Floats) -> list[str]:
         raise AdlabError(_DAMAGED)
     if np.allclose(scores[rows], saved, rtol=1e-6, atol=1e-6 * np.ptp(saved)):
         return []
-    now = _versions()
-    changed = [f"{name} was {old} and is {now[name]}" for name, old in description.libraries.items() if now.get(name, old) != old]
+    now = library_versions()
+    then = description.libraries
+    changed = [f"{name} was {then[name]} and is {now[name]}" for name in now if then.get(name, now[name]) != now[name]]
     cause = f" Libraries have changed: {listing(changed)}." if changed else ""
     return [
         "This model no longer gives the scores that it was saved with, so its threshold may flag other rows."

@@ -1,6 +1,7 @@
 import json
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -69,3 +70,15 @@ def test_inspect(command, hostile_file):
 def test_a_refusal_is_one_clear_line(command, arguments, message):
     refusal = command(*arguments.split())
     assert refusal.startswith("adlab: ") and message in refusal and "\n" not in refusal
+
+
+def test_a_model_scores_next_months_file_and_names_the_column_that_moved(command, tmp_path):
+    rng = np.random.default_rng(0)
+    for name, shift in (("march.csv", 0), ("april.csv", 3)):
+        pd.DataFrame({"Flow": rng.normal(shift, 1, 400), "Heat": rng.normal(size=400)}).to_csv(name, index=False)
+    assert "training rows" in command("run", "march.csv", "--model", "pumps.adlab")
+    (tmp_path / "march.csv").unlink()
+    found = command("score", "pumps.adlab", "april.csv", "--out", "scored.csv", "--json")
+    assert found["shifted"] == ["Flow"] and found["expected_flagged"] == pytest.approx(4)
+    assert found["flagged"] == pd.read_csv("scored.csv")["flagged"].sum() > 40
+    assert "overwrite" in command("score", "pumps.adlab", "april.csv", "--out", "pumps.adlab")
