@@ -1,0 +1,147 @@
+"""The new file and the model that scores it. The workspace holds both, and the URL names them by their digests."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from adlab.core.errors import AdlabError
+from adlab.core.spreadsheet import csv_bytes
+from adlab.experiment.cache import remember
+from adlab.experiment.queue import ORDINARY, queue_for
+from adlab.experiment.result import Result
+from adlab.reading.choices import Reading
+from adlab.reading.table import read
+from adlab.sharing import model
+from adlab.sharing.new_rows import Figures, NewRows
+from adlab.ui.state import choosing, current, url
+from adlab.ui.state.uploads import Upload
+from adlab.ui.state.visitor import workspace
+
+PAGE = "new-data"
+FILE, MODEL, CORRECTIONS = "new", "model", "read-as"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A file of this visitor's, whose bytes are fetched only when no result is at hand."""
+
+    cache_key: tuple[str, str]
+    content: Callable[[], bytes] = field(compare=False)
+
+    @property
+    def name(self) -> str:
+        return self.cache_key[1]
+
+
+def is_model(name: str) -> bool:
+    return name.lower().endswith(model.SUFFIX)
+
+
+def names(models: bool) -> dict[str, str]:
+    """Of the visitor's model files or of their tables, by digest."""
+    return {file.digest: file.name for file in workspace().files() if is_model(file.name) == models}
+
+
+def chosen(setting: str) -> str:
+    return url.view().settings.get(setting, "")
+
+
+def uses_model_file() -> bool:
+    return url.view().page == PAGE and bool(chosen(MODEL))
+
+
+def choose(setting: str, digest: str | None) -> None:
+    """Corrections belong to one file."""
+    changes = {setting: digest or None} | ({CORRECTIONS: None} if setting == FILE else {})
+    url.show(url.view().with_settings(changes))
+
+
+def stored(setting: str) -> Stored:
+    digest, own = chosen(setting), names(models=setting == MODEL)
+    if digest not in own:
+        noun = "model file" if setting == MODEL else "new file"
+        raise AdlabError(f"The {noun} that this link names is not among your files. Upload it, or choose another.")
+    workspace().note_use(digest)
+    return Stored((digest, own[digest]), partial(workspace().file_bytes, digest))
+
+
+def receive(upload: Upload) -> None:
+    """A table is kept even if it does not fit yet: another model, or a correction, may make it fit."""
+    if is_model(upload.name) or (upload.raw.startswith(b"PK") and upload.raw[30:40] == b"model.json"):
+        name = upload.name[-200:] + ("" if is_model(upload.name) else model.SUFFIX)
+        _model(Stored((upload.digest, name), lambda: upload.raw))  # a damaged one is refused before it is kept
+        choose(MODEL, workspace().add_file(upload.raw, name))
+    else:
+        choose(FILE, workspace().add_file(upload.raw, upload.name[-300:]))
+
+
+def try_example(name: str, make: Callable[[Result], pd.DataFrame]) -> None:
+    receive(Upload(csv_bytes(make(current.result())), name))
+
+
+def corrections() -> dict[str, Any]:
+    try:
+        return Reading.parse(json.loads(chosen(CORRECTIONS))).model_dump(mode="json", exclude_unset=True)
+    except (ValueError, AdlabError):
+        return {}
+
+
+def correct(**changes: Any) -> None:
+    """None goes back to what carries over, or to the guess."""
+    merged = {name: value for name, value in (corrections() | changes).items() if value is not None}
+    Reading.parse(merged)
+    url.show(url.view().with_settings({CORRECTIONS: json.dumps(merged, separators=(",", ":")) if merged else None}))
+
+
+def _load(file: Stored) -> model.Model:
+    return model.loads(file.content())
+
+
+def _model(file: Stored) -> model.Model:
+    return remember(_load, file, title="Opening the model")
+
+
+def scorer() -> model.Model:
+    if chosen(MODEL):
+        return _model(stored(MODEL))
+    result = current.result()
+    # The figures depend on the threshold and the fit alone, as the result's key does.
+    return model.Model(result, remember(_figures, result), [])
+
+
+def _figures(result: Result) -> Figures:
+    return Figures.of(result)
+
+
+def _score(result: Result, figures: Figures, file: Stored, choices: dict[str, Any]) -> NewRows:
+    return NewRows(result, partial(read, file.content(), file.name), figures, **choices)
+
+
+def scored(by: model.Model) -> NewRows:
+    queue = queue_for([by.result.experiment], by.result.data)
+    return remember(_score, by.result, by.figures, stored(FILE), corrections(), title="Scoring new rows", queue=queue)
+
+
+def _sheets(file: Stored) -> tuple[str, ...]:
+    try:
+        return read(file.content(), file.name, Reading()).sheets
+    except AdlabError:
+        return ()
+
+
+def sheets() -> tuple[str, ...]:
+    return remember(_sheets, stored(FILE), queue=ORDINARY)
+
+
+def train_afresh() -> None:
+    by, file = scorer(), stored(FILE)
+    reading, recipe = scored(by).read.reading, by.result.experiment
+    choose(FILE, None)
+    choose(MODEL, None)
+    choosing.receive(Upload(file.content(), file.name), reading)
+    if (current.experiment().detector, current.experiment().steps) != (recipe.detector, recipe.steps):
+        choosing.rescore(current.experiment().but(detector=recipe.detector, steps=recipe.steps))

@@ -1,0 +1,91 @@
+"""The controls of the New data page: which file, which model, and how the file is read."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from adlab.experiment.result import Result
+from adlab.reading.labels import MAX_CLASSES
+from adlab.reading.table import Table
+from adlab.sharing import examples
+from adlab.ui import widgets
+from adlab.ui.state import new_data
+from adlab.ui.state.new_data import FILE, MODEL
+from adlab.ui.state.visitor import workspace
+from adlab.ui.views import preview
+from adlab.ui.widgets import say
+
+
+def uploader() -> None:
+    widgets.uploader("A new table, or a model file", new_data.receive, "new-file")
+    say.aside(workspace().storage_note)
+
+
+def _picker(label: str, setting: str, nothing: str) -> None:
+    digest, own = new_data.chosen(setting), new_data.names(models=setting == MODEL)
+    if own or digest:
+        labels = {"": nothing} | own | ({digest: "Not among your files"} if digest and digest not in own else {})
+        widgets.pick(label, digest, labels, partial(new_data.choose, setting), f"choose-{setting}", width=260)
+
+
+def pickers() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _picker("New file", FILE, "None yet")
+        _picker("Scored by", MODEL, "The current experiment")
+        if new_data.chosen(FILE):
+            with st.popover("Upload another", icon=":material/upload:"):
+                uploader()
+
+
+def offer_examples(result: Result) -> None:
+    say.section("No file at hand?")
+    say.text(f"Try rows of {result.data.title} as if they had just arrived.")
+    with st.container(horizontal=True):
+        widgets.button("Try unchanged rows", new_data.try_example, "example-unchanged.csv", examples.unchanged)
+        if column := examples.movable(result):
+            label = f"Try them with {say.literal(column)} moved"
+            about = f"Adds {examples.MOVED_BY} standard deviations to this column, as a drifting sensor might."
+            moved = partial(examples.moved, column=column)
+            widgets.button(label, new_data.try_example, "example-moved.csv", moved, help=about)
+
+
+def _relayout(**changes: Any) -> None:
+    """Another layout may bring other columns, so the choice of label starts again."""
+    columns = {} if "decimal" in changes else {"roles": None, "anomalies": None}
+    new_data.correct(**changes, **columns, **({"header": None} if "sheet" in changes else {}))
+
+
+def _label(table: Table) -> None:
+    def choose(name: str) -> None:
+        roles = {name: "label"} if name else dict.fromkeys(candidates, "ignored")
+        new_data.correct(roles=roles, anomalies=None)
+
+    others = [name for name, role in table.roles.items() if role != "feature"]
+    candidates = {name: name for name in others if table.values[name].head(5000).nunique() <= MAX_CLASSES}
+    if not candidates:
+        return
+    with st.container(horizontal=True):
+        widgets.pick("Label column", table.label or "", {"": "None"} | candidates, choose, "new-label", width=220)
+        if table.label:
+            titles = {value: f"{value} ({rows:,})" for value, rows in table.class_counts.items()}
+            widgets.pick(
+                "Label values that are anomalies",
+                list(table.anomalies),
+                titles,
+                lambda values: new_data.correct(anomalies=values),
+                "new-anomalies",
+            )
+
+
+def corrections(table: Table | None) -> None:
+    """Without a table, the file could not be scored as it is read now."""
+    if table is None:
+        used = dict.fromkeys(["encoding", "separator", "header"]) | new_data.corrections()
+        preview.format_choices(used, new_data.sheets(), _relayout, "new-format")
+    else:
+        preview.format_choices(table.used | {"decimal": table.reading.decimal}, table.sheets, _relayout, "new-format")
+        _label(table)
+        say.aside("The features are the training columns, matched by name. Other columns are only passed on.")
+    if new_data.corrections():
+        widgets.button("Undo my corrections", new_data.choose, FILE, new_data.chosen(FILE))

@@ -1,0 +1,74 @@
+import streamlit as st
+
+from adlab.core.errors import AdlabError
+from adlab.sharing.model import Model
+from adlab.sharing.new_rows import NewRows
+from adlab.ui import widgets
+from adlab.ui.app import share
+from adlab.ui.state import new_data
+from adlab.ui.views import new_file, new_rows
+from adlab.ui.widgets import say
+
+
+def describe(model: Model) -> str:
+    result = model.result
+    return (
+        f"{result.fit.entry.title}, trained on {result.data.title}, flags a row where "
+        f"{result.fit.scale.condition} {result.line.text}."
+    )
+
+
+def invite() -> None:
+    say.answer("Upload a new table to score it with the same detector and the same threshold.")
+    say.text(
+        "You will see how many rows are flagged, how many were expected, and which columns have shifted since "
+        "training. To use a model that you saved under Share, upload its file too."
+    )
+    new_file.pickers()
+    new_file.uploader()
+    model = new_data.scorer()
+    say.warnings(model.warnings)
+    say.text(describe(model))
+    if model.result.experiment.dataset:
+        new_file.offer_examples(model.result)
+
+
+def show(model: Model, new: NewRows) -> None:
+    say.answer(new.answer)
+    say.warnings([*model.warnings, *new.shifts_in_words, *new.reading_notes])
+    if steady := " ".join(filter(None, ["" if new.shifted else "No column shows a clear shift.", new.labels_in_words])):
+        say.text(steady)
+    new_rows.histograms(new)
+    if new.unfamiliar:
+        say.section("Values that training never had")
+        say.text(" ".join(new.unfamiliar_in_words))
+    say.section("Rows to look at")
+    new_rows.listed(new)
+    with st.container(horizontal=True):
+        share.row_downloads(lambda: new.table, len(new.table), "new rows")
+        about = "Makes the new file your dataset, and fits the same detector and a new threshold on it."
+        widgets.button("Train afresh on this file", new_data.train_afresh, help=about)
+    say.aside(describe(model), *new.preparation_notes)
+    if (fold := widgets.folded("How the new file was read", "reading")).open:
+        with fold:
+            new_file.corrections(new.read)
+
+
+def score() -> None:
+    new_file.pickers()
+    model, file = new_data.scorer(), new_data.stored(new_data.FILE)
+    try:
+        new = new_data.scored(model)
+    except AdlabError as error:
+        say.error(f"{file.name} could not be scored. {error}")
+        say.text(f"It needs the columns of {model.result.data.title}. If it has them, say how it is laid out.")
+        new_file.corrections(None)
+    else:
+        show(model, new)
+
+
+say.heading("New data", "What does the detector find in rows that it has never seen?")
+if new_data.chosen(new_data.FILE):
+    score()
+else:
+    invite()
