@@ -1,7 +1,7 @@
 import streamlit as st
+from adlab.sharing.model import Model
 
 from adlab.core.errors import AdlabError
-from adlab.sharing.model import Model
 from adlab.sharing.new_rows import NewRows
 from adlab.ui import widgets
 from adlab.ui.app import share

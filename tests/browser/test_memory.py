@@ -30,6 +30,7 @@ CHANGES = {
     "threshold": button("Best F1"),
     "data": tab("After preprocessing"),
     "explain": lambda page: choose(page, "An unusual row", "no. 3 most"),
+    "new-data": button("Try unchanged rows"),
     "compare": lambda page: choose(page, "Detectors", "kNN"),
     "failures": lambda page: choose(page, "Case", "local anomaly"),
     "components": tab("Sources of spread"),

@@ -118,7 +118,7 @@ class Visitor:
 def visit(monkeypatch):
     def current_page():
         name = Visitor.active.page
-        path = navigation.ROOT / "pages" / f"{name}.py"
+        path = navigation.script(name)
         return SimpleNamespace(title=name, url_path=name, run=lambda: runpy.run_path(path))
 
     # AppTest leaves its script as __main__, which a later test's worker processes would run.

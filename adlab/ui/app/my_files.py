@@ -3,7 +3,7 @@
 import streamlit as st
 
 from adlab.ui import state, widgets
-from adlab.ui.state import choosing
+from adlab.ui.state import choosing, new_data
 from adlab.ui.state.visitor import workspace
 from adlab.ui.widgets import say
 
@@ -21,13 +21,13 @@ def listing() -> None:
         for file in files:
             with st.container(horizontal=True, vertical_alignment="center", key=f"file-{file.digest}"):
                 name = say.literal(file.name)
-                widgets.button(name, choosing.pick_file, file.digest, file.name, key=file.digest, type="tertiary")
+                widgets.button(name, new_data.open_stored, file.digest, file.name, key=file.digest, type="tertiary")
                 remove = {
                     "key": f"remove-{file.digest}",
                     "type": "tertiary",
                     "help": f"Deletes {name} from the server.",
                 }
-                widgets.button("Remove", choosing.remove_file, file.digest, **remove)
+                widgets.button("Remove", new_data.remove, file.digest, **remove)
         if not files:
             say.aside("You have no files on this server.")
         with st.popover("Remove my data", key="remove-all", on_change="rerun"):
@@ -37,4 +37,5 @@ def listing() -> None:
 
 def _remove_everything() -> None:
     choosing.remove_everything()
+    new_data.drop_removed()
     st.session_state["remove-all"] = False

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -5,7 +6,7 @@ import streamlit as st
 from adlab.core.paths import ROOT
 
 GROUPS = {
-    "Explore": {"threshold": "Threshold", "data": "Data", "explain": "Explain"},
+    "Explore": {"threshold": "Threshold", "data": "Data", "explain": "Explain", "new-data": "New data"},
     "Judge": {
         "compare": "Compare",
         "failures": "Failure cases",
@@ -19,8 +20,12 @@ WITH_OWN_DATA = ("failures", "benchmark", "lessons")
 TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
 
 
+def script(name: str) -> Path:
+    return ROOT / "pages" / f"{name.replace('-', '_')}.py"
+
+
 def page(name: str) -> Any:
-    return st.Page(ROOT / "pages" / f"{name}.py", title=TITLES[name], url_path=name, default=name == "threshold")
+    return st.Page(script(name), title=TITLES[name], url_path=name, default=name == "threshold")
 
 
 def current_page() -> Any:

@@ -11,13 +11,13 @@ import streamlit as st
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.queue import WorkQueue, queue_for
 from adlab.experiment.result import Result
-from adlab.sharing import rows, saved
+from adlab.sharing import model, rows, saved
 from adlab.sharing.report import report
 from adlab.sharing.script import script
 from adlab.sharing.writing import EXCEL_ROWS, excel_bytes
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation
-from adlab.ui.state import choosing, url
+from adlab.ui.state import choosing, new_data, url
 from adlab.ui.state.uploads import Upload
 from adlab.ui.widgets import running, say
 
@@ -38,17 +38,22 @@ def _link(query: Mapping[str, str]) -> None:
     st.code(f"{address}?{urlencode(query)}".removesuffix("?"), None)
 
 
+def _files_needed() -> str:
+    names_file = url.view().page == new_data.PAGE and (new_data.chosen(new_data.FILE) or new_data.uses_model_file())
+    return " It holds none of your rows, so whoever opens it needs the same files." if names_file else ""
+
+
 @st.dialog("Share", width="medium")
 def _dialog() -> None:
     if st.session_state.pop("opened_saved", False):
         st.rerun()
     view, experiment = url.view(), state.experiment()
-    if view.page in navigation.WITH_OWN_DATA:
-        say.text("This link shows the page as you see it.")
+    if view.page in navigation.WITH_OWN_DATA or new_data.uses_model_file():
+        say.text(f"This link shows the page as you see it.{_files_needed()}")
         _link(view.settings)
         return
     privacy = " It holds none of your rows, and will ask for the file." if experiment.file else ""
-    say.text(f"This link shows the page as you see it.{privacy}")
+    say.text(f"This link shows the page as you see it.{privacy or _files_needed()}")
     _link(view.query)
     with st.container(horizontal=True):
         widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")
@@ -62,10 +67,13 @@ def _results(result: Result) -> None:
     queue = queue_for([result.experiment], result.data)
     with st.container(horizontal=True):
         widgets.download("Live report", lambda: report(result), "report.html", queue)
-        _row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
+        row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.download("Model", lambda: model.dumps(result), f"model{model.SUFFIX}", queue)
+        say.aside(f"It scores new rows later, on the page New data. {model.HOLDS_ROWS}")
 
 
-def _row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue) -> None:
+def row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue) -> None:
     name = f"scored-{noun.replace(' ', '-')}"
     widgets.download(f"{noun.capitalize()}, CSV", lambda: csv_bytes(make()), f"{name}.csv", queue)
     if size <= EXCEL_ROWS:

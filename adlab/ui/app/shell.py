@@ -10,7 +10,7 @@ from adlab.core.errors import AdlabError
 from adlab.experiment.evaluate import dataset, evaluate
 from adlab.ui import widgets
 from adlab.ui.app import navigation, share, sidebar
-from adlab.ui.state import messages, url
+from adlab.ui.state import messages, new_data, url
 from adlab.ui.state.settings import PROJECTOR
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views import preview
@@ -32,7 +32,7 @@ def show() -> None:
     st.set_page_config(page_title=f"{page.title} · adlab")
     link_problem, is_leaving = url.read(name), url.is_leaving()
     st.html(f"<style>{_asset('style.css')}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
-    has_sidebar = name not in navigation.WITH_OWN_DATA and not PROJECTOR.value
+    has_sidebar = not (name in navigation.WITH_OWN_DATA or new_data.uses_model_file() or PROJECTOR.value)
     with st.container(key="floating"):
         url.update_address_bar(complete=not link_problem)
         progress_slot = st.empty()

@@ -13,9 +13,8 @@ from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
 from adlab.ui import state, widgets
 from adlab.ui.app import my_files, share
-from adlab.ui.state import choosing, current
+from adlab.ui.state import choosing, current, new_data
 from adlab.ui.state.settings import PROJECTOR
-from adlab.ui.state.visitor import workspace
 from adlab.ui.widgets import say
 
 _OWN_RECIPE = "own"
@@ -48,7 +47,7 @@ def redraw_recipe_with(fragment: str) -> None:
 def _dataset() -> None:
     experiment = state.experiment()
     subject = current.subject_of(experiment)
-    files = {file.digest: file.name for file in workspace().files()}
+    files = new_data.names(models=False)
     awaited = {subject: f"{experiment.file.name} (to upload)"} if experiment.file and subject not in files else {}
     bundled = {entry.key: entry.title for entry in DATASETS if entry.key == subject or entry.available}
 

@@ -79,6 +79,25 @@ def receive(upload: Upload) -> None:
         choose(FILE, workspace().add_file(upload.raw, upload.name[-300:]))
 
 
+def open_stored(digest: str, name: str) -> None:
+    """A model file is no dataset, so it opens where it is of use."""
+    if is_model(name):
+        url.go(PAGE, **{MODEL: digest})
+    else:
+        choosing.pick_file(digest, name)
+
+
+def remove(digest: str) -> None:
+    choosing.remove_file(digest)
+    drop_removed()
+
+
+def drop_removed() -> None:
+    for setting in (FILE, MODEL):
+        if url.view().page == PAGE and not workspace().has_file(chosen(setting)):
+            choose(setting, None)
+
+
 def try_example(name: str, make: Callable[[Result], pd.DataFrame]) -> None:
     receive(Upload(csv_bytes(make(current.result())), name))
 

@@ -33,11 +33,11 @@ def draft() -> None:
         say.text(
             f"{upload.name} could not be read, and your work is as it was. If it is a table, say how it is laid out."
         )
-        _format(dict.fromkeys(["encoding", "separator", "header"]) | choices, (), retry, "draft")
+        format_choices(dict.fromkeys(["encoding", "separator", "header"]) | choices, (), retry, "draft")
         widgets.button("Discard this file", choosing.discard_draft)
 
 
-def _format(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Callable[..., None], key: str) -> None:
+def format_choices(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Callable[..., None], key: str) -> None:
     def choice(widget: widgets.Widget, label: str, name: str, **options: Any) -> None:
         bound(
             widget, label, used.get(name), lambda value: apply(**{name: value}), f"{key}-{name}", width=150, **options
@@ -117,7 +117,7 @@ def _edit_columns(table: Table, key: str) -> None:
 
 
 def choices(table: Table) -> None:
-    _format(table.used | {"decimal": table.reading.decimal}, table.sheets, _reformat, "format")
+    format_choices(table.used | {"decimal": table.reading.decimal}, table.sheets, _reformat, "format")
     columns = pd.DataFrame(
         {
             "Column": list(table.roles),
