@@ -1,12 +1,15 @@
 """Reads a new file the way the training file was read, as far as that fits."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
 from adlab.core.wording import listing
 from adlab.preprocessing import Preparation
@@ -40,9 +43,41 @@ def matched(preparation: Preparation, training: Reading, read: Read, choices: Ma
             except AdlabError as error:
                 refusals.append(error)
                 continue
+            if "decimal" not in choices and (better := _with_other_mark(preparation, training, read, table, features)):
+                return better
             kept = listing(f"{_LAYOUT[name]} “{value}”" for name, value in carried.items() if name in _telling(table))
             return Matched(table, features, f"As in the training file, it is read with {kept}." if kept else "")
     raise refusals[-1]
+
+
+def _strangeness(preparation: Preparation, features: pd.DataFrame) -> Floats:
+    """For each numeric column, the share of cells that are missing or outside the training range."""
+    old, new = (coded[:, ~preparation.is_category] for coded in (preparation.train, preparation.code(features)))
+    return 1 - np.mean((new >= np.fmin.reduce(old)) & (new <= np.fmax.reduce(old)), axis=0)
+
+
+def _with_other_mark(
+    preparation: Preparation, training: Reading, read: Read, table: Table, features: pd.DataFrame
+) -> Matched | None:
+    """“20,125” can be read in two ways that lie a thousand times apart. The training rows tell which is meant."""
+    before = _strangeness(preparation, features)
+    if not np.any(before > 0.5) or not _may_be_thousands(preparation, features):
+        return None
+    for mark in {".", ","} - {table.reading.decimal}:
+        with suppress(AdlabError):
+            other, its_features = _read_as(preparation, training, read, table.reading.but(decimal=mark))
+            after = _strangeness(preparation, its_features)
+            if np.all(after <= before) and np.any(after < before):
+                note = f"“{mark}” is read as the decimal mark, because the numbers then fit the training rows."
+                return Matched(other, its_features, note)
+    return None
+
+
+def _may_be_thousands(preparation: Preparation, features: pd.DataFrame) -> bool:
+    """Whether a column's values are a hundred times larger or smaller than in training. It spares a second reading."""
+    old, new = (np.abs(coded[:, ~preparation.is_category]) for coded in (preparation.train, preparation.code(features)))
+    old_size, new_size = np.fmax.reduce(old), np.fmax.reduce(new)
+    return bool(np.any((new_size / 100 > old_size) | (old_size / 100 > new_size)))
 
 
 def _telling(table: Table) -> list[str]:

@@ -38,8 +38,9 @@ def test_unfamiliar_values_are_named_whatever_the_detector_says(detector):
 
 
 def test_the_expected_count_allows_for_a_split_that_trains_on_normal_rows():
-    new = score(trained(month(0, 3000), preset="chapter"), month(1, 3000))
+    new = score(trained(month(0, 3000)), month(1, 3000))
     assert new.expected == pytest.approx(new.flagged, rel=0.15) and new.summary()["shifted"] == []
+    assert new.figures.held_back == pytest.approx(0.1, abs=0.02)
     assert new.answer == f"{new.flagged} of 3,000 rows are flagged; about {round(new.expected)} were expected."
 
 
