@@ -1,4 +1,5 @@
 import streamlit as st
+from adlab.experiment.queue import ORDINARY
 from adlab.sharing.model import Model
 
 from adlab.core.errors import AdlabError
@@ -45,7 +46,7 @@ def show(model: Model, new: NewRows) -> None:
     say.section("Rows to look at")
     new_rows.listed(new)
     with st.container(horizontal=True):
-        share.row_downloads(lambda: new.table, len(new.table), "new rows")
+        share.row_downloads(lambda: new.table, len(new.table), "new rows", ORDINARY)
         about = "Makes the new file your dataset, and fits the same detector and a new threshold on it."
         widgets.button("Train afresh on this file", new_data.train_afresh, help=about)
     say.aside(describe(model), *new.preparation_notes)
