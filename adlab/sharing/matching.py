@@ -18,7 +18,7 @@ from adlab.reading.labels import MAX_CLASSES, canonical
 from adlab.reading.table import Table, find_column
 
 Read = Callable[[Reading], Table]
-_LAYOUT = {"sheet": "sheet", "header": "header row", "decimal": "decimal mark"}
+CARRIED = {"sheet": "sheet", "header": "header row", "decimal": "decimal mark"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Matched:
 
 def matched(preparation: Preparation, training: Reading, read: Read, choices: Mapping[str, Any]) -> Matched:
     """Keeps as much of the training file's layout as gives the training columns. The user's `choices` always hold."""
-    open_names = [name for name in _LAYOUT if name not in choices and getattr(training, name) is not None]
+    open_names = [name for name in CARRIED if name not in choices and getattr(training, name) is not None]
     refusals = []
     for size in range(len(open_names), -1, -1):
         for names in combinations(open_names, size):
@@ -45,7 +45,7 @@ def matched(preparation: Preparation, training: Reading, read: Read, choices: Ma
                 continue
             if "decimal" not in choices and (better := _with_other_mark(preparation, training, read, table, features)):
                 return better
-            kept = listing(f"{_LAYOUT[name]} “{value}”" for name, value in carried.items() if name in _telling(table))
+            kept = listing(f"{CARRIED[name]} “{value}”" for name, value in carried.items() if name in _telling(table))
             return Matched(table, features, f"As in the training file, it is read with {kept}." if kept else "")
     raise refusals[-1]
 

@@ -15,7 +15,7 @@ from adlab.experiment.result import Result
 from adlab.reading import labels
 from adlab.reading.choices import Reading
 from adlab.sharing import rows, shifts
-from adlab.sharing.matching import Read, matched
+from adlab.sharing.matching import CARRIED, Read, matched
 
 MOST_NAMED = 5  # columns in one sentence
 
@@ -76,7 +76,10 @@ def _label_of(data: Dataset) -> tuple[str | None, tuple[str, ...]]:
 
 
 def _training_reading(result: Result, figures: Figures) -> Reading:
-    reading = result.data.source.reading if result.data.source else Reading()
+    reading = Reading()
+    if source := result.data.source:
+        guessed = {name: getattr(source.guesses, name) for name in CARRIED if getattr(source.reading, name) is None}
+        reading = source.reading.but(**guessed)
     if figures.label is None:
         return reading
     return reading.but(roles=reading.roles | {figures.label: "label"}, anomalies=figures.anomalies)

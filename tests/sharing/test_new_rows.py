@@ -72,6 +72,15 @@ def test_the_sheet_carries_over_where_it_fits_and_can_be_corrected(tmp_path):
     assert len(score(result, workbook("other.xlsx", C=month(2, 40))).table) == 40
 
 
+def test_a_guessed_sheet_carries_over_too(tmp_path):
+    with pd.ExcelWriter(tmp_path / "old.xlsx") as old, pd.ExcelWriter(tmp_path / "new.xlsx") as new:
+        month(0, 200).to_excel(old, sheet_name="B", index=False)
+        pd.DataFrame({"note": ["checked"]}).to_excel(old, sheet_name="A", index=False)
+        month(1, 50).to_excel(new, sheet_name="A", index=False)
+        month(2, 30).to_excel(new, sheet_name="B", index=False)
+    assert len(score(trained(tmp_path / "old.xlsx"), tmp_path / "new.xlsx").table) == 30
+
+
 @pytest.mark.parametrize("told", [{"decimal": ","}, {}])
 def test_the_decimal_mark_carries_over_where_it_fits(tmp_path, told):
     month(0).to_csv(tmp_path / "old.csv", sep="\t", decimal=",", index=False)
