@@ -1,8 +1,8 @@
 import streamlit as st
-from adlab.experiment.queue import ORDINARY
-from adlab.sharing.model import Model
 
 from adlab.core.errors import AdlabError
+from adlab.experiment.queue import ORDINARY
+from adlab.sharing.model import Model
 from adlab.sharing.new_rows import NewRows
 from adlab.ui import widgets
 from adlab.ui.app import share
