@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from adlab.core.wording import count, listing
 
-_BLANK = r"(?i)|\?|na|n/a|n\.a\.|#n/a|nan|null|<na>"
+LARGEST, SMALLEST = 1e100, 1e-150  # beyond these, the powers in a variance or a skewness do not fit in a float
+_BLANK = pa.array(["", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "<na>"])
 _NO_NUMBER = r"(?i)none|nil|missing|[-–—.]+"
 _DECORATION = "[$€£¥₹%]|^(?:USD|EUR|GBP|CHF)|(?:USD|EUR|GBP|CHF)$"
 _SPACED_THOUSANDS = "[+-]?[0-9]{1,3}(?:[ '’\u00a0\u202f][0-9]{3})+(?:[.,][0-9]*)?"
@@ -33,7 +35,9 @@ def trimmed(text: pd.Series) -> pd.Series:
 
 
 def without_blanks(text: pd.Series) -> pd.Series:
-    return text.mask(text.str.fullmatch(_BLANK))
+    cells = pa.array(text)
+    kept = pc.if_else(pc.is_in(pc.ascii_lower(cells), _BLANK), None, cells)
+    return pd.Series(pd.array(kept, "str"), text.index, name=text.name)
 
 
 def _undecorated(text: pd.Series) -> pd.Series:
@@ -48,8 +52,20 @@ def _floats(text: pd.Series) -> pd.Series:
     return pd.Series(pa.array(text).cast(pa.float64()).to_numpy(zero_copy_only=False), text.index)
 
 
+def plain_numbers(text: pd.Series) -> np.ndarray | None:
+    """The values, if every cell is a number as a program would write it."""
+    cells = pa.array(text.array)
+    try:
+        cells[:20].cast(pa.float64())  # to fail early, since failing on every cell is slow
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+
+
 def is_number(text: pd.Series) -> pd.Series:
-    return _undecorated(text).str.fullmatch(f"(?:{_pattern('.')}|{_pattern(',')})")
+    pattern = f"(?:{_pattern('.')}|{_pattern(',')})"
+    plain = text.str.fullmatch(pattern)
+    return plain | _undecorated(text.mask(plain)).str.fullmatch(pattern)
 
 
 def is_word(text: pd.Series) -> pd.Series:
@@ -79,11 +95,10 @@ class Parsed:
 
 def as_numbers(text: pd.Series, decimal: str) -> Parsed | None:
     """None unless most cells are numbers. `decimal` settles cells such as 1,234 that can be read both ways."""
-    try:
-        if decimal == ".":
-            return finite(_floats(text), str(text.name))
-    except pa.ArrowInvalid:
-        pass
+    if decimal == "." and (plain := plain_numbers(text)) is not None:
+        return finite(pd.Series(plain, text.index), str(text.name))
+    if text.str.contains("[0-9０-９]").sum() <= (text.count() - text.str.fullmatch(_NO_NUMBER).sum()) / 2:
+        return None
     text = text.mask(text.str.fullmatch(_NO_NUMBER))
     bare, numbers = _undecorated(text), pd.Series(np.nan, text.index)
     for mark, group in sorted([(".", ","), (",", ".")], key=lambda marks: marks[0] == decimal):
@@ -105,18 +120,35 @@ def as_numbers(text: pd.Series, decimal: str) -> Parsed | None:
 
 
 def finite(numbers: pd.Series, name: str) -> Parsed:
-    infinite = np.isinf(numbers)
-    if not infinite.any():
-        return Parsed(numbers)
-    warning = f"{count(int(infinite.sum()), 'infinite value')} in {name} read as missing."
-    return Parsed(numbers.mask(infinite), False, warnings=[warning])
+    """Keeps the numbers that can be calculated with."""
+    parsed, size = Parsed(numbers), np.abs(numbers.to_numpy())
+    too_large = f"in {name} read as missing: beyond ±{LARGEST:g}, numbers are too large to calculate with."
+    for wrong, instead, noun, fate in (
+        (np.isinf(size), np.nan, "infinite value", f"in {name} read as missing."),
+        (np.isfinite(size) & (size > LARGEST), np.nan, "value", too_large),
+        ((size > 0) & (size < SMALLEST), 0.0, "value", f"in {name} closer to zero than {SMALLEST:g} read as 0."),
+    ):
+        if wrong.any():
+            parsed.values, parsed.exact = parsed.values.mask(wrong, instead), False
+            parsed.warnings.append(f"{count(int(wrong.sum()), noun)} {fate}")
+    return parsed
+
+
+def spelling_key(text: pd.Series) -> pd.Series:
+    """The same for spellings that differ only in letter case, Unicode form, letter width or a final full stop."""
+    return text.str.normalize("NFKC").str.lower().str.replace(r"([^.])[.。]$", r"\1", regex=True)
 
 
 def as_categories(text: pd.Series) -> Parsed:
-    """Spellings that differ only in letter case become the commonest of them."""
-    spellings = text.value_counts().index
-    usual = pd.Series(spellings, spellings.str.lower())
-    if usual.index.is_unique:
+    """Spellings of one value become the commonest of them."""
+    spellings = pd.Series(text.value_counts().index, dtype="str")
+    keys = spelling_key(spellings)
+    if keys.is_unique:
         return Parsed(text)
-    merged = text.str.lower().map(usual[~usual.index.duplicated()]).astype("str")
-    return Parsed(merged, False, [f"Values of {text.name} that differ only in letter case count as one."])
+    usual = spellings.groupby(keys).transform("first")
+    other = (usual != spellings).idxmax()
+    note = (
+        f"Values of {text.name} that differ only in letter case, in the form of their letters or in a final full stop "
+        f"count as one, such as “{usual[other][:30]}” and “{spellings[other][:30]}”."
+    )
+    return Parsed(text.map(usual.set_axis(spellings)).astype("str"), False, [note])

@@ -24,6 +24,7 @@ class Reading(Frozen):
     sheet: str | None = None
     header: int | None = Field(default=None, ge=0, description="The header's row, from 1. 0 means that there is none.")
     keep_totals: bool = False
+    keep_na: bool = Field(default=False, description="Among text categories, NA and N/A are values, not missing.")
     roles: dict[str, Role] = {}
     categories: tuple[str, ...] = Field(
         default=(), description="Columns to read as categories although they hold numbers."

@@ -1,7 +1,7 @@
 """Finds the table in a grid of text: its header, and the rows that are not data."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,33 @@ _UNIT = re.compile(
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
 
 
-def _where(test: object, cells: pd.DataFrame) -> np.ndarray:
-    flat = pd.Series(cells.to_numpy().ravel(), dtype="str")
-    return test(flat).to_numpy().reshape(cells.shape)  # type: ignore[operator]
+def _flat(cells: pd.DataFrame) -> pd.Series:
+    """One column after another, without a copy, so that a wide table needs no more calls than a narrow one."""
+    return pd.concat([column for _, column in cells.items()], ignore_index=True)
+
+
+def _where(test: Callable[[pd.Series], pd.Series], flat: pd.Series, cells: pd.DataFrame) -> np.ndarray:
+    return test(flat).to_numpy().reshape(cells.shape, order="F")
+
+
+def _trimmed(cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The cells without the spaces around them, and which of them are filled."""
+    if cells.empty:
+        return cells, cells.notna()
+    saved = _flat(cells).astype("str")
+    flat = trimmed(saved)
+    filled = pd.DataFrame(_where(lambda text: text > "", flat, cells), cells.index, cells.columns)
+    if flat.equals(saved):
+        return cells, filled
+    rows = len(cells)
+    columns = {name: flat.array[place * rows : (place + 1) * rows] for place, name in enumerate(cells)}
+    return pd.DataFrame(columns, cells.index, copy=False), filled
+
+
+def _rows(cells: pd.DataFrame, places: pd.Index) -> pd.DataFrame:
+    """A slice, which costs no memory, unless there are gaps."""
+    span = cells.loc[places[0] : places[-1]]
+    return span if len(span) == len(places) else span.loc[places]
 
 
 def _is_units(row: pd.Series) -> bool:
@@ -42,12 +66,15 @@ class _Head:
     """The top rows of a grid, and which of its columns hold numbers."""
 
     def __init__(self, grid: pd.DataFrame) -> None:
-        self.rows = grid.head(HEAD)
-        number, word = _where(is_number, self.rows), _where(is_word, self.rows)
+        top = grid.head(HEAD)
+        flat = _flat(top)
+        self.rows = pd.DataFrame(flat.to_numpy().reshape(top.shape, order="F"), top.index, top.columns, dtype=object)
+        number = _where(is_number, flat, top)
+        word = _where(is_word, flat.mask(number.ravel(order="F")), top)
         body = slice(len(self.rows) // 2, None)
         self.numeric = number[body].sum(axis=0) > word[body].sum(axis=0)
         self.numbers, self.words = number[:, self.numeric].sum(axis=1), word[:, self.numeric].sum(axis=1)
-        self.filled = (self.rows.fillna("") != "").sum(axis=1).to_numpy()
+        self.filled = _where(lambda text: text > "", flat, top).sum(axis=1)
         self.usual = int(np.median(self.filled[body]))
 
     def is_wordy(self, row: int) -> bool:
@@ -76,7 +103,8 @@ class _Head:
     def _is_better_header(self, row: int) -> bool:
         if not self.is_wordy(row) or self.filled[row] < self.filled[row - 1]:
             return False
-        recurs = (self.rows.iloc[row + 1 :] == self.rows.iloc[row].replace("", None)).to_numpy().any()
+        cells = self.rows.to_numpy()
+        recurs = ((cells[row + 1 :] == cells[row]) & (cells[row] != "")).any()
         return not recurs and (self.filled[row] > self.filled[row - 1] or not self.has_units_at(row))
 
 
@@ -140,11 +168,10 @@ def find_table(sheet: Sheet, reading: Reading) -> tuple[pd.DataFrame, pd.DataFra
 
     The sheet's notes say what is left out.
     """
-    grid = sheet.cells.apply(trimmed)
-    filled = grid.notna() & (grid != "")
+    grid, filled = _trimmed(sheet.cells)
     if not filled.to_numpy().any():
         raise AdlabError("The file holds no cells.")
-    grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
+    grid = _rows(grid, grid.index[filled.any(axis=1)]).loc[:, filled.any(axis=0)]
     head = _Head(grid)
     if reading.header is None:
         header, top = head.find()
@@ -173,12 +200,12 @@ def find_table(sheet: Sheet, reading: Reading) -> tuple[pd.DataFrame, pd.DataFra
             body = body.drop(repeats)
     if body.empty:
         raise AdlabError("The file has a header but no rows.")
-    width = int(names.count()) if header is not None else int(body.head(HEAD).count(axis=1).mode().max())
+    width = int(names.count()) if header is not None else int(body.head(HEAD).astype(object).count(axis=1).mode().max())
     _check_lengths(body, width, sheet)
-    kept = grid.columns[(names.fillna("") != "") | (body.notna() & (body != "")).any(axis=0)]
+    kept = grid.columns[(names.fillna("") != "") | _rows(filled, body.index)[grid.columns].any(axis=0)]
     if len(kept) < sheet.cells.shape[1]:
         sheet.notes.append(f"{count(sheet.cells.shape[1] - len(kept), 'blank column')} left out.")
     table = body[kept].set_axis(column_names(names[kept], sheet), axis=1)
     original = (sheet.cells if sheet.typed is None else sheet.typed)[kept]
     titles = table.columns if header is None else original.loc[names.name].fillna("").tolist()
-    return table, original.loc[body.index].set_axis(titles, axis=1).reset_index(drop=True)
+    return table, _rows(original, body.index).set_axis(titles, axis=1).reset_index(drop=True)

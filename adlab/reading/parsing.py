@@ -1,37 +1,82 @@
 """Turns the columns of a table into numbers and categories."""
 
+import re
+
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from adlab.reading import cells, labels
 from adlab.reading.choices import Reading
 from adlab.reading.sheet import Sheet
 
-_LOSES_DIGITS = r"[+0][0-9]+|-?[0-9]{16,}"
+_LOSES_DIGITS = r"^(?:[+0][0-9]+|-?[0-9]{16,})$"
+NA_ADVICE = "If it is a category, keep NA as a value."
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
-def text_or_numbers(column: pd.Series) -> pd.Series:
+def text_or_numbers(column: pd.Series, reading: Reading, sheet: Sheet) -> pd.Series:
     if column.dtype.kind in "iuf":
         return column
-    return cells.without_blanks(cells.trimmed(column.astype("str")))
+    text = column if column.dtype == "str" else column.astype("str")
+    if (numbers := cells.plain_numbers(text)) is not None and not np.isnan(numbers).any():
+        return text
+    text = text if sheet.grid else cells.trimmed(text)
+    present = cells.without_blanks(text)
+    says_na = text.isin(["NA", "N/A", "na", "n/a"])
+    if not says_na.any():
+        return present
+    sample = present.dropna().head(200)
+    if sample.empty or cells.is_word(sample).mean() <= 0.5 or cells.is_dates(sample):
+        return present
+    if reading.keep_na:
+        return present.mask(says_na, text)
+    sheet.notes.append(f"“{text[says_na].iloc[0]}” in {column.name} is read as missing. {NA_ADVICE}")
+    return present
+
+
+def _plain_marks(text: pd.Series) -> set[str] | None:
+    """The decimal marks of plain numbers. None if they need a closer look, as 1.234 does, which may be 1234."""
+    if any("." in cell and not _GROUPED.fullmatch(cell) for cell in pa.array(text.array)[:50].drop_null().to_pylist()):
+        return {"."}
+    return None if pc.any(pc.match_substring(pa.array(text.array), ".")).as_py() else set()
+
+
+def _loses_digits(text: pd.Series, values: pd.Series) -> bool:
+    cells, numbers = pa.array(text.array), values.to_numpy()
+    whole = cells.filter(numbers == np.floor(numbers)) if numbers.dtype.kind == "f" else cells
+    return len(whole) > 0 and bool(pc.any(pc.match_substring_regex(whole, _LOSES_DIGITS)).as_py())
 
 
 def parse(
     frame: pd.DataFrame, categories: set[str], reading: Reading, sheet: Sheet
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The columns as floats or clean categories, and as the user knows them. The sheet's notes say what was assumed."""
-    texts = frame.select_dtypes("str")
-    marks = {name: cells.decimal_marks(text) for name, text in texts.items()}
+    columns = dict(frame.items())
+    texts = {name: column for name, column in columns.items() if column.dtype == "str"}
+    plain, marks = {}, {}
+    for name, text in texts.items():
+        numbers = cells.plain_numbers(text)
+        if numbers is not None and (found := _plain_marks(text)) is not None:
+            plain[name], marks[name] = numbers, found
+        else:
+            marks[name] = cells.decimal_marks(text)
     in_file = set().union(*marks.values())
     shown, values = {}, {}
-    for name, column in frame.items():
+    for name, column in columns.items():
         if name in categories:
             parsed = cells.as_categories(column if name in texts else labels.classes_of(column))
+        elif name in plain and reading.decimal != ",":
+            parsed = cells.finite(pd.Series(plain[name], frame.index, copy=False), name)
+            sheet.decimals |= marks[name]
+            parsed.exact &= not _loses_digits(column, parsed.values)
         elif name in texts:
             decimal = reading.decimal or _decimal(column, marks[name] or in_file, sheet)
             parsed = cells.as_numbers(column, decimal) or cells.as_categories(column)
             if parsed.values.dtype.kind == "f" and column.head(5000).str.contains("[.,]").any():
                 sheet.decimals.add(decimal)
-            parsed.exact &= not column.str.fullmatch(_LOSES_DIGITS).any()
+            parsed.exact &= not _loses_digits(column, parsed.values)
         else:
             parsed = cells.finite(column.astype(float), name)
             parsed.exact = False
@@ -58,5 +103,9 @@ def _decimal(text: pd.Series, evidence: set[str], sheet: Sheet) -> str:
 
 
 def _whole(values: pd.Series) -> pd.Series:
-    is_whole = values.dtype.kind == "f" and values.abs().max() < 1e15 and not (values % 1 > 0).any()
+    if values.dtype.kind != "f":
+        return values
+    numbers = values.to_numpy()
+    present = numbers[~np.isnan(numbers)]
+    is_whole = len(present) and (present == np.floor(present)).all() and np.abs(present).max() < 1e15
     return values.astype("Int64") if is_whole else values
