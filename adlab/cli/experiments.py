@@ -29,6 +29,7 @@ Header = Annotated[int | None, _text("The header's row, from 1; 0 if there is no
 Separator = Annotated[str | None, _text("One of , ; | tab space.", "MARK")]
 Decimal = Annotated[str | None, _text("The decimal mark: . or ,", "MARK")]
 Encoding = Annotated[str | None, _text("Such as utf_8, utf_16 or cp1252.", "NAME")]
+KeepNa = Annotated[bool | None, Option("--keep-na", help="Among text categories, read NA as a value.")]
 
 
 def _reading(ignore: list[str] | None, separator: str | None, **choices: Any) -> dict[str, Any]:
@@ -54,6 +55,7 @@ def run(
     separator: Separator = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
+    keep_na: KeepNa = None,
     experiment: Annotated[Path | None, _file("Start from this saved experiment.")] = None,
     save: Annotated[Path | None, _file("Save the experiment as JSON.")] = None,
     model: Annotated[Path | None, _file("Save a model for “adlab score”. It holds the training rows.")] = None,
@@ -76,7 +78,7 @@ def run(
     from adlab.sharing.writing import check_fits
 
     _check_outputs([out, save, model, report, script], inputs=[Path(data) if data else None, apply, experiment])
-    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
+    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
     with progress_bar("Running"):
@@ -130,7 +132,7 @@ def score(
     from adlab import api
 
     _check_outputs([out], inputs=[model, data])
-    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
+    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(None, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     with progress_bar("Scoring"):
         rows = api.score(model, data, **reading)
@@ -166,6 +168,7 @@ def inspect(
     separator: Separator = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
+    keep_na: KeepNa = None,
     as_json: AsJson = False,
 ) -> None:
     """Show how a file is read."""
@@ -173,7 +176,7 @@ def inspect(
 
     from adlab import api
 
-    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
+    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     summary = api.read_table(file, api.reading_of(**reading)).summary()
     if as_json:

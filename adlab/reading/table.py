@@ -44,7 +44,9 @@ class Table:
         check_shape(*frame.shape)
         if frame.empty:
             raise AdlabError("The file holds no rows.")
-        frame = pd.DataFrame({name: text_or_numbers(column, reading, sheet) for name, column in frame.items()}, copy=False)
+        frame = pd.DataFrame(
+            {name: text_or_numbers(column, reading, sheet) for name, column in frame.items()}, copy=False
+        )
         meaning = Meaning(frame, reading, source.guesses)
         categories = {*meaning.categories, *frame.columns[sheet.categories]}
         self.values, self.shown = parse(frame, categories, self.reading, sheet)

@@ -9,6 +9,7 @@ import streamlit as st
 
 from adlab.reading.choices import Encoding, Reading, Role
 from adlab.reading.delimited import SEPARATORS
+from adlab.reading.parsing import NA_ADVICE
 from adlab.reading.table import Table
 from adlab.ui import state, widgets
 from adlab.ui.state import choosing
@@ -160,6 +161,14 @@ def choices(table: Table) -> None:
                 table.reading.keep_totals,
                 lambda keep: choosing.reread(keep_totals=keep),
                 "totals",
+            )
+        if table.reading.keep_na or any(NA_ADVICE in note for note in table.notes):
+            bound(
+                st.checkbox,
+                "Keep NA as a value",
+                table.reading.keep_na,
+                lambda keep: choosing.reread(keep_na=keep),
+                "keep_na",
             )
         if table.reading != Reading():
             st.button("Go back to the guesses", on_click=state.attempt, args=[choosing.guess_again])
