@@ -61,7 +61,7 @@ def load(data: Data, *, label: str | None = None, anomaly: Values | None = None,
 
     label: The column that holds the labels.
     anomaly: The label value, or values, that mark an anomaly.
-    reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `roles`, `categories` and
+    reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `keep_na`, `roles`, `categories` and
         `missing_codes`, as docs/formats.md describes them. `guesses` repeats the guesses of a saved experiment.
     """
     guesses = Guesses.parse(reading.pop("guesses", {}))

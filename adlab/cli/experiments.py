@@ -132,7 +132,7 @@ def score(
     from adlab import api
 
     _check_outputs([out], inputs=[model, data])
-    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
+    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
     reading = _reading(None, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     with progress_bar("Scoring"):
         rows = api.score(model, data, **reading)
