@@ -1,5 +1,6 @@
 """The Python interface. The command line is a thin layer over it."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from adlab.experiment.presets import default_preset, from_preset, with_detector
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.reasons import Explainer
-from adlab.reading.choices import Guesses, Reading
+from adlab.reading.choices import Guesses, Reading, Source
 from adlab.reading.table import Table, read_frame
 from adlab.sharing import model as model_file
 from adlab.sharing import rows, saved
@@ -130,14 +131,25 @@ def dataset_for(data: Data | Dataset | None, experiment: Experiment | None, read
             f"This experiment was made on {file.name}. Give that file." if file else "Give a dataset or a file."
         )
     if not isinstance(data, Dataset):
+        if file and isinstance(data, str | Path) and Path(data).is_file():
+            _check_same_file(Path(data), file)
         if file:
             reading = file.reading.model_dump() | reading
             reading["guesses"] = file.read_as(reading_of(**reading)).guesses
         data = load(data, **reading)
     if (named and data.key != str(named)) or (file and not (data.source and data.source.digest == file.digest)):
-        made_on = file.name if file else named
-        raise AdlabError(f"This experiment was made on other data ({made_on}). To score new rows with it, use --apply.")
+        raise _other_data(file.name if file else str(named))
     return data
+
+
+def _other_data(made_on: str) -> AdlabError:
+    return AdlabError(f"This experiment was made on other data ({made_on}). To score new rows with it, use --apply.")
+
+
+def _check_same_file(path: Path, file: Source) -> None:
+    """Before reading, because the recorded choices may not fit another file."""
+    if hashlib.sha256(file_bytes(path)).hexdigest() != file.digest:
+        raise _other_data(file.name)
 
 
 def scored_rows(result: Result, new_data: Data | None = None) -> pd.DataFrame:

@@ -1,12 +1,12 @@
 import sys
 
-from benchmarks import classroom, costly_files, in_browser, numerics
+from benchmarks import classroom, costly_files, in_browser, numerics, reading
 from benchmarks.harness import SHARED
 
 ALL = [
     *(in_browser.drag, in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
-    costly_files.costly,
+    *(reading.reading, costly_files.costly),
     *(classroom.classroom, classroom.memory),
 ]
 

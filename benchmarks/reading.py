@@ -1,9 +1,9 @@
-"""Reading a CSV into a dataset, against `pandas.read_csv`. Run it with `python -m benchmarks.reading`."""
+"""Reading a CSV into a dataset, against `pandas.read_csv`."""
 
 import io
-import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,6 @@ from adlab.reading.choices import Reading
 from adlab.reading.table import read
 
 SHAPES = ((4_000, 500), (1_000_000, 10))
-TARGET = 5
 
 
 def labelled_csv(rows: int, columns: int) -> bytes:
@@ -27,6 +26,10 @@ def labelled_csv(rows: int, columns: int) -> bytes:
     return file.getvalue()
 
 
+def as_dataset(raw: bytes) -> object:
+    return from_table(read(raw, "table.csv", Reading()))
+
+
 def seconds(work: Callable[[], object]) -> float:
     """Processor time over all threads, which other programs disturb less than the time on the clock."""
     start = time.process_time()
@@ -34,13 +37,9 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def times_slower(rows: int, columns: int) -> float:
-    raw = labelled_csv(rows, columns)
-    theirs = min(seconds(lambda: pd.read_csv(io.BytesIO(raw))) for _ in range(2))
-    ours = min(seconds(lambda: from_table(read(raw, "table.csv", Reading()))) for _ in range(2))
-    print(f"{rows:,} by {columns}: {ours:.2f} s, pandas {theirs:.2f} s, {ours / theirs:.1f} times (target {TARGET})")
-    return ours / theirs
-
-
-if __name__ == "__main__":
-    sys.exit(max(times_slower(*shape) for shape in SHAPES) > TARGET)
+def reading() -> Iterator[str]:
+    for rows, columns in SHAPES:
+        raw = labelled_csv(rows, columns)
+        theirs = min(seconds(partial(pd.read_csv, io.BytesIO(raw))) for _ in range(2))
+        ours = min(seconds(partial(as_dataset, raw)) for _ in range(2))
+        yield f"Reading {rows:,} × {columns}: {ours:.2f} s against {theirs:.2f} s, {ours / theirs:.1f}×"

@@ -88,7 +88,12 @@ class Dataset:
         if self.parts is not None:
             digest.update(self.parts.astype(np.int8).tobytes())
         if self.source:
-            digest.update(self.source.model_dump_json(exclude={"guesses"}).encode())
+            # Stored benchmark results hold digests, so a field that they lack counts only where it is set.
+            left_out: dict[str, Any] = {
+                "guesses": True,
+                "reading": set() if self.source.reading.keep_na else {"keep_na"},
+            }
+            digest.update(self.source.model_dump_json(exclude=left_out).encode())
         else:
             digest.update(pd.util.hash_pandas_object(self.table, index=False).to_numpy().tobytes())
         return digest.hexdigest()

@@ -54,7 +54,7 @@ def carried_over(
     if old.steps != start.steps:
         new = keep_if_possible("steps", _why_unprepared(new.but(steps=old.steps), data), steps_now)
     elif old.steps != new.steps:
-        notices.append(f"The earlier steps were made for the earlier data, so {steps_now}.")
+        notices.append(f"This data starts with its usual steps: “{steps_title(new.steps_text)}”.")
     if old.rule != start.rule:
         rule_now = f"the rule “{RULES.title(new.rule.key)}” sets the threshold"
         new = keep_if_possible("rule", _why_rule_cannot_move(old.rule, data), rule_now)

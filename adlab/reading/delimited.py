@@ -48,7 +48,12 @@ def _separator(text: str) -> str:
     # The lower half, because titles above the table follow no dialect.
     sample = "\n".join(line[:500] for line in lines[len(lines) // 2 - 1 :])
     dialect = Sniffer().sniff(sample, delimiters=list(SEPARATORS))
-    return (dialect and dialect.delimiter) or ""
+    separator = (dialect and dialect.delimiter) or ""
+    if separator == " " and len({len(line.split()) for line in lines}) > 1:
+        # The spaces lie inside cells, as in “10:00 AM”, if another mark divides every line alike.
+        even = [mark for mark in SEPARATORS if len(counts := {line.count(mark) for line in lines}) == 1 and any(counts)]
+        return even[0] if even else separator
+    return separator
 
 
 def _records(data: bytes, separator: str) -> Iterator[list[str]]:

@@ -13,6 +13,7 @@ from adlab.reading.choices import Reading
 from adlab.reading.sheet import Sheet
 
 HEAD = 120
+HEAD_CELLS = 12_000  # a wide table shows its layout in fewer rows
 _UNIT = re.compile(
     r"[(\[].*[)\]]|\S*[/%°$€£²³]\S*|-|units?|[kmcdµunhg]?(m|g|l|s|v|a|w|wh|pa|hz|n|nm|j|b|mol|bar)|"
     r"k|c|f|h|min|sec|rpm|pp[mb]|psi|db|bpm|mmhg|lbs?|ft|in|usd|eur|gbp|deg ?[cf]?|(year|day|hour|count)s?|yrs?|pcs",
@@ -65,8 +66,8 @@ def _counts_up(row: pd.Series) -> bool:
 class _Head:
     """The top rows of a grid, and which of its columns hold numbers."""
 
-    def __init__(self, grid: pd.DataFrame) -> None:
-        top = grid.head(HEAD)
+    def __init__(self, grid: pd.DataFrame, header: int) -> None:
+        top = grid.head(min(HEAD, max(2 * header, 30, HEAD_CELLS // grid.shape[1])))
         flat = _flat(top)
         self.rows = pd.DataFrame(flat.to_numpy().reshape(top.shape, order="F"), top.index, top.columns, dtype=object)
         number = _where(is_number, flat, top)
@@ -172,7 +173,7 @@ def find_table(sheet: Sheet, reading: Reading) -> tuple[pd.DataFrame, pd.DataFra
     if not filled.to_numpy().any():
         raise AdlabError("The file holds no cells.")
     grid = _rows(grid, grid.index[filled.any(axis=1)]).loc[:, filled.any(axis=0)]
-    head = _Head(grid)
+    head = _Head(grid, reading.header or 0)
     if reading.header is None:
         header, top = head.find()
     elif reading.header and reading.header - 1 not in head.rows.index:

@@ -21,6 +21,7 @@ def text_or_numbers(column: pd.Series, reading: Reading, sheet: Sheet) -> pd.Ser
         return column
     text = column if column.dtype == "str" else column.astype("str")
     if (numbers := cells.plain_numbers(text)) is not None and not np.isnan(numbers).any():
+        sheet.numbers[str(column.name)] = numbers
         return text
     text = text if sheet.grid else cells.trimmed(text)
     present = cells.without_blanks(text)
@@ -57,7 +58,7 @@ def parse(
     texts = {name: column for name, column in columns.items() if column.dtype == "str"}
     plain, marks = {}, {}
     for name, text in texts.items():
-        numbers = cells.plain_numbers(text)
+        numbers = sheet.numbers.pop(name) if name in sheet.numbers else cells.plain_numbers(text)
         if numbers is not None and (found := _plain_marks(text)) is not None:
             plain[name], marks[name] = numbers, found
         else:

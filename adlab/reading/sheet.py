@@ -20,6 +20,7 @@ class Sheet:
     training: pd.DataFrame | None = None  # unlabelled rows that the file sets aside for training
     typed: pd.DataFrame | None = None  # the same cells in the types that the file gave them
     ends_mid_line: bool = False
+    numbers: dict[str, Any] = field(default_factory=dict)  # of columns that were already converted, by name
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     decimals: set[str] = field(default_factory=set)  # the decimal marks with which its numbers were read

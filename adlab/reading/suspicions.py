@@ -23,9 +23,11 @@ def missing_codes(features: pd.DataFrame) -> dict[float, list[str]]:
 
 
 def _gives_away(column: pd.Series, anomalous: pd.Series) -> bool:
-    if pd.api.types.is_numeric_dtype(column) and column.head(1000).nunique() > 2:
-        odd, usual = column[anomalous], column[~anomalous]
-        return bool(len(odd) >= 5 and (odd.min() > usual.max() or odd.max() < usual.min()))
+    if column.dtype.kind == "f" and column.head(1000).nunique() > 2:
+        values, is_anomaly = column.to_numpy(), anomalous.to_numpy()
+        present = ~np.isnan(values)
+        odd, usual = values[is_anomaly & present], values[~is_anomaly & present]
+        return len(odd) >= 5 and len(usual) > 0 and bool(odd.min() > usual.max() or odd.max() < usual.min())
     groups = anomalous.groupby(column).agg(["mean", "size"])
     by_chance = anomalous.mean() ** groups["size"]
     return bool(((groups["mean"] >= 0.98) & (groups["size"] >= 5) & (by_chance < 1e-4)).any())

@@ -37,7 +37,9 @@ def matched(preparation: Preparation, training: Reading, read: Read, choices: Ma
     for size in range(len(open_names), -1, -1):
         for names in combinations(open_names, size):
             carried = {name: getattr(training, name) for name in names}
-            reading = Reading.parse({"missing_codes": training.missing_codes, **carried, **choices})
+            reading = Reading.parse(
+                {"missing_codes": training.missing_codes, "keep_na": training.keep_na, **carried, **choices}
+            )
             try:
                 table, features = _read_as(preparation, training, read, reading)
             except AdlabError as error:

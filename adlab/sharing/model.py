@@ -24,7 +24,7 @@ from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.reading import limits
-from adlab.reading.choices import Reading, Source
+from adlab.reading.choices import Source
 from adlab.sharing.new_rows import Figures
 
 VERSION = 1
@@ -140,7 +140,7 @@ def _training_rows(description: Description, cells: Floats, digest: str) -> Data
         time=others.get("time"),
         group=others.get("group"),
         parts=np.full(len(features), TRAIN),
-        source=Source(name=description.title, digest=digest, reading=file.reading if file else Reading()),
+        source=file.but(digest=digest) if file else Source(name=description.title, digest=digest),
     )
 
 

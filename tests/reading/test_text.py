@@ -59,3 +59,8 @@ def test_a_number_near_the_limit_of_a_float_is_named():
 def test_too_many_columns_are_refused():
     with pytest.raises(AdlabError, match="2,000 columns"):
         table_of(("1.5," * 20_000 + "1\n") * 20)
+
+
+def test_spaces_inside_cells_are_not_the_separator():
+    lines = ["when,load", *(f"{day:02}/07/21 10:00 AM,{day}.5" for day in range(1, 25))]
+    assert read("\n".join(lines).encode(), "log.csv", Reading()).roles == {"when": "time", "load": "feature"}

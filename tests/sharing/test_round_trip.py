@@ -18,7 +18,7 @@ from adlab.sharing import writing
 FILES = Path(__file__).parents[1] / "reading" / "files"
 ROWS = 30
 FORMULAS = ["=3+3", "@SUM(A1)", "-A1", "\r=1"]
-TEXTS = ["NA", "N/A", "1.10", "007", "$1,350.98", "-1,350.98", "pad ", 'a "b"', "a,b", "a\r=3", "a\nb", "é☃", "-", ""]
+TEXTS = ["NA", "N/A", "1.10", "007", "$1,350.98", "-1,350.98", " pad ", 'a "b"', "a,b", "a\r=3", "a\nb", "é☃", "-", ""]
 MAKERS = {
     "text": lambda random: random.choice(TEXTS + FORMULAS) or None,
     "whole": lambda random: random.randrange(-999, 999),
