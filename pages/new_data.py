@@ -5,7 +5,7 @@ from adlab.experiment.queue import ORDINARY
 from adlab.sharing.model import Model
 from adlab.sharing.new_rows import NewRows
 from adlab.ui import widgets
-from adlab.ui.app import share
+from adlab.ui.app import my_files, share
 from adlab.ui.state import new_data
 from adlab.ui.views import new_file, new_rows
 from adlab.ui.widgets import say
@@ -15,7 +15,8 @@ def describe(model: Model) -> str:
     result = model.result
     return (
         f"{result.fit.entry.title}, trained on {result.data.title}, flags a row where "
-        f"{result.fit.scale.condition} {result.line.text}."
+        f"{result.fit.scale.condition} {result.line.text}. In an export, that is an anomaly_score above "
+        f"{result.line.score:.4g}."
     )
 
 
@@ -23,13 +24,14 @@ def invite() -> None:
     say.answer("Upload a new table to score it with the same detector and the same threshold.")
     say.text(
         "You will see how many rows are flagged, how many were expected, and which columns have shifted since "
-        "training. To use a model that you saved under Share, upload its file too."
+        "training."
+        + ("" if new_data.uses_model_file() else " To use a model that you saved under Share, upload its file too.")
     )
     new_file.pickers()
     new_file.uploader()
     model = new_data.scorer()
     say.warnings(model.warnings)
-    say.text(describe(model))
+    say.verdict(True, f"Ready to score: {describe(model)}")
     if model.result.experiment.dataset:
         new_file.offer_examples(model.result)
 
@@ -39,6 +41,8 @@ def show(model: Model, new: NewRows) -> None:
     say.warnings([*model.warnings, *new.shifts_in_words, *new.reading_notes])
     if steady := " ".join(filter(None, ["" if new.shifted else "No column shows a clear shift.", new.labels_in_words])):
         say.text(steady)
+    if new.shifted:
+        say.aside("A shift can cause false alarms. If the change is here to stay, train afresh on this file, below.")
     new_rows.histograms(new)
     if new.unfamiliar:
         say.section("Values that training never had")
@@ -73,3 +77,5 @@ if new_data.chosen(new_data.FILE):
     score()
 else:
     invite()
+if new_data.uses_model_file():  # there is no sidebar then
+    my_files.listing()
