@@ -10,6 +10,7 @@ from adlab.detectors.extended_forest import ExtendedForest
 from adlab.detectors.foreign import OWN
 from adlab.detectors.gaussian import PCA, Gaussian, MultivariateGaussian
 from adlab.detectors.marginal import ECOD, Quantiles
+from adlab.detectors.mean_distance import MeanDistance
 from adlab.detectors.neighbours import KNN, LOF
 from adlab.detectors.neural import on_first_use
 
@@ -76,6 +77,18 @@ _SINGLE = (
         fails="Mismatched units and irrelevant features drown the distance, and a clump of anomalies hides itself.",
         quadratic=True,
         effort=effort.all_pairs,
+    ),
+    DetectorEntry(
+        "mean-distance",
+        "Mean distance",
+        "Measures a row's mean distance to the nearest share of the training rows, a tenth by default.",
+        MeanDistance,
+        (
+            Param("share", "Share of rows that are neighbours", 0.1, 0.001, 1.0),
+            Param("rows", "Most reference rows", 1000, 100, 10_000, help="A larger training set is sampled."),
+        ),
+        fails="It takes a normal group smaller than that share for anomalies, and misses those just beside a cluster.",
+        effort=effort.reference_sample,
     ),
     DetectorEntry(
         "lof",

@@ -26,6 +26,10 @@ def all_pairs(rows: int, columns: int, /, **settings: Any) -> float:
     return rows * min(rows, QUADRATIC_ROW_LIMIT) * (5e-9 + 2e-10 * columns)
 
 
+def reference_sample(scored: int, columns: int, /, share: float, rows: int) -> float:
+    return scored * min(scored, rows) * (6e-9 + 6e-11 * columns)
+
+
 def mixture(rows: int, columns: int, components: int) -> float:
     return 20 * components * covariance(rows, columns)
 

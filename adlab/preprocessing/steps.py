@@ -48,6 +48,17 @@ def robust(train: Floats) -> Transform:
     return lambda X: (X - centre) / np.where(spread > 0, spread, 1)
 
 
+def soft_scale(train: Floats) -> Transform:
+    centre = np.median(train, axis=0)
+    spread = 2 * np.abs(train - centre).mean(axis=0)
+
+    def soften(X: Floats) -> Floats:
+        return np.arcsinh((X - centre) / np.where(spread > 0, spread, 1))
+
+    standardise = StandardScaler().fit(soften(train)).transform
+    return lambda X: standardise(soften(X))
+
+
 def rank_to_normal(train: Floats) -> Transform:
     ranks = QuantileTransformer(n_quantiles=min(1000, len(train)), output_distribution="normal", random_state=0)
     return ranks.fit(train).transform
@@ -85,6 +96,13 @@ STEPS = Catalogue(
         lambda train: StandardScaler().fit(train).transform,
     ),
     Step("robust", "Robust scale", "Centres on the median and divides by the MAD, which outliers cannot move.", robust),
+    Step(
+        "soft-scale",
+        "Soft scale",
+        "Leaves the middle of each feature as it is, pulls in its long tails, and standardises.",
+        soft_scale,
+        effort=6e-8,
+    ),
     Step(
         "yeo-johnson",
         "Yeo-Johnson",

@@ -1,0 +1,125 @@
+"""Chooses a recipe for any table: a robust one, unless labelled validation rows show that another is better."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.stats import rankdata
+
+from adlab.core import progress
+from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, VALIDATION, Floats, Ints, sample_rows
+from adlab.core.wording import count
+from adlab.datasets import Dataset
+from adlab.experiment.evaluate import Run, evaluate
+from adlab.experiment.fit import split_rows
+from adlab.experiment.presets import recommended
+from adlab.experiment.queue import effort
+from adlab.experiment.splits import Split
+from adlab.experiment.value import Choice, Experiment
+
+FEWEST_OF_EACH_LABEL = 2
+TRIAL_TRAINING_ROWS, TRIAL_NORMALS, TRIAL_ANOMALIES = 5000, 2500, 500
+# Both budgets are in the units of `effort`, which come from the table's size and never from a clock.
+TRIALS_BUDGET = 10.0
+FINAL_FIT_BUDGET = 5.0
+FINAL_FIT_TIMES_ROBUST = 3  # the limit instead, on a table so large that this is more
+NOISE = 0.5  # in standard errors
+
+
+@dataclass(frozen=True)
+class Candidate:
+    steps: str
+    detector: str
+    words: str
+
+
+# The robust recipe comes first. Of recipes that are within noise of the best, the earliest wins.
+CANDIDATES = (
+    Candidate("soft-scale", "mean-distance", "the mean distance to the nearest tenth of the rows, on a soft scale"),
+    Candidate("soft-scale", "mean-distance:share=0.002:rows=2000", "the distance to the nearest rows, on a soft scale"),
+    Candidate("standard", "gaussian", "the Gaussian on standardised features"),
+    Candidate("standard", "multivariate-gaussian", "the multivariate Gaussian on standardised features"),
+    Candidate("standard", "mean-distance:share=0.002:rows=2000", "the distance to the nearest rows, standardised"),
+    Candidate("minmax", "mean-distance:share=0.002:rows=2000", "the distance to the nearest rows, on a min-max scale"),
+    Candidate("standard", "iforest", "Isolation Forest"),
+    Candidate("soft-scale", "gmm", "a Gaussian mixture on a soft scale"),
+    Candidate("soft-scale", "lof", "LOF on a soft scale"),
+    Candidate("minmax", "lof", "LOF on a min-max scale"),
+)
+ROBUST = CANDIDATES[0]
+
+
+@dataclass(frozen=True)
+class Chosen:
+    experiment: Experiment
+    why: str
+
+
+def choose(data: Dataset, dataset: Choice | None, seed: int = 42, split: Choice | str | None = None) -> Chosen:
+    """Never looks at a test row."""
+    usual = recommended(data)
+    fields = {"dataset": dataset, "file": data.source, "split": split or usual.split, "rule": usual.rule, "seed": seed}
+    experiments = {candidate: Experiment.parse(fields | _recipe(candidate, data)) for candidate in CANDIDATES}
+
+    def chosen(candidate: Candidate, reason: str) -> Chosen:
+        return Chosen(experiments[candidate], f"Auto chose {candidate.words}, because {reason}.")
+
+    if not data.labelled:
+        return chosen(ROBUST, "it needs no tuning and there are no labels to compare recipes on")
+    parts = split_rows(experiments[ROBUST], data)
+    if min(np.sum(data.labels[parts.validation] == label) for label in (NORMAL, ANOMALY)) < FEWEST_OF_EACH_LABEL:
+        return chosen(ROBUST, "it needs no tuning and the validation rows have too few labels to compare recipes on")
+    runs = _try(experiments, data, _trial_rows(data, parts, seed))
+    if len(runs) < 2:
+        return chosen(next(iter(runs), ROBUST), "no other recipe could be tried on this table within the budget")
+    best = max(runs, key=lambda candidate: _merit(runs[candidate]).mean())
+    winner = next(candidate for candidate, run in runs.items() if _within_noise(run, runs[best]))
+    among = f"of {count(len(runs), 'recipe')} on {count(len(runs[best].rows), 'validation row')}"
+    if winner == best:
+        return chosen(winner, f"it was the best {among}")
+    return chosen(winner, f"it is the simplest that came within noise of the best {among}")
+
+
+def _recipe(candidate: Candidate, data: Dataset) -> dict[str, str]:
+    return {"steps": candidate.steps, "detector": candidate.detector}
+
+
+def _trial_rows(data: Dataset, split: Split, seed: int) -> Dataset:
+    """Training rows and labelled validation rows alone, and only a sample of them from a large table."""
+    labels = data.labels[split.validation]
+    train = sample_rows(split.train, TRIAL_TRAINING_ROWS, seed)
+    normals = sample_rows(split.validation[labels == NORMAL], TRIAL_NORMALS, seed)
+    anomalies = sample_rows(split.validation[labels == ANOMALY], TRIAL_ANOMALIES, seed)
+    parts = np.repeat([TRAIN, VALIDATION], [len(train), len(normals) + len(anomalies)])
+    return replace(data.take(np.concatenate([train, normals, anomalies])), parts=parts)
+
+
+def _try(experiments: dict[Candidate, Experiment], data: Dataset, trial: Dataset) -> dict[Candidate, Run]:
+    """The runs that finished, of the recipes that the budgets allow."""
+    fit_limit = max(FINAL_FIT_BUDGET, FINAL_FIT_TIMES_ROBUST * effort(experiments[ROBUST], data))
+    affordable, spent = [], 0.0
+    for candidate, experiment in experiments.items():
+        cost = effort(experiment, trial)
+        if candidate == ROBUST or (spent + cost <= TRIALS_BUDGET and effort(experiment, data) <= fit_limit):
+            affordable.append(candidate)
+            spent += cost
+    with progress.task("Choosing a recipe"):
+        runs = progress.each(lambda candidate: evaluate(experiments[candidate].but(split="given"), trial), affordable)
+    return {candidate: run for candidate, run in zip(affordable, runs, strict=True) if run.ok}
+
+
+def _merit(run: Run) -> Floats:
+    return merits(run.result.scores[run.rows], run.result.data.labels[run.rows])
+
+
+def merits(scores: Floats, labels: Ints) -> Floats:
+    """One value for each anomaly. Their mean is the ROC-AUC plus the average precision."""
+    odd = labels == ANOMALY
+    normals_below = rankdata(scores)[odd] - rankdata(scores[odd])
+    precision = rankdata(-scores[odd], "max") / rankdata(-scores, "max")[odd]
+    return normals_below / np.sum(~odd) + precision
+
+
+def _within_noise(run: Run, best: Run) -> bool:
+    """Compares the two anomaly by anomaly, since a hard anomaly tends to be hard for both."""
+    gaps = _merit(best) - _merit(run)
+    return bool(gaps.mean() <= NOISE * gaps.std(ddof=1) / np.sqrt(len(gaps)))
