@@ -48,7 +48,11 @@ RUN_DATASETS = Options(
     "run-datasets", "Datasets", SMALL_SETS, {entry.key: entry.title for entry in DATASETS if entry.available}, most=12
 )
 RUN_DETECTORS = Options(
-    "run-detectors", "Detectors to run", ["gaussian", "iforest", "knn"], widgets.detector_titles(), most=6
+    "run-detectors",
+    "Detectors to run",
+    ["gaussian", "iforest", "knn"],
+    {key: title for key, title in widgets.detector_titles().items() if key != "supervised"},
+    most=6,
 )
 
 

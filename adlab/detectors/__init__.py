@@ -13,6 +13,7 @@ from adlab.detectors.marginal import ECOD, Quantiles
 from adlab.detectors.mean_distance import MeanDistance
 from adlab.detectors.neighbours import KNN, LOF
 from adlab.detectors.neural import on_first_use
+from adlab.detectors.supervised import SupervisedForest, forest_effort
 
 _FOREST = (Param("trees", "Trees", 100, 1, 1000), Param("sample", "Rows per tree", 256, 2, 4096))
 
@@ -212,6 +213,18 @@ _ENSEMBLE = DetectorEntry(
     effort=_effort_of_all,
 )
 
-DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE, unlisted=[OWN])
+_SUPERVISED = DetectorEntry(
+    "supervised",
+    "Supervised forest",
+    "A random forest classifier that learns from the training labels. It finds only the kinds of anomaly that it was "
+    "shown.",
+    SupervisedForest,
+    (Param("trees", "Trees", 100, 30, 1000),),
+    fails="It misses a new kind of anomaly, however far that lies from the normal rows.",
+    supervised=True,
+    effort=forest_effort,
+)
+
+DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE, _SUPERVISED, unlisted=[OWN])
 
 __all__ = ["DETECTORS", "DetectorEntry", "Trained"]

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from adlab.core import progress
-from adlab.core.arrays import Floats, sample_rows
+from adlab.core.arrays import Floats, Ints, sample_rows
 from adlab.core.catalogue import Entry, Value
 from adlab.core.errors import AdlabError
 from adlab.core.scale import BEYOND_ANY_SCORE, SCORE, Scale
@@ -25,6 +25,7 @@ class Detector(ABC):
     """A higher score is more anomalous, and depends on the row and the training rows alone."""
 
     seed = 0
+    labels: Ints | None = None  # of the training rows, for a supervised detector only
     notes_: tuple[str, ...] = ()
 
     @abstractmethod
@@ -53,16 +54,20 @@ class DetectorEntry(Entry[Detector]):
     scale: Scale = SCORE
     quadratic: bool = False
     neural: bool = False
+    supervised: bool = False
     effort: Callable[..., float] = one_pass
 
     @property
     def available(self) -> bool:
         return not self.neural or find_spec("torch") is not None
 
-    def train(self, X: Floats, params: Mapping[str, Value], seed: int) -> "Trained":
+    def train(self, X: Floats, params: Mapping[str, Value], seed: int, labels: Ints | None = None) -> "Trained":
         if not self.available:
             raise AdlabError(f"{self.title} needs torch. In adlab's folder, run: {INSTALL_DEEP}")
-        return Trained(self, self.build(**self.complete(params)), X, seed)
+        detector = self.build(**self.complete(params))
+        if self.supervised:
+            detector.labels = labels
+        return Trained(self, detector, X, seed)
 
 
 class Trained:

@@ -87,7 +87,9 @@ class Fit:
             warm_up(experiment.detector, self.preparation.prepared_train.shape[1])
         started = time.perf_counter()
         params = {} if own else experiment.detector.params
-        self.trained = self.entry.train(self.preparation.prepared_train, params, experiment.seed)
+        self.trained = self.entry.train(
+            self.preparation.prepared_train, params, experiment.seed, self.data.labels[self.split.train]
+        )
         self.fit_seconds, self.score_seconds = time.perf_counter() - started, 0.0
 
     def score(self, coded: Floats) -> Floats:

@@ -8,8 +8,9 @@ from adlab.core.arrays import NORMAL
 from adlab.core.catalogue import Catalogue, Entry
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
+from adlab.detectors import DETECTORS
 from adlab.experiment.splits import SPLITS
-from adlab.experiment.value import Choice, Experiment, key_and_params
+from adlab.experiment.value import Choice, Experiment, choose, key_and_params
 
 RECIPE_FIELDS = ("split", "steps", "detector", "rule")
 ANOMALIES_FOR_THREE_PARTS = 10
@@ -59,9 +60,38 @@ PRESETS: Catalogue[Entry[Recipe]] = Catalogue(
 )
 
 
+def split_for(detector: object, usual: str | Choice) -> Choice:
+    """A supervised detector keeps the training anomalies that the usual split leaves out."""
+    split = choose(SPLITS, usual)
+    if not DETECTORS[key_and_params(detector)[0]].supervised:
+        return split
+    if split == choose(SPLITS, TWO_PARTS) or split.params.get("validation") == 0.99:
+        return choose(SPLITS, "three-way:train=0.5:validation=0.5:leak=1")
+    if split.params.get("leak") == SPLITS["three-way"].param("leak").default:
+        return choose(SPLITS, {"key": split.key, "params": {**split.params, "leak": 1.0}})
+    return split
+
+
+def _split_after(experiment: Experiment, usual: str, detector: object) -> Choice:
+    """The split for another detector. One that the user set up stays."""
+    splits = [choose(SPLITS, usual), experiment.split]
+    if experiment.split.key == "three-way":
+        leak = SPLITS["three-way"].param("leak").default
+        splits.insert(1, choose(SPLITS, {"key": "three-way", "params": {**experiment.split.params, "leak": leak}}))
+    plain = next(
+        (split for split in splits if split_for(experiment.detector, split) == experiment.split), experiment.split
+    )
+    return split_for(detector, plain)
+
+
 def from_preset(preset: str, data: Dataset, dataset: str | Choice | None, detector: object = "gaussian") -> Experiment:
     recipe = PRESETS[preset].build(data)
-    fields = {"dataset": dataset, "file": data.source, "split": recipe.split, "steps": recipe.steps}
+    fields = {
+        "dataset": dataset,
+        "file": data.source,
+        "split": split_for(detector, recipe.split),
+        "steps": recipe.steps,
+    }
     return Experiment.parse(fields | recipe.detector_and_rule(detector))
 
 
@@ -95,7 +125,7 @@ def preset_of(experiment: Experiment, data: Dataset) -> str | None:
     """The preset whose split and steps the experiment has."""
     for preset in PRESETS:
         made = from_preset(preset.key, data, experiment.dataset)
-        if (made.split, made.steps) == (experiment.split, experiment.steps):
+        if (split_for(experiment.detector, made.split), made.steps) == (experiment.split, experiment.steps):
             return preset.key
     return None
 
@@ -107,7 +137,7 @@ def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Ex
     changes = recipe.detector_and_rule(detector)
     if experiment.rule != usual.rule and experiment.rule.key not in ("manual", "chapter-sweep"):
         del changes["rule"]
-    return experiment.but(**changes)
+    return experiment.but(**changes, split=_split_after(experiment, recipe.split, detector))
 
 
 def portable(experiment: Experiment, data: Dataset) -> Experiment:

@@ -22,5 +22,5 @@ def warm_up(detector: Choice, columns: int) -> None:
         return
     rows = np.random.default_rng(0).normal(size=(40, columns))
     with suppress(Exception):  # the real fit meets the same fault, and reports it
-        entry.train(rows, named | least_work, seed=0).score(rows)
+        entry.train(rows, named | least_work, seed=0, labels=np.arange(len(rows)) % 2).score(rows)
         _warm.add(name)

@@ -30,7 +30,7 @@ REFUSALS = {
 }
 
 
-@pytest.fixture(params=DETECTORS.keys())
+@pytest.fixture(params=[entry.key for entry in DETECTORS if not entry.supervised])
 def key(request):
     return request.param
 

@@ -42,7 +42,8 @@ def test_without_the_training_file_it_scores_as_the_fit_did(entry, tmp_path):
     if not entry.available:
         pytest.skip("needs torch")
     train, new = tmp_path / "march.csv", tmp_path / "april.csv"
-    table(0).to_csv(train, index=False)
+    labels = {"label": lambda rows: (rows.index % 5 == 0).astype(int)} if entry.supervised else {}
+    table(0).assign(**labels).to_csv(train, index=False)
     table(1).to_csv(new, index=False)
     result = adlab.run(train, detector=f"{entry.key}:epochs=2" if entry.neural else entry.key)
     applied = adlab.scored_rows(result, new)
