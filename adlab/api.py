@@ -16,8 +16,9 @@ from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.own import file_bytes, from_table, read_path
 from adlab.detectors.foreign import foreign_entry
 from adlab.experiment.fit import fit, load_dataset
-from adlab.experiment.presets import default_preset, from_preset, with_detector
+from adlab.experiment.presets import default_preset, with_detector
 from adlab.experiment.result import Result
+from adlab.experiment.starting import AUTO, start
 from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.reasons import Explainer
 from adlab.reading.choices import Guesses, Reading, Source
@@ -92,7 +93,8 @@ def run(
     A key may carry parameters, as in "knn:neighbours=10". The command `adlab list` shows them all.
 
     data: A dataset's key, a file, a data frame, an array or a `Dataset`. A saved experiment may name it instead.
-    preset: The key of a recipe that sets the split, steps, detector and rule.
+    preset: The key of a recipe that sets the split, steps, detector and rule. For your own data, "auto" is the
+        default unless you name a detector, steps or a rule.
     detector: A detector's key, or a PyOD or scikit-learn detector of your own, which may be a pipeline.
     steps: The keys of preprocessing steps in order, as a list or joined by commas. "none" keeps raw values.
     split: The key of a way to divide the rows into training, validation and test rows.
@@ -110,8 +112,9 @@ def run(
         raise AdlabError("Give a preset or an experiment, not both.")
     dataset = dataset_for(data, experiment, reading)
     if experiment is None:
-        preset = (preset or default_preset(dataset.key)).strip().lower()
-        experiment = from_preset(preset, dataset, dataset.key or None, key or "gaussian")
+        is_bare = not dataset.key and all(named is None for named in (detector, steps, rule))
+        preset = (preset or (AUTO if is_bare else default_preset(dataset.key))).strip().lower()
+        experiment = start(preset, dataset, dataset.key or None, key, 42 if seed is None else seed, split)
     elif key:
         experiment = with_detector(experiment, dataset, key)
     changes = {"steps": steps, "split": split, "rule": rule, "seed": seed, "costs": costs, "file": dataset.source}

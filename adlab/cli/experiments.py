@@ -40,7 +40,7 @@ def _reading(ignore: list[str] | None, separator: str | None, **choices: Any) ->
 
 def run(
     data: Annotated[str | None, Argument(help="A dataset's key, or a file.")] = None,
-    preset: Annotated[str | None, _text("chapter or recommended.", "KEY")] = None,
+    preset: Annotated[str | None, _text("auto, chapter or recommended.", "KEY")] = None,
     detector: Annotated[str | None, _text("Such as knn or knn:neighbours=10. See: adlab list", "KEY")] = None,
     steps: Annotated[str | None, _text("Preprocessing steps in order, or none.", "KEY,...")] = None,
     split: Annotated[str | None, _text("How rows are divided.", "KEY")] = None,
@@ -192,12 +192,12 @@ def list_keys() -> None:
     from adlab.datasets import DATASETS
     from adlab.detectors import DETECTORS
     from adlab.evaluation.rules import RULES
-    from adlab.experiment.presets import PRESETS
     from adlab.experiment.splits import SPLITS
+    from adlab.experiment.starting import STARTS
     from adlab.experiment.value import choose
     from adlab.preprocessing import STEPS
 
-    catalogues: list[Any] = [DATASETS, PRESETS, SPLITS, STEPS, DETECTORS, RULES]
+    catalogues: list[Any] = [DATASETS, STARTS, SPLITS, STEPS, DETECTORS, RULES]
     for catalogue in catalogues:
         print(f"{catalogue.noun.capitalize()}s")
         for entry in catalogue:

@@ -158,4 +158,5 @@ class Result:
 
     def all_notes(self) -> list[str]:
         preparing = self.fit.preparation.notes(self.fit.prepared.coded)
-        return list(filter(None, [*self.data.notes, self.data.label_situation, *preparing, *self.notes]))
+        why = self.experiment.auto.why if self.experiment.auto else ""
+        return list(filter(None, [why, *self.data.notes, self.data.label_situation, *preparing, *self.notes]))

@@ -105,6 +105,13 @@ def _current_version(given: object) -> int:
     return VERSION
 
 
+class AutoChoice(Frozen):
+    """What the preset `auto` said of its choice, and the threshold rule that it began with."""
+
+    why: str = Field(max_length=600)
+    rule: str = Field(max_length=200)
+
+
 class Experiment(Frozen):
     """Exactly one of `dataset` (a catalogue entry) and `file` (a user's own) is set."""
 
@@ -120,6 +127,7 @@ class Experiment(Frozen):
     marks: dict[Annotated[int, Field(ge=0)], Mark] = Field(
         default={}, description="A reviewer's verdicts, by row from 0."
     )
+    auto: AutoChoice | None = None
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -134,6 +142,17 @@ class Experiment(Frozen):
         if isinstance(fields, Mapping):
             _current_version(fields.get("version", VERSION))  # before any complaint about a field of a later version
         return super().parse(fields)
+
+    def but(self, **changes: object) -> Self:
+        """A checked copy with some fields changed. One with other scores is no longer what `auto` chose."""
+        new = super().but(**changes)
+        if new.auto and "auto" not in changes and new._scoring != self._scoring:
+            return new.model_copy(update={"auto": None})
+        return new
+
+    @property
+    def _scoring(self) -> tuple[object, ...]:
+        return self.fit_key, self.dataset, self.file and (self.file.digest, self.file.reading)
 
     @property
     def steps_text(self) -> str:

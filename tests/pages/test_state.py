@@ -141,3 +141,15 @@ def test_guesses_are_recorded_and_made_again_after_another_header(visit):
     changed = visitor.set("Header row (0: none)", 2).experiment.file
     assert changed.reading.header == 2 and changed.guesses.header is None
     assert visitor.click("Go back to the guesses").experiment.file == guessed
+
+
+def test_an_upload_starts_with_auto_and_the_gaussian_is_one_click_away(visit, hostile_file):
+    visitor = visit().upload(hostile_file.name, hostile_file.read_bytes())
+    assert visitor.widget("Recipe").value == "auto" and visitor.experiment.auto.why in visitor.text
+    assert visitor.click("Use the Gaussian").experiment.detector.key == "gaussian"
+    assert visitor.set("Recipe", "auto").set("Dataset", "wine").experiment.detector.key == "gaussian"
+
+
+def test_a_detector_that_the_user_chose_follows_to_an_upload(visit, hostile_file):
+    chosen = visit().set("Detector", "ecod").upload(hostile_file.name, hostile_file.read_bytes()).experiment
+    assert chosen.detector.key == "ecod" and not chosen.auto

@@ -13,7 +13,8 @@ from adlab.core.frozen import Frozen
 from adlab.core.paths import DATA
 from adlab.datasets import DATASETS
 from adlab.experiment.fit import load_dataset
-from adlab.experiment.presets import default_preset, from_preset
+from adlab.experiment.presets import default_preset
+from adlab.experiment.starting import start
 from adlab.experiment.value import Experiment, choose
 from adlab.teaching.lessons import facts
 from adlab.teaching.lessons.facts import Facts
@@ -29,7 +30,7 @@ def _experiment(given: Any) -> Experiment:
         fields = dict(given)
         dataset = choose(DATASETS, fields.pop("dataset", "wisconsin"))
         preset = str(fields.pop("preset", default_preset(dataset)))
-        return from_preset(preset, load_dataset(dataset), dataset, fields.pop("detector", "gaussian")).but(**fields)
+        return start(preset, load_dataset(dataset), dataset, fields.pop("detector", None)).but(**fields)
     except AdlabError as error:
         raise ValueError(str(error).removesuffix(".")) from error
 

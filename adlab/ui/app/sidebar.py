@@ -10,6 +10,7 @@ from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
 from adlab.experiment.presets import PRESETS, is_unchanged, possible_splits, preset_of, with_detector
 from adlab.experiment.splits import SPLITS
+from adlab.experiment.starting import AUTO, STARTS
 from adlab.preprocessing import STEPS
 from adlab.ui import state, widgets
 from adlab.ui.app import my_files, share
@@ -26,6 +27,11 @@ def show() -> None:
     data = state.dataset_if_any()
     if data is not None:
         _preset(data)
+        if chosen := state.experiment().auto:
+            say.aside(chosen.why)
+            widgets.button(
+                "Use the Gaussian and its ε", choosing.pick_preset, "recommended", "gaussian", type="tertiary"
+            )
     if not state.awaits_file():
         _steps_and_detector()
         if (fold := st.expander("Settings, split and seed", key="settings-fold", on_change="rerun")).open:
@@ -62,6 +68,8 @@ def _dataset() -> None:
 
 def _recipe_name(data: Dataset) -> tuple[str, str]:
     """A preset's own name stands only for that preset exactly, so that choosing it always resets."""
+    if chosen := state.experiment().auto:
+        return (AUTO, "Auto") if str(state.experiment().rule) == chosen.rule else (_OWN_RECIPE, "Auto, changed")
     preset = preset_of(state.experiment(), data)
     if preset is None:
         return _OWN_RECIPE, "Your own"
@@ -80,8 +88,8 @@ def _preset(data: Dataset) -> None:
     if st.session_state.pop("recipe-picked", False):
         st.rerun()
     key, title = st.session_state["recipe-shown"] = _recipe_name(data)
-    titles = {entry.key: entry.title for entry in PRESETS} | {key: title}
-    about = "\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in PRESETS)
+    titles = {entry.key: entry.title for entry in STARTS} | {key: title}
+    about = "\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in STARTS)
     widgets.pick("Recipe", key, titles, _pick_preset, "preset", help=about)
 
 
@@ -118,7 +126,7 @@ def _steps_and_detector() -> None:
     titles = widgets.detector_titles()
     titles.setdefault(detector.key, detector.title)
     widgets.pick("Detector", detector.key, titles, _pick_detector, "detector")
-    say.aside(f"{detector.summary} {detector.fails}")
+    say.aside(detector.summary if experiment.auto else f"{detector.summary} {detector.fails}")
 
 
 def _settings(data: Dataset | None) -> None:

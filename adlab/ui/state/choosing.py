@@ -8,6 +8,7 @@ from adlab.evaluation.rules import RULES
 from adlab.experiment import evaluate
 from adlab.experiment.carrying import carried_over
 from adlab.experiment.presets import from_preset, portable, usual_experiment
+from adlab.experiment.starting import AUTO, start
 from adlab.experiment.value import Choice, Experiment, choose
 from adlab.reading.choices import Guesses, Reading, Source
 from adlab.ui.state import current, marks, uploads, url
@@ -51,10 +52,13 @@ def pick_file(digest: str, name: str) -> None:
         _start_on(uploads.open_file(uploads.with_guesses(Source(name=name, digest=digest))).data, None)
 
 
-def pick_preset(preset: str) -> None:
+def pick_preset(preset: str, detector: str | None = None) -> None:
+    """A detector that the user chose stays, unless `auto` is to choose one."""
     old = current.experiment()
-    new = from_preset(preset, current.dataset(), old.dataset, old.detector.key)
-    current.put(new.but(seed=old.seed, costs=old.costs, marks=old.marks))
+    if detector is None and preset != AUTO and not old.auto:
+        detector = old.detector.key
+    new = start(preset, current.dataset(), old.dataset, detector, old.seed)
+    current.put(new.but(costs=old.costs, marks=old.marks))
 
 
 def rescore(new: Experiment) -> None:
@@ -128,8 +132,14 @@ def guess_again() -> None:
 
 
 def _read_again(source: Source) -> None:
-    """The split and the rule follow if the labels change what the preset would do."""
-    source = uploads.with_guesses(source)
+    """The split and the rule follow if the labels change what the preset would do. `auto` chooses again."""
+    source, old = uploads.with_guesses(source), current.experiment()
+    if old.auto:
+        _leave_data()
+        chosen = start(AUTO, uploads.open_file(source).data, None, seed=old.seed)
+        has_own_rule = str(old.rule) != old.auto.rule
+        rescore(marks.restored(chosen.but(costs=old.costs, rule=old.rule if has_own_rule else chosen.rule)))
+        return
     before = from_preset("recommended", current.dataset(), None)
     after = from_preset("recommended", uploads.open_file(source).data, None)
     following = {

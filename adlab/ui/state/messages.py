@@ -1,22 +1,46 @@
 """What a callback has to say. The next run shows it once."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
+from adlab.core import progress
 from adlab.core.errors import AdlabError
 from adlab.ui.state import url
+
+_SECONDS_BETWEEN_UPDATES = 0.5
+
+
+class _LateBar:
+    """Progress for a callback, which runs before the page has a place for it. Quick work draws nothing."""
+
+    def __init__(self) -> None:
+        self._slot: Any = None
+        self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+
+    def update(self, share: float) -> None:
+        if time.monotonic() >= self._next_update:
+            self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+            self._slot = self._slot or st.empty()
+            self._slot.progress(min(share, 1.0), "Working on your data…")
+
+    def clear(self) -> None:
+        if self._slot:
+            self._slot.empty()
 
 
 def attempt(action: Callable[..., object], *arguments: Any, beside: str = "") -> None:
     """Every callback goes through here. A refusal changes nothing, and is shown beside the control with that key."""
+    bar = _LateBar()
     try:
-        with url.one_change():
+        with url.one_change(), progress.listening(bar.update):
             action(*arguments)
     except AdlabError as error:
         st.session_state.problem = (beside, str(error))
         take_notices()
+    bar.clear()
 
 
 def take_problem(beside: str | None = "") -> str:

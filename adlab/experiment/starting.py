@@ -1,0 +1,26 @@
+"""Where an experiment starts: from a fixed recipe, or from the one that `auto` chooses for the data."""
+
+from typing import Any
+
+from adlab.core.catalogue import Catalogue, Entry
+from adlab.datasets import Dataset
+from adlab.experiment import auto
+from adlab.experiment.presets import PRESETS, from_preset, with_detector
+from adlab.experiment.value import Choice, Experiment
+
+AUTO = "auto"
+_ABOUT_AUTO = "Chooses the steps and the detector for your data. With labels, it tries a few on the validation rows."
+STARTS: Catalogue[Entry[Any]] = Catalogue("preset", Entry(AUTO, "Auto", _ABOUT_AUTO, auto.choose), *PRESETS)
+
+
+def start(
+    preset: str, data: Dataset, dataset: str | Choice | None, detector: object = None, seed: int = 42, split: Any = None
+) -> Experiment:
+    """A `detector` takes the place of the preset's own."""
+    if STARTS[preset].key != AUTO:
+        made = from_preset(preset, data, dataset, detector or "gaussian")
+        return made.but(seed=seed, split=split or made.split)
+    usual = start("recommended", data, dataset, None, seed, split)  # which checks the seed and the split
+    chosen = auto.choose(data, usual.dataset, usual.seed, usual.split if split else None)
+    made = chosen.experiment.but(auto={"why": chosen.why, "rule": str(chosen.experiment.rule)})
+    return with_detector(made, data, detector) if detector else made

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pytest
+
+import adlab
+from adlab.sharing import link, saved
+
+PUMPS = Path(__file__).parents[1] / "samples" / "pumps.csv"
+
+
+@pytest.mark.parametrize("arguments", [{}, {"seed": 3}, {"split": "normal-only"}])
+def test_a_bare_call_on_own_data_gets_auto(arguments):
+    result = adlab.run(PUMPS, **arguments)
+    assert result.experiment == adlab.run(PUMPS, preset="auto", **arguments).experiment
+    assert result.experiment.auto.why in result.summary()["notes"]
+
+
+@pytest.mark.parametrize("named", [{"detector": "gaussian"}, {"steps": "standard"}, {"rule": "best-f1"}])
+def test_a_call_that_names_a_part_of_the_recipe_does_not(named):
+    assert adlab.run(PUMPS, **named).experiment == adlab.run(PUMPS, preset="recommended").experiment
+
+
+def test_a_catalogue_dataset_does_not():
+    assert adlab.run("wine").experiment == adlab.run("wine", preset="recommended").experiment
+
+
+def test_links_and_files_hold_the_choice_itself():
+    chosen = adlab.run(PUMPS).experiment
+    assert link.from_query(link.to_query(chosen)) == saved.loads(saved.dumps(chosen).encode()) == chosen
+    assert chosen.but(rule="contamination").auto and not chosen.but(detector="hbos:bins=7").auto
