@@ -71,7 +71,7 @@ def test_own_choices_follow_to_other_data_and_the_chapters_steps_do_not(visit):
     visitor = visit(**chosen)
     before, after = visitor.experiment, visitor.set("Dataset", "hypothyroid").experiment
     assert (after.split, after.detector, after.rule) == (before.split, before.detector, before.rule)
-    assert after.steps_text == "standard" and "the steps are now “Standardise”" in visitor.text
+    assert after.steps_text == "standard" and "usual steps: “Standardise”" in visitor.text
     unlabelled = visitor.upload("a.csv", CSV)
     assert unlabelled.experiment.detector == before.detector and not unlabelled.refusal
     assert "needs rows labelled normal" in unlabelled.text and "“Target recall” needs" in unlabelled.text
