@@ -137,7 +137,10 @@ _SINGLE = (
         "Finds the directions in which the data varies, and flags rows that stray along the narrow ones.",
         PCA,
         (Param("skip", "Widest directions to ignore", 0, 0, 50),),
-        fails="It knows only straight relations, so curves and clusters defeat it.",
+        fails=(
+            "It knows only straight relations, so curves and clusters defeat it. "
+            "Unless it ignores some directions, it ranks rows exactly as the multivariate Gaussian does."
+        ),
         effort=effort.covariance,
     ),
     DetectorEntry(

@@ -7,12 +7,21 @@ from typing import Self
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from adlab.core.arrays import Floats
+from adlab.core.arrays import Floats, Ints
+from adlab.core.wording import count
 from adlab.detectors.base import Detector, centre_and_spread, need_rows
 
 warnings.filterwarnings(
     "ignore", module=r"sklearn\.mixture|sklearn\.base", message="Best performing|Number of distinct"
 )
+
+FAR = 1e30  # fits in 32 bits
+ON_THE_EDGE = 1e-5  # of a bin's width
+LONE_SHARE = 0.02
+
+
+def _typical_size(deviations: Floats) -> float:
+    return float(np.median(np.abs(deviations[deviations != 0]))) if deviations.any() else 1.0
 
 
 @dataclass
@@ -24,11 +33,18 @@ class IsolationForest(Detector):
         from sklearn import ensemble
 
         size = min(self.sample, len(X))
-        self.model_ = ensemble.IsolationForest(n_estimators=self.trees, max_samples=size, random_state=self.seed).fit(X)
+        self.centre_ = np.quantile(X, 0.5, axis=0, method="lower")
+        self.unit_ = np.array([_typical_size(column) for column in (X - self.centre_).T])
+        self.model_ = ensemble.IsolationForest(n_estimators=self.trees, max_samples=size, random_state=self.seed)
+        self.model_.fit(self._without_units(X))
         return self
 
     def score(self, X: Floats) -> Floats:
-        return -self.model_.score_samples(X)
+        return -self.model_.score_samples(self._without_units(X))
+
+    def _without_units(self, X: Floats) -> Floats:
+        """The library rounds to 32 bits and takes a range below 1e-7 for none, which loses offset and tiny columns."""
+        return np.clip((X - self.centre_) / self.unit_, -FAR, FAR)
 
 
 @dataclass
@@ -58,11 +74,24 @@ class HBOS(Detector):
     def fit(self, X: Floats) -> Self:
         from pyod.models import hbos
 
-        self.model_ = hbos.HBOS(n_bins=self.bins).fit(np.array(X, order="C"))
+        self.low_, self.range_ = X.min(axis=0), np.ptp(X, axis=0)
+        _, spread = centre_and_spread((X - self.low_) / np.where(self.range_, self.range_, 1))
+        self.bin_width_ = 1 / (self.bins * spread)
+        self.model_ = hbos.HBOS(n_bins=self.bins).fit(self._without_units(X))
         return self
 
     def score(self, X: Floats) -> Floats:
-        return self.model_.decision_function(np.array(X, order="C"))  # numba compiles again for each array layout
+        return self.model_.decision_function(self._without_units(X))
+
+    def _without_units(self, X: Floats) -> Floats:
+        """In standard deviations, since the library adds a fixed 0.1 to densities, which depend on the unit."""
+        place = (X - self.low_) / self.range_ * self.bins
+        # The library counts a value on an edge in one bin and scores it in the other, so move it just inside.
+        edge = np.round(place)
+        on_inner_edge = (np.abs(place - edge) < ON_THE_EDGE) & (edge > 0) & (edge < self.bins)
+        place = np.where(on_inner_edge, edge + ON_THE_EDGE, place)
+        standard = np.where(self.range_, place * self.bin_width_, np.sign(X - self.low_))
+        return np.array(standard, order="C")  # numba compiles again for each array layout
 
 
 @dataclass
@@ -75,10 +104,21 @@ class GaussianMixture(Detector):
         need_rows(X, self.components, f"A mixture of {self.components} components")
         self.mean_, self.spread_ = centre_and_spread(X)
         self.model_ = mixture.GaussianMixture(self.components, random_state=self.seed)
-        self.model_.fit((X - self.mean_) / self.spread_)
+        owners = self.model_.fit_predict((X - self.mean_) / self.spread_)
         if not self.model_.converged_:
             self.notes_ = ("The mixture had not settled after 100 rounds. Try fewer components.",)
+        self._drop_lone_components(np.bincount(owners, minlength=self.components), X.shape[1])
         return self
+
+    def _drop_lone_components(self, sizes: Ints, features: int) -> None:
+        """A component with too few rows for a covariance shrinks onto them, and makes them the most normal of all."""
+        too_few = min(features + 2, max(1, LONE_SHARE * sizes.sum()))
+        lone = (sizes > 0) & (sizes <= too_few) & (sizes < sizes.max())
+        if lone.any():
+            weights = np.where(lone, 0, self.model_.weights_)
+            self.model_.weights_ = weights / weights.sum()
+            dropped, rows = count(int(lone.sum()), "component"), count(int(sizes[lone].sum()), "row")
+            self.notes_ += (f"The mixture left out {dropped} that covered only {rows}.",)
 
     def score(self, X: Floats) -> Floats:
         return np.log(self.spread_).sum() - self.model_.score_samples((X - self.mean_) / self.spread_)

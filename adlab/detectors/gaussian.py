@@ -10,7 +10,8 @@ from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
 from adlab.detectors.base import Detector, centre_and_spread
 
-MIN_VARIANCE = 1e-10
+VARIANCE_OF_A_CONSTANT = 1e-10
+ROUNDING = 4 * np.finfo(float).eps
 
 
 @dataclass
@@ -21,7 +22,10 @@ class Gaussian(Detector):
 
     def fit(self, X: Floats) -> Self:
         self.mean_ = X.mean(axis=0)
-        self.variance_ = np.maximum(X.var(axis=0), MIN_VARIANCE)
+        # Only a feature that does not vary gets a floor: a floor for all would hide one that has a tiny unit.
+        variance = X.var(axis=0)
+        varies = (np.ptp(X, axis=0) > ROUNDING * np.abs(self.mean_)) & (variance > 0)
+        self.variance_ = np.where(varies, variance, np.maximum(variance, VARIANCE_OF_A_CONSTANT))
         return self
 
     def log_densities(self, X: Floats) -> Floats:
@@ -78,6 +82,11 @@ class PCA(Detector):
         if self.skip >= X.shape[1]:
             raise AdlabError(f"PCA cannot skip {self.skip} of only {X.shape[1]} components. Skip fewer.")
         self.gaussian_ = MultivariateGaussian(ridge=1e-6).fit(X)
+        if not self.skip:
+            self.notes_ = (
+                "With no direction ignored, PCA ranks the rows exactly as the multivariate Gaussian does by default. "
+                "Raise “Widest directions to ignore” to make them differ.",
+            )
         return self
 
     def score(self, X: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
-from adlab.core.arrays import Floats, Ints
+from adlab.core.arrays import Flags, Floats, Ints
 from adlab.core.wording import count
 from adlab.detectors.base import Detector, need_rows
 
@@ -70,11 +70,15 @@ class LOF(Detector):
     neighbours: int
 
     def fit(self, X: Floats) -> Self:
-        X = self._without_piles(X)
+        X, piled = self._without_piles(X)
         need_rows(X, self.neighbours + 1, f"LOF with {self.neighbours} neighbours")
         self.index_ = Neighbours(X)
         distances, rows = self.index_.nearest(X, self.neighbours)
         self.radius_ = distances[:, -1]
+        self.least_reach_ = 1e-10 * min(1, self.radius_.mean() or 1)
+        if np.sum(~piled) < self.neighbours:
+            # In a flat signal a pile's radius reaches the odd row itself, which would then look just as crowded.
+            self.radius_ = np.where(piled, 0, self.radius_)
         self.density_ = self._density(distances, rows)
         return self
 
@@ -83,10 +87,13 @@ class LOF(Detector):
         return self.density_[rows].mean(axis=1) / self._density(distances, rows)
 
     def _density(self, distances: Floats, rows: Ints) -> Floats:
-        return 1 / (np.maximum(distances, self.radius_[rows]).mean(axis=1) + 1e-10)
+        return 1 / (np.maximum(distances, self.radius_[rows]).mean(axis=1) + self.least_reach_)
 
-    def _without_piles(self, X: Floats) -> Floats:
-        """More than k copies of a row would be infinitely dense, and make everything near them an outlier."""
+    def _without_piles(self, X: Floats) -> tuple[Floats, Flags]:
+        """More than k copies of a row would be infinitely dense, and make everything near them an outlier.
+
+        Gives the rows that are kept, and which of them lie in a pile.
+        """
         hashes = pd.util.hash_pandas_object(pd.DataFrame(X + 0.0), index=False)
         kept = hashes.groupby(hashes).cumcount().to_numpy() < self.neighbours
         if not kept.all():
@@ -94,4 +101,5 @@ class LOF(Detector):
                 f"LOF keeps at most {self.neighbours} copies of a row, "
                 f"and left out {count(int(np.sum(~kept)), 'duplicate')}.",
             )
-        return X[kept]
+        copies = hashes.groupby(hashes).transform("size").to_numpy()
+        return X[kept], copies[kept] >= max(self.neighbours, 2)

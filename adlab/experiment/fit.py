@@ -82,6 +82,7 @@ class Fit:
         self.data, self.split, self.preparation = prepared.data, prepared.split, prepared.preparation
         self.scale = self.entry.scale
         self.cache_key = (prepared.cache_key, experiment.fit_key)
+        self._is_standardised = any(step.key == "standard" for step in experiment.steps)
         self._scores: Floats | None = None
         if not own:
             warm_up(experiment.detector, self.preparation.prepared_train.shape[1])
@@ -147,7 +148,8 @@ class Fit:
     def notes(self) -> list[str]:
         notes = list(self.trained.notes)
         if np.ptp(self.scores) <= 1e-9 * np.abs(self.scores).max() or self._held_out_rows_tie():
-            notes.append("The scores are flat: nearly all rows get the same one. Try the step “Standardise”.")
+            advice = "another detector" if self._is_standardised else "the step “Standardise”"
+            notes.append(f"The scores are flat: nearly all rows get the same one. Try {advice}.")
         return notes
 
     def _held_out_rows_tie(self) -> bool:

@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -82,3 +83,13 @@ def test_a_model_scores_next_months_file_and_names_the_column_that_moved(command
     assert found["shifted"] == ["Flow"] and found["expected_flagged"] == pytest.approx(4)
     assert found["flagged"] == pd.read_csv("scored.csv")["flagged"].sum() > 40
     assert "overwrite" in command("score", "pumps.adlab", "april.csv", "--out", "pumps.adlab")
+
+
+@pytest.mark.parametrize("detector", ["iforest", "ecod", "hbos", "quantiles"])
+def test_the_row_and_the_summary_name_a_value_outside_the_training_range(command, detector):
+    faults = Path(__file__).parents[1] / "detectors" / "faults"
+    old, new = (str(faults / f"far-outside-training{end}.csv") for end in ("", "-new"))
+    said = str(command("run", old, "--detector", detector, "--apply", new, "--out", "out.csv"))
+    reasons = pd.read_csv("out.csv")["reason"].fillna("")
+    assert "temp is outside the training range" in said and "leaks is outside the training range" in said
+    assert reasons.str.contains("outside the training range").tolist() == [False, True, True]
