@@ -1,9 +1,10 @@
 import sys
 
-from benchmarks import classroom, costly_files, in_browser, numerics, reading
+from benchmarks import classroom, costly_files, defaults, in_browser, numerics, reading
 from benchmarks.harness import SHARED
 
 ALL = [
+    *(defaults.auto_unlabelled, defaults.auto_labelled, defaults.auto_cost),
     *(in_browser.drag, in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
     *(reading.reading, costly_files.costly),
@@ -15,7 +16,7 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(by_name):
         sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {' '.join(by_name)}")
     for name in sys.argv[1:] or by_name:
-        if name in ("runner", "published") and not SHARED.is_dir():
+        if name in ("runner", "published", "auto_unlabelled", "auto_labelled") and not SHARED.is_dir():
             print(f"Skipped {name}: it needs ../shared/data.")
             continue
         for line in by_name[name]():

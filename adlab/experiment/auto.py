@@ -22,7 +22,8 @@ TRIAL_TRAINING_ROWS, TRIAL_NORMALS, TRIAL_ANOMALIES = 5000, 2500, 500
 TRIALS_BUDGET = 10.0
 FINAL_FIT_BUDGET = 5.0
 FINAL_FIT_TIMES_ROBUST = 3  # the limit instead, on a table so large that this is more
-NOISE = 0.5  # in standard errors
+NOISE = 0.25  # in standard errors; a wider margin gave up real gains on the development sets
+NEAREST_FEW = "mean-distance:share=0.01:rows=2000"
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,14 @@ class Candidate:
 # The robust recipe comes first. Of recipes that are within noise of the best, the earliest wins.
 CANDIDATES = (
     Candidate("soft-scale", "mean-distance", "the mean distance to the nearest tenth of the rows, on a soft scale"),
-    Candidate("soft-scale", "mean-distance:share=0.002:rows=2000", "the distance to the nearest rows, on a soft scale"),
+    Candidate("minmax", "mean-distance", "the mean distance to the nearest tenth of the rows, on a min-max scale"),
     Candidate("standard", "gaussian", "the Gaussian on standardised features"),
     Candidate("standard", "multivariate-gaussian", "the multivariate Gaussian on standardised features"),
-    Candidate("standard", "mean-distance:share=0.002:rows=2000", "the distance to the nearest rows, standardised"),
-    Candidate("minmax", "mean-distance:share=0.002:rows=2000", "the distance to the nearest rows, on a min-max scale"),
+    Candidate("standard", "ecod", "ECOD"),
+    Candidate("soft-scale", NEAREST_FEW, "the mean distance to the nearest 1% of the rows, on a soft scale"),
+    Candidate("standard", NEAREST_FEW, "the mean distance to the nearest 1% of the rows, on standardised features"),
+    Candidate("minmax", "knn", "kNN on a min-max scale"),
+    Candidate("", "knn", "kNN on the features in their own units"),
     Candidate("standard", "iforest", "Isolation Forest"),
     Candidate("soft-scale", "gmm", "a Gaussian mixture on a soft scale"),
     Candidate("soft-scale", "lof", "LOF on a soft scale"),
