@@ -4,6 +4,7 @@ from adlab.core.wording import decimal
 from adlab.experiment.result import Result
 from adlab.ui import state, widgets
 from adlab.ui.app import sidebar
+from adlab.ui.views import verdict
 from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.control import payload_of, threshold_control
 
@@ -17,6 +18,9 @@ def test_rows(result: Result) -> None:
             f"Whatever the threshold, ROC-AUC is {decimal(result.test.roc_auc, 3)} and average precision is "
             f"{decimal(result.test.average_precision, 3)}.",
         )
+        on_test_rows = verdict.verdict_on(result, with_test=True)
+        verdict.sentence(on_test_rows)
+        verdict.table(on_test_rows)
 
 
 def listed_rows(result: Result) -> None:
@@ -31,8 +35,12 @@ def listed_rows(result: Result) -> None:
 def live_part() -> None:
     result = state.result()
     threshold_control(result, state.put, "threshold", after=lambda: sidebar.redraw_recipe_with("live_part"))
+    judged = verdict.verdict_on(result, with_test=False)
     with st.container():
+        verdict.sentence(judged)
         say.warnings([*result.notes, result.data.label_situation])
+    with st.container():
+        verdict.details(result, judged)
     if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
         with fold:
             test_rows(result)

@@ -56,6 +56,7 @@ def run(
     decimal: Decimal = None,
     encoding: Encoding = None,
     keep_na: KeepNa = None,
+    against: Annotated[str, _text("Your own rule to compare with, such as “TSH above 6”.", "TEXT")] = "",
     experiment: Annotated[Path | None, _file("Start from this saved experiment.")] = None,
     save: Annotated[Path | None, _file("Save the experiment as JSON.")] = None,
     model: Annotated[Path | None, _file("Save a model for “adlab score”. It holds the training rows.")] = None,
@@ -87,12 +88,13 @@ def run(
         if not apply:
             check_fits(out, len(dataset))
         result = api.run(dataset, seed=seed, experiment=start, **recipe)
-        summary, rows = result.summary(), api.scored_rows(result, apply) if out or apply else None
+        summary, rows = result.summary(against), api.scored_rows(result, apply) if out or apply else None
     lines = [
         f"{result.data.title}: {result.data.size}.",
         f"{result.fit.entry.title} flags {summary['flagged']:,} rows, "
         f"where {result.fit.scale.condition} {result.line.text}.",
         result.test_in_words,
+        summary["verdict"],
         *(f"Note: {note}" for note in result.all_notes()),
     ]
     if apply and rows is not None:
@@ -101,7 +103,7 @@ def run(
         lines += [f"{apply.name}: {answer}", *details]
     if out and rows is not None:
         api.save_rows(rows, out)
-    for path, write in ((save, saved.dumps), (script, script_of), (report, lambda _: api.report(result))):
+    for path, write in ((save, saved.dumps), (script, script_of), (report, lambda _: api.report(result, against))):
         if path:
             write_file(path, write(result.experiment))
     if model:

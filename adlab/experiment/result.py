@@ -14,8 +14,11 @@ from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, intervals
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence, Threshold
+from adlab.evaluation.typed_rule import read_rule
+from adlab.experiment.agreement import Agreement
 from adlab.experiment.fit import Fit
 from adlab.experiment.value import Choice, Experiment, choose
+from adlab.experiment.verdict import Ground, Verdict, ground, judge
 
 FALLBACK_RULE = choose(RULES, "contamination")
 
@@ -143,7 +146,17 @@ class Result:
         shown = [self.fit.scale.text(score) for score in self.scores[rows]]
         return {"Outcome": self.outcomes(rows), "p(x)" if self.fit.scale.density else "Score": pd.array(shown)}
 
-    def summary(self) -> dict[str, Any]:
+    def verdict(self, against: str = "") -> Verdict:
+        """On the test rows, where there are any. `against` is a rule to compare with, such as “TSH above 6”."""
+        rule = read_rule(against, self.data) if against.strip() else None
+        return judge(self._ground, self.flagged, rule)
+
+    @cached_property
+    def _ground(self) -> Ground | Agreement:
+        return ground(self.fit, self.experiment.detector, self.experiment.seed, with_test=True)
+
+    def summary(self, against: str = "") -> dict[str, Any]:
+        verdict = self.verdict(against)
         return {
             "rows": {name: len(rows) for name, rows in self.fit.split.named.items()},
             "threshold": self.threshold,
@@ -152,6 +165,8 @@ class Result:
             "flagged": int(self.flagged.sum()),
             "validation": self.validation.as_dict(),
             "test": self.test.as_dict(),
+            "verdict": verdict.text,
+            "baselines": [asdict(baseline) for baseline in verdict.baselines],
             "notes": list(filter(None, [*self.all_notes(), self.why_no_test])),
             "experiment": self.experiment.model_dump(mode="json"),
         }

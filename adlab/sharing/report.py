@@ -15,8 +15,8 @@ from adlab.sharing.script import script
 LISTED_ROWS = 50
 
 
-def report(result: Result) -> str:
-    """A self-contained HTML page whose threshold can still be dragged."""
+def report(result: Result, against: str = "") -> str:
+    """A self-contained HTML page whose threshold can still be dragged. `against` is a rule for the verdict."""
     fit, explainer = result.fit, Explainer(result.fit)
     alerts = explainer.of_flagged(fit.prepared.coded, result.scores, result.alerts)
     top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
@@ -24,6 +24,7 @@ def report(result: Result) -> str:
     return template.render(
         result=result,
         data=result.data,
+        verdict=result.verdict(against),
         live=live,
         payload=Payload(result).current(result),
         alerts=alerts,

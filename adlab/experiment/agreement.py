@@ -1,0 +1,55 @@
+"""Without labels, the one check left: do other seeds and other detectors put the same rows on top?"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
+from adlab.detectors import DETECTORS, DetectorEntry
+from adlab.experiment.fit import Fit
+from adlab.experiment.value import Choice, choose
+
+MOST_SCORED, MOST_TRAINED = 2000, 1000
+TOP_SHARE = 0.05
+OTHER_SEEDS = 2
+OTHER_DETECTORS = ("knn", "iforest", "hbos")
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The share of the top rows that each other run also has on top."""
+
+    rows: int
+    top: int
+    seeds: dict[str, float]
+    detectors: dict[str, float]
+
+
+def agreement(fit: Fit, detector: Choice, seed: int) -> Agreement:
+    """Each other run draws its own training rows, as another seed does. A large table is sampled."""
+    rng = np.random.default_rng(seed)
+    rows = rng.permutation(len(fit.data))[:MOST_SCORED]
+    top, coded = max(1, round(TOP_SHARE * len(rows))), fit.prepared.coded
+    pool = fit.split.train if fit.data.labelled else np.arange(len(fit.data))
+    trained_rows = min(MOST_TRAINED, len(fit.split.train), max(2, int(0.8 * len(pool))))
+    scored = fit.preparation.transform(coded[rows])
+
+    def on_top(scores: Floats) -> set[int]:
+        return set(np.argsort(-scores, kind="stable")[:top].tolist())
+
+    def shared(runs: dict[str, tuple[DetectorEntry, Choice | None]]) -> dict[str, float]:
+        shares = {}
+        for title, (entry, choice) in runs.items():
+            train = fit.preparation.transform(coded[rng.choice(pool, trained_rows, replace=False)])
+            with suppress(AdlabError):  # a run that cannot fit so few rows has no opinion
+                trained = entry.train(train, choice.params if choice else {}, int(rng.integers(2**31)))
+                shares[title] = len(on_top(trained.score(scored)) & on_top(fit.scores[rows])) / top
+        return shares
+
+    settings = detector if fit.entry is DETECTORS[detector.key] else None
+    seeds = {f"Other seed {number + 1}": (fit.entry, settings) for number in range(OTHER_SEEDS)}
+    others = [key for key in OTHER_DETECTORS if key != fit.entry.key][:2]
+    detectors = shared({DETECTORS.title(key): (DETECTORS[key], choose(DETECTORS, key)) for key in others})
+    return Agreement(len(rows), top, shared(seeds), detectors)

@@ -1,0 +1,93 @@
+"""What a detector has to beat. Nothing here depends on the threshold, and nothing is chosen on test rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
+from adlab.core.wording import listing
+from adlab.datasets import Dataset
+from adlab.experiment.splits import Split
+from adlab.reading import suspicions
+
+ENOUGH_TO_CHOOSE = 20  # rows of each class
+MOST_ROWS = 10_000  # of each class, to choose a column on
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class BestColumn:
+    """`scores` are of every row. `chosen_on` holds the rows whose labels were used."""
+
+    title: str
+    scores: Floats
+    chosen_on: Ints
+
+
+def has_both_classes(labels: Ints, least: int = 1) -> bool:
+    return bool(min(np.sum(labels == ANOMALY), np.sum(labels == NORMAL)) >= least)
+
+
+def _labelled_outside(data: Dataset, *parts: Ints) -> Ints:
+    usable = data.labels != UNKNOWN
+    usable[np.concatenate(parts)] = False
+    return np.flatnonzero(usable)
+
+
+def best_column(data: Dataset, split: Split) -> BestColumn | None:
+    """By ROC-AUC, in either direction. Validation rows help to choose only where the others are too few."""
+    rows = _labelled_outside(data, split.validation, split.test)
+    if not has_both_classes(data.labels[rows], ENOUGH_TO_CHOOSE):
+        rows = _labelled_outside(data, split.test)
+    if not has_both_classes(data.labels[rows]):
+        return None
+    rows = np.random.default_rng(0).permutation(rows)
+    rows = np.concatenate([rows[data.labels[rows] == label][:MOST_ROWS] for label in (NORMAL, ANOMALY)])
+    anomalous = data.labels[rows] == ANOMALY
+
+    def merit(name: str) -> float:
+        _, scores = _as_scores(data.features[name].iloc[rows], np.arange(len(rows)), anomalous)
+        return _lead(scores, anomalous)
+
+    return BestColumn(*_as_scores(data.features[max(data.features, key=merit)], rows, anomalous), rows)
+
+
+def _lead(scores: Floats, anomalous: Flags) -> float:
+    """ROC-AUC less one half."""
+    ranks = rankdata(scores)
+    return float(ranks[anomalous].mean() - ranks[~anomalous].mean()) / len(ranks)
+
+
+def _as_scores(column: pd.Series, rows: Ints, anomalous: Flags) -> tuple[str, Floats]:
+    if column.dtype.kind not in "biuf":
+        return f"{column.name} alone", _anomaly_shares(column, rows, anomalous)
+    known = column.iloc[rows].dropna()
+    values = column.fillna(known.median() if len(known) else 0).to_numpy(float)
+    if _lead(values[rows], anomalous) >= 0:
+        return f"high {column.name} alone", values
+    return f"low {column.name} alone", -values
+
+
+def _anomaly_shares(column: pd.Series, rows: Ints, anomalous: Flags) -> Floats:
+    """Each category's share of anomalies. A row's own label is left out, or a column of names would look perfect."""
+    codes, categories = pd.factorize(column, use_na_sentinel=False)
+
+    def shares(used: Flags) -> Floats:
+        its_codes, size = codes[rows[used]], len(categories)
+        found = np.bincount(its_codes, anomalous[used], size) + anomalous.mean()
+        return found / (np.bincount(its_codes, minlength=size) + 1)
+
+    scores, folds = shares(np.ones(len(rows), bool))[codes], np.arange(len(rows)) % FOLDS
+    for fold in range(FOLDS):
+        scores[rows[folds == fold]] = shares(folds != fold)[codes[rows[folds == fold]]]
+    return scores
+
+
+def leak_warning(data: Dataset, split: Split) -> str:
+    rows = _labelled_outside(data, split.test)
+    leaks = suspicions.leaks(data.features.iloc[rows], data.labels[rows])
+    if not leaks:
+        return ""
+    return f"{listing(leaks)} may give the label away. Ignore any column that is known only after the fact."

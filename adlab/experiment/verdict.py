@@ -1,0 +1,170 @@
+"""Is the result any good? `ground` does the slow work once for a fit, and `judge` adds what the threshold changes."""
+
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from adlab.core.arrays import ANOMALY, UNKNOWN, Flags, Floats, Ints
+from adlab.core.wording import count, decimal, listing, percent
+from adlab.evaluation import paired
+from adlab.evaluation.metrics import Counts
+from adlab.evaluation.sweep import Sweep
+from adlab.evaluation.typed_rule import TypedRule
+from adlab.experiment.agreement import Agreement, agreement
+from adlab.experiment.baselines import best_column, has_both_classes, leak_warning
+from adlab.experiment.fit import Fit
+from adlab.experiment.value import Choice
+
+LEVEL = 0.05
+RECIPES_TRIED = 10  # by `auto` or by hand: either way, the best of several was kept on the validation rows
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """`standing` is the detector's against this one: by F1 if it has one, and by ROC-AUC otherwise."""
+
+    name: str
+    roc_auc: float | None
+    average_precision: float | None
+    f1: float | None = None
+    standing: paired.Standing | None = None
+
+    @classmethod
+    def of(cls, name: str, scores: Floats, labels: Ints, standing: paired.Standing | None = None) -> "Baseline":
+        sweep = Sweep.of(scores, labels)
+        return cls(name, sweep.roc_auc, sweep.average_precision, standing=standing)
+
+
+@dataclass(frozen=True)
+class Ground:
+    """The rows that are judged, and the detector's ranking of them against chance and the best column."""
+
+    part: str
+    rows: Ints
+    labels: Ints
+    level: float
+    detector: Baseline
+    baselines: list[Baseline]
+    warning: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`good` is None where the answer is mixed or cannot be known."""
+
+    sentence: str
+    good: bool | None
+    method: str
+    cells: list[dict[str, Any]]
+    baselines: list[Baseline] = field(default_factory=list)
+    warning: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.sentence} {self.warning}".strip()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.cells)
+
+
+def ground(fit: Fit, detector: Choice, seed: int, with_test: bool) -> Ground | Agreement:
+    parts = {"test": fit.split.test} if with_test else {}
+    for part, rows in (parts | {"validation": fit.split.validation, "training": fit.split.train}).items():
+        if has_both_classes(fit.data.labels[rows]):
+            return _labelled_ground(fit, part, rows[fit.data.labels[rows] != UNKNOWN])
+    return agreement(fit, detector, seed)
+
+
+def _labelled_ground(fit: Fit, part: str, rows: Ints) -> Ground:
+    scores, labels = fit.scores[rows], fit.data.labels[rows]
+    anomalous, level = labels == ANOMALY, LEVEL if part == "test" else LEVEL / RECIPES_TRIED
+    baselines = [Baseline.of("chance", np.zeros(len(rows)), labels, paired.against_chance(scores, anomalous, level))]
+    if column := best_column(fit.data, fit.split):
+        columns_tried = fit.data.features.shape[1] if np.isin(column.chosen_on, rows).any() else 1
+        standing = paired.by_roc_auc(scores, column.scores[rows], anomalous, level)
+        if standing != "better":
+            is_worse = paired.by_roc_auc(scores, column.scores[rows], anomalous, LEVEL / columns_tried) == "worse"
+            standing = "worse" if is_worse else "no better"
+        baselines.append(Baseline.of(column.title, column.scores[rows], labels, standing))
+    detector = Baseline.of("this detector", scores, labels)
+    return Ground(part, rows, labels, level, detector, baselines, leak_warning(fit.data, fit.split))
+
+
+def judge(ground: Ground | Agreement, flagged: Flags, rule: TypedRule | None = None) -> Verdict:
+    if isinstance(ground, Agreement):
+        return _without_labels(ground, flagged, rule)
+    ours = flagged[ground.rows]
+    detector = replace(ground.detector, f1=Counts.of(ours, ground.labels).f1 or 0.0)
+    baselines = [*ground.baselines, _of_flags("flagging everything", np.ones(len(ours), bool), ours, ground)]
+    if rule:
+        baselines.append(_of_flags(f"the rule “{rule.text}”", rule.flagged[ground.rows], ours, ground))
+    standings = {baseline.standing for baseline in baselines}
+    is_bad = "worse" in standings or baselines[0].standing != "better"
+    good = False if is_bad else (standings == {"better"} and not ground.warning) or None
+    anomalies = count(int(np.sum(ground.labels == ANOMALY)), "anomaly", "anomalies")
+    method = (
+        f"Measured on {count(len(ours), f'{ground.part} row')} with {anomalies}. “No better” means that any lead is "
+        "within noise. Chance and the best single column are compared by ROC-AUC, and the others by F1 at this "
+        "threshold. The column is chosen without the test rows."
+    )
+    if ground.part != "test":
+        method += " Figures on rows that were used for tuning are optimistic, so a lead must be clearer here."
+    sentence = f"On the {ground.part} rows, this detector is {_comparisons(detector, baselines)}."
+    return Verdict(sentence, good, method, [_cells(each) for each in (detector, *baselines)], baselines, ground.warning)
+
+
+def _of_flags(name: str, theirs: Flags, ours: Flags, ground: Ground) -> Baseline:
+    counts, anomalous = Counts.of(theirs, ground.labels), ground.labels == ANOMALY
+    recall, false_alarm_rate = float(theirs[anomalous].mean()), float(theirs[~anomalous].mean())
+    average_precision = recall * (counts.precision or 0) + (1 - recall) * float(anomalous.mean())
+    standing = paired.by_f1(ours, theirs, anomalous, ground.level)
+    return Baseline(name, (1 + recall - false_alarm_rate) / 2, average_precision, counts.f1 or 0.0, standing)
+
+
+def _comparisons(detector: Baseline, baselines: list[Baseline]) -> str:
+    def named(baseline: Baseline) -> str:
+        if baseline.standing == "better" or baseline is baselines[0]:
+            return baseline.name
+        if baseline.f1 is None:
+            return f"{baseline.name} (ROC-AUC {decimal(detector.roc_auc)} against {decimal(baseline.roc_auc)})"
+        return f"{baseline.name} (F1 {decimal(detector.f1)} against {decimal(baseline.f1)})"
+
+    def those(standing: str) -> list[str]:
+        return [named(baseline) for baseline in baselines if baseline.standing == standing]
+
+    # A tuned threshold can beat flagging everything by luck, which is no praise for a ranking that is only chance.
+    better = listing(those("better")) if baselines[0].standing == "better" else ""
+    groups = {"no better": " or ".join(those("no better")), "worse": listing(those("worse"))}
+    failings = ", and ".join(f"{standing} than {names}" for standing, names in groups.items() if names)
+    return ", but ".join(filter(None, [better and f"better than {better}", failings]))
+
+
+def _cells(baseline: Baseline) -> dict[str, str]:
+    return {
+        "Method": baseline.name[0].upper() + baseline.name[1:],
+        "ROC-AUC": decimal(baseline.roc_auc, 3),
+        "Average precision": decimal(baseline.average_precision, 3),
+        "F1": "" if baseline.f1 is None else decimal(baseline.f1, 3),
+        "The detector is": baseline.standing or "",
+    }
+
+
+def _without_labels(found: Agreement, flagged: Flags, rule: TypedRule | None) -> Verdict:
+    groups = {"other seeds": found.seeds, "other detectors": found.detectors}
+    shares = [f"{percent(fmean(runs.values()))} with {name}" for name, runs in groups.items() if runs]
+    agreed = f"of the top {percent(found.top / found.rows)} of rows, the share that stays on top is {listing(shares)}"
+    sentence = f"There are no labels to judge by; {agreed if shares else 'the rows are too few for other runs'}"
+    if rule:
+        met, both = int(rule.flagged.sum()), int(np.sum(rule.flagged & flagged))
+        sentence += f"; the detector flags {both:,} of the {count(met, 'row')} that meet the rule “{rule.text}”"
+    method = (
+        f"This compares the top {found.top:,} of {count(found.rows, 'row')}. Each other run trains on a new sample. "
+        "Agreement shows that the ranking is stable, not that it is right."
+    )
+    runs = found.seeds | found.detectors
+    cells = [{"Other run": name, "Top rows in common": percent(share)} for name, share in runs.items()]
+    return Verdict(f"{sentence}.", None, method, cells)

@@ -1,0 +1,63 @@
+"""The verdict in one sentence, with its table and the user's own rule folded below."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from adlab.core.errors import AdlabError
+from adlab.evaluation.typed_rule import LONGEST, TypedRule, read_rule
+from adlab.experiment.cache import remember
+from adlab.experiment.queue import queue_for
+from adlab.experiment.result import Result
+from adlab.experiment.verdict import Verdict, ground, judge
+from adlab.ui import widgets
+from adlab.ui.state.settings import Setting
+from adlab.ui.widgets import say
+
+
+@dataclass(frozen=True)
+class Text(Setting[str]):
+    default: str = ""
+
+    def parse(self, text: str) -> str:
+        return text.strip()
+
+
+RULE = Text("against", "A rule that you use today")
+
+
+def typed_rule(result: Result) -> tuple[TypedRule | None, str]:
+    """The rule, or why it cannot be used on this data."""
+    try:
+        return remember(read_rule, RULE.value, result.data) if RULE.value else None, ""
+    except AdlabError as error:
+        return None, f"Your rule is left out. {error}"
+
+
+def verdict_on(result: Result, with_test: bool) -> Verdict:
+    experiment = result.experiment
+    queue = None if result.fit.tunes_with_labels else queue_for([experiment], result.data)
+    found = remember(ground, result.fit, experiment.detector, experiment.seed, with_test, queue=queue)
+    return judge(found, result.flagged, typed_rule(result)[0])
+
+
+def sentence(verdict: Verdict) -> None:
+    say.verdict(verdict.good, verdict.text)
+
+
+def table(verdict: Verdict) -> None:
+    widgets.table(verdict.table, "The figures behind the verdict")
+    say.aside(verdict.method)
+
+
+def details(result: Result, verdict: Verdict) -> None:
+    problem = typed_rule(result)[1]
+    if not (fold := widgets.folded("Behind the verdict, and your own rule", "verdict")).open:
+        say.warnings([problem])
+        return
+    with fold:
+        hints = {"max_chars": LONGEST, "placeholder": "Such as: TSH above 6 and age under 50"}
+        widgets.bound(st.text_input, RULE.title, RULE.value, RULE.set, f"setting-{RULE.key}", **hints)
+        if problem:
+            say.error(problem)
+        table(verdict)
