@@ -12,10 +12,11 @@ from adlab.experiment.value import Choice, Experiment
 from adlab.studies import compare, objectives
 from adlab.studies.objectives import OBJECTIVES
 from adlab.studies.repeats import METRICS, repeated
-from adlab.studies.trials import rows_of
+from adlab.studies.trials import is_supervised, rows_of
 from adlab.ui import state, widgets
+from adlab.ui.state import url
 from adlab.ui.state.settings import Flag, Number, Option
-from adlab.ui.views import several
+from adlab.ui.views import several, use_this
 from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.matrices import matrices
 
@@ -41,28 +42,39 @@ OBJECTIVE = Option("objective", "Objective")
 
 
 def choose_rule(base: Experiment, how_many: int) -> Choice | str | None:
-    """None leaves each detector the rule that the chapter gives it."""
+    """None leaves the current experiment its own rule, and gives each other detector the preset's."""
     usual = portable(base, data).rule
     offered = {key: RULES.title(key) for key in compare.shared_rules(data)}
     start = usual.key if usual.key in offered else "contamination"
-    if preset_of(base, data) == "chapter":
-        alike = ALIKE.but(title="Both tuned alike") if how_many == 2 else ALIKE
-        if not widgets.toggle(alike, help="When this is off, only the Gaussian is tuned, as in the chapter."):
-            return None
-        if data.anomalies:
-            start = "fewest-errors"
+    is_chapter = preset_of(base, data) == "chapter"
+    link_names_a_rule = SHARED_RULE.key in url.view().settings and not is_chapter
+    alike = ALIKE.but(title="Both tuned alike" if how_many == 2 else ALIKE.title, default=link_names_a_rule)
+    if not widgets.toggle(alike, help="When this is off, your current experiment keeps its own threshold."):
+        return None
+    if is_chapter and data.anomalies:
+        start = "fewest-errors"
     key = widgets.select(SHARED_RULE.but(default=start, options=offered), width=190)
     return usual if key == usual.key else key
 
 
 def choose_contenders() -> dict[str, Experiment]:
     base = state.experiment()
-    keys = widgets.multiselect(COMPARED)
-    chosen = compare.contenders(base, data, keys, choose_rule(base, len(keys)))
-    if by_share := [name for name, experiment in chosen.items() if experiment.rule.key == "contamination"]:
+    own = base.detector.key
+    offered = {
+        key: title
+        for key, title in widgets.detector_titles().items()
+        if data.anomalies or key == own or not is_supervised(key)
+    }
+    keys = widgets.multiselect(COMPARED.but(default=list(dict.fromkeys([own, *COMPARED.default])), options=offered))
+    rule = choose_rule(base, len(keys))
+    chosen = compare.contenders(base, data, keys, rule)
+    adjustable = {name: experiment for name, experiment in chosen.items() if rule or experiment.detector.key != own}
+    if by_share := [name for name, experiment in adjustable.items() if experiment.rule.key == "contamination"]:
         start = float(str(chosen[by_share[0]].rule.params["share"]))
         setting = CONTAMINATION.but(default=start, low=0.0, high=max(0.5, start))
-        share = widgets.slider(setting, step=0.005, format="%.3f", width=190)
+        share = widgets.slider(
+            setting, step=0.005, format="%.3f", width=190, help=f"This applies to {listing(by_share, 20)}."
+        )
         chosen |= {name: chosen[name].but(rule=f"contamination:share={share}") for name in by_share}
     return chosen
 
@@ -73,12 +85,28 @@ def name_the_best(results: Results) -> None:
         say.answer(several.NOTHING_TO_CHOOSE_ON)
         return
     judged = compare.evaluations(results, "validation")[best[0]]
-    if len({result.rule.key for result in results.values()}) == 1:
+    if len({result.rule.key for result in compare.ranked(results).values()}) == 1:
         caution = "This is only one split: see “Over many seeds”."
     else:
-        caution = "But, as in the chapter, they are not tuned alike."
+        caution = (
+            "But, as in the chapter, they are not tuned alike."
+            if preset_of(first.experiment, data) == "chapter"
+            else "But they are not tuned alike."
+        )
     size = count(judged.rows, several.row_noun(first, "validation"))
     say.answer(f"Best F1 on {size}: {listing(best)}, with {decimal(judged.f1)}. {caution}")
+
+
+def cautions(results: Results, part: Part) -> None:
+    for one, other in compare.same_rankings(results):
+        say.text(f"{one} and {other} give the same ranking here, so only their thresholds can differ.")
+    for name in results.keys() - compare.ranked(results).keys():
+        say.text(
+            f"{name} is the yardstick: it learns from the training labels, so it is never named best. "
+            "It finds only the kinds of anomaly that it was shown."
+        )
+    if not compare.on_the_same_rows(results, part):
+        say.warnings(["The supervised detector needs another split here, so it is judged on other rows."])
 
 
 def side_by_side(results: Results, part: Part) -> None:
@@ -92,6 +120,7 @@ def side_by_side(results: Results, part: Part) -> None:
         by_some, by_all = compare.agreement(results, part)
         say.answer(f"Of {count(by_some, 'row')} that some detector flags, all agree on {by_all:,}.")
     widgets.table(compare.figures(results, part), "Each detector's figures")
+    use_this.buttons(results, part)
     if objectives.has_both_classes(first, part):
         sweeps = {name: compare.thinned_sweep(result, part) for name, result in results.items()}
         left, right = st.columns(2)
@@ -111,7 +140,8 @@ def over_seeds(results: Results, part: Part) -> None:
         seeds = widgets.select(SEEDS, width=110)
         metric = widgets.select(METRIC, width=190)
     experiments = {name: result.experiment for name, result in results.items()}
-    say.answer(repeated(experiments, data, seeds, metric, "validation").verdict)
+    rivals = repeated({name: experiments[name] for name in compare.ranked(results)}, data, seeds, metric, "validation")
+    say.answer(rivals.verdict)
     shown = repeated(experiments, data, seeds, metric, part)
     if part == "test":
         several.report_test(f"mean {shown.metric}", shown.table.mean().to_dict(), 2)
@@ -125,6 +155,7 @@ def over_seeds(results: Results, part: Part) -> None:
             "pair at a time. Under a split that does not shuffle, they cover only the detectors' own randomness. "
             "F1 on validation rows favours a detector whose threshold was tuned on them."
         )
+    use_this.picker(experiments, rivals.table.columns[0], data, part)
 
 
 def disagreement(results: Results, part: Part) -> None:
@@ -143,6 +174,7 @@ def other_objectives(results: Results, part: Part) -> None:
     offered = {entry.key: entry.title for entry in OBJECTIVES if entry.possible(first) and entry.key != "roc-auc"}
     key = widgets.select(OBJECTIVE.but(options=offered), width=250)
     several.objective_table(results, key, list(offered), part)
+    use_this.buttons(results, part)
     say.aside(
         f"{OBJECTIVES.title(key)}: {OBJECTIVES[key].summary} ↓ means that lower is better.",
         *(f"“{entry.title}” needs {entry.needs}." for entry in OBJECTIVES if not entry.possible(first)),
@@ -180,5 +212,6 @@ if view is over_seeds and not objectives.has_both_classes(first, shown_part):
     say.text(several.NOTHING_TO_CHOOSE_ON)
 else:
     view(results, shown_part)
+cautions(results, shown_part)
 say.warnings([data.label_situation, first.why_no_test if data.labelled else ""])
 say.aside(*(f"{name}: {note}" for name, result in results.items() for note in result.notes))

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 import pandas as pd
 import streamlit as st
 
@@ -9,11 +11,12 @@ from adlab.experiment.evaluate import prepare
 from adlab.experiment.value import steps_title
 from adlab.preprocessing import STEPS
 from adlab.studies import components, selection
+from adlab.studies.adoption import adoptable
 from adlab.studies.repeats import ROUNDING_ERROR
-from adlab.studies.trials import failures, name_of
+from adlab.studies.trials import Trial, failures, name_of
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option, Options
-from adlab.ui.views import several
+from adlab.ui.views import several, use_this
 from adlab.ui.widgets import say
 
 STUDY = Option(
@@ -41,6 +44,10 @@ def checked(table: pd.DataFrame) -> pd.DataFrame:
     if components.figures(table, "validation")["roc_auc"].isna().all():
         raise AdlabError(f"{several.NOTHING_TO_CHOOSE_ON} Choose another split in the sidebar.")
     return table
+
+
+def offer(names: Iterable[str], trials: Iterable[Trial], best: str) -> None:
+    use_this.picker(adoptable(base, whole, names, trials), best, whole, part)
 
 
 def cell_text(cell: pd.Series) -> str:
@@ -84,6 +91,8 @@ def grid() -> None:
         "Each cell is the mean over five seeds. Its 95% interval allows for splits that overlap. "
         "Identical runs give no interval."
     )
+    names = table["detector"] + " after “" + table["steps"] + "”"
+    offer(names, table["trial"], f"{best_detector} after “{best_steps}”")
 
 
 def parameter() -> None:
@@ -106,6 +115,8 @@ def parameter() -> None:
     figure.update_traces(error_y={"array": shown["margin"]})
     widgets.chart(figure, "ROC-AUC at each value, with 95% intervals", "sweep", shown.reset_index())
     say.aside("The 95% intervals allow for splits that overlap. You can choose another detector in the sidebar.")
+    names = [f"{param.title}: {value}" for value in table[param.title]]
+    offer(names, table["trial"], f"{param.title}: {means.idxmax()}")
 
 
 def ensemble() -> None:
@@ -123,6 +134,7 @@ def ensemble() -> None:
     shown = components.columns(table, "detector", part)
     figure = basic.spreads(shown.to_dict("series"), f"ROC-AUC on {part} rows, over five seeds")
     widgets.chart(figure, "Ensembles and members", "ensembles", shown.reset_index())
+    offer(table["detector"], table["trial"], str(means.idxmax()))
 
 
 def without_labels() -> None:
@@ -141,6 +153,8 @@ def without_labels() -> None:
     if part != "test":
         table = table.drop(columns=selection.ON_TEST_ROWS, errors="ignore")
     widgets.table(table.reset_index(), "Each detector on each criterion")
+    names = [name_of(trial.experiment.detector) for trial in trials]
+    offer(names, trials, str(table.iloc[:, 0].idxmax()))
 
 
 def spread() -> None:

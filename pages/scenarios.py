@@ -12,11 +12,11 @@ from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose
 from adlab.studies import scenarios
 from adlab.studies.compare import contenders
-from adlab.studies.objectives import OBJECTIVES
+from adlab.studies.objectives import OBJECTIVES, measure, winners
 from adlab.studies.windows import windowed
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option
-from adlab.ui.views import several
+from adlab.ui.views import several, use_this
 from adlab.ui.widgets import say
 
 CURRENT = "current"
@@ -45,6 +45,12 @@ def judge(base: Experiment, data: Dataset, keys: Sequence[str], detectors: list[
     several.objective_table(results, keys[0], keys, part)
     say.aside(" ".join(f"{OBJECTIVES.title(key)}: {OBJECTIVES[key].summary}" for key in keys))
     return results, part
+
+
+def offer_winners(results: dict[str, Result], key: str, part: Part) -> None:
+    """Those that the scenario's own objective and ROC-AUC pick."""
+    table = measure(results, [key, "roc-auc"], "validation")
+    use_this.winners({name: results[name] for name in [*winners(table, key), *winners(table, "roc-auc")]}, part)
 
 
 def one_of(results: dict[str, Result]) -> Result:
@@ -78,7 +84,8 @@ def sequences(detectors: list[str]) -> None:
 
 def quality_control(detectors: list[str]) -> None:
     data = dataset(choose(DATASETS, scenarios.QUALITY_CONTROL.dataset))
-    results, _ = judge(scenarios.QUALITY_CONTROL, data, ["causes"], detectors)
+    results, part = judge(scenarios.QUALITY_CONTROL, data, ["causes"], detectors)
+    offer_winners(results, "causes", part)
     found = scenarios.causes_found(results)
     curves = {name: (found.index, found[name]) for name in found}
     figure = basic.curves(curves, str(found.index.name), "Root causes found")
@@ -93,6 +100,7 @@ def quality_control(detectors: list[str]) -> None:
 def fraud(detectors: list[str]) -> None:
     data = dataset(choose(DATASETS, scenarios.FRAUD.dataset))
     results, part = judge(scenarios.FRAUD, data, ["risk", "drift", "disguise", "latency"], detectors)
+    offer_winners(results, "risk", part)
     result = one_of(results)
     queue = queue_for([result.experiment], data)
     over_time = remember(scenarios.false_alarms_over_time, result, part, title="Refitting", queue=queue)

@@ -1,6 +1,7 @@
 """Detectors side by side on one split."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -11,27 +12,45 @@ from adlab.evaluation.objectives import rates_by_group
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.evaluate import Part
-from adlab.experiment.presets import PRESETS, preset_of
+from adlab.experiment.presets import with_detector
 from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.value import Choice, Experiment
-from adlab.studies.trials import name_of, rows_of, sweep_of
+from adlab.studies.trials import is_supervised, name_of, rows_of, sweep_of
 
 CURVE_POINTS = 300
+SAME_RANKING = 1 - 1e-7
 
 
 def contenders(
     base: Experiment, data: Dataset, keys: Sequence[str], rule: Choice | str | None
 ) -> dict[str, Experiment]:
-    """By title. Without a rule, each gets the preset's. The base's own detector keeps its settings."""
-    recipe = PRESETS[preset_of(base, data) or "recommended"].build(data)
+    """By title. The base stays as it is and the others are set up as its preset would, unless a rule is given."""
     chosen = {}
     for key in keys:
-        changes = recipe.detector_and_rule(base.detector if key == base.detector.key else key)
-        if rule:
-            changes["rule"] = rule
-        experiment = base.but(**changes)
-        chosen[name_of(experiment.detector)] = experiment
+        experiment = base if key == base.detector.key else with_detector(base, data, key)
+        chosen[name_of(experiment.detector)] = experiment.but(rule=rule) if rule else experiment
     return chosen
+
+
+def ranked(results: Mapping[str, Result]) -> dict[str, Result]:
+    """Those that may be named best. A supervised detector is a yardstick for the others, and not their rival."""
+    rivals = {name: result for name, result in results.items() if not is_supervised(result.experiment.detector.key)}
+    return rivals or dict(results)
+
+
+def on_the_same_rows(results: Mapping[str, Result], part: Part) -> bool:
+    first, *others = (np.sort(rows_of(result.fit, part)) for result in results.values())
+    return all(np.array_equal(first, rows) for rows in others)
+
+
+def same_rankings(results: Mapping[str, Result]) -> list[tuple[str, str]]:
+    """The pairs that put the rows in the same order, apart from rounding."""
+    correlations = pd.DataFrame({name: result.scores for name, result in results.items()}).corr("spearman")
+    return [(one, other) for one, other in combinations(results, 2) if correlations[one][other] > SAME_RANKING]
+
+
+def threshold_text(result: Result) -> str:
+    return f"{result.fit.scale.condition} {result.line.text}"
 
 
 def shared_rules(data: Dataset) -> list[str]:
@@ -46,7 +65,9 @@ def evaluations(results: Mapping[str, Result], part: Part) -> dict[str, Evaluati
 
 def best_by_f1(results: Mapping[str, Result]) -> list[str]:
     """On the validation rows. Several if they tie, and none if no F1 is defined."""
-    defined = {name: each.f1 for name, each in evaluations(results, "validation").items() if each.f1 is not None}
+    defined = {
+        name: each.f1 for name, each in evaluations(ranked(results), "validation").items() if each.f1 is not None
+    }
     return [name for name, f1 in defined.items() if f1 == max(defined.values())]
 
 
@@ -55,6 +76,7 @@ def figures(results: Mapping[str, Result], part: Part) -> pd.DataFrame:
     for name, judged in evaluations(results, part).items():
         result = results[name]
         row: dict[str, object] = {"Detector": name, "Rule": RULES.title(result.rule.key)}
+        row["Threshold"] = threshold_text(result)
         if judged.rows:
             row |= {"Precision": judged.precision, "Recall": judged.recall, "F1": judged.f1}
             row |= {"ROC-AUC": judged.roc_auc, "Average precision": judged.average_precision}

@@ -45,6 +45,10 @@ def name_of(detector: Choice) -> str:
     return title
 
 
+def is_supervised(key: str) -> bool:
+    return getattr(DETECTORS[key], "supervised", False)
+
+
 def without_threshold(experiment: Experiment) -> Experiment:
     """Equal for all experiments that share a fit."""
     return experiment.model_copy(update={"rule": FALLBACK_RULE, "costs": Costs(), "marks": {}})

@@ -13,12 +13,17 @@ from adlab.experiment.evaluate import Part, evaluate_all
 from adlab.experiment.fit import Prepared
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
-from adlab.studies import objectives
+from adlab.studies import compare, objectives
+from adlab.studies.trials import is_supervised
 from adlab.ui import widgets
 from adlab.ui.state.settings import Flag, Options
 from adlab.ui.widgets import say
 
-DETECTORS = Options("detectors", "Detectors", options=widgets.detector_titles())
+DETECTORS = Options(
+    "detectors",
+    "Detectors",
+    options={key: title for key, title in widgets.detector_titles().items() if not is_supervised(key)},
+)
 CHECK = Flag("test", "Check on the test rows")
 NOTHING_TO_CHOOSE_ON = "Naming the best needs labelled anomalies and normal rows among the validation rows."
 
@@ -59,7 +64,7 @@ def objective_table(results: Mapping[str, Result], chosen: str, keys: Sequence[s
     first = next(iter(results.values()))
     keys = ["roc-auc", *keys]
     if objectives.has_both_classes(first, "validation"):
-        say.answer(objectives.against_roc_auc(objectives.measure(results, keys, "validation"), chosen))
+        say.answer(objectives.against_roc_auc(objectives.measure(compare.ranked(results), keys, "validation"), chosen))
     else:
         say.answer(NOTHING_TO_CHOOSE_ON)
     if objectives.has_both_classes(first, part):

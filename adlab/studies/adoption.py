@@ -1,0 +1,25 @@
+"""From a study's cells to experiments that a user can go on with."""
+
+from collections.abc import Iterable
+
+from adlab.datasets import Dataset
+from adlab.evaluation.rules import RULES
+from adlab.experiment.presets import portable, recommended
+from adlab.experiment.value import Experiment
+from adlab.studies.trials import Trial
+
+
+def adopted(base: Experiment, data: Dataset, cell: Experiment) -> Experiment:
+    """The cell's steps and detector, with the user's seed, split and costs, and a rule that suits the new scores."""
+    if (cell.steps, cell.detector) == (base.steps, base.detector):
+        return base
+    experiment = portable(base, data)
+    if RULES[experiment.rule.key].needs_density and cell.detector.key != base.detector.key:
+        experiment = experiment.but(rule=recommended(data).rule)
+    return experiment.model_copy(update={"steps": cell.steps, "detector": cell.detector})
+
+
+def adoptable(base: Experiment, data: Dataset, names: Iterable[str], trials: Iterable[Trial]) -> dict[str, Experiment]:
+    """One experiment for each name whose trial ran."""
+    cells = {name: trial.experiment for name, trial in zip(names, trials, strict=True) if not trial.message}
+    return {name: adopted(base, data, cell) for name, cell in cells.items()}

@@ -1,0 +1,32 @@
+import pytest
+
+import adlab
+from adlab.experiment.evaluate import evaluate
+from adlab.sharing import link
+
+QUICK = {"detectors": "gaussian|knn", "candidates": "gaussian|knn", "members": "gaussian|knn", "preprocessing": "none"}
+
+
+@pytest.mark.parametrize("view", ["grid", "parameter", "ensemble", "without-labels"])
+def test_a_cell_shows_the_figures_of_the_experiment_that_it_adopts(visit, view):
+    start = adlab.run("wisconsin", seed=7).experiment
+    visitor = visit("components", view=view, **QUICK, **link.to_query(start))
+    shown = visitor.text
+    adopted = visitor.click("Use this").experiment
+    assert visitor.page == "threshold" and adopted.seed == 7
+    result = evaluate(adopted, adlab.load("wisconsin")).result
+    assert f"{result.validation.tp} caught, {result.validation.fn} missed" in shown
+    assert not result.why_rule_unusable
+
+
+def test_compare_keeps_a_threshold_that_was_set_by_hand(visit):
+    start = adlab.run("wisconsin", preset="recommended", detector="knn", threshold=2.5).experiment
+    visitor = visit("compare", **link.to_query(start))
+    assert "score > 2.5" in visitor.text
+    assert visitor.click("Use this: kNN").experiment == start
+
+
+def test_compare_says_when_two_detectors_give_the_same_ranking(visit):
+    start = adlab.run("wisconsin", preset="recommended", detector="ensemble:members=knn").experiment
+    assert "same ranking" in visit("compare", detectors="ensemble|knn", **link.to_query(start)).text
+    assert "same ranking" not in visit("compare").text
