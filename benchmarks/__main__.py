@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import classroom, costly_files, defaults, in_browser, numerics, reading
+from benchmarks import classroom, costly_files, defaults, in_browser, labels, numerics, reading
 from benchmarks.harness import SHARED
 
 ALL = [
@@ -8,6 +8,7 @@ ALL = [
     *(in_browser.drag, in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
     *(reading.reading, costly_files.costly),
+    *(labels.supervised, labels.review),
     *(classroom.classroom, classroom.memory),
 ]
 

@@ -15,6 +15,7 @@ from adlab.experiment.presets import recommended
 from adlab.experiment.queue import effort
 from adlab.experiment.splits import Split
 from adlab.experiment.value import Choice, Experiment
+from adlab.preprocessing import CATEGORY_STEPS
 
 FEWEST_OF_EACH_LABEL = 2
 TRIAL_TRAINING_ROWS, TRIAL_NORMALS, TRIAL_ANOMALIES = 5000, 2500, 500
@@ -84,7 +85,8 @@ def choose(data: Dataset, dataset: Choice | None, seed: int = 42, split: Choice 
 
 
 def _recipe(candidate: Candidate, data: Dataset) -> dict[str, str]:
-    return {"steps": candidate.steps, "detector": candidate.detector}
+    for_categories = CATEGORY_STEPS if any(dtype.kind not in "biuf" for dtype in data.features.dtypes) else ()
+    return {"steps": ",".join(filter(None, [candidate.steps, *for_categories])), "detector": candidate.detector}
 
 
 def _trial_rows(data: Dataset, split: Split, seed: int) -> Dataset:

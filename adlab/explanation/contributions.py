@@ -24,7 +24,7 @@ def contributions(fit: Fit, usual: Usual, coded: Floats) -> Floats:
         parts = np.zeros(coded.shape)
         np.add.at(parts.T, fit.preparation.origins, _exact(fit, coded).T)
         return parts
-    batches = np.array_split(fit.preparation.fill(coded), -(-len(coded) // ROWS_AT_ONCE))
+    batches = np.array_split(coded, -(-len(coded) // ROWS_AT_ONCE))
     return np.vstack(progress.each(lambda rows: _by_swapping(fit, usual, rows), batches))
 
 
@@ -37,10 +37,11 @@ def _by_swapping(fit: Fit, usual: Usual, rows: Floats) -> Floats:
 
     The drop in the one and the rise in the other are averaged. Either alone misses causes that overlap.
     """
-    normals = usual.filled[usual.nearest(rows, BASELINES, ordinary=True)]
+    fill = fit.preparation.fill
+    normals = usual.coded[usual.nearest(fill(rows), BASELINES, ordinary=True)]
     baselines, width = normals.shape[1:]
     odd, normal = rows.repeat(baselines, axis=0), normals.reshape(-1, width)
-    columns = np.argsort(-usual.differences(odd, normal), axis=1)[:, :CANDIDATES]
+    columns = np.argsort(-usual.differences(fill(odd), fill(normal)), axis=1)[:, :CANDIDATES]
     swapped = columns[:, :, None] == np.arange(width)
 
     def change(start: Floats, source: Floats) -> Floats:

@@ -43,7 +43,7 @@ class Explainer:
         decoded = self.fit.preparation.decode(column, value)
         if isinstance(decoded, str):
             return f"“{decoded}”"
-        return f"{value:.12g}" if exact else self._numbers(column, value)[0]
+        return f"{value:.12g}" if exact else _distinct(value, self.usual.low[column], self.usual.high[column])[0]
 
     def range_warning(self, row: Floats) -> str:
         outside = [
@@ -57,17 +57,23 @@ class Explainer:
             return "an unseen category"
         return f"{quantity(self.usual.least[column], 4)} to {quantity(self.usual.most[column], 4)}"
 
-    def _numbers(self, column: int, value: float) -> list[str]:
-        """The value and the usual range, with enough digits to tell them apart."""
-        numbers = [value, self.usual.low[column], self.usual.high[column]]
-        for digits in range(3, 12):
-            texts = [quantity(number, digits) for number in numbers]
-            if len(set(texts)) >= len(set(numbers)):
-                break
-        return texts
+    def _oddity(self, column: int, row: Floats) -> tuple[str, str] | None:
+        """A clause and a kind, if the value is unusual for its category or on its own."""
+        return self._odd_for_category(column, row) or self._odd_alone(column, row[column])
 
-    def _oddity(self, column: int, value: float) -> tuple[str, str] | None:
-        """A clause and a kind, if the value is unusual on its own."""
+    def _odd_for_category(self, column: int, row: Floats) -> tuple[str, str] | None:
+        category = next((each.category for each in self.fit.preparation.groupings if each.number == column), None)
+        if category is None:
+            return None
+        low, high = self.usual.range_within(column, category, row[category])
+        if not (row[column] < low or row[column] > high):
+            return None
+        name, (shown, where) = self.names[column], _against_range(row[column], low, high)
+        group = f"{self.names[category]} {self.value_text(category, row[category])}"
+        kind = f"{'High' if row[column] > high else 'Low'} {name} for its {self.names[category]}"
+        return f"{name} is {shown}; for {group}, nine in ten rows {where}", kind
+
+    def _odd_alone(self, column: int, value: float) -> tuple[str, str] | None:
         name, usual = self.names[column], self.usual
         if np.isnan(value):
             return None
@@ -79,31 +85,52 @@ class Explainer:
             return (f"{stated}, as in {how_many} of {usual.noun}", stated) if share < RARE else None
         if not (value < usual.low[column] or value > usual.high[column]):
             return None
-        shown, low, high = self._numbers(column, value)
-        where = f"have {low}" if low == high else f"lie between {low} and {high}"
+        shown, where = _against_range(value, usual.low[column], usual.high[column])
         side = "High" if value > usual.high[column] else "Low"
         return f"{name} is {shown}; nine in ten {usual.noun} {where}", f"{side} {name}"
 
-    def _reason(self, row: Floats, parts: Floats) -> Reason:
+    def _by_weight(self, row: Floats, parts: Floats) -> Ints:
         filled = self.fit.preparation.fill(row)
-        # Many detectors score a far value no higher than a merely rare one. So among the columns that weigh about as
-        # much as the first, one that is far out is named first.
+        # Many detectors score a far value no higher than a merely rare one. So among the quantities that weigh about
+        # as much as the first, one that is far out is named first. A yes/no field is never far out, only rare.
         distance = self.usual.differences(filled, np.clip(filled, self.usual.low, self.usual.high))
         contending = (parts == parts.max()) | (
             (parts >= SECOND_CAUSE * parts.max()) & (distance > 1) & (not self.exact)
         )
-        columns = np.lexsort((-parts, -distance * contending))
+        columns = np.lexsort((-parts, -distance * (contending & self.usual.is_quantity)))
+        # A common category explains nothing alone, so the next column that raised the score leads.
+        for place, column in enumerate(columns):
+            if parts[column] > 0 and (not self.fit.preparation.is_category[column] or self._oddity(column, row)):
+                return np.append(column, np.delete(columns, place))
+        return columns
+
+    def _reason(self, row: Floats, parts: Floats) -> Reason:
+        columns = self._by_weight(row, parts)
         first, *others = columns[:2]
         stated = [f"{self.names[column]} is {self.value_text(column, row[column])}" for column in columns[:2]]
-        if oddity := self._oddity(first, row[first]):
-            also = [self._oddity(j, row[j]) for j in others if parts[j] >= SECOND_CAUSE * parts[first] > 0]
+        if oddity := self._oddity(first, row):
+            also = [self._oddity(j, row) for j in others if parts[j] >= SECOND_CAUSE * parts[first] > 0]
             sentence, kind = ". ".join(clause for clause, _ in filter(None, [oddity, *also])), oddity[1]
         elif others and not self.exact and parts[others[0]] > 0:
-            ordinary = (
-                "these values do not go" if self._oddity(others[0], row[others[0]]) else "each is ordinary, but not"
-            )
+            ordinary = "these values do not go" if self._oddity(others[0], row) else "each is ordinary, but not"
             sentence = f"{' and '.join(stated)}: {ordinary} together"
             kind = f"{' and '.join(self.names[column] for column in sorted(columns[:2]))} together"
+        elif self.fit.preparation.is_category[first] or parts[first] < parts.max():
+            sentence, kind = "No single value is unusual; the score comes from all of them together", "No single cause"
         else:
             sentence, kind = f"{stated[0]}, which weighs most although it is not rare", f"Unusual {self.names[first]}"
         return Reason(f"{sentence}.", kind, columns, parts)
+
+
+def _distinct(*numbers: float) -> list[str]:
+    """With enough digits to tell them apart."""
+    for digits in range(3, 12):
+        texts = [quantity(number, digits) for number in numbers]
+        if len(set(texts)) >= len(set(numbers)):
+            break
+    return texts
+
+
+def _against_range(value: float, low: float, high: float) -> tuple[str, str]:
+    shown, least, most = _distinct(value, low, high)
+    return shown, f"have {least}" if least == most else f"lie between {least} and {most}"

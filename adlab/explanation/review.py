@@ -1,8 +1,9 @@
 """An expert's queue of rows, and what the marks say about precision and recall.
 
-Rows come from the top of the scores, and from one seeded shuffle. The unbroken run of marks at the top is a census.
-Among the other flagged rows, and among the passed ones, the unbroken run at the head of the shuffle is a simple random
-sample wherever the threshold stands. A mark outside those runs was picked by hand, and counts in no estimate.
+Rows come from the learner, and from one seeded shuffle. The unbroken run of marks at the top of the scores is a census.
+Among the other flagged rows, and among the passed ones, the head of the shuffle is a simple random sample wherever the
+threshold stands. It reaches as far as the last row that was marked in its turn. A row that the learner or the reviewer
+picked out counts in the sample only if the shuffle has reached it, and otherwise only narrows the bounds.
 """
 
 from dataclasses import dataclass
@@ -11,10 +12,15 @@ import numpy as np
 from scipy.stats import beta
 
 from adlab.core.arrays import Ints
+from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
+from adlab.experiment.value import Mark
+from adlab.explanation.learner import learnt_order
 
 ROWS_FOR_RECALL = 10
-_TURNS = ("top", "flagged", "flagged", "passed")
+MARKS_BETWEEN_RANKINGS = 5
+_FINDING = ("learnt",) * 9 + ("flagged",)
+_MEASURING = ("top", "flagged", "flagged", "passed")
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,9 @@ class Estimate:
 
 
 class Review:
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, measuring: bool = False) -> None:
+        """When `measuring`, most rows are drawn at random. Otherwise most are the likeliest anomalies."""
+        self._result, self._turns = result, _MEASURING if measuring else _FINDING
         self.marks = {row: mark for row, mark in result.experiment.marks.items() if row < len(result.data)}
         self._flags, self._marked = result.flagged, np.zeros(len(result.data), bool)
         self._marked[list(self.marks)] = True
@@ -36,10 +44,16 @@ class Review:
         self._lines = {"top": by_score, "flagged": rest[self._flags[rest]], "passed": rest[~self._flags[rest]]}
 
     @property
+    def learnt_from(self) -> dict[int, Mark]:
+        """The marks behind the present order. There are none until one of them is an anomaly."""
+        used = dict(list(self.marks.items())[: len(self.marks) - len(self.marks) % MARKS_BETWEEN_RANKINGS])
+        return used if "anomaly" in used.values() and "learnt" in self._turns else {}
+
+    @property
     def next_row(self) -> int | None:
-        for turn in np.roll(_TURNS, -len(self.marks)):
-            waiting = self._lines[turn][~self._marked[self._lines[turn]]]
-            if len(waiting):
+        for turn in (*np.roll(self._turns, -len(self.marks)), "top"):
+            line = self._learnt_line() if turn == "learnt" else self._lines[turn]
+            if len(waiting := line[~self._marked[line]]):
                 return int(waiting[0])
         return None
 
@@ -55,14 +69,21 @@ class Review:
         """Each of the two counts gets half of the 5% risk."""
         caught, missed = self._anomalies("flagged", 0.025), self._anomalies("passed", 0.025)
         passed = self._lines["passed"]
-        if (
-            not caught.value
-            or missed.value is None
-            or len(self._marked_run(passed)) < min(ROWS_FOR_RECALL, len(passed))
-        ):
+        if not caught.value or missed.value is None or len(self._sample("passed")) < min(ROWS_FOR_RECALL, len(passed)):
             return None
         pairs = ((caught.value, missed.value), (caught.low, missed.high), (caught.high, missed.low))
         return Estimate(*(found / (found + lost) for found, lost in pairs))
+
+    def _learnt_line(self) -> Ints:
+        if not self.learnt_from:
+            return self._lines["top"]
+        return remember(learnt_order, self._result.fit, self.learnt_from, self._result.experiment.seed)
+
+    def _sample(self, side: str) -> Ints:
+        run, times = self._marked_run(self._lines[side]), {row: time for time, row in enumerate(self.marks)}
+        if len(run) in (0, len(self._lines[side])):
+            return run
+        return run[: np.argmax([times[row] for row in run.tolist()]) + 1]
 
     def _marked_run(self, rows: Ints) -> Ints:
         return rows[: np.argmin(np.append(self._marked[rows], False))]
@@ -75,11 +96,14 @@ class Review:
 
     def _anomalies(self, side: str, risk: float) -> Estimate:
         """How many there are on one side of the threshold: the census, plus Clopper-Pearson bounds for the rest."""
-        sample = self._marked_run(self._lines[side])
+        line, sample = self._lines[side], self._sample(side)
         size, drawn = len(self._lines[side]), len(sample)
         known_low, known_high, known = self._tally(self._census[self._flags[self._census] == (side == "flagged")])
         least, most, guess = self._tally(sample)
         low = beta.ppf(risk / 2, least, drawn - least + 1) if least else 0
         high = beta.ppf(1 - risk / 2, most + 1, drawn - most) if most < drawn else 1
-        value = known + guess * size / max(drawn, 1) if drawn or not size else None
-        return Estimate(value, known_low + max(low * size, least), known_high + min(high * size, size - drawn + most))
+        seen = line[self._marked[line]]
+        floor, ceiling, _ = self._tally(seen)
+        limits = floor, ceiling + size - len(seen)  # what the marks prove, however their rows were chosen
+        low, middle, high = np.clip(np.array([low, guess / max(drawn, 1), high]) * size, *limits).tolist()
+        return Estimate(known + middle if drawn or not size else None, known_low + low, known_high + high)

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 
 from adlab.core.arrays import ANOMALY, Floats, Ints, sample_rows
 from adlab.experiment.fit import Fit
+from adlab.preprocessing.categories import FEWEST_IN_A_GROUP
 
 REFERENCE_ROWS = 5000
 ORDINARY_SHARE = 0.8
@@ -27,6 +28,13 @@ class Usual:
             self.low, self.high = np.nanquantile(self.coded, [0.05, 0.95], axis=0)
             self.least, self.most = np.nanmin(self.preparation.train, axis=0), np.nanmax(self.preparation.train, axis=0)
         self.spread = np.where(np.ptp(self.filled, axis=0) > 0, self.filled.std(axis=0), 1)
+        two_valued = ((self.filled == self.filled.min(axis=0)) | (self.filled == self.filled.max(axis=0))).all(axis=0)
+        self.is_quantity = ~self.preparation.is_category & ~(two_valued & (np.ptp(self.filled, axis=0) > 0))
+
+    def range_within(self, column: int, category: int, code: float) -> Floats:
+        """Where nine in ten rows of one category lie. NaN if it has too few rows to say."""
+        values = self.coded[(self.coded[:, category] == code) & ~np.isnan(self.coded[:, column]), column]
+        return np.quantile(values, [0.05, 0.95]) if len(values) >= FEWEST_IN_A_GROUP else np.full(2, np.nan)
 
     def share_with(self, column: int, code: float) -> float:
         return float(np.mean(self.coded[:, column] == code))

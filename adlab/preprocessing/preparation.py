@@ -1,4 +1,4 @@
-"""Imputing, the chosen steps and one-hot encoding, all learnt from training rows alone."""
+"""Imputing, the chosen steps and the encoding of categories, all learnt from training rows alone."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -12,17 +12,20 @@ from adlab.core.arrays import Floats
 from adlab.core.catalogue import Value
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
-from adlab.preprocessing.steps import Step, Transform
+from adlab.preprocessing.categories import groupings, surprises
+from adlab.preprocessing.steps import SURPRISE, WITHIN_CATEGORY, Step, Transform
 
 T = TypeVar("T")
 MAX_CATEGORIES = 20
 UNSEEN = -1
+UNSEEN_MARK = 1 + np.sqrt(2)  # as far beyond the rarest category as two known categories lie apart
 
 
 class Preparation:
     """Works on *coded* rows: one float for each original column, with a category as its index and NaN for missing.
 
-    Steps touch the numeric columns only. Categories follow them as 0/1 columns.
+    Steps touch the numeric columns only. Categories follow them, as 0/1 columns or by their surprise,
+    and last come the numbers that are compared within a category.
     """
 
     def __init__(self, train: pd.DataFrame, steps: Sequence[tuple[Step, Mapping[str, Value]]]) -> None:
@@ -45,9 +48,21 @@ class Preparation:
             numbers = _apply(*self._transforms[-1], numbers)
             if step.output_name:
                 self.names = [f"{step.output_name} {i + 1}" for i in range(numbers.shape[1])]
-        if self.categories:
+        keys = {step.key for step, _ in steps}
+        self.by_surprise = SURPRISE in keys
+        numeric, categorical = np.flatnonzero(~self.is_category), np.flatnonzero(self.is_category)
+        if self.by_surprise:
+            self._surprises = {column: surprises(filled[:, column]) for column in categorical}
+            for column in categorical:
+                self._add_column(f"Surprise of {self.columns[column]}", column)
+        elif self.categories:
             self._learn_categories(filled[:, self.is_category])
-        self.prepared_train = self._with_categories(numbers, filled)
+        self.groupings = groupings(self.train, numeric, categorical) if WITHIN_CATEGORY in keys and len(numeric) else []
+        for grouping in self.groupings:
+            self._add_column(
+                f"{self.columns[grouping.number]} for its {self.columns[grouping.category]}", grouping.number
+            )
+        self.prepared_train = self._with_categories(numbers, filled, self.train)
 
     def code(self, frame: pd.DataFrame) -> Floats:
         if not self.categories:
@@ -73,7 +88,7 @@ class Preparation:
         numbers = self._numbers(filled)
         for step, transform in self._transforms:
             numbers = _apply(step, transform, numbers)
-        return self._with_categories(numbers, filled)
+        return self._with_categories(numbers, filled, coded)
 
     def notes(self, coded: Floats) -> list[str]:
         """What was done to these rows besides the chosen steps."""
@@ -83,7 +98,11 @@ class Preparation:
             notes.append(
                 f"{count(int(missing.sum()), 'missing cell')} took the training median or commonest category: {where}."
             )
-        if self.categories:
+        if self.categories and self.by_surprise:
+            notes.append(
+                f"Each category of {listing(self.categories)} became a number, which is higher for a rarer one."
+            )
+        elif self.categories:
             notes.append(
                 f"Each category of {listing(self.categories)} became a 0/1 column, which the steps leave alone."
             )
@@ -91,7 +110,7 @@ class Preparation:
                 notes[-1] += f" Where a column has over {MAX_CATEGORIES} categories, the rarest share one."
         unseen = np.array(self.columns)[self.is_category & (coded == UNSEEN).any(axis=0)]
         if len(unseen):
-            notes.append(f"Categories of {listing(unseen)} that no training row has count as none of the known ones.")
+            notes.append(f"Categories of {listing(unseen)} that no training row has count as rarer than any known one.")
         return notes
 
     @cached_property
@@ -114,13 +133,29 @@ class Preparation:
         for output in self._encoder.fit(codes).get_feature_names_out([str(column) for column in columns]):
             column, code = output.split("_", 1)
             value = "rare" if code.startswith("infrequent") else self.decode(int(column), float(code))
-            self.names.append(f"{self.columns[int(column)]} = {value}")
-            self.origins = np.append(self.origins, int(column))
+            self._add_column(f"{self.columns[int(column)]} = {value}", int(column))
+        sizes, origins = self._encoder.transform(codes).sum(axis=0), self.origins[np.sum(~self.is_category) :]
+        self._rarest = np.array([np.where(origins == column, sizes, np.inf).argmin() for column in columns])
 
-    def _with_categories(self, numbers: Floats, filled: Floats) -> Floats:
+    def _add_column(self, name: str, origin: int) -> None:
+        self.names.append(name)
+        self.origins = np.append(self.origins, origin)
+
+    def _encoded(self, filled: Floats) -> Floats:
+        if self.by_surprise:
+            return np.column_stack([table[filled[:, column].astype(int)] for column, table in self._surprises.items()])
+        codes = filled[:, self.is_category]
+        encoded: Floats = self._encoder.transform(codes)
+        # All zeros would lie between the known categories, and so look more normal than they do.
+        rows, columns = np.nonzero(codes == UNSEEN)
+        encoded[rows, self._rarest[columns]] = UNSEEN_MARK
+        return encoded
+
+    def _with_categories(self, numbers: Floats, filled: Floats, coded: Floats) -> Floats:
         if not self.categories:
             return numbers
-        return np.hstack([numbers, self._encoder.transform(filled[:, self.is_category])])
+        deviations = [grouping.deviations(coded) for grouping in self.groupings]
+        return np.column_stack([numbers, self._encoded(filled), *deviations])
 
 
 def _guarded(step: Step, work: Callable[..., T], X: Floats, **params: Value) -> T:

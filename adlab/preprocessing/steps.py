@@ -72,6 +72,13 @@ def principal_components(train: Floats, keep: float) -> Transform:
     return PCA(keep if keep < 1 else None, svd_solver="full").fit(train).transform
 
 
+def keep_numbers(train: Floats) -> Transform:
+    """For the steps that read categories, whose columns `Preparation` adds after the numbers."""
+    return lambda X: X
+
+
+SURPRISE, WITHIN_CATEGORY = CATEGORY_STEPS = ("surprise", "within-category")
+
 STEPS = Catalogue(
     "step",
     Step("chapter-log", "Chapter's log", "Turns each value v into ln(0.1·v + 1.2).", chapter_log),
@@ -125,6 +132,19 @@ STEPS = Catalogue(
         (Param("keep", "Share of variance kept", 0.95, 0.1, 1.0),),
         mixes_columns=True,
         output_name="Component",
+        effort=2e-7,
+    ),
+    Step(
+        SURPRISE,
+        "Categories by their surprise",
+        "Replaces the 0/1 columns of a text feature with one number, which is higher for a rarer category.",
+        keep_numbers,
+    ),
+    Step(
+        WITHIN_CATEGORY,
+        "Compare within categories",
+        "Where a number depends on a category, adds how far it lies from what is usual for that category.",
+        keep_numbers,
         effort=2e-7,
     ),
 )

@@ -28,3 +28,14 @@ def test_links_and_files_hold_the_choice_itself():
     chosen = adlab.run(PUMPS).experiment
     assert link.from_query(link.to_query(chosen)) == saved.loads(saved.dumps(chosen).encode()) == chosen
     assert chosen.but(rule="contamination").auto and not chosen.but(detector="hbos:bins=7").auto
+
+
+FAULTS = Path(__file__).parents[1] / "detectors" / "faults"
+
+
+def test_auto_finds_a_value_that_is_odd_only_for_its_category():
+    assert adlab.run(FAULTS / "normal-for-another-group.csv").scores.argmax() == 10
+
+
+def test_auto_flags_far_values_and_not_the_commonest_category():
+    assert adlab.run(FAULTS / "commonest-category-flagged.csv").flagged[500:503].all()

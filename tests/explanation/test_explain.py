@@ -77,7 +77,7 @@ def test_alerts_group_by_cause_and_the_diverse_ten_differ():
     assert len({reasons[row].kind for row in diverse(reasons, 10)}) == 10
 
 
-def reviewed(result, answers, rows, seed):
+def reviewed(result, answers, rows, seed, measuring=True):
     experiment = result.experiment.model_copy(update={"seed": seed, "marks": {}})
     view = adlab.Result(experiment, result.fit)
     for _ in range(rows):
@@ -103,3 +103,22 @@ def test_a_full_review_is_exact_and_unsure_rows_widen_it():
     marks = dict.fromkeys(range(20), "normal") | {19: "anomaly", 18: "anomaly", 17: "unsure"}
     precision = Review(adlab.Result(result.experiment.but(marks=marks), result.fit)).precision
     assert (precision.low, precision.high) == (0.5, 0.75)
+
+
+@pytest.mark.slow
+def test_the_interval_holds_while_the_queue_learns():
+    data = adlab.load("wisconsin")
+    result = adlab.run(data.features, rule="contamination:share=0.42")
+    precision = data.labels[result.flagged].mean()
+    reviews = [reviewed(result, data.labels, 40, seed, measuring=False) for seed in range(40)]
+    assert all(review.learnt_from for review in reviews)
+    assert np.mean([review.precision.low <= precision <= review.precision.high for review in reviews]) >= 0.9
+
+
+def test_the_queue_turns_toward_the_kind_of_row_that_was_confirmed():
+    rng = np.random.default_rng(0)
+    harmless, wanted = rng.normal([9, 0], 1, (30, 2)), rng.normal([0, 6], 1, (30, 2))
+    result = adlab.run(np.vstack([rng.normal(size=(900, 2)), harmless, wanted]), detector="gaussian")
+    truth = (np.arange(960) >= 930) * 1
+    marks = list(reviewed(result, truth, 30, 0, measuring=False).marks)
+    assert truth[marks].sum() > truth[np.argsort(-result.scores)[:30]].sum() + 4

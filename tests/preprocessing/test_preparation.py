@@ -33,5 +33,6 @@ def test_missing_cells_and_categories_are_handled_and_announced():
     train = {"size": [1.0, 2, 9], "kind": ["a", "B", "B"]}
     new = {"size": [np.nan, 4, 5], "kind": [None, "A", "unseen"]}
     X, preparation = prepared(train, new)
-    assert X.tolist() == [[2, 0, 1], [4, 1, 0], [5, 0, 0]] and preparation.names == ["size", "kind = a", "kind = B"]
+    assert X.tolist() == [[2, 0, 1], [4, 1, 0], [5, 1 + 2**0.5, 0]]
+    assert preparation.names == ["size", "kind = a", "kind = B"]
     assert len(preparation.notes(preparation.code(pd.DataFrame(new)))) == 3

@@ -8,10 +8,13 @@ from adlab.core.wording import count, percent
 from adlab.experiment.result import Result
 from adlab.experiment.value import Mark
 from adlab.explanation.remembered import reason_for
-from adlab.explanation.review import ROWS_FOR_RECALL, Estimate, Review
+from adlab.explanation.review import MARKS_BETWEEN_RANKINGS, ROWS_FOR_RECALL, Estimate, Review
 from adlab.ui import state, widgets
 from adlab.ui.state import marks
+from adlab.ui.state.settings import Option
 from adlab.ui.widgets import say
+
+AIM = Option("aim", "Aim", options={"find": "Find anomalies", "measure": "Measure precision and recall"})
 
 
 def _in_words(name: str, estimate: Estimate | None, why_not: str) -> str:
@@ -23,9 +26,9 @@ def _in_words(name: str, estimate: Estimate | None, why_not: str) -> str:
 
 
 def show(result: Result) -> None:
-    review, data = Review(result), result.data
+    review, data = Review(result, measuring=widgets.tabs(AIM) == "measure"), result.data
     say.answer(_in_words("Alerts that are real (precision)", review.precision, "Mark a few rows."))
-    needs = f"It needs a confirmed alert and {ROWS_FOR_RECALL} reviewed rows that were not flagged."
+    needs = f"It needs a confirmed alert and {ROWS_FOR_RECALL} rows that were not flagged, which “Measure” draws."
     say.text(_in_words("Anomalies that are caught (recall)", review.recall, needs))
     if data.labelled:
         say.aside("These estimates come from your marks alone. The figures on the other pages come from the labels.")
@@ -47,9 +50,11 @@ def show(result: Result) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             say.warnings([f"This view leaves out {count(len(others), 'mark')} that you made later or in another tab."])
             widgets.button("Add them", lambda: state.change(marks=state.experiment().marks | others))
+    learning = f"The queue learns from your marks: it is ranked again after every {MARKS_BETWEEN_RANKINGS}."
+    if review.learnt_from:
+        learning = f"The queue has been ranked again from your first {len(review.learnt_from)} marks."
     say.aside(
-        f"{count(len(review.marks), 'row')} marked. The queue mixes the top scores with rows drawn at random on both "
-        "sides of the threshold, and hides which is which. The intervals rest on the random ones; "
-        "an unsure row widens them.",
+        f"{count(len(review.marks), 'row')} marked. {learning if AIM.value == 'find' else ''}",
+        "Some rows are drawn at random, and the queue hides which. The intervals rest on those rows.",
         "Your marks are kept on the server, in the link and in the saved experiment, and exported with the rows.",
     )

@@ -1,0 +1,68 @@
+"""The two steps that read categories. Both work on coded rows, as `Preparation` defines them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from adlab.core.arrays import Floats, Ints
+
+FEWEST_IN_A_GROUP = 10
+MOST_SPREAD_LEFT = 0.7  # a category is worth asking only if knowing it narrows a number to this share of its spread
+
+
+def surprises(codes: Floats) -> Floats:
+    """For each category's code, and last for an unseen one. It never falls as a category gets rarer.
+
+    A value is surprising if it is rarer than the commonest, and if few rows have so rare a value. The second
+    condition keeps a column of many small categories from making every row surprising.
+    """
+    counts = np.bincount(codes.astype(int))
+    ordered = np.sort(counts)
+    as_rare = ordered.cumsum()[np.searchsorted(ordered, counts, side="right") - 1] / len(codes)
+    known = np.log(np.minimum(counts.max() / np.maximum(counts, 1), 0.5 / as_rare)).clip(min=0)
+    # Nearer to the column's mean than 0 is, a value would look more normal than the commonest one.
+    known[known < 2 * np.average(known, weights=counts)] = 0
+    chance_of_unseen = (np.sum(counts == 1) + 1) / (len(codes) + 1)  # the Good-Turing estimate
+    return np.append(known, max(-np.log(chance_of_unseen), known.max() + np.log(2)))
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A number's centre and spread in each category of one column. NaN stands for too few rows."""
+
+    number: int
+    category: int
+    centres: Floats
+    spreads: Floats
+    spread_left: float
+
+    def deviations(self, coded: Floats) -> Floats:
+        """In spreads from the centre of the row's own category, with long tails pulled in. 0 where it is not known."""
+        codes = np.nan_to_num(coded[:, self.category], nan=-1).astype(int)
+        centres, spreads = (np.append(values, np.nan)[codes] for values in (self.centres, self.spreads))
+        return np.nan_to_num(2 * np.arcsinh((coded[:, self.number] - centres) / spreads / 2))
+
+
+def groupings(train: Floats, numbers: Ints, categories: Ints) -> list[Grouping]:
+    """For each number, the column of categories that tells most about it, if any tells enough."""
+    found = [grouping for category in categories for grouping in _groupings_by(train, numbers, category)]
+    best = {grouping.number: grouping for grouping in sorted(found, key=lambda grouping: -grouping.spread_left)}
+    return [best[number] for number in sorted(best)]
+
+
+def _groupings_by(train: Floats, numbers: Ints, category: int) -> list[Grouping]:
+    codes, values = train[:, category], pd.DataFrame(train[:, numbers], columns=numbers)
+    values = values.where(values.groupby(codes).transform("count") >= FEWEST_IN_A_GROUP)
+    groups = values.groupby(codes)
+    deviations = (values - groups.transform("median")).abs()
+    overall = (values - values.median()).abs().mean()
+    left = deviations.mean() / overall
+    every_code = np.arange(np.nanmax(codes, initial=0) + 1)
+    centres = groups.median().reindex(every_code)
+    # The floor is for a category whose rows all tie.
+    spreads = (1.25 * deviations.groupby(codes).mean()).clip(lower=0.02 * overall, axis=1).reindex(every_code)
+    return [
+        Grouping(int(number), int(category), centres[number].to_numpy(), spreads[number].to_numpy(), left[number])
+        for number in left.index[left < MOST_SPREAD_LEFT]
+    ]
