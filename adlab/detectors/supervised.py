@@ -40,7 +40,9 @@ class SupervisedForest(Detector):
         if unlabelled := int(np.sum(np.asarray(self.labels) == UNKNOWN)):
             self.notes_ = (f"The supervised forest takes {count(unlabelled, 'unlabelled training row')} as normal.",)
         most_rows = ROWS_PER_TREE if len(X) > ROWS_PER_TREE else None
-        self.forest_ = RandomForestClassifier(self.trees, oob_score=True, max_samples=most_rows, random_state=self.seed)
+        self.forest_ = RandomForestClassifier(
+            self.trees, criterion="entropy", oob_score=True, max_samples=most_rows, random_state=self.seed
+        )
         self.forest_.fit(X, anomalous)
         out_of_bag = pd.Series(self.forest_.oob_decision_function_[:, 1], _fingerprints(X))
         self.out_of_bag_ = out_of_bag.groupby(level=0).mean().to_dict()

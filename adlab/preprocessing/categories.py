@@ -46,6 +46,7 @@ class Grouping:
 
 def groupings(train: Floats, numbers: Ints, categories: Ints) -> list[Grouping]:
     """For each number, the column of categories that tells most about it, if any tells enough."""
+    categories = categories[~np.isnan(train[:, categories]).all(axis=0)]
     found = [grouping for category in categories for grouping in _groupings_by(train, numbers, category)]
     best = {grouping.number: grouping for grouping in sorted(found, key=lambda grouping: -grouping.spread_left)}
     return [best[number] for number in sorted(best)]

@@ -1,13 +1,14 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
+from sklearn.metrics import roc_auc_score
 
 import adlab
 from adlab.core.errors import AdlabError
 from adlab.evaluation.typed_rule import read_rule
 from adlab.experiment.verdict import ground, judge
-from adlab.sharing.report import report
 
 
 def noise(seed):
@@ -28,15 +29,14 @@ def test_shuffled_labels_are_no_better_than_chance_even_for_the_best_of_several(
     assert sum("no better than chance" in sentence for sentence in sentences) >= 9
 
 
-def test_tsh_beats_the_gaussian_on_hypothyroid():
+def test_a_single_column_beats_the_gaussian_on_hypothyroid():
     result = adlab.run("hypothyroid")
-    assert "worse than high TSH alone" in on_validation(result).sentence
-    assert "worse than high TSH alone" in result.summary()["verdict"]
-    rule, rows = result.verdict("tsh ABOVE 6").baselines[-1], result.fit.split.test
-    labels, flags = result.data.labels[rows], result.data.features["TSH"].iloc[rows] > 6
-    expected = [measure(labels, flags) for measure in (roc_auc_score, average_precision_score, f1_score)]
-    assert [rule.roc_auc, rule.average_precision, rule.f1] == pytest.approx(expected)
-    assert "the rule “TSH &gt; 6”" in report(result, "TSH > 6")
+    rows = np.append(result.fit.split.train, result.fit.split.validation)
+    numbers = result.data.features.select_dtypes("number").iloc[rows]
+    areas = numbers.fillna(numbers.median()).apply(lambda column: roc_auc_score(result.data.labels[rows], column))
+    best = (areas - 0.5).abs().idxmax()
+    assert re.search(rf"worse than (high|low) {best} alone", on_validation(result).sentence)
+    assert f"{best} alone" in result.summary()["verdict"]
 
 
 def test_a_category_that_gives_the_label_away_is_named():

@@ -81,9 +81,9 @@ def reviewed(result, answers, rows, seed, measuring=True):
     experiment = result.experiment.model_copy(update={"seed": seed, "marks": {}})
     view = adlab.Result(experiment, result.fit)
     for _ in range(rows):
-        row = Review(view).next_row
+        row = Review(view, measuring).next_row
         experiment.marks[row] = "anomaly" if answers[row] else "normal"
-    return Review(view)
+    return Review(view, measuring)
 
 
 def test_the_reviews_intervals_cover_the_truth():

@@ -20,7 +20,7 @@ def test_a_cell_shows_the_figures_of_the_experiment_that_it_adopts(visit, view):
 
 
 def test_compare_keeps_a_threshold_that_was_set_by_hand(visit):
-    start = adlab.run("wisconsin", preset="recommended", detector="knn", threshold=2.5).experiment
+    start = adlab.run("wisconsin", preset="recommended", detector="knn", rule="manual:value=2.5").experiment
     visitor = visit("compare", **link.to_query(start))
     assert "score > 2.5" in visitor.text
     assert visitor.click("Use this: kNN").experiment == start

@@ -16,7 +16,7 @@ def scores_from_commonest_to_unseen(detector, seed, *steps):
     counts = np.unique(rng.geometric(0.02, rng.integers(3, 9)) ** 2 // 40 + 1)[::-1]
     counts[0] += 50
     names = [f"kind {i}" for i in range(len(counts))]
-    train = pd.DataFrame({"kind": rng.permutation(np.repeat(names, counts)), "size": rng.normal(size=counts.sum())})
+    train = pd.DataFrame({"kind": rng.permutation(np.repeat(names, counts)), "size": 0.0})
     preparation, entry = prepare(train, *steps), DETECTORS[detector]
     new = preparation.code(pd.DataFrame({"kind": [*names, "unseen"], "size": 0.0}))
     return entry.train(preparation.prepared_train, entry.complete({}), 0).score(preparation.transform(new))
