@@ -24,7 +24,8 @@ def surprises(codes: Floats) -> Floats:
     # Nearer to the column's mean than 0 is, a value would look more normal than the commonest one.
     known[known < 2 * np.average(known, weights=counts)] = 0
     chance_of_unseen = (np.sum(counts == 1) + 1) / (len(codes) + 1)  # the Good-Turing estimate
-    return np.append(known, max(-np.log(chance_of_unseen), known.max() + np.log(2)))
+    # Farther beyond the rarest value than that is from the commonest, so that distances keep the order too.
+    return np.append(known, max(-np.log(chance_of_unseen), 2 * known.max() + np.log(2)))
 
 
 @dataclass(frozen=True)
