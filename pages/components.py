@@ -64,7 +64,7 @@ def grid() -> None:
     usual = list(dict.fromkeys([own, *PREPROCESSING.default]))
     with st.container(horizontal=True):
         steps = widgets.multiselect(PREPROCESSING.but(default=usual, options=offered))
-        keys = widgets.multiselect(COMPARED)
+        keys = widgets.multiselect(COMPARED.but(default=list(dict.fromkeys([base.detector.key, *COMPARED.default]))))
     table = checked(components.grid(base, data, steps, keys))
     means = components.summarised(table, ["steps", "detector"], "validation")["mean"]
     best_steps, best_detector = means.idxmax()

@@ -129,9 +129,11 @@ def _comparisons(detector: Baseline, baselines: list[Baseline]) -> str:
     def named(baseline: Baseline) -> str:
         if baseline.standing == "better" or baseline is baselines[0]:
             return baseline.name
+        metric, ours, theirs = "F1", detector.f1, baseline.f1
         if baseline.f1 is None:
-            return f"{baseline.name} (ROC-AUC {decimal(detector.roc_auc)} against {decimal(baseline.roc_auc)})"
-        return f"{baseline.name} (F1 {decimal(detector.f1)} against {decimal(baseline.f1)})"
+            metric, ours, theirs = "ROC-AUC", detector.roc_auc, baseline.roc_auc
+        noise = ", which is within noise" if baseline.standing == "no better" else ""
+        return f"{baseline.name} ({metric} {decimal(ours)} against {decimal(theirs)}{noise})"
 
     def those(standing: str) -> list[str]:
         return [named(baseline) for baseline in baselines if baseline.standing == standing]

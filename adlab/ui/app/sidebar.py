@@ -29,9 +29,7 @@ def show() -> None:
         _preset(data)
         if chosen := state.experiment().auto:
             say.aside(chosen.why)
-            widgets.button(
-                "Use the Gaussian and its ε", choosing.pick_preset, "recommended", "gaussian", type="tertiary"
-            )
+            widgets.button("Use the Gaussian and its ε", choosing.pick_preset, "recommended", "gaussian")
     if not state.awaits_file():
         _steps_and_detector()
         if (fold := st.expander("Settings, split and seed", key="settings-fold", on_change="rerun")).open:

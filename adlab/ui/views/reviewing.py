@@ -14,12 +14,15 @@ from adlab.ui.state import marks
 from adlab.ui.state.settings import Option
 from adlab.ui.widgets import say
 
+TOO_WIDE = 0.6  # for an interval whose middle is worth naming
 AIM = Option("aim", "Aim", options={"find": "Find anomalies", "measure": "Measure precision and recall"})
 
 
 def _in_words(name: str, estimate: Estimate | None, why_not: str) -> str:
     if estimate is None:
         return f"{name}: not known yet. {why_not}"
+    if estimate.high - estimate.low > TOO_WIDE:
+        return f"{name}: between {percent(estimate.low)} and {percent(estimate.high)} (95% interval)."
     return (
         f"{name}: about {percent(estimate.value)} (95% interval {percent(estimate.low)} to {percent(estimate.high)})."
     )
