@@ -18,10 +18,11 @@ from adlab.detectors.foreign import foreign_entry
 from adlab.experiment.fit import fit, load_dataset
 from adlab.experiment.presets import default_preset, with_detector
 from adlab.experiment.result import Result
-from adlab.experiment.starting import AUTO, start
+from adlab.experiment.starting import AUTO, start, with_groups
 from adlab.experiment.value import Experiment, choose, key_and_params
+from adlab.explanation.events import events_of
 from adlab.explanation.reasons import Explainer
-from adlab.reading.choices import Guesses, Reading, Source
+from adlab.reading.choices import Guesses, Reading, Source, find_column
 from adlab.reading.table import Table, read_frame
 from adlab.sharing import model as model_file
 from adlab.sharing import rows, saved
@@ -84,6 +85,8 @@ def run(
     split: str | None = None,
     rule: str | None = None,
     seed: int | None = None,
+    within: str | None = None,
+    gap: int | None = None,
     costs: Mapping[str, float | None] | None = None,
     experiment: Experiment | str | Path | None = None,
     **reading: Any,
@@ -100,6 +103,8 @@ def run(
     split: The key of a way to divide the rows into training, validation and test rows.
     rule: The key of a way to choose the threshold.
     seed: Seeds the split and the detector.
+    within: A column such as a card or a machine. Each number is then measured against the usual for its own group.
+    gap: In a series, the most passed rows that may lie inside one event.
     costs: `miss`, `false_alarm`, `capacity` (reviews per 1,000 rows) and `prevalence`, for the rules that use them.
     experiment: An `Experiment`, or the path of a saved one.
     reading: How to read a file, as for `load`.
@@ -110,22 +115,46 @@ def run(
         experiment = saved.loads(file_bytes(Path(experiment)))
     if experiment and preset:
         raise AdlabError("Give a preset or an experiment, not both.")
-    dataset = dataset_for(data, experiment, reading)
+    dataset = dataset_for(data, experiment, reading, within)
     if experiment is None:
         is_bare = not dataset.key and all(named is None for named in (detector, steps, rule))
         preset = (preset or (AUTO if is_bare else default_preset(dataset.key))).strip().lower()
-        experiment = start(preset, dataset, dataset.key or None, key, 42 if seed is None else seed, split)
+        experiment = start(preset, dataset, dataset.key or None, key, 42 if seed is None else seed, split, bool(within))
     elif key:
         experiment = with_detector(experiment, dataset, key)
-    changes = {"steps": steps, "split": split, "rule": rule, "seed": seed, "costs": costs, "file": dataset.source}
+    changes = {
+        "steps": steps,
+        "split": split,
+        "rule": rule,
+        "seed": seed,
+        "costs": costs,
+        "gap": gap,
+        "file": dataset.source,
+    }
     experiment = experiment.but(**{name: value for name, value in changes.items() if value is not None})
+    if within:
+        experiment = with_groups(experiment, True)
     result = Result(experiment, fit(experiment, dataset, own))
     if rule and result.why_rule_unusable:
         raise AdlabError(result.why_rule_unusable)
     return result
 
 
-def dataset_for(data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any]) -> Dataset:
+def dataset_for(
+    data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any], within: str | None = None
+) -> Dataset:
+    if within and not isinstance(data, Dataset) and not (isinstance(data, str) and key_and_params(data)[0] in DATASETS):
+        recorded = experiment.file.reading.roles if experiment and experiment.file else {}
+        reading = reading | {"roles": recorded | reading.get("roles", {}) | {within: "group"}}
+    dataset = _loaded(data, experiment, reading)
+    if within and (dataset.group is None or not find_column(within, [str(dataset.group.name)])):
+        raise AdlabError(
+            f"“{within}” is not this data's group column. Load the data with roles={{{within!r}: 'group'}}."
+        )
+    return dataset
+
+
+def _loaded(data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any]) -> Dataset:
     file, named = (experiment.file, experiment.dataset) if experiment else (None, None)
     if named and (data is None or (isinstance(data, str) and data == named.key)):
         data = str(named)
@@ -190,6 +219,16 @@ def score(model: str | Path, data: Data, **reading: Any) -> pd.DataFrame:
     return _with_notes(NewRows(loaded.result, partial(read_table, data), loaded.figures, **choices), loaded.warnings)
 
 
+def events(result: Result) -> pd.DataFrame:
+    """The events of a series, with `start`, `end`, `peak`, `rows` and `reason`.
+
+    result: What `run` gave for rows that form a series.
+    """
+    if not result.fit.is_series:
+        raise AdlabError("These rows do not form a series, so they have no events.")
+    return events_of(result)
+
+
 def explain(result: Result, row: int) -> str:
     """What is most unusual about a row, counted from 0, in one sentence."""
-    return Explainer(result.fit).reasons(result.fit.prepared.coded[[row]])[0].sentence
+    return Explainer(result.fit).of_rows(np.array([row]))[0].sentence

@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import classroom, costly_files, defaults, in_browser, labels, numerics, reading
+from benchmarks import classroom, costly_files, defaults, in_browser, labels, numerics, reading, series
 from benchmarks.harness import SHARED
 
 ALL = [
@@ -8,7 +8,7 @@ ALL = [
     *(in_browser.drag, in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
     *(reading.reading, costly_files.costly),
-    *(labels.supervised, labels.review),
+    *(labels.supervised, labels.review, series.series, series.random_times),
     *(classroom.classroom, classroom.memory),
 ]
 

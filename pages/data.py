@@ -11,7 +11,7 @@ from adlab.studies.features import preparation_notes, ranked_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import uploads
 from adlab.ui.state.settings import Option
-from adlab.ui.views import preview
+from adlab.ui.views import grouping, preview
 from adlab.ui.widgets import rows, say
 
 PER_PAGE = 9
@@ -28,6 +28,7 @@ if experiment.file:
         with fold:
             preview.choices(table)
 
+grouping.control(experiment, data)
 prepared = prepare(experiment, data)
 answer = st.container()
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,7 +1,9 @@
 import streamlit as st
 
 from adlab.core.errors import AdlabError
+from adlab.core.wording import count
 from adlab.experiment.queue import ORDINARY
+from adlab.explanation.events import titled
 from adlab.sharing.model import Model
 from adlab.sharing.new_rows import NewRows
 from adlab.ui import widgets
@@ -47,6 +49,9 @@ def show(model: Model, new: NewRows) -> None:
     if new.unfamiliar:
         say.section("Values that training never had")
         say.text(" ".join(new.unfamiliar_in_words))
+    if new.events is not None and len(new.events):
+        say.section(f"The flagged rows form {count(len(new.events), 'event')}")
+        widgets.table(titled(new.events).head(20), "The events with the highest peaks", None)
     say.section("Rows to look at")
     new_rows.listed(new)
     with st.container(horizontal=True):

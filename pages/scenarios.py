@@ -3,17 +3,15 @@ from collections.abc import Sequence
 import streamlit as st
 
 from adlab.charts import basic
-from adlab.charts.timeline import timeline
 from adlab.datasets import DATASETS, Dataset
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import Part, dataset
-from adlab.experiment.queue import ORDINARY, queue_for
+from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose
 from adlab.studies import scenarios
 from adlab.studies.compare import contenders
-from adlab.studies.objectives import OBJECTIVES, measure, winners
-from adlab.studies.windows import windowed
+from adlab.studies.objectives import OBJECTIVES, has_both_classes, measure, winners
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option
 from adlab.ui.views import several, use_this
@@ -30,11 +28,10 @@ SCENARIO = Option(
     },
 )
 COMPARED = several.DETECTORS.but(default=scenarios.DETECTORS)
-EXAMPLES = {key: DATASETS.title(key) for key in ("sensor-stream", "blood-pressure")}
+EXAMPLES = {key: DATASETS.title(key) for key in ("sensor-stream", "water-flow", "blood-pressure")}
 SEQUENCE = Option("sequence", "Sequence", options=EXAMPLES | {CURRENT: "The sidebar's dataset"})
-WINDOW = Option("window", "Window", 32, options=[8, 16, 32, 64, 128, 256])
+WINDOW = Option("window", "Longest window", 24, options=[6, 24, 96])
 SHOWN = Option("shown", "Show", "kNN")
-SIGNAL = Option("signal", "Signal")
 
 
 def judge(base: Experiment, data: Dataset, keys: Sequence[str], detectors: list[str]) -> tuple[dict[str, Result], Part]:
@@ -49,6 +46,9 @@ def judge(base: Experiment, data: Dataset, keys: Sequence[str], detectors: list[
 
 def offer_winners(results: dict[str, Result], key: str, part: Part) -> None:
     """Those that the scenario's own objective and ROC-AUC pick."""
+    if not has_both_classes(next(iter(results.values())), "validation"):
+        use_this.buttons(results, part)
+        return
     table = measure(results, [key, "roc-auc"], "validation")
     use_this.winners({name: results[name] for name in [*winners(table, key), *winners(table, "roc-auc")]}, part)
 
@@ -58,28 +58,20 @@ def one_of(results: dict[str, Result]) -> Result:
 
 
 def sequences(detectors: list[str]) -> None:
-    own_sequence = state.experiment().file and not state.awaits_file() and state.dataset().time is not None
+    own = state.dataset_if_any() if state.experiment().file else None
     with controls:
-        key = widgets.select(SEQUENCE.but(default=CURRENT) if own_sequence else SEQUENCE, width=240)
-        width = widgets.select(WINDOW, width=100)
-    source = state.dataset() if key == CURRENT else dataset(choose(DATASETS, key))
-    data = remember(windowed, source, width, title="Cutting windows", queue=ORDINARY)
-    results, part = judge(scenarios.sequence(data), data, ["severity", "events", "delay"], detectors)
-    with st.container(horizontal=True):
-        result = one_of(results)
-        signal = widgets.select(SIGNAL.but(options=list(source.features.select_dtypes("number"))), width=240)
-    if part != "test":
-        result = scenarios.with_test_labels_hidden(result)
-    figure = timeline(source.features[signal].iloc[source.order], result)
-    widgets.chart(figure, "The signal, the scores and the labelled stretches", "timeline")
+        key = widgets.select(SEQUENCE.but(default=CURRENT) if own and own.is_series else SEQUENCE, width=240)
+        longest = widgets.select(WINDOW, width=150)
+    choice = state.experiment().dataset if key == CURRENT else choose(DATASETS, key)
+    data = state.dataset() if key == CURRENT else dataset(choose(DATASETS, key))
+    keys = ["events", "delay"] if data.severity is None else ["severity", "events", "delay"]
+    results, part = judge(scenarios.sequence(data, choice, longest), data, keys, detectors)
+    offer_winners(results, keys[0], part)
     say.aside(
-        f"{source.title}. {source.credit} {source.label_situation}",
-        f"Here a row is a window of {width} samples, and windows start {scenarios.stride(data)} apart. "
-        "The first third trains and the last half tests; no window crosses from one part to the next. "
-        "The labels of test rows are drawn only while you check on them.",
+        f"{data.title}. {data.credit} {data.label_situation}",
+        "Each row is seen with trailing windows. The first third trains and the last half tests. "
+        "“Use this” opens the timeline.",
     )
-    if source.severity is None:
-        say.aside("This data states no severity, so a longer event counts as more severe.")
 
 
 def quality_control(detectors: list[str]) -> None:

@@ -4,7 +4,7 @@ from adlab.core.wording import decimal
 from adlab.experiment.result import Result
 from adlab.ui import state, widgets
 from adlab.ui.app import sidebar
-from adlab.ui.views import verdict
+from adlab.ui.views import series, verdict
 from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.control import payload_of, threshold_control
 
@@ -34,13 +34,18 @@ def listed_rows(result: Result) -> None:
 
 def live_part() -> None:
     result = state.result()
-    threshold_control(result, state.put, "threshold", after=lambda: sidebar.redraw_recipe_with("live_part"))
+    panel = series.timeline(result) if result.fit.is_series else None
+    threshold_control(
+        result, state.put, "threshold", after=lambda: sidebar.redraw_recipe_with("live_part"), panel=panel
+    )
     judged = verdict.verdict_on(result, with_test=False)
     with st.container():
         verdict.sentence(judged)
         say.warnings([*result.notes, result.data.label_situation])
     with st.container():
         verdict.details(result, judged)
+    if result.fit.is_series:
+        series.events(result)
     if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
         with fold:
             test_rows(result)

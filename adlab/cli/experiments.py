@@ -46,6 +46,8 @@ def run(
     split: Annotated[str | None, _text("How rows are divided.", "KEY")] = None,
     rule: Annotated[str | None, _text("How the threshold is set, such as manual:value=1e-18.", "KEY")] = None,
     seed: int | None = None,
+    within: Annotated[str | None, _text("Measure each number against its own card or machine.", "COLUMN")] = None,
+    gap: Annotated[int | None, _text("In a series, the most passed rows inside one event.", "ROWS")] = None,
     label: Label = None,
     anomaly: Anomaly = None,
     ignore: Ignore = None,
@@ -84,10 +86,10 @@ def run(
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
     with progress_bar("Running"):
         start = saved.loads(file_bytes(experiment)) if experiment else None
-        dataset = api.dataset_for(data, start, reading)
+        dataset = api.dataset_for(data, start, reading, within)
         if not apply:
             check_fits(out, len(dataset))
-        result = api.run(dataset, seed=seed, experiment=start, **recipe)
+        result = api.run(dataset, seed=seed, within=within, gap=gap, experiment=start, **recipe)
         summary, rows = result.summary(against), api.scored_rows(result, apply) if out or apply else None
     lines = [
         f"{result.data.title}: {result.data.size}.",
@@ -97,6 +99,13 @@ def run(
         summary["verdict"],
         *(f"Note: {note}" for note in result.all_notes()),
     ]
+    if result.fit.is_series:
+        events = api.events(result)
+        summary["events"] = events.to_dict("records")
+        lines.append(f"Events: {len(events):,}.")
+        lines += [
+            f"  {each.start} to {each.end}: {each.reason}" for each in events.nlargest(5, "peak_score").itertuples()
+        ]
     if apply and rows is not None:
         summary["applied"] = rows.attrs["summary"]
         answer, *details = rows.attrs["sentences"]

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.core.errors import AdlabError
 from adlab.core.wording import count
+from adlab.datasets.rows import Rows
 from adlab.reading.choices import Source
 from adlab.reading.times import moments_of, order_of
 
@@ -37,7 +39,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     sheet: str = ""
     records: Ints | None = None  # each row's place in its file, which stays the same however the file is read
-    made_from: str = ""  # for a sample or windows of a user's file, that file's digest
+    made_from: str = ""  # for a sample of a user's file, that file's digest
     time_columns: tuple[str, ...] = ()  # the columns of `table` from which `time` was put together
     saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
 
@@ -120,6 +122,17 @@ class Dataset:
     def order(self) -> Ints:
         """Rows from earliest to latest by the time column, or as stored."""
         return np.arange(len(self)) if self.moments is None else order_of(self.moments)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.features, self.time, self.moments, self.group)
+
+    @cached_property
+    def is_series(self) -> bool:
+        try:
+            return self.time is not None and self.rows.timeline.is_series(self.features)
+        except AdlabError:  # the dates can be read in two ways, which matters only to a step that needs their order
+            return False
 
     @cached_property
     def record_numbers(self) -> pd.Index:

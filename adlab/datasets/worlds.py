@@ -1,4 +1,4 @@
-"""Generated tables for the three scenarios: a sensor stream, patient records and card transactions."""
+"""Generated tables of real kinds: sensor logs, patient records and card payments."""
 
 from collections.abc import Callable
 from typing import Any
@@ -84,21 +84,51 @@ def transactions(rng: Generator) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def card_payments(rng: Generator) -> pd.DataFrame:
+    """Each card has its own usual amount. Fraud is five times that, which is ordinary for many other cards."""
+    size, cards = 6000, 120
+    card, fraud = rng.integers(cards, size=size), rng.random(size) < 0.01
+    amount = rng.lognormal(3.5, 1.2, cards)[card] * rng.lognormal(0, 0.25, size) * np.where(fraud, 5, 1)
+    columns = {"Card": [f"C{number + 1:03}" for number in card], "Amount": amount.round(2)}
+    return pd.DataFrame(columns | {"Cause": np.where(fraud, "fraud", NO_CAUSE)})
+
+
+def water_flow(rng: Generator) -> pd.DataFrame:
+    """Twelve weeks by the hour. Each incident stays within the range of an ordinary day."""
+    times = pd.date_range("2024-01-01", periods=12 * 7 * 24, freq="h")
+    daytime = np.clip(np.sin((times.hour.to_numpy() - 5) / 18 * np.pi), 0, None)
+    flow = 30 + 70 * daytime * np.where(times.dayofweek < 5, 1, 0.6)
+    cause = np.full(len(times), NO_CAUSE, object)
+    for number, day in enumerate(range(3, 84, 5)):
+        name, hour, change = ("night leak", 0, 25) if number % 2 else ("closed valve", 11, -30)
+        rows = 24 * day + hour + np.arange(rng.integers(4, 7))
+        flow[rows] += change
+        cause[rows] = name
+    return pd.DataFrame({"Time": times, "Flow": flow + rng.normal(0, 3, len(times)), "Cause": cause.astype(str)})
+
+
 def _world(
-    key: str, title: str, row: str, anomaly: str, draw: Callable[[Generator], pd.DataFrame], time: str = ""
+    key: str,
+    title: str,
+    row: str,
+    anomaly: str,
+    draw: Callable[[Generator], pd.DataFrame],
+    time: str = "",
+    group: str = "",
 ) -> Entry[Dataset]:
     def build(twin: int) -> Dataset:
-        table = draw(np.random.default_rng(twin)).round(3)
+        table = draw(np.random.default_rng(twin))
+        table = table.round(dict.fromkeys(table.select_dtypes("number"), 3))
         return Dataset(
             title,
             table,
-            as_features(table.drop(columns=[time, "Severity", "Cause"], errors="ignore")),
+            as_features(table.drop(columns=[time, group, "Severity", "Cause"], errors="ignore")),
             (table["Cause"] != NO_CAUSE).to_numpy(np.int8),
             row,
             anomaly,
             CREDIT,
             time=table.get(time),
-            group=table.get("Sex"),
+            group=table.get(group or "Sex"),
             causes=table["Cause"] if table["Cause"].nunique() > 2 else None,
             severity=table["Severity"].to_numpy() if "Severity" in table else None,
         )
@@ -123,4 +153,13 @@ WORLDS = [
         patient_records,
     ),
     _world("transactions", "Transactions (generated)", "a card payment", "fraud", transactions, "Day"),
+    _world("cards", "Card payments (generated)", "a card payment", "fraud", card_payments, group="Card"),
+    _world(
+        "water-flow",
+        "Water flow (generated)",
+        "an hour at a water meter",
+        "a leak or a closed valve",
+        water_flow,
+        "Time",
+    ),
 ]

@@ -11,12 +11,15 @@ from adlab.evaluation.thresholds import Evidence, Threshold
 class Rule(Entry[Threshold]):
     needs_labels: bool = False
     needs_density: bool = False
+    needs_dates: bool = False
 
     def why_unusable(self, evidence: Evidence) -> str:
         if self.needs_labels and not (evidence.sweep.anomalies and evidence.sweep.normals):
             return f"“{self.title}” needs labelled anomalies and normal rows among the validation rows."
         if self.needs_density and not evidence.scale.density:
             return f"“{self.title}” tries values of ε, which only the Gaussian detectors have."
+        if self.needs_dates and not evidence.alarms:
+            return f"“{self.title}” needs a series with dates."
         return ""
 
 
@@ -68,6 +71,14 @@ RULES = Catalogue(
         "Flags at most this many of the tuning rows. Needs no labels.",
         thresholds.alert_budget,
         (Param("alerts", "Alerts", 20, 0, 2_000_000),),
+    ),
+    Rule(
+        "alarms-per-week",
+        "Alarms a week",
+        "Gives at most this many events a week. It needs a series with dates, and no labels.",
+        thresholds.alarms_per_week,
+        (Param("alarms", "Alarms a week", 2.0, 0.0, 1e6),),
+        needs_dates=True,
     ),
     Rule(
         "robust-z",

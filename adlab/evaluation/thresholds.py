@@ -8,6 +8,7 @@ from adlab.core.arrays import Floats
 from adlab.core.scale import Scale, flagged
 from adlab.core.wording import count, percent
 from adlab.evaluation.costs import Costs, Workload, workload
+from adlab.evaluation.events import Alarms
 from adlab.evaluation.sweep import Sweep
 
 CHAPTER_EPSILONS = (1 + 5 * np.arange(200)) / 1000
@@ -29,6 +30,7 @@ class Evidence:
     train_scores: Floats
     scale: Scale
     costs: Costs
+    alarms: Alarms | None = None  # of a dated series
 
     def cut(self, cut: int | np.integer, note: str = "") -> Threshold:
         return Threshold(*self.scale.between(*self.sweep.gap(int(cut))), note)
@@ -138,3 +140,12 @@ def within_budget(evidence: Evidence) -> Threshold:
     alerts = evidence.workload.alerts if sweep.anomalies and sweep.normals else 1000 * sweep.alerts / sweep.alerts[-1]
     affordable = np.flatnonzero(alerts <= evidence.costs.capacity + 1e-9)
     return evidence.cut(np.argmax(sweep.tp[affordable]) if sweep.anomalies else affordable[-1])
+
+
+def alarms_per_week(evidence: Evidence, alarms: float) -> Threshold:
+    """Lowers the threshold until there would be too many events. Far lower they merge again, which is no gain."""
+    assert evidence.alarms
+    events, allowed = evidence.alarms.events, alarms * evidence.alarms.days / 7
+    thresholds = np.unique(events.scores)[::-1]
+    too_many = np.flatnonzero(events.at(thresholds) > allowed)
+    return evidence.at(thresholds[too_many[0] - 1] if len(too_many) else np.median(events.scores))

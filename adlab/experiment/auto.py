@@ -9,15 +9,18 @@ from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, VALIDATION, Floats, Ints, sample_rows
 from adlab.core.wording import count
 from adlab.datasets import Dataset
-from adlab.experiment.evaluate import Run, evaluate
+from adlab.experiment.evaluate import Run, evaluate, prepare
 from adlab.experiment.fit import split_rows
-from adlab.experiment.presets import recommended
+from adlab.experiment.presets import ALL_ROWS_TRAIN, recommended
 from adlab.experiment.queue import effort
-from adlab.experiment.splits import Split
+from adlab.experiment.splits import Split, in_order
 from adlab.experiment.value import Choice, Experiment
 from adlab.preprocessing import CATEGORY_STEPS
+from adlab.preprocessing.seasons import FEWEST_DAYS
+from adlab.preprocessing.steps import USUAL_FOR_TIME, WINDOWS, WITHIN_GROUP
 
 FEWEST_OF_EACH_LABEL = 2
+ROWS_FOR_LONG_WINDOWS = 1500
 TRIAL_TRAINING_ROWS, TRIAL_NORMALS, TRIAL_ANOMALIES = 5000, 2500, 500
 # Both budgets are in the units of `effort`, which come from the table's size and never from a clock.
 TRIALS_BUDGET = 10.0
@@ -59,21 +62,34 @@ class Chosen:
     why: str
 
 
-def choose(data: Dataset, dataset: Choice | None, seed: int = 42, split: Choice | str | None = None) -> Chosen:
-    """Never looks at a test row."""
+def choose(
+    data: Dataset, dataset: Choice | None, seed: int = 42, split: Choice | str | None = None, within: bool = False
+) -> Chosen:
+    """Never looks at a test row. With `within`, each number is measured against its own group."""
     usual = recommended(data)
     fields = {"dataset": dataset, "file": data.source, "split": split or usual.split, "rule": usual.rule, "seed": seed}
-    experiments = {candidate: Experiment.parse(fields | _recipe(candidate, data)) for candidate in CANDIDATES}
+    context, aside = [WITHIN_GROUP] if within else [], ""
+    if data.is_series:
+        context += _series_steps(data)
+        aside = " The rows form a series, so it looks at the rows before each one"
+        if not split and usual.split != ALL_ROWS_TRAIN:
+            fields |= _in_order(data)
+            aside += ", and the split keeps the order of time"
+        aside += "."
+    experiments = {each: Experiment.parse(fields | _recipe(each, data, context)) for each in CANDIDATES}
 
     def chosen(candidate: Candidate, reason: str) -> Chosen:
-        return Chosen(experiments[candidate], f"Auto chose {candidate.words}, because {reason}.")
+        return Chosen(experiments[candidate], f"Auto chose {candidate.words}, because {reason}.{aside}")
 
     if not data.labelled:
         return chosen(ROBUST, "it needs no tuning and there are no labels to compare recipes on")
     parts = split_rows(experiments[ROBUST], data)
     if min(np.sum(data.labels[parts.validation] == label) for label in (NORMAL, ANOMALY)) < FEWEST_OF_EACH_LABEL:
         return chosen(ROBUST, "it needs no tuning and the validation rows have too few labels to compare recipes on")
-    runs = _try(experiments, data, _trial_rows(data, parts, seed))
+    # A sample of rows has no windows or groups to speak of, so the trials start from what those steps made.
+    derived = replace(data, features=prepare(experiments[ROBUST], data).features) if context else data
+    plain = {each: experiment.but(**_recipe(each, data, [])) for each, experiment in experiments.items()}
+    runs = _try(plain, derived, _trial_rows(derived, parts, seed))
     if len(runs) < 2:
         return chosen(next(iter(runs), ROBUST), "no other recipe could be tried on this table within the budget")
     best = max(runs, key=lambda candidate: _merit(runs[candidate]).mean())
@@ -84,9 +100,27 @@ def choose(data: Dataset, dataset: Choice | None, seed: int = 42, split: Choice 
     return chosen(winner, f"it is the simplest that came within noise of the best {among}")
 
 
-def _recipe(candidate: Candidate, data: Dataset) -> dict[str, str]:
+def _series_steps(data: Dataset) -> list[str]:
+    timeline = data.rows.timeline
+    rows_per_unit = len(data) / len(np.unique(timeline.units))
+    windows = f"{WINDOWS}:longest={96 if rows_per_unit > ROWS_FOR_LONG_WINDOWS else 24}"
+    has_days = timeline.is_dated and timeline.days(np.ones(len(data), bool)) >= FEWEST_DAYS
+    return [USUAL_FOR_TIME, windows] if has_days else [windows]
+
+
+def _in_order(data: Dataset) -> dict[str, str]:
+    """Incidents are few, and the validation rows may have none."""
+    validation = data.labels[in_order(data, np.random.default_rng(0), 0.6, 0.2).validation]
+    can_tune = ANOMALY in validation and NORMAL in validation
+    return {"split": "in-order", "rule": "best-f1" if can_tune else "contamination:share=0.01"}
+
+
+def _recipe(candidate: Candidate, data: Dataset, context: list[str]) -> dict[str, str]:
     for_categories = CATEGORY_STEPS if any(dtype.kind not in "biuf" for dtype in data.features.dtypes) else ()
-    return {"steps": ",".join(filter(None, [candidate.steps, *for_categories])), "detector": candidate.detector}
+    return {
+        "steps": ",".join(filter(None, [*context, candidate.steps, *for_categories])),
+        "detector": candidate.detector,
+    }
 
 
 def _trial_rows(data: Dataset, split: Split, seed: int) -> Dataset:

@@ -12,13 +12,18 @@ from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import DATASETS, Dataset
+from adlab.datasets.rows import Rows
 from adlab.detectors import DETECTORS, DetectorEntry
+from adlab.evaluation.events import Alarms
 from adlab.evaluation.sweep import Sweep
+from adlab.experiment import in_time
 from adlab.experiment.presets import ANOMALIES_FOR_THREE_PARTS
 from adlab.experiment.splits import SPLITS, Split
 from adlab.experiment.value import Choice, Experiment
 from adlab.experiment.warming import warm_up
 from adlab.preprocessing import STEPS, Preparation
+from adlab.preprocessing.context import Context
+from adlab.preprocessing.steps import CONTEXT_STEPS
 
 
 def load_dataset(dataset: Choice) -> Dataset:
@@ -40,11 +45,14 @@ class Prepared:
             left = count(len(self.split.train), "training row")
             raise AdlabError(f"This split leaves {left}, and at least two are needed. Raise the training share.")
         steps = [(STEPS[step.key], step.params) for step in experiment.steps]
-        self.preparation = Preparation(data.features.iloc[self.split.train], steps)
+        in_context = {step.key: step.params for step in experiment.steps if step.key in CONTEXT_STEPS}
+        self.context = Context(data.rows if in_context else Rows(data.features), self.split.train, in_context)
+        self.features = self.context.derived.features
+        self.preparation = Preparation(self.features.iloc[self.split.train], steps)
 
     @cached_property
     def coded(self) -> Floats:
-        return self.preparation.code(self.data.features)
+        return self.preparation.code(self.features)
 
     @cached_property
     def part_names(self) -> pd.Categorical:
@@ -84,10 +92,13 @@ class Fit:
         self.cache_key = (prepared.cache_key, experiment.fit_key)
         self._is_standardised = any(step.key == "standard" for step in experiment.steps)
         self._scores: Floats | None = None
+        self._blocked_scores: Floats | None = None
+        self._alarms: tuple[int, Alarms] | None = None
+        self._experiment = experiment
         if not own:
             warm_up(experiment.detector, self.preparation.prepared_train.shape[1])
         started = time.perf_counter()
-        params = {} if own else experiment.detector.params
+        params = self.params = {} if own else experiment.detector.params
         self.trained = self.entry.train(
             self.preparation.prepared_train, params, experiment.seed, self.data.labels[self.split.train]
         )
@@ -95,9 +106,6 @@ class Fit:
 
     def score(self, coded: Floats) -> Floats:
         return self.trained.score(self.preparation.transform(coded)) if len(coded) else np.empty(0)
-
-    def score_frame(self, features: pd.DataFrame) -> Floats:
-        return self.score(self.preparation.code(features))
 
     @property
     def scores(self) -> Floats:
@@ -140,13 +148,36 @@ class Fit:
     def sweep(self) -> Sweep:
         return Sweep.of(self.scores[self.tuning_rows], self.data.labels[self.tuning_rows] * self.tunes_with_labels)
 
-    @cached_property
+    @property
+    def is_series(self) -> bool:
+        has_numbers = not self.preparation.is_category.all()
+        return has_numbers and (self.prepared.context.needs_time or self.data.is_series)
+
+    @property
     def train_scores(self) -> Floats:
-        return self.scores[self.split.train]
+        """For setting a threshold. Overlapping windows would make a training row's own score too tame."""
+        if self._blocked_scores is None:
+            overlap = bool(self.prepared.context.widths)
+            self._blocked_scores = (
+                in_time.blocked_scores(self, self._experiment) if overlap else self.scores[self.split.train]
+            )
+        return self._blocked_scores
+
+    def alarms(self, gap: int) -> Alarms:
+        latest = self._alarms
+        if latest is None or latest[0] != gap:
+            latest = self._alarms = gap, in_time.alarms(self, gap)
+        return latest[1]
 
     @cached_property
     def notes(self) -> list[str]:
         notes = list(self.trained.notes)
+        is_shuffled = self._experiment.split.key != "in-order" and len(self.split.test) > 0
+        if is_shuffled and self.is_series:
+            notes.append(
+                "These rows form a series, and this split does not keep their order, so the figures may be "
+                "optimistic. The recipe “Auto” keeps it."
+            )
         if np.ptp(self.scores) <= 1e-9 * np.abs(self.scores).max() or self._held_out_rows_tie():
             advice = "another detector" if self._is_standardised else "the step “Standardise”"
             notes.append(f"The scores are flat: nearly all rows get the same one. Try {advice}.")
@@ -162,5 +193,5 @@ def fit(experiment: Experiment, data: Dataset, own: DetectorEntry | None = None)
     with progress.part(0, 0.7):
         fitted = Fit(experiment, Prepared(experiment, data), own)
     with progress.part(0.7, 1):
-        _ = fitted.scores
+        _ = fitted.scores, fitted.train_scores
     return fitted

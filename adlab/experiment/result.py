@@ -52,7 +52,11 @@ class Result:
 
     def __init__(self, experiment: Experiment, fit: Fit, line: Threshold | None = None) -> None:
         self.experiment, self.fit, self.data = experiment, fit, fit.data
-        self.evidence = Evidence(fit.sweep, fit.tunes_with_labels, fit.train_scores, fit.scale, experiment.costs)
+        is_dated = fit.is_series and fit.data.rows.timeline.is_dated
+        alarms = fit.alarms(experiment.gap) if is_dated else None
+        self.evidence = Evidence(
+            fit.sweep, fit.tunes_with_labels, fit.train_scores, fit.scale, experiment.costs, alarms
+        )
         self.why_rule_unusable = "" if line else RULES[experiment.rule.key].why_unusable(self.evidence)
         self.rule = FALLBACK_RULE if self.why_rule_unusable else experiment.rule
         self.line = line or place(experiment.rule, self.evidence)
@@ -172,6 +176,6 @@ class Result:
         }
 
     def all_notes(self) -> list[str]:
-        preparing = self.fit.preparation.notes(self.fit.prepared.coded)
+        preparing = [*self.fit.prepared.context.notes, *self.fit.preparation.notes(self.fit.prepared.coded)]
         why = self.experiment.auto.why if self.experiment.auto else ""
         return list(filter(None, [why, *self.data.notes, self.data.label_situation, *preparing, *self.notes]))

@@ -17,6 +17,7 @@ from adlab.preprocessing import STEPS
 from adlab.reading.choices import Source
 
 VERSION = 2
+USUAL_GAP, LONGEST_GAP = 5, 100_000
 MAX_SEED = 2**32 - 1
 Mark = Literal["anomaly", "normal", "unsure"]
 
@@ -127,6 +128,7 @@ class Experiment(Frozen):
     marks: dict[Annotated[int, Field(ge=0)], Mark] = Field(
         default={}, description="A reviewer's verdicts, by row from 0."
     )
+    gap: int = Field(default=USUAL_GAP, ge=0, le=LONGEST_GAP, description="The most passed rows inside one event.")
     auto: AutoChoice | None = None
 
     @model_validator(mode="after")

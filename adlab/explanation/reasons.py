@@ -1,6 +1,6 @@
 """One plain sentence for a row, in the user's column names and units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from adlab.core.wording import listing, percent, quantity
 from adlab.experiment.fit import Fit
 from adlab.explanation.contributions import contributions, is_exact
 from adlab.explanation.usual import Usual
+from adlab.preprocessing.context import Derived
 
 MOST_REASONS = 1000
 RARE = 0.1
@@ -32,10 +33,19 @@ class Explainer:
     def reasons(self, coded: Floats) -> list[Reason]:
         return list(map(self._reason, coded, contributions(self.fit, self.usual, coded)))
 
-    def of_flagged(self, coded: Floats, scores: Floats, rows: Ints) -> dict[int, Reason]:
+    def of_rows(self, rows: Ints, new: tuple[Floats, Derived] | None = None) -> list[Reason]:
+        """Of the fitted data, or of `new` coded rows. A value that was set in its context is told in that context."""
+        coded, derived = new or (self.fit.prepared.coded, self.fit.prepared.context.derived)
+        reasons = self.reasons(coded[rows])
+        for place, (row, reason) in enumerate(zip(rows, reasons, strict=True)):
+            if clause := derived.clauses.get(self.names[reason.columns[0]]):
+                reasons[place] = replace(reason, sentence=f"{clause(row)}.")
+        return reasons
+
+    def of_flagged(self, scores: Floats, rows: Ints, new: tuple[Floats, Derived] | None = None) -> dict[int, Reason]:
         """For the most anomalous of these rows, in that order, up to the limit."""
         top = rows[np.argsort(-scores[rows], kind="stable")[: self.limit]]
-        return dict(zip(top.tolist(), self.reasons(coded[top]), strict=True))
+        return dict(zip(top.tolist(), self.of_rows(top, new), strict=True))
 
     def value_text(self, column: int, value: float, exact: bool = False) -> str:
         if np.isnan(value):

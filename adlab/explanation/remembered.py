@@ -16,11 +16,11 @@ def explainer_of(fit: Fit) -> Explainer:
 
 
 def _reason(fit: Fit, row: int) -> Reason:
-    return explainer_of(fit).reasons(fit.prepared.coded[[row]])[0]
+    return explainer_of(fit).of_rows(np.array([row]))[0]
 
 
 def _reasons(fit: Fit, rows: Ints) -> dict[int, Reason]:
-    return explainer_of(fit).of_flagged(fit.prepared.coded, fit.scores, rows)
+    return explainer_of(fit).of_flagged(fit.scores, rows)
 
 
 def _clearing(result: Result, row: int) -> Floats | None:

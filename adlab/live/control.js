@@ -23,6 +23,8 @@ class Control {
   /** @type {Redraw[]} */
   redraws = [];
   key = "";
+  /** @type {string | undefined} */
+  panel;
   isChanging = false;
   outbox = new Outbox();
   burst = new Burst(() => this.commit());
@@ -46,6 +48,7 @@ class Control {
     this.send = send;
     this.outbox.acknowledge(payload.ack);
     if (payload.key !== this.key) this.load(payload);
+    if (payload.panel !== this.panel) this.loadPanel(payload);
     if (this.isChanging || !this.outbox.isEmpty) return;
     this.fields.showCosts(payload.costs);
     this.show(payload);
@@ -60,6 +63,15 @@ class Control {
     this.burst.cancel();
     this.outbox.clear();
     this.fields.prepare(this.model, payload);
+    this.loadPanel(payload);
+  }
+
+  /** @param {Payload} payload */
+  loadPanel({ panel, exact }) {
+    this.panel = panel;
+    this.model.panel = panel ? JSON.parse(panel) : null;
+    this.choice = { ...this.choice, exact };
+    this.root.classList.toggle("has-panel", Boolean(panel));
     this.drawViews();
   }
 
@@ -147,7 +159,7 @@ class Control {
       });
     }
     this.root.addEventListener("click", ({ target }) => {
-      if (target instanceof HTMLButtonElement) this.applyRule(target.value);
+      if (target instanceof HTMLButtonElement && target.value) this.applyRule(target.value);
     });
   }
 

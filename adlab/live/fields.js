@@ -54,7 +54,7 @@ export class Fields {
     this.slider.setAttribute("aria-valuetext", `${stop.text}: ${whole(stop.tp + stop.fp)} flagged`);
     this.typed.value = stop.text;
     this.problem.textContent = "";
-    for (const button of findAll(this.root, "button", HTMLButtonElement)) {
+    for (const button of findAll(this.root, "button[value]", HTMLButtonElement)) {
       button.ariaPressed = String(button.value === rule);
     }
     findOne(this.root, ".setting", HTMLElement).hidden = !param;

@@ -31,6 +31,8 @@ export class Model {
   constructor(fit) {
     const { x, score, text, tp, fp } = fit.stops;
     this.fit = fit;
+    /** @type {import("./types.js").Panel | null} */
+    this.panel = null;
     /** @type {Stop[]} */
     this.stops = x.map((_, i) => ({ x: x[i], score: score[i], text: text[i], tp: tp[i], fp: fp[i] }));
     this.rightToLeft = [...this.stops].reverse();

@@ -18,6 +18,7 @@ DOTS_UP_TO = 700
 BINS = 120
 TOP_ROWS = 8
 _WITH_LABELS = ("chapter-sweep", "best-f1", "fewest-errors", "target-precision", "target-recall", "contamination")
+_FOR_A_SERIES = ("alarms-per-week",)
 _WITHOUT_LABELS = ("contamination", "alert-budget", "robust-z", "tukey-fence", "largest-gap")
 
 
@@ -56,11 +57,12 @@ class Payload:
         gaps = [self.evidence.cut(cut).text for cut in np.unique(cuts.astype(int))]
         by_score = {self.fit.scale.parse(text): text for text in [*gaps, *self.axis.even_texts(EVEN_STOPS)]}
         scores = sorted(by_score, reverse=self.fit.scale.density)
-        return self._counts(np.array(scores)) | {"text": [by_score[score] for score in scores]}
+        self.stop_scores = np.array(scores)
+        return self._counts(self.stop_scores) | {"text": [by_score[score] for score in scores]}
 
     def _rules(self, result: Result) -> list[dict[str, Any]]:
         sweep, offered = self.fit.sweep, []
-        for key in _WITH_LABELS if sweep.anomalies and sweep.normals else _WITHOUT_LABELS:
+        for key in (*(_WITH_LABELS if sweep.anomalies and sweep.normals else _WITHOUT_LABELS), *_FOR_A_SERIES):
             rule = RULES[key]
             if not rule.why_unusable(self.evidence) and (self.axis.linear or not rule.needs_density):
                 param = next((vars(param) for param in rule.params), None)

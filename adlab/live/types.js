@@ -35,12 +35,13 @@
 
 /**
  * What the user has chosen. `setting` is the value of the rule's parameter.
- * @typedef {{stop: Stop, rule: string, setting: number | string | null, costs: Costs}} Choice
+ * @typedef {{stop: Stop, rule: string, setting: number | string | null, costs: Costs, exact?: Exact}} Choice
+ * @typedef {{score: number, figures: Record<string, number>}} Exact The panel's figures at the server's threshold.
  */
 
 /**
  * `key` names the fit, and `fixed` holds it as JSON. `ack` is the id of the last move that the server has seen.
- * @typedef {Choice & {key: string, fixed: string, ack?: string, bare?: boolean}} Payload
+ * @typedef {Choice & {key: string, fixed: string, ack?: string, bare?: boolean, panel?: string}} Payload
  */
 
 /** @typedef {Omit<Choice, "stop"> & {id: string, key: string}} Move */
@@ -50,5 +51,27 @@
  * @typedef {(choice: Choice) => void} Redraw
  * @typedef {(root: HTMLElement, model: import("./model.js").Model) => Redraw} View
  */
+
+/**
+ * A series in buckets of rows. Each array has one item for each bucket, unless it says otherwise.
+ * @typedef {object} Timeline
+ * @property {"timeline"} kind
+ * @property {string} signal
+ * @property {boolean} isDated Whether the times are seconds since 1970.
+ * @property {number[]} times
+ * @property {string[] | null} units
+ * @property {(number | null)[]} low
+ * @property {(number | null)[]} high
+ * @property {number[]} peaks The highest score.
+ * @property {number[]} heights The place of that score along the slider.
+ * @property {number[]} incident The buckets that hold a known anomaly.
+ * @property {number} incidents
+ * @property {number} days
+ * @property {boolean} hidesLabels
+ * @property {Record<string, number[]>} figures One item for each stop.
+ * @property {[number, number]} [zoom] The first and the last bucket on screen.
+ */
+
+/** @typedef {Timeline} Panel What takes the place of the two curves. */
 
 export {};

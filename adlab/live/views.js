@@ -3,6 +3,7 @@
 import { metricCurvesView, tradeOffView } from "./curves.js";
 import { distributionView } from "./distribution.js";
 import { figuresView, topRowsView } from "./figures.js";
+import { timelineView } from "./timeline.js";
 
 /** @type {import("./types.js").View[]} */
-export const VIEWS = [figuresView, topRowsView, distributionView, metricCurvesView, tradeOffView];
+export const VIEWS = [figuresView, topRowsView, distributionView, metricCurvesView, tradeOffView, timelineView];

@@ -54,7 +54,7 @@ class Preparation:
         if self.by_surprise:
             self._surprises = {column: surprises(filled[:, column]) for column in categorical}
             for column in categorical:
-                self._add_column(f"Surprise of {self.columns[column]}", column)
+                self._add_column(f"Surprise of {self.columns[column]}", int(column))
         elif self.categories:
             self._learn_categories(filled[:, self.is_category])
         self.groupings = groupings(self.train, numeric, categorical) if WITHIN_CATEGORY in keys and len(numeric) else []

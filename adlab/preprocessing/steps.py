@@ -72,12 +72,13 @@ def principal_components(train: Floats, keep: float) -> Transform:
     return PCA(keep if keep < 1 else None, svd_solver="full").fit(train).transform
 
 
-def keep_numbers(train: Floats) -> Transform:
-    """For the steps that read categories, whose columns `Preparation` adds after the numbers."""
+def keep_numbers(train: Floats, **settings: object) -> Transform:
+    """For the steps that read more than numbers. `Preparation` and `Context` do their work."""
     return lambda X: X
 
 
 SURPRISE, WITHIN_CATEGORY = CATEGORY_STEPS = ("surprise", "within-category")
+WITHIN_GROUP, USUAL_FOR_TIME, WINDOWS = CONTEXT_STEPS = ("within-group", "usual-for-time", "windows")
 
 STEPS = Catalogue(
     "step",
@@ -146,5 +147,31 @@ STEPS = Catalogue(
         "Where a number depends on a category, adds how far it lies from what is usual for that category.",
         keep_numbers,
         effort=2e-7,
+    ),
+    Step(
+        WITHIN_GROUP,
+        "Within a group",
+        "Measures each number against its own card, machine or store. It needs a group column.",
+        keep_numbers,
+        effort=3e-7,
+    ),
+    Step(
+        USUAL_FOR_TIME,
+        "Usual for the hour and weekday",
+        "Takes away what is usual at that hour and on that day. It needs a column of dates.",
+        keep_numbers,
+        effort=1e-7,
+    ),
+    Step(
+        WINDOWS,
+        "Trailing windows",
+        "Adds each number's change, and its level and spread over the last rows. It needs a time column.",
+        keep_numbers,
+        (
+            Param(
+                "longest", "Longest window, in rows", 24, 6, 1536, help="The windows have 6, 24, 96, 384 or 1,536 rows."
+            ),
+        ),
+        effort=2e-6,
     ),
 )

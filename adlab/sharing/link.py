@@ -10,10 +10,10 @@ from adlab.datasets import DATASETS
 from adlab.evaluation.costs import Costs
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.presets import default_preset, from_preset
-from adlab.experiment.value import VERSION, Choice, Experiment, choose, value_text
+from adlab.experiment.value import USUAL_GAP, VERSION, Choice, Experiment, choose, value_text
 
 _CHOICES = ("dataset", "split", "rule", "detector")
-_FIELDS = {"v", "auto", "file", "costs", "marks", "seed", "steps", *_CHOICES}
+_FIELDS = {"v", "auto", "gap", "file", "costs", "marks", "seed", "steps", *_CHOICES}
 _MARKS = {"a": "anomaly", "n": "normal", "u": "unsure"}
 
 
@@ -36,6 +36,8 @@ def to_query(experiment: Experiment) -> dict[str, str]:
         query |= {f"costs.{key}": str(value) for key, value in experiment.costs if value is not None}
     if experiment.marks:
         query["marks"] = "".join(f"{row}{mark[0]}" for row, mark in experiment.marks.items())
+    if experiment.gap != USUAL_GAP:
+        query["gap"] = str(experiment.gap)
     if experiment.auto:
         query |= {f"auto.{key}": text for key, text in experiment.auto}
     query |= {"seed": str(experiment.seed), "steps": ",".join(step.key for step in experiment.steps) or "none"}
@@ -60,6 +62,7 @@ def from_query(query: Mapping[str, str]) -> Experiment:
     if file := under("file"):
         fields["file"] = file | {name: _reading(file.get(name, "{}")) for name in ("reading", "guesses")}
     fields |= {"costs": under("costs"), "marks": _marks(query.get("marks", "")), "seed": query.get("seed", 42)}
+    fields["gap"] = query.get("gap", USUAL_GAP)
     if "v" in query or file:
         fields["auto"] = under("auto") or None
         return Experiment.parse(fields | {"version": query.get("v")})

@@ -23,6 +23,7 @@ from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
+from adlab.preprocessing.steps import WINDOWS
 from adlab.reading import limits
 from adlab.reading.choices import Source
 from adlab.sharing.new_rows import Figures
@@ -84,7 +85,9 @@ def _decoded(column: Column, cells: Floats) -> pd.Series:
 def dumps(result: Result) -> bytes:
     if result.experiment.detector.key == OWN.key:
         raise AdlabError("A detector of your own cannot be saved in a model file. Choose one from “adlab list”.")
-    train, scores = result.data.take(result.fit.split.train), result.fit.train_scores
+    # Windows reach into the rows around the training rows, so a model with windows holds every row.
+    kept = np.arange(len(result.data)) if result.fit.prepared.context.widths else result.fit.split.train
+    train, scores = result.data.take(kept), result.scores[kept]
     parts = [_encoded(cells, "feature") for _, cells in train.features.items()]
     parts.append(_encoded(pd.Series(train.labels, name="label"), "label"))
     parts += [_encoded(cells, role) for role in ("time", "group") if (cells := getattr(train, role)) is not None]
@@ -166,7 +169,9 @@ def loads(raw: bytes) -> Model:
         description, data = _unpacked(raw)
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError) as error:
         raise AdlabError(_DAMAGED) from error
-    experiment = description.experiment.but(dataset=None, file=data.source, split="given")
+    experiment = description.experiment.but(dataset=None, file=data.source)
+    if all(step.key != WINDOWS for step in experiment.steps):
+        experiment = experiment.but(split="given")
     fit = evaluate(experiment, data).result.fit
     result = Result(experiment, fit, Threshold(description.threshold, description.threshold_text))
     return Model(result, description.figures, _warnings(description, fit.scores))

@@ -10,12 +10,17 @@ from adlab.core.arrays import ANOMALY, UNKNOWN, Floats
 from adlab.core.frozen import Frozen
 from adlab.core.wording import count, decimal, listing, quantity
 from adlab.datasets import Dataset
+from adlab.datasets.own import from_table
+from adlab.datasets.rows import Rows
 from adlab.evaluation.metrics import Counts
 from adlab.experiment.result import Result
+from adlab.explanation.events import events_among
+from adlab.preprocessing import Preparation
+from adlab.preprocessing.context import Derived
 from adlab.reading import labels
-from adlab.reading.choices import Reading
+from adlab.reading.choices import Reading, find_column
 from adlab.sharing import rows, shifts
-from adlab.sharing.matching import CARRIED, Read, matched
+from adlab.sharing.matching import CARRIED, Matched, Read, matched
 
 MOST_NAMED = 5  # columns in one sentence
 
@@ -90,20 +95,43 @@ def _range(column: shifts.Comparison) -> str:
     return f"always {least}" if least == most else f"{least} to {most}"
 
 
+def _as_dataset(found: Matched, old: Dataset) -> Dataset:
+    """With the time and the group that the old data had."""
+    name = None if old.group is None else find_column(str(old.group.name), found.table.shown)
+    group = found.table.shown[name].rename(old.group.name) if name and old.group is not None else None
+    time = None if old.time is None else from_table(found.table).time
+    return Dataset("New rows", found.features, found.features, found.table.labels, time=time, group=group)
+
+
+def _in_context(result: Result, new: Dataset) -> Derived:
+    """Windows go on from the old rows where the new ones follow them. Those old rows then come last."""
+    context = result.fit.prepared.context
+    if context.widths:
+        return context.apply(result.data.rows.followed_by(new.rows, max(context.widths)))
+    return context.apply(new.rows if context.needs_time else Rows(new.features, group=new.group))
+
+
 class NewRows:
     """`table` holds the scored rows, and `read` the file as it was read. `choices` are fields of `Reading`."""
 
     def __init__(self, result: Result, read: Read, figures: Figures | None = None, **choices: Any) -> None:
-        preparation = result.fit.preparation
+        fit = result.fit
+        preparation = Preparation(fit.data.features.iloc[fit.split.train], [])  # of the columns as the file has them
         self.figures = figures or Figures.of(result)
         found = matched(preparation, _training_reading(result, self.figures), read, choices)
         self.read, self._features = found.table, found.features
-        coded = preparation.code(found.features)
-        self.scores: Floats = result.fit.score(coded)
+        coded, data = preparation.code(found.features), _as_dataset(found, result.data)
+        derived = _in_context(result, data)
+        in_context = fit.preparation.code(derived.features)[: len(data)]
+        self.scores: Floats = fit.score(in_context)
         self.columns = shifts.compare(preparation, coded, self.figures.held_back)
         self.shifted = [column for column in self.columns if column.is_shifted]
         self.unfamiliar = sorted((each for each in self.columns if each.unfamiliar.any()), key=lambda c: -c.excess)
-        verdicts = rows.verdicts(result, coded, self.scores)
+        verdicts = rows.verdicts(result, self.scores, data, (in_context, derived))
+        self.events = None
+        if "event" in verdicts:
+            events = events_among(data.rows, verdicts["flagged"].to_numpy(), self.scores, result.experiment.gap)
+            self.events = events.assign(reason=verdicts["reason"].iloc[events["peak_row"]].to_numpy())
         self.verdicts = verdicts.assign(reason=(verdicts["reason"] + self._unfamiliar_reasons()).str.strip())
         self.table = rows.beside(self.read.shown, self.verdicts, self.read.saved)
         self.flagged = int(verdicts["flagged"].sum())
@@ -111,7 +139,7 @@ class NewRows:
         self.counts = Counts.of(verdicts["flagged"].to_numpy(), self.read.labels)
         reading_notes = [found.note, *self.read.warnings, *self.read.code_warnings.values()]
         self.reading_notes = list(filter(None, reading_notes))
-        self.preparation_notes = preparation.notes(coded)
+        self.preparation_notes = fit.preparation.notes(in_context)
 
     @property
     def answer(self) -> str:
@@ -177,7 +205,7 @@ class NewRows:
             "recall": self.counts.recall,
             "before": self.figures.model_dump(include={"part", "precision", "recall", "flag_rate"}),
             "notes": self.notes,
-        }
+        } | ({} if self.events is None else {"events": self.events.to_dict("records")})
 
     def _unfamiliar_reasons(self) -> pd.Series:
         """For every row, flagged or not: many detectors pass a value that is far beyond all that they have seen."""

@@ -7,9 +7,11 @@ from jinja2 import Environment
 
 from adlab import live
 from adlab.experiment.result import Result
+from adlab.explanation.events import events_of, titled
 from adlab.explanation.kinds import kinds
 from adlab.explanation.reasons import Explainer
 from adlab.live.payload import Payload
+from adlab.live.timeline import TimelinePanel, telling_signal
 from adlab.sharing.script import script
 
 LISTED_ROWS = 50
@@ -18,17 +20,22 @@ LISTED_ROWS = 50
 def report(result: Result, against: str = "") -> str:
     """A self-contained HTML page whose threshold can still be dragged. `against` is a rule for the verdict."""
     fit, explainer = result.fit, Explainer(result.fit)
-    alerts = explainer.of_flagged(fit.prepared.coded, result.scores, result.alerts)
+    alerts = explainer.of_flagged(result.scores, result.alerts)
     top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
+    payload = Payload(result)
+    shown = payload.current(result)
+    if fit.is_series:
+        shown |= TimelinePanel(payload, result.experiment.gap, telling_signal(result)).current(result)
     template = Environment(autoescape=True).from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
     return template.render(
         result=result,
         data=result.data,
         verdict=result.verdict(against),
         live=live,
-        payload=Payload(result).current(result),
+        payload=shown,
+        events=titled(events_of(result)) if fit.is_series else None,
         alerts=alerts,
         kinds=list(kinds(alerts).items())[:8],
-        top=zip(top, result.scores[top].tolist(), explainer.reasons(fit.prepared.coded[top]), strict=True),
+        top=zip(top, result.scores[top].tolist(), explainer.of_rows(top), strict=True),
         script=script(result.experiment),
     )

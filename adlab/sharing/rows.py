@@ -6,24 +6,30 @@ import pandas as pd
 from adlab.core.arrays import Floats
 from adlab.core.saved_cells import attach_saved
 from adlab.core.scale import flagged
+from adlab.datasets import Dataset
 from adlab.experiment.result import Result
+from adlab.explanation.events import numbers_by_row
 from adlab.explanation.reasons import Explainer
+from adlab.preprocessing.context import Derived
 
 
 def scored_rows(result: Result) -> pd.DataFrame:
-    added = verdicts(result, result.fit.prepared.coded, result.scores)
+    added = verdicts(result, result.scores, result.data)
     if marks := result.experiment.marks:
         added["review"] = pd.Series(marks, dtype="str").reindex(added.index)
     return beside(result.data.table, added, result.data.saved)
 
 
-def verdicts(result: Result, coded: Floats, scores: Floats) -> pd.DataFrame:
+def verdicts(result: Result, scores: Floats, data: Dataset, new: tuple[Floats, Derived] | None = None) -> pd.DataFrame:
     flags, explainer = flagged(scores, result.line.score), Explainer(result.fit)
     reasons = np.full(len(scores), "", object)
     reasons[flags] = f"Not explained: only the {explainer.limit:,} most anomalous rows are."
-    for row, reason in explainer.of_flagged(coded, scores, np.flatnonzero(flags)).items():
+    for row, reason in explainer.of_flagged(scores, np.flatnonzero(flags), new).items():
         reasons[row] = reason.sentence
-    return pd.DataFrame({"anomaly_score": scores, "flagged": flags, "reason": reasons})
+    added = pd.DataFrame({"anomaly_score": scores, "flagged": flags, "reason": reasons})
+    if result.fit.is_series and data.time is not None:
+        added["event"] = numbers_by_row(data.rows, flags, result.experiment.gap)
+    return added
 
 
 def beside(own: pd.DataFrame, added: pd.DataFrame, saved: pd.DataFrame | None = None) -> pd.DataFrame:

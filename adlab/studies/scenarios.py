@@ -1,19 +1,19 @@
 """The protocols of the three scenarios, and the curves that only they show."""
 
-from copy import copy
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from adlab.core import progress
-from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN, VALIDATION
+from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN
+from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.experiment.evaluate import Part, evaluate
 from adlab.experiment.presets import ALL_ROWS_TRAIN
 from adlab.experiment.result import Result
-from adlab.experiment.value import Experiment
-from adlab.studies.features import without_test_labels
+from adlab.experiment.splits import in_order
+from adlab.experiment.value import Choice, Experiment
 from adlab.studies.objectives import cause_curve, disguised_recall, judged, risk_scores
 
 DETECTORS = ("gaussian", "multivariate-gaussian", "iforest", "knn", "lof")
@@ -36,24 +36,14 @@ PERIODS = 8
 MOST_REVIEWED = 100
 
 
-def sequence(windows: Dataset) -> Experiment:
-    """Best F1 if a validation window is anomalous; otherwise 1% of the validation windows may be flagged."""
-    validation = windows.labels[windows.parts == VALIDATION]
-    can_tune = np.any(validation == ANOMALY) and np.any(validation == NORMAL)
-    rule = "best-f1" if can_tune else f"alert-budget:alerts={len(validation) // 100}"
-    return QUALITY_CONTROL.but(dataset="sensor-stream", split="given", rule=rule)
-
-
-def stride(windows: Dataset) -> int:
-    positions = np.asarray(windows.time)
-    return int(positions[1] - positions[0])
-
-
-def with_test_labels_hidden(result: Result) -> Result:
-    """For a chart that draws the labels of all rows."""
-    hidden = copy(result)
-    hidden.data = replace(result.data, labels=without_test_labels(result.fit.prepared))
-    return hidden
+def sequence(data: Dataset, dataset: Choice | None, longest: int) -> Experiment:
+    """The first third trains, and the last half tests."""
+    if not data.is_series:
+        raise AdlabError("This study needs a series: a time column, and rows that resemble the rows before them.")
+    validation = data.labels[in_order(data, np.random.default_rng(0), 0.33, 0.17).validation]
+    rule = "best-f1" if ANOMALY in validation and NORMAL in validation else "contamination:share=0.01"
+    recipe = {"split": "in-order:train=0.33:validation=0.17", "steps": f"windows:longest={longest},standard"}
+    return QUALITY_CONTROL.but(dataset=dataset, file=None if dataset else data.source, rule=rule, **recipe)
 
 
 def causes_found(results: dict[str, Result]) -> pd.DataFrame:

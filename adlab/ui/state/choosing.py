@@ -8,7 +8,7 @@ from adlab.evaluation.rules import RULES
 from adlab.experiment import evaluate
 from adlab.experiment.carrying import carried_over
 from adlab.experiment.presets import from_preset, portable, usual_experiment
-from adlab.experiment.starting import AUTO, start
+from adlab.experiment.starting import AUTO, is_within_groups, start, with_groups
 from adlab.experiment.value import Choice, Experiment, choose
 from adlab.reading.choices import Guesses, Reading, Source
 from adlab.ui.state import current, marks, uploads, url
@@ -57,7 +57,7 @@ def pick_preset(preset: str, detector: str | None = None) -> None:
     old = current.experiment()
     if detector is None and preset != AUTO and not old.auto:
         detector = old.detector.key
-    new = start(preset, current.dataset(), old.dataset, detector, old.seed)
+    new = start(preset, current.dataset(), old.dataset, detector, old.seed, within=is_within_groups(old))
     current.put(new.but(costs=old.costs, marks=old.marks))
 
 
@@ -131,12 +131,32 @@ def guess_again() -> None:
     _read_again(_own_file().but(reading=Reading(), guesses=Guesses()))
 
 
-def _read_again(source: Source) -> None:
+def measure_within(column: str) -> None:
+    """An empty name goes back to the whole table."""
+    old = current.experiment()
+    if old.file:
+        group = current.dataset().group
+        roles = {name: role for name, role in old.file.reading.roles.items() if role != "group"}
+        if (
+            column
+            and group is not None
+            and group.name != column
+            and old.file.reading.roles.get(str(group.name)) != "group"
+        ):
+            roles[str(group.name)] = "ignored"
+        roles |= {column: "group"} if column else {}
+        _read_again(old.file.read_as(old.file.reading.but(roles=roles)), bool(column))
+    rescore(with_groups(current.experiment(), bool(column)))
+
+
+def _read_again(source: Source, within: bool | None = None) -> None:
     """The split and the rule follow if the labels change what the preset would do. `auto` chooses again."""
     source, old = uploads.with_guesses(source), current.experiment()
     if old.auto:
         _leave_data()
-        chosen = start(AUTO, uploads.open_file(source).data, None, seed=old.seed)
+        data = uploads.open_file(source).data
+        within = data.group is not None and (is_within_groups(old) if within is None else within)
+        chosen = start(AUTO, data, None, seed=old.seed, within=within)
         has_own_rule = str(old.rule) != old.auto.rule
         rescore(marks.restored(chosen.but(costs=old.costs, rule=old.rule if has_own_rule else chosen.rule)))
         return

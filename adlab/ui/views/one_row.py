@@ -87,7 +87,7 @@ def _histograms(result: Result, row: int, columns: np.ndarray, key: str) -> None
 
 def _what_if(result: Result, row: int, reason: Reason) -> None:
     fit, explainer = result.fit, explainer_of(result.fit)
-    original = result.data.features.iloc[[row], reason.columns].reset_index(drop=True)
+    original = fit.prepared.features.iloc[[row], reason.columns].reset_index(drop=True)
     options = {
         name: st.column_config.SelectboxColumn(options=list(dict.fromkeys([*known, *original[name].dropna()])))
         for name, known in fit.preparation.categories.items()

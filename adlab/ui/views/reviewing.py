@@ -7,6 +7,7 @@ import streamlit as st
 from adlab.core.wording import count, percent
 from adlab.experiment.result import Result
 from adlab.experiment.value import Mark
+from adlab.explanation.events import event_around
 from adlab.explanation.remembered import reason_for
 from adlab.explanation.review import MARKS_BETWEEN_RANKINGS, ROWS_FOR_RECALL, Estimate, Review
 from adlab.ui import state, widgets
@@ -44,6 +45,7 @@ def show(result: Result) -> None:
             widgets.table(data.unlabelled_table.iloc[[row]], "The row to review", None, "missing")
             reason = reason_for(result, row)
             say.text(f"Least usual: {reason.sentence}")
+            say.aside(event_around(result, row))
         # Each row has buttons of its own, so that a late click cannot reach the next row.
         with st.container(horizontal=True, key=f"marking-{row}"):
             for mark in get_args(Mark):

@@ -29,7 +29,9 @@ def _component() -> Any:
 
 
 @dataclass(frozen=True)
-class _AnyThreshold:
+class AnyThreshold:
+    """A result, for cached work that its threshold does not change."""
+
     result: Result
 
     @property
@@ -37,12 +39,12 @@ class _AnyThreshold:
         return self.result.fit.cache_key
 
 
-def _payload(of: _AnyThreshold) -> Payload:
+def _payload(of: AnyThreshold) -> Payload:
     return Payload(of.result)
 
 
 def payload_of(result: Result) -> Payload:
-    return remember(_payload, _AnyThreshold(result))
+    return remember(_payload, AnyThreshold(result))
 
 
 def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:
@@ -57,6 +59,7 @@ def threshold_control(
     key: str,
     bare: bool = False,
     after: Callable[[], None] = lambda: None,
+    panel: Mapping[str, Any] | None = None,
 ) -> None:
     """`keep` gets the experiment with its new threshold, on release. `after` runs once the URL has it."""
     payload = payload_of(result)
@@ -70,6 +73,6 @@ def threshold_control(
 
     # A new session starts with an id of its own, which tells the browser to stop waiting for the old session.
     ack = st.session_state.setdefault(f"{key}-ack", secrets.token_hex(8))
-    data = payload.current(result) | {"ack": ack, "bare": bare}
+    data = payload.current(result) | {"ack": ack, "bare": bare, **(panel or {})}
     _component()(key=key, data=data, on_move_change=on_move)
     say.problem(key)

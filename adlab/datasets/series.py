@@ -1,0 +1,92 @@
+"""Rows in time: their order within each unit, where the recording breaks off, and whether they form a series."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from adlab.core.arrays import Flags, Floats, Ints
+from adlab.core.wording import count
+
+DAY = 86_400
+GAP_STEPS = 100  # a pause of this many usual steps ends a stretch
+SERIAL_CORRELATION = 0.25
+FEWEST_ROWS, MOST_JUDGED_ROWS = 50, 20_000
+_ZONE = r"\s?(?:Z|[+-]\d\d:?\d\d)$"
+
+
+def unit_names(group: pd.Series | None, rows: int) -> pd.Series:
+    """Spelled alike in every file, whether it holds 17, 17.0 or text in another letter case."""
+    if group is None:
+        return pd.Series("", pd.RangeIndex(rows), "str")
+    cells = group.reset_index(drop=True)
+    return cells.astype("str").str.strip().str.lower().str.removesuffix(".0").fillna("")
+
+
+def in_seconds(moments: pd.Series) -> Floats:
+    """Times that are plain numbers stay as they are."""
+    if moments.dtype.kind != "M":
+        return moments.to_numpy(float)
+    return (pd.to_datetime(moments, utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
+
+
+def on_the_clock(time: pd.Series, moments: pd.Series) -> pd.Series:
+    """The local time, which people's habits follow. `moments` is in UTC wherever the cells name a time zone."""
+    if time.dtype == "str" and time.head(20).str.contains(rf":\d\d(?:\.\d+)?{_ZONE}").all():
+        local = pd.to_datetime(time.str.replace(_ZONE, "", regex=True), format="ISO8601", errors="coerce")
+        return local.fillna(moments)
+    return moments.dt.tz_localize(None)
+
+
+class Timeline:
+    """`order` lists the rows unit by unit, each from its earliest. The other arrays follow that order."""
+
+    def __init__(self, moments: pd.Series, group: pd.Series | None) -> None:
+        self.is_dated = moments.dtype.kind == "M"
+        seconds, units = in_seconds(moments), pd.factorize(unit_names(group, len(moments)))[0]
+        self.order: Ints = np.lexsort((seconds, units))
+        self.seconds, self.units = seconds[self.order], units[self.order]
+        self._steps = np.diff(self.seconds)[np.diff(self.units) == 0]
+
+    @cached_property
+    def step(self) -> float:
+        """The usual time between two rows."""
+        return float(np.median(self._steps[self._steps > 0])) if np.any(self._steps > 0) else 1.0
+
+    def starts(self, step: float | None = None) -> Flags:
+        """Where an unbroken stretch begins: at another unit, or after a long pause."""
+        is_pause = np.diff(self.seconds) > GAP_STEPS * (step or self.step)
+        return np.append(True, is_pause | (np.diff(self.units) != 0))
+
+    def days(self, among: Flags) -> float:
+        """The time that these rows cover, with all units running side by side."""
+        seconds = self.seconds[among]
+        return float(np.ptp(seconds) + self.step) / DAY if len(seconds) else 0.0
+
+    @property
+    def notes(self) -> list[str]:
+        pauses = int(np.sum(self._steps > GAP_STEPS * self.step))
+        repeats = int(np.sum(self._steps == 0))
+        notes = []
+        if pauses:
+            notes.append(f"The series has {count(pauses, 'long gap')}. Windows start again after each.")
+        if repeats:
+            notes.append(
+                f"{count(repeats, 'time stamp')} came twice, as when clocks go back. Those rows keep their order."
+            )
+        if len(self._steps) and np.mean(~np.isclose(self._steps, self.step, rtol=0.1)) > 0.05:
+            notes.append("The rows are unevenly spaced. A window counts rows, so its length in time varies.")
+        return notes
+
+    def is_series(self, features: pd.DataFrame) -> bool:
+        """Whether most numbers resemble the row before them. Independent rows that carry a time stamp do not."""
+        rows, units = self.order[:MOST_JUDGED_ROWS], self.units[:MOST_JUDGED_ROWS]
+        numbers = features.select_dtypes("number").iloc[rows, :50].reset_index(drop=True)
+        numbers = numbers.loc[:, numbers.nunique() > 1]
+        if len(rows) < FEWEST_ROWS or numbers.empty or not np.any(self._steps > 0):
+            return False
+        ranks = numbers.rank()
+        ranks -= ranks.groupby(units).transform("mean")
+        with np.errstate(all="ignore"):
+            correlations = ranks.corrwith(ranks.groupby(units).shift())
+        return bool((correlations.abs() > max(SERIAL_CORRELATION, 4 / np.sqrt(len(rows)))).mean() > 0.5)

@@ -1,0 +1,61 @@
+"""A fit seen as a series: honest scores for its training rows, and its figures by event."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from adlab.core import progress
+from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints, sample_rows
+from adlab.core.errors import AdlabError
+from adlab.evaluation.events import Alarms, EventFigures, EventStarts
+from adlab.experiment.value import Experiment
+
+if TYPE_CHECKING:
+    from adlab.experiment.fit import Fit
+
+BLOCKS = 4
+MOST_BLOCK_ROWS = 20_000
+
+
+def blocked_scores(fit: "Fit", experiment: Experiment) -> Floats:
+    """Each block of training rows, scored by a detector that saw neither it nor a window that overlaps it."""
+    train, X = fit.split.train, fit.preparation.prepared_train
+    by_time = np.argsort(np.argsort(fit.data.order)[train])
+    scores, margin = fit.scores[train], max(fit.prepared.context.widths)
+
+    def rescore(places: Ints) -> None:
+        others = np.append(by_time[: max(0, places[0] - margin)], by_time[places[-1] + margin + 1 :])
+        seen, block = sample_rows(others, MOST_BLOCK_ROWS, experiment.seed), by_time[places]
+        with suppress(AdlabError):  # too few rows are left, so the block keeps its own scores
+            trained = fit.entry.train(X[seen], fit.params, experiment.seed, fit.data.labels[train][seen])
+            scores[block] = trained.score(X[block])
+
+    progress.each(rescore, np.array_split(np.arange(len(train)), min(BLOCKS, len(train))))
+    return scores
+
+
+def known_labels(fit: "Fit") -> Ints:
+    """In the timeline's order, without the test rows' own. One that lies inside an incident is taken as part of it."""
+    labels = fit.data.labels.copy()
+    labels[fit.split.test] = UNKNOWN
+    labels = labels[fit.data.rows.timeline.order]
+    known = np.flatnonzero(labels != UNKNOWN)
+    if len(known):
+        inside = np.interp(np.arange(len(labels)), known, labels[known], left=0, right=0) == ANOMALY
+        labels[inside] = ANOMALY
+    return labels
+
+
+def event_figures(fit: "Fit", gap: int) -> EventFigures:
+    timeline = fit.data.rows.timeline
+    return EventFigures(fit.scores[timeline.order], known_labels(fit), timeline.starts(), timeline.seconds, gap)
+
+
+def alarms(fit: "Fit", gap: int) -> Alarms:
+    timeline, scores, tunes = fit.data.rows.timeline, fit.scores.copy(), np.ones(len(fit.data), bool)
+    scores[fit.split.train] = np.maximum(fit.train_scores, scores[fit.split.train])
+    tunes[fit.split.test] = False
+    scores[~tunes] = scores[tunes].min()
+    among = tunes[timeline.order]
+    return Alarms(EventStarts.of(scores[timeline.order], timeline.starts(), gap, among), timeline.days(among))

@@ -1,0 +1,63 @@
+"""A series as the browser draws it: a few thousand buckets of rows, each keeping its extremes."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, sample_rows
+from adlab.datasets.series import in_seconds
+from adlab.experiment.in_time import event_figures, known_labels
+from adlab.experiment.result import Result
+from adlab.live.payload import Payload
+
+BUCKETS = 3000
+
+
+def short(values: Floats, digits: int = 5) -> list[float | None]:
+    return [float(f"{value:.{digits}g}") if np.isfinite(value) else None for value in values.tolist()]
+
+
+def telling_signal(result: Result) -> str:
+    """The number that strays most in the rows with the highest scores."""
+    numbers = result.data.features.select_dtypes("number")
+    top = np.argsort(-result.scores)[: max(5, len(numbers) // 100)]
+    sample = numbers.iloc[sample_rows(np.arange(len(numbers)), 5000)]
+    return str(((numbers.iloc[top] - sample.median()).abs().mean() / sample.std()).fillna(0).idxmax())
+
+
+class TimelinePanel:
+    """Built once for a fit, a gap and a signal."""
+
+    def __init__(self, payload: Payload, gap: int, signal: str) -> None:
+        fit, rows = payload.fit, payload.fit.data.rows
+        timeline, labels = rows.timeline, known_labels(fit)
+        self._figures = event_figures(fit, gap)
+        firsts = np.unique(np.linspace(0, len(labels), BUCKETS, endpoint=False).astype(int))
+        values, scores = rows.features[signal].to_numpy()[timeline.order], fit.scores[timeline.order]
+        peaks = np.maximum.reduceat(scores, firsts)
+        times = in_seconds(rows.clock)[timeline.order] if timeline.is_dated else timeline.seconds
+        has_units = timeline.units[-1] != timeline.units[0]
+        fixed = {
+            "kind": "timeline",
+            "signal": signal,
+            "isDated": timeline.is_dated,
+            "times": times[firsts].tolist(),
+            "units": [f"{rows.group.name} {unit}" for unit in rows.group.iloc[timeline.order[firsts]]]
+            if has_units and rows.group is not None
+            else None,
+            "low": short(np.fmin.reduceat(values, firsts)),
+            "high": short(np.fmax.reduceat(values, firsts)),
+            "peaks": peaks.tolist(),
+            "heights": payload.axis.position(peaks).round(3).tolist(),
+            "incident": np.flatnonzero(np.maximum.reduceat(labels, firsts) == ANOMALY).tolist(),
+            "incidents": self._figures.incidents,
+            "days": timeline.days(labels != UNKNOWN),
+            "hidesLabels": bool(len(fit.split.test)),
+            "figures": self._figures.at(payload.stop_scores),
+        }
+        self._fixed = json.dumps(fixed, separators=(",", ":"), allow_nan=False)
+
+    def current(self, result: Result) -> dict[str, Any]:
+        figures = {name: values[0] for name, values in self._figures.at(np.array([result.line.score])).items()}
+        return {"panel": self._fixed, "exact": {"score": result.line.score, "figures": figures}}

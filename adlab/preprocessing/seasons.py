@@ -1,0 +1,38 @@
+"""What is usual for an hour of the day and a day of the week."""
+
+import pandas as pd
+
+from adlab.core.arrays import Floats
+
+FEWEST_DAYS, DAYS_FOR_WEEKENDS, DAYS_FOR_WEEKDAYS = 3, 21, 42
+
+
+class Season:
+    """The training median for each hour. With enough weeks, weekends and then all weekdays get their own."""
+
+    def __init__(self, numbers: pd.DataFrame, clock: pd.Series) -> None:
+        self.days = (clock.max() - clock.min()) / pd.Timedelta(days=1)
+        self._has_hours = clock.dt.hour.nunique() > 1
+        self._overall, self._medians = numbers.median(), numbers.groupby(self._slots(clock)).median()
+
+    @property
+    def is_known(self) -> bool:
+        return self.days >= (FEWEST_DAYS if self._has_hours else DAYS_FOR_WEEKENDS)
+
+    def usual(self, name: str, clock: pd.Series) -> Floats:
+        return self._slots(clock).map(self._medians[name]).fillna(self._overall[name]).to_numpy(float)
+
+    def in_words(self, moment: pd.Timestamp) -> str:
+        day = "this time of day"
+        if self.days >= DAYS_FOR_WEEKDAYS:
+            day = f"a {moment.day_name()}"
+        elif self.days >= DAYS_FOR_WEEKENDS:
+            day = "a weekend" if moment.dayofweek >= 5 else "a working day"
+        elif self._has_hours:
+            return f"{moment.hour:02}:00"
+        return f"{day} at {moment.hour:02}:00" if self._has_hours else day
+
+    def _slots(self, clock: pd.Series) -> pd.Series:
+        if self.days >= DAYS_FOR_WEEKDAYS:
+            return clock.dt.hour + 24 * clock.dt.dayofweek
+        return clock.dt.hour + 24 * ((clock.dt.dayofweek >= 5) & (self.days >= DAYS_FOR_WEEKENDS))

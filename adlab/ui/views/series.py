@@ -1,0 +1,56 @@
+"""A series on the Threshold page: its timeline, and its events."""
+
+from typing import Any
+
+import streamlit as st
+
+from adlab.core.spreadsheet import csv_bytes
+from adlab.experiment.cache import remember
+from adlab.experiment.result import Result
+from adlab.experiment.value import LONGEST_GAP
+from adlab.explanation.events import events_of, titled
+from adlab.live.timeline import TimelinePanel, telling_signal
+from adlab.ui import state, widgets
+from adlab.ui.state.settings import Option
+from adlab.ui.widgets import say
+from adlab.ui.widgets.control import AnyThreshold, payload_of
+
+SIGNAL = Option("signal", "Signal on the timeline")
+MOST_LISTED = 50
+
+
+def _signals(of: AnyThreshold) -> list[str]:
+    return list(dict.fromkeys([telling_signal(of.result), *of.result.data.features.select_dtypes("number")]))
+
+
+def _signal(result: Result) -> Option:
+    return SIGNAL.but(options=remember(_signals, AnyThreshold(result)))
+
+
+def _panel(of: AnyThreshold, gap: int, signal: str) -> TimelinePanel:
+    return TimelinePanel(payload_of(of.result), gap, signal)
+
+
+def timeline(result: Result) -> dict[str, Any]:
+    return remember(_panel, AnyThreshold(result), result.experiment.gap, _signal(result).value).current(result)
+
+
+def _events(result: Result, gap: int) -> Any:
+    return titled(events_of(result))
+
+
+def events(result: Result) -> None:
+    if not (fold := widgets.folded("The events, and the timeline's settings", "events")).open:
+        return
+    with fold:
+        with st.container(horizontal=True):
+            limits = {"min_value": 0, "max_value": LONGEST_GAP, "width": 280}
+            label, gap = "Most passed rows inside one event", result.experiment.gap
+            widgets.bound(st.number_input, label, gap, lambda new: state.change(gap=new), "gap", **limits)
+            widgets.select(_signal(result), width=280)
+        table = remember(_events, result, gap)
+        if table.empty:
+            say.text("There are none at this threshold.")
+            return
+        widgets.table(table.head(MOST_LISTED), "The events with the highest peaks", None)
+        widgets.download(f"All {len(table):,} events", lambda: csv_bytes(table), "events.csv")
