@@ -46,7 +46,7 @@ def name_of(detector: Choice) -> str:
 
 
 def is_supervised(key: str) -> bool:
-    return getattr(DETECTORS[key], "supervised", False)
+    return DETECTORS[key].supervised
 
 
 def without_threshold(experiment: Experiment) -> Experiment:

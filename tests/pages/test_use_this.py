@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import adlab
@@ -30,3 +32,11 @@ def test_compare_says_when_two_detectors_give_the_same_ranking(visit):
     start = adlab.run("wisconsin", preset="recommended", detector="ensemble:members=knn").experiment
     assert "same ranking" in visit("compare", detectors="ensemble|knn", **link.to_query(start)).text
     assert "same ranking" not in visit("compare").text
+
+
+@pytest.mark.parametrize("view", ["side-by-side", "seeds", "objectives"])
+def test_the_supervised_yardstick_is_never_named_best(visit, view):
+    visitor = visit("compare", view=view, seeds="3", detectors="gaussian|supervised")
+    [answer] = re.findall('class="adlab-answer">([^<]*)', visitor.markup)
+    assert "Gaussian" in answer and "upervised" not in answer
+    assert "is the yardstick" in visitor.text and "judged on other rows" not in visitor.text
