@@ -5,11 +5,15 @@ from benchmarks.harness import SHARED
 
 ALL = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, defaults.auto_cost),
-    *(in_browser.drag, in_browser.start, in_browser.pages),
+    *(in_browser.drag, in_browser.timeline, in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
     *(reading.reading, costly_files.costly),
     *(labels.supervised, labels.review, series.series, series.random_times),
     *(classroom.classroom, classroom.memory),
+]
+WITH_SHARED_DATA = [
+    *(defaults.auto_unlabelled, defaults.auto_labelled, numerics.runner, numerics.published),
+    *(labels.supervised, labels.review, series.series, series.random_times),
 ]
 
 if __name__ == "__main__":
@@ -17,7 +21,7 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(by_name):
         sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {' '.join(by_name)}")
     for name in sys.argv[1:] or by_name:
-        if name in ("runner", "published", "auto_unlabelled", "auto_labelled") and not SHARED.is_dir():
+        if by_name[name] in WITH_SHARED_DATA and not SHARED.is_dir():
             print(f"Skipped {name}: it needs ../shared/data.")
             continue
         for line in by_name[name]():

@@ -2,12 +2,18 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from adlab.ui.app.navigation import GROUPS, TITLES
 from benchmarks.harness import ADLAB, IDLE, baseline, chromium, new_page, serving, settle
 
+LONG_SERIES = 1_000_000
 SIZES = {131: "dataset.rows=625&dataset.anomalies=30", 200_000: "dataset.rows=950000&dataset.anomalies=50000"}
 
 # A message posted during a frame arrives once that frame is laid out and painted.
@@ -50,14 +56,36 @@ def drag() -> Iterator[str]:
             page.goto(f"{ours.url}/?dataset=blob&{query}")
             page.get_by_text(f"of {rows:,} validation rows").wait_for()
             settle(page)
-            slider = page.get_by_test_id("adlab-threshold")
-            live = median(slider.evaluate(_OUR_MOVE, value) for value in range(100, 900, 10))
+            live = _median_move(page)
             page.goto(f"{plain.url}/?rows={rows}")
             page.wait_for_function(f"{_TITLES}.length === 3")
             settle(page)
             slow = median(_plain_move(page, offset) for offset in [30, -30] * 4)
             page.close()
             yield f"Threshold move, {rows:,} rows: {live:.1f} ms against {slow:.0f} ms, {slow / live:.0f}× faster"
+
+
+def _median_move(page: Any) -> float:
+    slider = page.get_by_test_id("adlab-threshold")
+    return median(slider.evaluate(_OUR_MOVE, value) for value in range(100, 900, 10))
+
+
+def timeline() -> Iterator[str]:
+    steps = np.arange(LONG_SERIES)
+    flow = np.sin(steps / 229) + np.random.default_rng(0).normal(0, 0.1, LONG_SERIES)
+    table = pd.DataFrame({"Time": pd.date_range("2023-01-01", periods=LONG_SERIES, freq="min"), "Flow": flow.round(3)})
+    with chromium() as browser, serving() as server, TemporaryDirectory() as folder:
+        table.to_csv(path := Path(folder, "long.csv"), index=False)
+        page = new_page(browser)
+        page.set_default_timeout(600_000)
+        page.goto(server.url)
+        page.get_by_text("Upload your own file").click()
+        page.locator("input[type=file]").set_input_files(path)
+        page.wait_for_url("**/data?*")
+        page.goto(page.url.replace("/data?", "/?"))
+        page.get_by_test_id("adlab-timeline").wait_for()
+        settle(page)
+        yield f"Threshold move with the timeline, {LONG_SERIES:,} rows: {_median_move(page):.1f} ms"
 
 
 def _first_metric(browser: Any, command: Sequence[str], selector: str) -> float:

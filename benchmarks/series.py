@@ -42,7 +42,7 @@ def _figures(data: Dataset, first: int, scores: Floats, threshold: float) -> lis
 def _methods(data: Dataset, first: int) -> dict[str, list[float]]:
     hidden = _unlabelled(data)
     split = f"in-order:train={(first + 0.5) / len(data)}:validation=0" if first else None
-    chosen = auto.choose(hidden, ANY_NAME, split=split).experiment
+    chosen = auto.choose(hidden, None, split=split).experiment
     experiments = {"auto": chosen} | {
         key: chosen.but(steps="standard", detector=key) for key in ("gaussian", "iforest")
     }
@@ -69,6 +69,11 @@ def random_times() -> Iterator[str]:
         times = pd.Series(pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.uniform(0, 90, len(data)), "D"))
         pair = _unlabelled(data), replace(_unlabelled(data), time=times)
         areas.append(
-            [roc_auc_score(data.labels, fit(auto.choose(each, ANY_NAME).experiment, each).scores) for each in pair]
+            [
+                roc_auc_score(
+                    data.labels, fit(auto.choose(each, None if each.source else ANY_NAME).experiment, each).scores
+                )
+                for each in pair
+            ]
         )
     yield "Mean ROC-AUC without and with a random time column: {:.3f} and {:.3f}".format(*np.mean(areas, axis=0))

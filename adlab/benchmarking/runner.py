@@ -21,7 +21,10 @@ from adlab.experiment.evaluate import Run, evaluate
 from adlab.experiment.splits import SPLITS
 from adlab.experiment.value import Experiment, brief
 
-CLASSIC = tuple(entry.key for entry in DETECTORS if not (entry.neural or entry.supervised) and entry.key != "ensemble")
+_ONLY_WHEN_NAMED = ("ensemble", "mean-distance")
+CLASSIC = tuple(
+    entry.key for entry in DETECTORS if not (entry.neural or entry.supervised or entry.key in _ONLY_WHEN_NAMED)
+)
 DEFAULT_SPLIT = "normal-only:validation=0"
 IDENTITY = ["dataset", "anomaly_type", "split", "steps", "detector", "seed"]
 Row = dict[str, Any]

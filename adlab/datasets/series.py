@@ -10,7 +10,7 @@ from adlab.core.wording import count
 
 DAY = 86_400
 GAP_STEPS = 100  # a pause of this many usual steps ends a stretch
-SERIAL_CORRELATION = 0.25
+SERIAL_CORRELATION, EVEN_CORRELATION = 0.25, 0.1
 FEWEST_ROWS, MOST_JUDGED_ROWS = 50, 20_000
 _ZONE = r"\s?(?:Z|[+-]\d\d:?\d\d)$"
 
@@ -53,6 +53,10 @@ class Timeline:
         """The usual time between two rows."""
         return float(np.median(self._steps[self._steps > 0])) if np.any(self._steps > 0) else 1.0
 
+    @cached_property
+    def is_even(self) -> bool:
+        return bool(np.sum(~np.isclose(self._steps, self.step, rtol=0.1)) <= 0.05 * len(self._steps))
+
     def starts(self, step: float | None = None) -> Flags:
         """Where an unbroken stretch begins: at another unit, or after a long pause."""
         is_pause = np.diff(self.seconds) > GAP_STEPS * (step or self.step)
@@ -74,7 +78,7 @@ class Timeline:
             notes.append(
                 f"{count(repeats, 'time stamp')} came twice, as when clocks go back. Those rows keep their order."
             )
-        if len(self._steps) and np.mean(~np.isclose(self._steps, self.step, rtol=0.1)) > 0.05:
+        if not self.is_even:
             notes.append("The rows are unevenly spaced. A window counts rows, so its length in time varies.")
         return notes
 
@@ -89,4 +93,7 @@ class Timeline:
         ranks -= ranks.groupby(units).transform("mean")
         with np.errstate(all="ignore"):
             correlations = ranks.corrwith(ranks.groupby(units).shift())
-        return bool((correlations.abs() > max(SERIAL_CORRELATION, 4 / np.sqrt(len(rows)))).mean() > 0.5)
+        beyond_noise = 4 / np.sqrt(len(rows))
+        # Only a logger writes rows at even steps, so there a weak resemblance is enough.
+        least = max(beyond_noise, EVEN_CORRELATION if self.is_even else SERIAL_CORRELATION)
+        return bool((correlations.abs() > least).mean() > 0.5)

@@ -107,6 +107,10 @@ class Fit:
     def score(self, coded: Floats) -> Floats:
         return self.trained.score(self.preparation.transform(coded)) if len(coded) else np.empty(0)
 
+    def score_frame(self, features: pd.DataFrame) -> Floats:
+        """For rows that stand alone. Rows in time or in groups go through `NewRows`."""
+        return self.score(self.preparation.code(self.prepared.context.apply(Rows(features)).features))
+
     @property
     def scores(self) -> Floats:
         """Of every row, in the dataset's order."""

@@ -47,7 +47,7 @@ export function eventSentence({ incidents, days, isDated, hidesLabels }, { event
   const opening = `${whole(events)} ${events === 1 ? "event" : "events"}.`;
   if (!incidents) return opening;
   const rate = isDated ? `${amount(falseAlarms / days)} false alarms per day` : `${whole(falseAlarms)} false alarms`;
-  const late = caught ? `, after ${isDated ? duration(delay) : amount(delay)} on average` : "";
+  const late = caught ? `, after ${isDated ? duration(delay) : `${amount(delay)} units of time`} on average` : "";
   const where = hidesLabels ? "Outside the test rows, " : "";
   return `${opening} ${where}${whole(caught)} of ${whole(incidents)} incidents are caught${late}, with ${rate}.`;
 }

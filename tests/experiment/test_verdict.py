@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 
 import adlab
 from adlab.core.errors import AdlabError
@@ -27,6 +27,20 @@ def test_shuffled_labels_are_no_better_than_chance_even_for_the_best_of_several(
         results = [adlab.run(noise(seed), detector=key, seed=seed) for key in ("gaussian", "knn", "hbos")]
         sentences.append(on_validation(max(results, key=lambda result: result.validation.roc_auc)).sentence)
     assert sum("no better than chance" in sentence for sentence in sentences) >= 9
+
+
+def test_shuffled_labels_are_no_better_than_chance_with_auto():
+    sentences = [on_validation(adlab.run(noise(seed), seed=seed)).sentence for seed in range(10)]
+    assert sum("no better than chance" in sentence for sentence in sentences) >= 9
+
+
+def test_a_typed_rule_is_measured_as_scikit_learn_does():
+    result = adlab.run("hypothyroid")
+    rule, rows = result.verdict("tsh ABOVE 6").baselines[-1], result.fit.split.test
+    labels, flags = result.data.labels[rows], result.data.features["TSH"].iloc[rows] > 6
+    expected = [measure(labels, flags) for measure in (roc_auc_score, average_precision_score, f1_score)]
+    assert [rule.roc_auc, rule.average_precision, rule.f1] == pytest.approx(expected)
+    assert "the rule “TSH &gt; 6”" in adlab.report(result, "TSH > 6")
 
 
 def test_a_single_column_beats_the_gaussian_on_hypothyroid():

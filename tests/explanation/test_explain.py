@@ -20,7 +20,7 @@ def planted(detector, steps="standard", seed=0):
 
 
 def reasons_of(result):
-    return Explainer(result.fit).of_flagged(result.fit.prepared.coded, result.scores, result.alerts)
+    return Explainer(result.fit).of_flagged(result.scores, result.alerts)
 
 
 @pytest.mark.parametrize(

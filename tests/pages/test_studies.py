@@ -8,7 +8,6 @@ import adlab
 from adlab.core.arrays import TEST
 from adlab.detectors import base
 from adlab.experiment import evaluate
-from adlab.studies import windows
 from adlab.ui import state
 
 QUICK = {"detectors": "gaussian|knn", "candidates": "gaussian|knn|ecod", "members": "gaussian|knn", "seeds": "3"}
@@ -43,9 +42,9 @@ def test_test_labels_change_no_choice(visit, monkeypatch, page, view):
 
 def test_test_labels_change_no_choice_in_a_scenario(visit, monkeypatch):
     before = answers(visit("scenarios", **QUICK))
-    cut = windows.windowed(adlab.load("sensor-stream"), 32)
-    flipped = with_test_labels_flipped(cut, cut.parts == TEST)
-    monkeypatch.setattr("adlab.experiment.cache.remember", lambda *arguments, **options: flipped)
+    data = adlab.load("sensor-stream")
+    flipped = with_test_labels_flipped(data, np.arange(len(data)) >= len(data) / 2)
+    monkeypatch.setattr(evaluate, "dataset", lambda choice: flipped)
     assert answers(visit("scenarios", test="1", **QUICK)) == before and "Severity" in before[0]
 
 

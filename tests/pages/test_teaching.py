@@ -29,15 +29,17 @@ def reachable(step):
     values = {"anomaly_type": ALL_TYPES, "detector": CLASSIC, "steps": set(STEPS.keys()) - {"chapter-log"}}
     for name in step.controls:
         for value in sorted(values[name]):
-            yield {f"try-{name.replace('_', '-')}": value}, stage.with_control(name, value)
+            tried = stage.with_control(name, value)
+            if evaluate(tried.experiment, tried.data).ok:
+                yield {f"try-{name.replace('_', '-')}": value}, tried
     if not step.controls:
         result = evaluate(step.experiment, stage.data).result
         for rule in (f"manual:value={result.evidence.cut(cut).text}" for cut in range(100)):
             yield {"try-rule": rule}, stage.but(experiment=step.experiment.but(rule=rule))
 
 
-def test_there_are_six_lessons():
-    assert len(LESSONS) == len(lesson_files(None)) == 6
+def test_there_are_eight_lessons():
+    assert len(LESSONS) == len(lesson_files(None)) == 8
 
 
 @pytest.mark.parametrize("key, number", EVERY_STEP)

@@ -5,11 +5,9 @@ import pytest
 import adlab
 from adlab.experiment.cache import forget
 from adlab.experiment.evaluate import evaluate
-from adlab.experiment.fit import fit
 from adlab.studies import compare, components, scenarios, selection
 from adlab.studies.repeats import Repeats, margin
 from adlab.studies.trials import over_seeds
-from adlab.studies.windows import window_rows, windowed
 from adlab.teaching import gallery
 
 
@@ -125,16 +123,10 @@ def test_selection_reads_no_label_and_its_regret_is_the_gap_to_the_best():
     )
 
 
-@pytest.mark.parametrize("width", [8, 33, 256])
-def test_no_window_mixes_parts(width):
-    data = adlab.load("sensor-stream").take(np.random.default_rng(0).permutation(9000))
-    train, validation, test = (data.time.to_numpy()[rows] for rows in window_rows(data, width))
-    assert train.max() < validation.min() and validation.max() < test.min() and (np.diff(test) == 1).all()
-
-
 def test_the_real_sequences_one_event_is_found():
-    windows = windowed(adlab.load("blood-pressure"), 32)
-    assert windows.labels[fit(scenarios.sequence(windows), windows).scores.argmax()] == 1
+    result = adlab.run("blood-pressure", steps="windows:longest=96,standard", detector="knn", split="in-order")
+    incident = np.flatnonzero(result.data.labels == 1)
+    assert incident.min() <= result.scores.argmax() <= incident.max() + 96
 
 
 def test_refitting_keeps_false_alarms_down_under_drift():
@@ -142,11 +134,10 @@ def test_refitting_keeps_false_alarms_down_under_drift():
     assert last["Refitted each period"] < last["Fitted once"] / 2
 
 
-@pytest.mark.parametrize("derive", [lambda data: data.take(np.arange(150)), lambda data: windowed(data, 8)])
-def test_removing_a_file_drops_the_fits_on_its_samples_and_windows(tmp_path, derive):
+def test_removing_a_file_drops_the_fits_on_its_samples(tmp_path):
     pd.DataFrame(np.random.default_rng(0).normal(size=(200, 2)), columns=["a", "b"]).to_csv(tmp_path / "own.csv")
     result = adlab.run(tmp_path / "own.csv")
-    derived = derive(result.data)
+    derived = result.data.take(np.arange(150))
     before = evaluate(result.experiment, derived).result.fit
     assert evaluate(result.experiment, derived).result.fit is before
     forget(result.data.source.digest)

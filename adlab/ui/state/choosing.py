@@ -10,7 +10,7 @@ from adlab.experiment.carrying import carried_over
 from adlab.experiment.presets import from_preset, portable, usual_experiment
 from adlab.experiment.starting import AUTO, is_within_groups, start, with_groups
 from adlab.experiment.value import Choice, Experiment, choose
-from adlab.reading.choices import Guesses, Reading, Source
+from adlab.reading.choices import Guesses, Reading, Role, Source
 from adlab.ui.state import current, marks, uploads, url
 from adlab.ui.state.messages import tell
 from adlab.ui.state.uploads import Upload
@@ -136,7 +136,7 @@ def measure_within(column: str) -> None:
     old = current.experiment()
     if old.file:
         group = current.dataset().group
-        roles = {name: role for name, role in old.file.reading.roles.items() if role != "group"}
+        roles: dict[str, Role] = {name: role for name, role in old.file.reading.roles.items() if role != "group"}
         if (
             column
             and group is not None

@@ -67,6 +67,14 @@ class Flag(Setting[bool]):
 
 
 @dataclass(frozen=True)
+class Text(Setting[str]):
+    default: str = ""
+
+    def parse(self, text: str) -> str:
+        return text.strip()
+
+
+@dataclass(frozen=True)
 class Number(Setting[Any]):
     """Whole if its default is."""
 

@@ -1,7 +1,5 @@
 """The verdict in one sentence, with its table and the user's own rule folded below."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from adlab.core.errors import AdlabError
@@ -11,17 +9,8 @@ from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
 from adlab.experiment.verdict import Verdict, ground, judge
 from adlab.ui import widgets
-from adlab.ui.state.settings import Setting
+from adlab.ui.state.settings import Text
 from adlab.ui.widgets import say
-
-
-@dataclass(frozen=True)
-class Text(Setting[str]):
-    default: str = ""
-
-    def parse(self, text: str) -> str:
-        return text.strip()
-
 
 RULE = Text("against", "A rule that you use today")
 
