@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+import adlab
 from adlab.cli import app
 from adlab.teaching.lessons.files import read_lesson
 from adlab.teaching.lessons.step_run import StepRun
@@ -21,6 +22,7 @@ def test_a_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("pumps.csv", "april.csv"):
         shutil.copy(PROJECT / "tests" / "samples" / "pumps.csv", name)
+    adlab.load("cards").table[["Card", "Amount"]].to_csv("payments.csv", index=False)
     text = page.read_text("utf-8")
     for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)([^)]+)\)", text)):
         path = page.parent / (target or page.name)

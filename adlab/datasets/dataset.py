@@ -155,7 +155,8 @@ class Dataset:
         return replace(self, source=None, made_from=self.file_digest, **taken)
 
     def row_name(self, row: int) -> str:
-        return f"Row {row + 1:,}" + ("" if self.ids is None else f" ({self.ids.name} {self.ids.iloc[row]})")
+        naming = next((column for column in (self.ids, self.time) if column is not None), None)
+        return f"Row {row + 1:,}" + ("" if naming is None else f" ({naming.name} {naming.iloc[row]})")
 
 
 def as_features(frame: pd.DataFrame) -> pd.DataFrame:

@@ -25,6 +25,8 @@ def _why_rule_cannot_move(rule: Choice, data: Dataset) -> str:
         return "A threshold set by hand belongs to the earlier scores"
     if RULES[rule.key].needs_labels and not 0 < data.anomalies < data.labelled:
         return f"“{RULES.title(rule.key)}” needs labelled anomalies and normal rows"
+    if RULES[rule.key].needs_dates and not (data.is_series and data.rows.timeline.is_dated):
+        return f"“{RULES.title(rule.key)}” needs a series with dates"
     return ""
 
 

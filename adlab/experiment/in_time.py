@@ -31,7 +31,15 @@ def blocked_scores(fit: "Fit", experiment: Experiment) -> Floats:
             trained = fit.entry.train(X[seen], fit.params, experiment.seed, fit.data.labels[train][seen])
             scores[block] = trained.score(X[block])
 
-    progress.each(rescore, np.array_split(np.arange(len(train)), min(BLOCKS, len(train))))
+    blocks = np.array_split(np.arange(len(train)), min(BLOCKS, len(train)))
+    progress.each(rescore, blocks)
+    return _as_in_a_typical_block(scores, [by_time[places] for places in blocks])
+
+
+def _as_in_a_typical_block(scores: Floats, blocks: list[Ints]) -> Floats:
+    """Each rank gets its median score over the blocks. Otherwise one long incident lifts the threshold above itself."""
+    ranked = [block[np.argsort(scores[block])][-len(blocks[-1]) :] for block in blocks]  # the last is the shortest
+    scores[ranked] = np.median(scores[ranked], axis=0)
     return scores
 
 

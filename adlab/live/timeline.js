@@ -43,8 +43,9 @@ function eventFigures(model, series, { stop, exact }) {
 }
 
 /** @param {Timeline} series @param {Record<string, number>} figures */
-export function eventSentence({ incidents, days, isDated, hidesLabels }, { events, caught, falseAlarms, delay }) {
-  const opening = `${whole(events)} ${events === 1 ? "event" : "events"}.`;
+export function eventSentence({ incidents, days, allDays, isDated, hidesLabels }, { events, caught, falseAlarms, delay }) {
+  const weekly = isDated && allDays >= 7 ? `, or ${amount((7 * events) / allDays)} a week` : "";
+  const opening = `${whole(events)} ${events === 1 ? "event" : "events"}${weekly}.`;
   if (!incidents) return opening;
   const rate = isDated ? `${amount(falseAlarms / days)} false alarms per day` : `${whole(falseAlarms)} false alarms`;
   const late = caught ? `, after ${isDated ? duration(delay) : `${amount(delay)} units of time`} on average` : "";

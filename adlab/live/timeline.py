@@ -53,6 +53,7 @@ class TimelinePanel:
             "incident": np.flatnonzero(np.maximum.reduceat(labels, firsts) == ANOMALY).tolist(),
             "incidents": self._figures.incidents,
             "days": timeline.days(labels != UNKNOWN),
+            "allDays": timeline.days(np.ones(len(labels), bool)),
             "hidesLabels": bool(len(fit.split.test)),
             "figures": self._figures.at(payload.stop_scores),
         }

@@ -66,7 +66,8 @@
  * @property {number[]} heights The place of that score along the slider.
  * @property {number[]} incident The buckets that hold a known anomaly.
  * @property {number} incidents
- * @property {number} days
+ * @property {number} days Those that the labelled rows cover.
+ * @property {number} allDays
  * @property {boolean} hidesLabels
  * @property {Record<string, number[]>} figures One item for each stop.
  * @property {[number, number]} [zoom] The first and the last bucket on screen.

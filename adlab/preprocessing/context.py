@@ -103,7 +103,7 @@ class Context:
             raise AdlabError("“Trailing windows” needs a time column, because rows without one have no order.")
         self.widths = [width for power in range(5) if (width := SHORTEST_WINDOW * GROWTH**power) <= longest]
         self._step = training.timeline.step
-        if len(rows.features) * len(self._numbers) * (2 + 2 * len(self.widths)) > MOST_CELLS:
+        if len(rows.features) * len(self._numbers) * (3 + 2 * len(self.widths)) > MOST_CELLS:
             raise AdlabError("The table is too large for trailing windows. Ignore some of its columns.")
         self.notes += rows.timeline.notes
 
@@ -132,11 +132,14 @@ class Context:
     ) -> dict[str, Floats]:
         order, starts = rows.timeline.order, rows.timeline.starts(self._step)
         place = np.arange(len(order)) - np.maximum.accumulate(np.where(starts, np.arange(len(order)), 0))
-        signal = pd.Series(values.to_numpy()[order])
+        signal, raw = pd.Series(values.to_numpy()[order]), pd.Series(rows.features[name].to_numpy()[order])
         made = {("change", 2): signal.diff()}
         for width in self.widths:
-            window = signal.rolling(width, min_periods=width // 2)
-            made |= {("level", width): window.mean(), ("spread", width): window.std()}
+            window = signal.groupby(np.cumsum(starts)).rolling(width, min_periods=width // 2)
+            made |= {("level", width): window.mean().droplevel(0), ("spread", width): window.std().droplevel(0)}
+        # No spread lies only a little below the usual spread, so a stuck signal needs a column of its own.
+        longest = self.widths[:2][-1]
+        made["stuck", longest] = (raw.diff() == 0).rolling(longest - 1).min() * longest
         columns = {}
         for (kind, width), in_order in made.items():
             title, column = f"{name}, {kind} over {width} rows", np.empty(len(order))
@@ -145,17 +148,26 @@ class Context:
                 self._fillers[title] = float(np.nan_to_num(pd.Series(column[train]).dropna().median()))
             columns[title] = np.where(np.isnan(column), self._fillers[title], column)
             derived.clauses[title] = partial(_window_in_words, name, kind, width, columns[title], self._fillers[title])
+        change, level = f"{name}, change over 2 rows", self._fillers[f"{name}, level over {SHORTEST_WINDOW} rows"]
+        derived.clauses[change] = partial(_change_in_words, name, columns[change], values.to_numpy() - level)
         return columns
+
+
+def _change_in_words(name: str, changes: Floats, from_usual: Floats, row: int) -> str:
+    change, size = changes[row], quantity(abs(changes[row]))
+    if abs(from_usual[row]) < abs(change) / 3:
+        return f"{name} came back suddenly, after being {size} {'below' if change > 0 else 'above'} its usual level"
+    return f"{name} {'rose' if change > 0 else 'fell'} suddenly, by {size}"
 
 
 def _window_in_words(name: str, kind: str, width: int, column: Floats, usual: float, row: int) -> str:
     value = column[row]
-    if kind == "change":
-        return f"{name} {'rose' if value > 0 else 'fell'} suddenly, by {quantity(abs(value))}"
     if kind == "level":
         side = "above" if value > usual else "below"
         return f"Over the last {width} rows, {name} averaged {quantity(abs(value - usual))} {side} its usual level"
-    if value <= 1e-6 * usual:
+    if kind == "stuck" and not value:
+        return f"{name} changed, although it usually keeps one value"
+    if kind == "stuck" or value <= 1e-6 * usual:
         return f"{name} was stuck at one value for the last {width} rows"
     amount = f"{quantity(value / usual, 2)} times as much as usual" if usual > 0 else "although it is usually steady"
     return f"Over the last {width} rows, {name} varied {amount}"

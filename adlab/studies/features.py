@@ -106,7 +106,8 @@ def preparation_notes(prepared: Prepared) -> list[str]:
 def possible_groups(data: Dataset) -> tuple[list[str], str]:
     """The columns whose values repeat, and the one among them that looks most like an ID."""
     if data.source is None:
-        return ([] if data.group is None else [str(data.group.name)]), ""
+        names = [] if data.group is None else [str(data.group.name)]
+        return names, next((name for name in names if data.table[name].nunique() > 30), "")
     naming = [column.name for column in (data.ids, data.group) if column is not None]
     sample = data.table.head(50_000)
     offered = [name for name in sample if name in naming or (name in data.features and sample[name].dtype.kind != "f")]

@@ -11,7 +11,7 @@ def test_new_rows_get_the_forests_vote_and_training_rows_are_not_known_by_heart(
     rng = np.random.default_rng(0)
     X, new, labels = rng.normal(size=(300, 4)), rng.normal(size=(20, 4)), rng.integers(0, 2, 300)
     trained = DETECTORS["supervised"].train(X, {"trees": 40}, 1, labels)
-    forest = RandomForestClassifier(40, random_state=1).fit(X, labels)
+    forest = RandomForestClassifier(40, criterion="entropy", random_state=1).fit(X, labels)
     np.testing.assert_allclose(trained.score(new), forest.predict_proba(new)[:, 1])
     assert abs(np.corrcoef(trained.score(X), labels)[0, 1]) < 0.2
 

@@ -21,7 +21,7 @@ def test_six_of_six_is_no_certainty():
 
 
 @pytest.mark.parametrize("sizes_are_fixed", [True, False])
-@pytest.mark.parametrize("anomalies", [6, 20, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("anomalies", [6, *(pytest.param(size, marks=pytest.mark.slow) for size in (20, 100))])
 def test_intervals_cover_the_truth(anomalies, sizes_are_fixed):
     rng = np.random.default_rng(0)
     for recall, false_alarms in [(0.3, 2), (0.6, 10), (0.9, 0.5), (0.9, 10), (0.99, 3)]:

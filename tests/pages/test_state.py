@@ -119,6 +119,9 @@ def test_a_page_is_as_it_was_left_but_a_row_does_not_follow_to_other_data(visit)
     assert "row" not in visitor.set("Dataset", "wine").query
 
 
+GAUSSIAN = {"steps": "standard", "detector": "gaussian"}  # auto chose under another split, and so saw other labels
+
+
 @pytest.mark.parametrize("page, query", [("data", {}), ("explain", {"view": "kinds"}), ("explain", {})])
 def test_test_labels_are_not_shown_unasked(visit, page, query):
     table = adlab.load("blob").table.assign(Class=lambda rows: (rows["Class"] == "anomaly") * 1)
@@ -127,7 +130,9 @@ def test_test_labels_are_not_shown_unasked(visit, page, query):
     answers = []
     for each in (table, flipped):
         visitor = visit().upload("a.csv", each.to_csv(index=False).encode())
-        shown = link.to_query(visitor.experiment.but(split="in-order")) | query | {"row": str(test_rows[0] + 1)}
+        shown = (
+            link.to_query(visitor.experiment.but(split="in-order", **GAUSSIAN)) | query | {"row": str(test_rows[0] + 1)}
+        )
         visitor.go_to(page, shown | {"show-reading": "0"})
         charts = [chart.proto.spec for chart in visitor.app.get("plotly_chart")]
         answers.append((visitor.markup.partition('adlab-answer">')[2], charts))

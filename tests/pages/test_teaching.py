@@ -30,7 +30,7 @@ def reachable(step):
     for name in step.controls:
         for value in sorted(values[name]):
             tried = stage.with_control(name, value)
-            if evaluate(tried.experiment, tried.data).ok:
+            if evaluate(tried.step.experiment, tried.data).ok:
                 yield {f"try-{name.replace('_', '-')}": value}, tried
     if not step.controls:
         result = evaluate(step.experiment, stage.data).result

@@ -66,7 +66,16 @@ def test_a_stuck_signal_is_found_and_named():
     heat = 20 + np.sin(np.arange(1400) / 40) + rng.normal(0, 0.3, 1400)
     heat[900:960] = 20.0
     result = adlab.run(pd.DataFrame({"Time": pd.date_range("2024-01-01", periods=1400, freq="min"), "Heat": heat}))
-    assert 900 <= result.scores.argmax() < 960 and "stuck" in adlab.explain(result, result.scores.argmax())
+    assert result.flagged[925:960].all()
+    assert "stuck" in adlab.explain(result, 930)
+
+
+def test_the_threshold_holds_on_later_rows_of_a_steady_series():
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.normal(size=(4000, 3))).ewm(alpha=0.2).mean().add_prefix("Sensor ")
+    table = noise.assign(Time=pd.date_range("2024-01-01", periods=4000, freq="s"))
+    later = adlab.scored_rows(adlab.run(table[:1500]), table[1500:].reset_index(drop=True))
+    assert later["flagged"].mean() < 0.04
 
 
 def test_gaps_and_a_clock_change_are_noted():

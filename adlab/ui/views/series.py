@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
@@ -35,8 +36,8 @@ def timeline(result: Result) -> dict[str, Any]:
     return remember(_panel, AnyThreshold(result), result.experiment.gap, _signal(result).value).current(result)
 
 
-def _events(result: Result, gap: int) -> Any:
-    return titled(events_of(result))
+def _events(result: Result, gap: int) -> pd.DataFrame:
+    return events_of(result)
 
 
 def events(result: Result) -> None:
@@ -52,5 +53,11 @@ def events(result: Result) -> None:
         if table.empty:
             say.text("There are none at this threshold.")
             return
-        widgets.table(table.head(MOST_LISTED), "The events with the highest peaks", None)
-        widgets.download(f"All {len(table):,} events", lambda: csv_bytes(table), "events.csv")
+        widgets.table(titled(table).head(MOST_LISTED), "The events with the highest peaks", None)
+        widgets.download(f"All {len(table):,} events", lambda: csv_bytes(table.drop(columns="peak_row")), "events.csv")
+        if widths := result.fit.prepared.context.widths:
+            say.aside(
+                f"A window remembers the last {max(widths)} rows, so an event can end that long after the fault did.",
+                "A rule that flags a share of the rows is set on blocks that the fit did not see. "
+                "It therefore flags a smaller share of the training rows.",
+            )
