@@ -5,7 +5,7 @@ from benchmarks.harness import SHARED
 
 ALL = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, defaults.auto_cost),
-    *(in_browser.drag, in_browser.timeline, in_browser.start, in_browser.pages),
+    *(in_browser.drag, in_browser.views, in_browser.timeline, in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
     *(reading.reading, costly_files.costly),
     *(labels.supervised, labels.review, series.series, series.random_times),

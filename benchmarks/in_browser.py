@@ -1,5 +1,6 @@
 """What a visitor waits for: a threshold move, the first screen, and a page seen before."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -70,6 +71,19 @@ def _median_move(page: Any) -> float:
     return median(slider.evaluate(_OUR_MOVE, value) for value in range(100, 900, 10))
 
 
+def views() -> Iterator[str]:
+    with chromium() as browser, serving() as server:
+        for name, query in {"the curves": "", "the map": "view=map", "plain words": "plain=1"}.items():
+            page = new_page(browser)
+            page.goto(
+                f"{server.url}/?dataset=blob&{SIZES[200_000]}&split=normal-only&split.train=0.01&split.validation=1&{query}"
+            )
+            page.get_by_test_id("adlab-threshold").wait_for()
+            settle(page)
+            yield f"Threshold move with {name}, 1,000,000 rows: {_median_move(page):.1f} ms"
+            page.close()
+
+
 def timeline() -> Iterator[str]:
     steps = np.arange(LONG_SERIES)
     flow = np.sin(steps / 229) + np.random.default_rng(0).normal(0, 0.1, LONG_SERIES)
@@ -106,9 +120,17 @@ def start() -> Iterator[str]:
     yield f"Start to first metric: {first:.2f} s against {second:.2f} s, {first / second:.1f}×"
 
 
-def _switch(page: Any, group: str, title: str, charts: int = 0) -> float:
+def link_to(page: Any, name: str) -> Any:
+    """Opens the page's menu, if it is in one."""
+    group = next((group for group, names in GROUPS.items() if name in names), "")
+    if not group:
+        return page.get_by_test_id("stTopNavLink").filter(has_text=re.compile(f"^{TITLES.get(name, name)}$")).last
     page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
-    link = page.get_by_role("menuitem", name=title, exact=True)
+    return page.get_by_role("menuitem", name=TITLES[name], exact=True)
+
+
+def _switch(page: Any, name: str, charts: int = 0) -> float:
+    link, title = link_to(page, name), TITLES.get(name, name)
     link.hover()
     is_there = f"document.querySelector('h1')?.textContent === '{title}' && document.querySelector('{IDLE}')"
     page.evaluate(_TIME_UNTIL, f"{is_there} && {_CHARTS} >= {charts}")
@@ -120,19 +142,18 @@ def _switch(page: Any, group: str, title: str, charts: int = 0) -> float:
 
 
 def pages() -> Iterator[str]:
-    group_of = {TITLES[name]: group for group, names in GROUPS.items() for name in names}
     with chromium() as browser, serving() as ours, serving(baseline("empty_pages")) as plain:
         page = new_page(browser)
         page.goto(plain.url)
-        empty = median(_switch(page, "Group", title) for title in ["Second", "First"] * 6)
+        empty = median(_switch(page, title) for title in ["Second", "First"] * 6)
         page.goto(ours.url)
-        for title, group in group_of.items():
-            other = "Challenge" if title != "Challenge" else "Threshold"
-            _switch(page, group_of[other], other)
-            _switch(page, group, title)
+        for name, title in TITLES.items():
+            other = "challenge" if name != "challenge" else "threshold"
+            _switch(page, other)
+            _switch(page, name)
             page.wait_for_timeout(1500)
             charts, times = page.evaluate(_CHARTS), []
             for _ in range(5):
-                _switch(page, group_of[other], other)
-                times.append(_switch(page, group, title, charts))
+                _switch(page, other)
+                times.append(_switch(page, name, charts))
             yield f"Return to {title}: {median(times):.0f} ms against {empty:.0f} ms, {median(times) / empty:.1f}×"

@@ -44,7 +44,7 @@ class Visitor:
             self._query = reply.page_info_changed.query_string
         if kind == "slider":
             self._slider = element.slider
-        if kind == "bidi_component" and element.bidi_component.component_name != "address":
+        if kind == "bidi_component" and element.bidi_component.component_name == "threshold":
             self._control, self._fragment = element.bidi_component, reply.delta.fragment_id
 
     async def release_slider(self, choose: random.Random) -> float:

@@ -9,7 +9,7 @@ from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
 from adlab.studies.features import preparation_notes, ranked_profiles
 from adlab.ui import state, widgets
-from adlab.ui.state import uploads
+from adlab.ui.state import screen, uploads
 from adlab.ui.state.settings import Option
 from adlab.ui.views import grouping, preview
 from adlab.ui.widgets import rows, say
@@ -45,7 +45,7 @@ with answer:
         say.answer(f"{profiles[0].name} separates them best: there the two classes overlap by {percent(overlap)}.")
     say.warnings([data.label_situation, prepared.too_few_anomalies])
 
-figure = remember(histograms, profiles[first - 1 : first - 1 + PER_PAGE])
+figure = remember(histograms, profiles[first - 1 : first - 1 + PER_PAGE], (), screen.charts_across())
 widgets.chart(figure, "A histogram of each feature", "histograms")
 steps = listing(STEPS.title(step.key) for step in experiment.steps) or "none"
 say.aside(

@@ -12,6 +12,7 @@ from adlab.studies.features import profile
 from adlab.teaching import gallery
 from adlab.teaching.gallery import CASES, Case, Point
 from adlab.ui import state, widgets
+from adlab.ui.state import screen
 from adlab.ui.state.points import Points
 from adlab.ui.state.settings import Number, Option, Options
 from adlab.ui.views import surfaces
@@ -73,8 +74,10 @@ def placing_controls(probe: Points, added: Points) -> None:
         widgets.button("Clear", clear, disabled=not probe.value and not added.value)
 
 
-def marginals(data: Dataset) -> go.Figure:
-    return histograms([profile(name, data.features[name].to_numpy(), data.labels) for name in ("x", "y")])
+def marginals(data: Dataset, across: int) -> go.Figure:
+    return histograms(
+        [profile(name, data.features[name].to_numpy(), data.labels) for name in ("x", "y")], across=across
+    )
 
 
 def one_case(case: Case, settings: dict[str, float]) -> None:
@@ -94,13 +97,15 @@ def one_case(case: Case, settings: dict[str, float]) -> None:
         say.text(case.story)
     if outcomes:
         say.section("One feature at a time")
-        widgets.chart(remember(marginals, outcomes[0].data), "The histograms of x and y", "marginals")
+        widgets.chart(
+            remember(marginals, outcomes[0].data, screen.charts_across()), "The histograms of x and y", "marginals"
+        )
 
     def open_case() -> None:
-        state.put(experiments[0])
+        state.put(outcomes[0].as_seen)
         state.go("threshold")
 
-    widgets.button("Open this case on the other pages", open_case)
+    widgets.button("Open this case on the other pages", open_case, disabled=not outcomes)
 
 
 say.heading("Failure cases", "What does each detector fail to see?")

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
+from adlab.core.wording import count
 from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import Step
 from adlab.teaching.lessons.step_run import StepRun
@@ -25,7 +26,11 @@ def keep_changes() -> None:
 
 def go(lesson: str, step: int) -> None:
     tried = answers.of(lesson, step).get("tried", {})
-    url.show(url.view().with_settings(dict.fromkeys(stage.tried()) | tried | {"lesson": lesson, "step": str(step)}))
+    url.show(
+        url.view().with_settings(
+            dict.fromkeys([*stage.tried(), "point"]) | tried | {"lesson": lesson, "step": str(step)}
+        )
+    )
 
 
 def reset() -> None:
@@ -67,27 +72,53 @@ def try_it(step: Step) -> None:
         )
 
 
+def overview() -> None:
+    for name, lesson in lessons.items():
+        finished = answers.finished(name, lesson)
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            say.answer(titles[name])
+            st.progress(
+                sum(finished) / len(finished), f"{sum(finished)} of {count(len(finished), 'step')} done", width=180
+            )
+            verb = "Look again" if all(finished) else "Go on" if any(finished) else "Start"
+            widgets.button(
+                verb, go, name, 1 if all(finished) else finished.index(False) + 1, key=f"open-{name}", width=110
+            )
+    widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
+
+
+def leave() -> None:
+    url.show(url.view().with_settings(dict.fromkeys([*stage.tried(), "lesson", "step"])))
+
+
+def one_step(step: Step) -> None:
+    every_step = [(name, place) for name, each in lessons.items() for place in range(1, len(each.steps) + 1)]
+    here = every_step.index((key, number))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.pick(
+            LESSON.title, key, titles, lambda name: go(name, 1), "lesson", width=380, label_visibility="collapsed"
+        )
+        widgets.button("Back", go, *every_step[here - 1], disabled=here == 0)
+        widgets.button("Next", go, *every_step[(here + 1) % len(every_step)], disabled=here + 1 == len(every_step))
+        widgets.button("Reset this step", reset, type="tertiary")
+        widgets.button("All lessons", leave, type="tertiary")
+        widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
+    say.section(f"Step {number} of {len(lessons[key].steps)}: {step.title}")
+    say.text(step.text)
+    if "prediction" in answers.of(key, number):
+        try_it(step)
+    else:
+        predict(step)
+
+
 say.heading("Lessons", "Predict, try it, then see why.")
 lessons, mistakes = stage.lessons()
 say.warnings(mistakes)
 answers = Answers(workspace())
 titles = {name: f"{place}. {each.title}" for place, (name, each) in enumerate(lessons.items(), 1)}
 key = LESSON.but(options=titles).value
-lesson = lessons[key]
-number = STEP.but(high=len(lesson.steps)).value
-step = lesson.steps[number - 1]
-every_step = [(name, place) for name, each in lessons.items() for place in range(1, len(each.steps) + 1)]
-here = every_step.index((key, number))
-
-with st.container(horizontal=True, vertical_alignment="center"):
-    widgets.pick(LESSON.title, key, titles, lambda name: go(name, 1), "lesson", width=380, label_visibility="collapsed")
-    widgets.button("Back", go, *every_step[here - 1], disabled=here == 0)
-    widgets.button("Next", go, *every_step[(here + 1) % len(every_step)], disabled=here + 1 == len(every_step))
-    widgets.button("Reset this step", reset, type="tertiary")
-    widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
-say.section(f"Step {number} of {len(lesson.steps)}: {step.title}")
-say.text(step.text)
-if "prediction" in answers.of(key, number):
-    try_it(step)
+number = STEP.but(high=len(lessons[key].steps)).value
+if url.view().settings.keys() & {LESSON.key, STEP.key}:
+    one_step(lessons[key].steps[number - 1])
 else:
-    predict(step)
+    overview()

@@ -1,20 +1,45 @@
+from typing import Any
+
 import streamlit as st
 
 from adlab.core.wording import decimal
 from adlab.experiment.result import Result
 from adlab.ui import state, widgets
 from adlab.ui.app import sidebar
-from adlab.ui.views import series, verdict
+from adlab.ui.state.settings import PLAIN, Option
+from adlab.ui.views import plain_words, row_map, series, verdict
 from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.control import payload_of, threshold_control
 
+VIEW = Option("view", "View")
+
+
+def about_data(result: Result) -> str:
+    data = result.data
+    about = f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {data.size}."
+    if not PLAIN.value and any(step.key == "chapter-log" for step in result.experiment.steps):
+        about += " “The chapter” is the one on anomaly detection in Mark Watson's AI textbook."
+    return about
+
+
+def chosen_panel(result: Result) -> dict[str, Any] | None:
+    views = {"timeline": "Timeline"} if result.fit.is_series else {}
+    views |= {"curves": "Counts" if PLAIN.value or not result.fit.tunes_with_labels else "Curves", "map": "Map"}
+    view = widgets.tabs(VIEW.but(options=views))
+    if view == "map":
+        return row_map.panel(result.fit)
+    return series.timeline(result) if view == "timeline" else None
+
 
 def test_rows(result: Result) -> None:
+    if PLAIN.value:
+        say.answer(result.test_in_plain_words)
+        return
     say.answer(result.test_in_words)
     if not result.why_no_test:
         say.aside(
             f"F1 on the rows that you tuned on is {decimal(result.validation.f1)}. Report the test figure, and look "
-            "at it once: a threshold moved to improve it is tuned on the test rows too.",
+            "at it only once. If you move the threshold to improve it, you are tuning on the test rows too.",
             f"Whatever the threshold, ROC-AUC is {decimal(result.test.roc_auc, 3)} and average precision is "
             f"{decimal(result.test.average_precision, 3)}.",
         )
@@ -26,24 +51,30 @@ def test_rows(result: Result) -> None:
 def listed_rows(result: Result) -> None:
     fit = result.fit
     listed = result.mistakes(fit.tuning_rows) if fit.tunes_with_labels else result.alerts
+    describe = (lambda shown: {"Outcome": result.outcomes(shown)}) if PLAIN.value else result.describe_rows
     if len(listed):
-        rows.row_table(result.data, listed, "Rows by score", "listed", result.describe_rows)
+        rows.row_table(result.data, listed, "Rows by score", "listed", describe)
     else:
         say.text("There are none at this threshold.")
 
 
-def live_part() -> None:
-    result = state.result()
-    panel = series.timeline(result) if result.fit.is_series else None
-    threshold_control(
-        result, state.put, "threshold", after=lambda: sidebar.redraw_recipe_with("live_part"), panel=panel
-    )
+def redraw_recipe() -> None:
+    if not PLAIN.value:
+        sidebar.redraw_recipe_with("live_part")
+
+
+def live_part(panel: dict[str, Any] | None) -> None:
+    result, is_plain = state.result(), PLAIN.value
+    if panel and "exact" in panel:
+        panel = series.at_threshold(result)
+    threshold_control(result, state.put, "threshold", after=redraw_recipe, panel=panel, plain=is_plain)
     judged = verdict.verdict_on(result, with_test=False)
     with st.container():
-        verdict.sentence(judged)
-        say.warnings([*result.notes, result.data.label_situation])
-    with st.container():
-        verdict.details(result, judged)
+        verdict.sentence(judged, is_plain)
+        say.warnings([] if is_plain else [*result.notes, result.data.label_situation])
+    if not is_plain:
+        with st.container():
+            verdict.details(result, judged)
     if result.fit.is_series:
         series.events(result)
     if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
@@ -55,6 +86,14 @@ def live_part() -> None:
             listed_rows(result)
 
 
-say.heading("Threshold", "Where should the line go? Drag it and see.")
-payload_of(state.result())  # the slow work, done where the progress bar has its place
-widgets.fragment(live_part, is_quick=True)()
+with plain_words.heading("Threshold", "Where should the line go? Drag it and see."):
+    switches = st.container(horizontal=True, vertical_alignment="center", width="content")
+    plain_words.switch()
+shown = state.result()
+payload_of(shown, PLAIN.value)  # the slow work, done where the progress bar has its place
+say.aside(about_data(shown))
+with switches:
+    chosen = chosen_panel(shown)
+widgets.fragment(live_part, is_quick=True)(chosen)
+if PLAIN.value:
+    plain_words.noun_fields(shown.nouns)

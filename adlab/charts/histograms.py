@@ -1,3 +1,4 @@
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,16 +10,15 @@ from adlab.core.arrays import ANOMALY
 from adlab.core.wording import percent, quantity
 from adlab.studies.features import Profile
 
-ACROSS = 3
 _GAP, _TOP = 66, 44
 
 
 def histograms(
-    profiles: Sequence[Profile], marks: Sequence[tuple[float, str]] = (), row_height: int = 165
+    profiles: Sequence[Profile], marks: Sequence[tuple[float, str]] = (), across: int = 3, row_height: int = 165
 ) -> go.Figure:
     """With `marks`, one row's values are shown in place of the bell curves."""
-    across = min(ACROSS, len(profiles))
-    height = row_height * -(-len(profiles) // across) - _GAP + _TOP
+    across = min(across, len(profiles))
+    height = row_height * math.ceil(len(profiles) / across) - _GAP + _TOP
     traces: list[Any] = []
     layout: dict[str, Any] = {"annotations": [], "shapes": [], "barmode": "overlay", "bargap": 0.06}
     for place, profile in enumerate(profiles):
@@ -39,13 +39,14 @@ def histograms(
                 x = float(np.clip(value, *reach))
                 line = {"mode": "lines", "line": {"color": THRESHOLD, "width": 4}, "hoverinfo": "skip"}
                 traces.append(go.Scatter(x=[x, x], y=[0, 2], name="This row", showlegend=not place, **line, **axes))
-                title += " (off the chart)" * bool(x != value and not profile.names)
+                if x != value and not profile.names:
+                    title += " (off the chart)"
         else:
             traces += _bell(profile, axes, legend=not place)
             title += f'<br><span style="font-size:88%">{_facts(profile)}</span>'
         place_at = {"x": left, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append({"text": title, "showarrow": False, "align": "left"} | place_at)
-    return figure(traces, height + 60, margin={"b": 30}, **layout)
+    return figure(traces, height + 60, margin={"b": 30}, legend={"y": 1 + 8 / height}, **layout)
 
 
 def _ticks(profile: Profile) -> dict[str, Any]:

@@ -8,6 +8,40 @@ import plotly.graph_objects as go
 from adlab.charts.style import NEUTRAL, TEAL, figure, plain
 
 
+def ranks_as_rows(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.Figure:
+    """For a narrow screen: a row for each detector, and an upright bar beside each group."""
+    rows = {name: row for row, name in enumerate(mean_ranks.index)}
+    texts = [f" {rank:.2f}" for rank in mean_ranks]
+    dots = {
+        "mode": "markers+text",
+        "text": texts,
+        "textposition": "middle right",
+        "marker": {"color": NEUTRAL, "size": 9},
+    }
+    traces = [go.Scatter(x=mean_ranks, y=list(rows.values()), **dots)]
+    for level, group in enumerate(groups):
+        ends = [rows[group[0]] - 0.2, rows[group[-1]] + 0.2]
+        traces.append(
+            go.Scatter(x=[0.6 - 0.05 * len(rows) * level] * 2, y=ends, mode="lines", line={"color": TEAL, "width": 5})
+        )
+    down = {
+        "tickvals": list(rows.values()),
+        "ticktext": list(map(plain, rows)),
+        "autorange": "reversed",
+        "zeroline": False,
+    }
+    across = {"tickvals": list(range(1, len(rows) + 1)), "zeroline": False}
+    return figure(
+        traces,
+        90 + 30 * len(rows),
+        "Mean rank (1 is best)",
+        xaxis=across,
+        yaxis=down,
+        showlegend=False,
+        hovermode=False,
+    )
+
+
 def critical_difference(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.Figure:
     """The better half is named on the left, and the rest on the right. A thick bar joins each group."""
     size, half, first = len(mean_ranks), (len(mean_ranks) + 1) // 2, 0.5 * len(groups) + 1

@@ -26,6 +26,7 @@ class Param:
     high: float | None = None
     choices: tuple[str, ...] = ()
     help: str = ""
+    is_optional: bool = False  # then it is left out unless it is set, so that older links stay as they are
 
     def check(self, given: object) -> Value:
         with suppress(ValidationError):
@@ -54,7 +55,7 @@ class Param:
         if isinstance(value, tuple):
             return bool(value) and set(value) <= set(self.choices)
         if isinstance(value, str):
-            return value in self.choices if self.choices else len(value) <= 400
+            return value in self.choices if self.choices else len(value) <= (self.high or 400)
         return self.low is None or self.low <= value <= self.high
 
 
@@ -81,7 +82,8 @@ class Entry(Generic[T]):
     def complete(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Every parameter, checked, with defaults for those not given."""
         checked = {key: self.param(key).check(value) for key, value in given.items()}
-        return {param.key: checked.get(param.key, param.default) for param in self.params}
+        wanted = (param for param in self.params if not param.is_optional or checked.get(param.key))
+        return {param.key: checked.get(param.key, param.default) for param in wanted}
 
 
 E = TypeVar("E", bound=Entry[Any])

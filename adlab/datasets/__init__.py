@@ -9,4 +9,8 @@ from adlab.datasets.worlds import WORLDS
 
 DATASETS = Catalogue("dataset", *BUNDLED, *SHAPES, *WORLDS, *ADBENCH)
 
-__all__ = ["DATASETS", "Dataset"]
+# For a menu: real tables first, and the many toy shapes after all that a user would call a table.
+MENU = {entry.key: entry.title for entry in (*BUNDLED, *WORLDS)}
+MENU |= {entry.key: f"Toy shape: {entry.title}" for entry in SHAPES} | {entry.key: entry.title for entry in ADBENCH}
+
+__all__ = ["DATASETS", "MENU", "Dataset"]

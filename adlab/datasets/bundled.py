@@ -11,6 +11,7 @@ import pandas as pd
 from adlab.core.catalogue import Entry
 from adlab.core.paths import DATA
 from adlab.datasets.dataset import Dataset, as_features
+from adlab.datasets.nouns import Nouns
 
 
 def _table(key: str, facts: dict[str, Any]) -> pd.DataFrame:
@@ -38,6 +39,7 @@ def _load(key: str, facts: dict[str, Any]) -> Dataset:
         row=facts["row"],
         anomaly=facts["anomaly"],
         credit=facts["credit"],
+        nouns=Nouns.of(*facts["nouns"]),
         time=table.get(facts.get("time")),
         group=table.get(facts.get("group")),
         causes=label if label[anomalous].nunique() > 1 else None,

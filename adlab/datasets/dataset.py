@@ -1,5 +1,5 @@
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import pandas as pd
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
+from adlab.datasets.nouns import Nouns
 from adlab.datasets.rows import Rows
 from adlab.reading.choices import Source
 from adlab.reading.times import moments_of, order_of
@@ -42,6 +43,7 @@ class Dataset:
     made_from: str = ""  # for a sample of a user's file, that file's digest
     time_columns: tuple[str, ...] = ()  # the columns of `table` from which `time` was put together
     saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
+    nouns: Nouns = field(default_factory=Nouns)
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -10,8 +10,16 @@ from numpy.random import Generator
 from adlab.core.catalogue import Entry
 from adlab.datasets.dataset import Dataset, as_features
 from adlab.datasets.generated import CREDIT, TWIN
+from adlab.datasets.nouns import Nouns
 
 NO_CAUSE = "none"
+NOUNS = {
+    "sensor-stream": Nouns.of("moments", "faulty", "normal"),
+    "patient-records": Nouns.of("records", "wrong", "correct"),
+    "transactions": Nouns.of("payments", "fraudulent", "honest"),
+    "cards": Nouns.of("payments", "fraudulent", "honest"),
+    "water-flow": Nouns.of("hours", "faulty", "normal"),
+}
 
 
 def sensor_stream(rng: Generator) -> pd.DataFrame:
@@ -127,6 +135,7 @@ def _world(
             row,
             anomaly,
             CREDIT,
+            nouns=NOUNS[key],
             time=table.get(time),
             group=table.get(group or "Sex"),
             causes=table["Cause"] if table["Cause"].nunique() > 2 else None,

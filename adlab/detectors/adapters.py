@@ -36,13 +36,13 @@ class IsolationForest(Detector):
         self.centre_ = np.quantile(X, 0.5, axis=0, method="lower")
         self.unit_ = np.array([_typical_size(column) for column in (X - self.centre_).T])
         self.model_ = ensemble.IsolationForest(n_estimators=self.trees, max_samples=size, random_state=self.seed)
-        self.model_.fit(self._without_units(X))
+        self.model_.fit(self.without_units(X))
         return self
 
     def score(self, X: Floats) -> Floats:
-        return -self.model_.score_samples(self._without_units(X))
+        return -self.model_.score_samples(self.without_units(X))
 
-    def _without_units(self, X: Floats) -> Floats:
+    def without_units(self, X: Floats) -> Floats:
         """The library rounds to 32 bits and takes a range below 1e-7 for none, which loses offset and tiny columns."""
         return np.clip((X - self.centre_) / self.unit_, -FAR, FAR)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
 from adlab.core.scale import flagged
 from adlab.core.wording import count, decimal, listing
+from adlab.datasets.nouns import Nouns
 from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, intervals
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
@@ -71,6 +72,10 @@ class Result:
         return self.fit.scale.value(self.line.score)
 
     @property
+    def nouns(self) -> Nouns:
+        return self.experiment.nouns or self.data.nouns
+
+    @property
     def obstacle(self) -> str:
         """Another name for `why_rule_unusable`."""
         return self.why_rule_unusable
@@ -127,6 +132,17 @@ class Result:
         return (
             f"On {count(test.rows, 'held-out test row')}: {test.tp:,} caught, {test.fn:,} missed and "
             f"{count(test.fp, 'false alarm')}. {listing(figures)}{', with 95% intervals' if intervals else ''}."
+        )
+
+    @property
+    def test_in_plain_words(self) -> str:
+        test, nouns = self.test, self.nouns
+        if self.why_no_test:
+            return f"No {nouns.rows} with a known answer were kept aside, so the result cannot be checked."
+        return (
+            f"We kept {test.rows:,} other {nouns.rows} aside as a check. Among them, {test.tp:,} of the "
+            f"{test.tp + test.fn:,} {nouns.anomalous} ones are caught, and the {nouns.normal} ones get "
+            f"{count(test.fp, 'false alarm')}."
         )
 
     def evaluate(self, rows: Ints) -> Evaluation:

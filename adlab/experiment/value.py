@@ -9,6 +9,7 @@ from adlab.core.catalogue import Catalogue, Value
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
 from adlab.datasets import DATASETS
+from adlab.datasets.nouns import Nouns
 from adlab.detectors import DETECTORS
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import RULES
@@ -63,7 +64,9 @@ def brief(catalogue: Catalogue[Any], choice: Choice) -> str:
     """As text, with only the parameters that differ from their defaults."""
     defaults = catalogue[choice.key].complete({})
     return str(
-        Choice(key=choice.key, params={key: value for key, value in choice.params.items() if value != defaults[key]})
+        Choice(
+            key=choice.key, params={key: value for key, value in choice.params.items() if value != defaults.get(key)}
+        )
     )
 
 
@@ -129,6 +132,7 @@ class Experiment(Frozen):
         default={}, description="A reviewer's verdicts, by row from 0."
     )
     gap: int = Field(default=USUAL_GAP, ge=0, le=LONGEST_GAP, description="The most passed rows inside one event.")
+    nouns: Nouns | None = None
     auto: AutoChoice | None = None
 
     @model_validator(mode="after")

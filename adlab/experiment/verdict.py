@@ -61,6 +61,7 @@ class Verdict:
     cells: list[dict[str, Any]]
     baselines: list[Baseline] = field(default_factory=list)
     warning: str = ""
+    in_plain_words: str = ""
 
     @property
     def text(self) -> str:
@@ -114,7 +115,8 @@ def judge(ground: Ground | Agreement, flagged: Flags, rule: TypedRule | None = N
     if ground.part != "test":
         method += " Figures on rows that were used for tuning are optimistic, so a lead must be clearer here."
     sentence = f"On the {ground.part} rows, this detector is {_comparisons(detector, baselines)}."
-    return Verdict(sentence, good, method, [_cells(each) for each in (detector, *baselines)], baselines, ground.warning)
+    cells, plain = [_cells(each) for each in (detector, *baselines)], f"This method is {_comparisons(None, baselines)}."
+    return Verdict(sentence, good, method, cells, baselines, ground.warning, plain)
 
 
 def _of_flags(name: str, theirs: Flags, ours: Flags, ground: Ground) -> Baseline:
@@ -125,9 +127,11 @@ def _of_flags(name: str, theirs: Flags, ours: Flags, ground: Ground) -> Baseline
     return Baseline(name, (1 + recall - false_alarm_rate) / 2, average_precision, counts.f1 or 0.0, standing)
 
 
-def _comparisons(detector: Baseline, baselines: list[Baseline]) -> str:
+def _comparisons(detector: Baseline | None, baselines: list[Baseline]) -> str:
+    """Without the detector's own figures, it gives no figure at all."""
+
     def named(baseline: Baseline) -> str:
-        if baseline.standing == "better" or baseline is baselines[0]:
+        if detector is None or baseline.standing == "better" or baseline is baselines[0]:
             return baseline.name
         metric, ours, theirs = "F1", detector.f1, baseline.f1
         if baseline.f1 is None:
@@ -169,4 +173,5 @@ def _without_labels(found: Agreement, flagged: Flags, rule: TypedRule | None) ->
     )
     runs = found.seeds | found.detectors
     cells = [{"Other run": name, "Top rows in common": percent(share)} for name, share in runs.items()]
-    return Verdict(f"{sentence}.", None, method, cells)
+    plain = "An unusual row need not be a wrong one. To find out, mark some of them under Explain, Review."
+    return Verdict(f"{sentence}.", None, method, cells, in_plain_words=plain)

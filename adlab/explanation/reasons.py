@@ -53,7 +53,7 @@ class Explainer:
         decoded = self.fit.preparation.decode(column, value)
         if isinstance(decoded, str):
             return f"“{decoded}”"
-        return f"{value:.12g}" if exact else _distinct(value, self.usual.low[column], self.usual.high[column])[0]
+        return quantity(value, 12) if exact else _distinct(value, self.usual.low[column], self.usual.high[column])[0]
 
     def range_warning(self, row: Floats) -> str:
         outside = [

@@ -1,5 +1,6 @@
 """Where a score lies along the slider, from 0 to 1."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
@@ -9,17 +10,21 @@ from adlab.core.errors import AdlabError
 from adlab.core.scale import Scale
 
 MARGIN = 0.03
+READABLE_POWERS = 60  # of ten, below a typical density. Rows beyond that gather at the end of the axis
 
 
 class Axis:
     """Even in ε where densities are alike. Otherwise even in the score, with far-out scores drawn in."""
 
-    def __init__(self, scores: Floats, scale: Scale) -> None:
-        self.scale = scale
+    def __init__(self, scores: Floats, scale: Scale, flags_left: bool) -> None:
+        self.scale, self.flags_left = scale, flags_left
         low, lower, self._centre, upper, high = np.quantile(scores, [0, 0.1, 0.5, 0.75, 1])
         self.linear = scale.density and high - low < 5 and abs(low) < 600
         self._spread = 2 * (upper - lower) or (high - low) or abs(low) or 1.0
+        if scale.density:
+            high = min(high, max(self._centre + READABLE_POWERS * np.log(10), np.quantile(scores, 0.97)))
         self._spread = max(self._spread, (high - low) * 1e-12)
+        self._spans_many_powers = scale.density and high - low > 30
         start, end = np.sort(self._stretch(np.array([low, high])))
         margin = MARGIN * (end - start) or 0.5 * (abs(start) or 1)
         self._start, self._width = start - margin, end - start + 2 * margin
@@ -27,7 +32,7 @@ class Axis:
     def _stretch(self, scores: Floats) -> Floats:
         if self.linear:
             return self.scale.values(scores)
-        return np.arcsinh((scores - self._centre) / self._spread) * (-1 if self.scale.density else 1)
+        return np.arcsinh((scores - self._centre) / self._spread) * (-1 if self.flags_left else 1)
 
     def position(self, scores: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -37,7 +42,7 @@ class Axis:
         stretched = self._start + positions * self._width
         if self.linear:
             return -np.log(np.maximum(stretched, 1e-3 * self._width))
-        return self._centre + self._spread * np.sinh(stretched * (-1 if self.scale.density else 1))
+        return self._centre + self._spread * np.sinh(stretched * (-1 if self.flags_left else 1))
 
     def even_texts(self, count: int, inset: float = 0.0, tolerance: float = 0.3) -> list[str]:
         """Short thresholds, each within a fraction of a step of an evenly spaced position."""
@@ -49,7 +54,8 @@ class Axis:
 
     def ticks(self) -> list[str]:
         if not self.linear:
-            return self.even_texts(6, inset=0.07)
+            texts = self.even_texts(6, inset=0.07)
+            return [re.sub(r"^[\d.]+(?=e)", "1", text) for text in texts] if self._spans_many_powers else texts
         power = 10 ** np.floor(np.log10(self._width / 4))
         step = power * max(factor for factor in (1, 2, 5) if factor * power <= self._width / 3.99)
         values = step * np.arange(max(np.ceil(self._start / step), 1), (self._start + self._width) / step)

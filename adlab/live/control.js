@@ -3,12 +3,13 @@
 import { Burst } from "./burst.js";
 import { COST_RULES, stopByCost } from "./costs.js";
 import { INSET } from "./distribution.js";
-import { findOne } from "./dom.js";
+import { findAll, findOne } from "./dom.js";
 import { followDrags } from "./drag.js";
 import { Fields, typedCost } from "./fields.js";
 import { Model } from "./model.js";
 import { parseScore, withDecimalPoint } from "./numbers.js";
 import { Outbox } from "./outbox.js";
+import { addSaveButtons } from "./saving.js";
 import { VIEWS } from "./views.js";
 
 /** @import { Choice, Move, Payload, Redraw, Stop } from "./types.js" */
@@ -40,6 +41,7 @@ class Control {
     this.listenToDrags();
     this.listenToKeys();
     this.listenToFields();
+    findAll(root, ".chart", HTMLElement).forEach(addSaveButtons);
     new ResizeObserver(() => this.drawViews()).observe(this.chart);
   }
 
@@ -71,7 +73,7 @@ class Control {
     this.panel = panel;
     this.model.panel = panel ? JSON.parse(panel) : null;
     this.choice = { ...this.choice, exact };
-    this.root.classList.toggle("has-panel", Boolean(panel));
+    this.root.dataset.panel = this.model.panel?.kind ?? "curves";
     this.drawViews();
   }
 

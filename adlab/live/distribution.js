@@ -2,24 +2,13 @@
 
 import { addSvg, blankChart, setAttributes } from "./dom.js";
 import { whole } from "./numbers.js";
+import { circlePath, diamondPath } from "./plane.js";
 
 /** @import { Model } from "./model.js" */
 /** @import { View } from "./types.js" */
 /** @typedef {{toX: (x: number) => number, floor: number, height: number}} LaneBox */
 
 export const INSET = 11; // half of the slider's handle, so that the handle and the line stay one above the other
-
-/** @param {number} x @param {number} y @param {number} radius */
-function diamondPath(x, y, radius) {
-  const reach = radius + 1;
-  return `M${x},${y - reach} L${x + reach},${y} L${x},${y + reach} L${x - reach},${y} Z`;
-}
-
-/** @param {number} x @param {number} y @param {number} radius */
-function circlePath(x, y, radius) {
-  const arc = `A${radius},${radius} 0 1 0`;
-  return `M${x - radius},${y} ${arc} ${x + radius},${y} ${arc} ${x - radius},${y}`;
-}
 
 /**
  * Dots that would overlap are stacked. A tall stack is squeezed to fit the lane.
@@ -53,12 +42,13 @@ function barPaths(bins, { toX, floor, height }) {
 /** @param {Model} model */
 function lanesOf({ fit, rows }) {
   const { anomaly, normal } = fit.lanes;
+  const { nouns } = fit;
   if (!fit.labelled) {
-    return [{ lane: normal, kind: "unknown", shape: circlePath, title: `● ${whole(rows)} ${fit.part}` }];
+    return [{ lane: normal, kind: "unknown", shape: circlePath, title: `● ${whole(rows)} ${nouns?.rows ?? fit.part}` }];
   }
   return [
-    { lane: anomaly, kind: "anomaly", shape: diamondPath, title: `◆ ${whole(fit.anomalies)} anomalies` },
-    { lane: normal, kind: "normal", shape: circlePath, title: `● ${whole(fit.normals)} normal` },
+    { lane: anomaly, kind: "anomaly", shape: diamondPath, title: `◆ ${whole(fit.anomalies)} ${nouns?.anomalous ?? "anomalies"}` },
+    { lane: normal, kind: "normal", shape: circlePath, title: `● ${whole(fit.normals)} ${nouns?.normal ?? "normal"}` },
   ];
 }
 
@@ -66,7 +56,7 @@ function lanesOf({ fit, rows }) {
 export function distributionView(root, model) {
   const { svg, width, height, em } = blankChart(root, ".distribution");
   if (!width) return () => {};
-  const { density, ticks } = model.fit;
+  const { flagsLeft, ticks } = model.fit;
   /** @param {number} x */
   const toX = (x) => INSET + x * (width - 2 * INSET);
   const top = 1.2 * em;
@@ -75,7 +65,7 @@ export function distributionView(root, model) {
 
   const lanes = lanesOf(model);
   const laneHeight = (bottom - top) / lanes.length;
-  const titlePlace = density ? { x: 4, "text-anchor": "start" } : { x: width - 4, "text-anchor": "end" };
+  const titlePlace = flagsLeft ? { x: 4, "text-anchor": "start" } : { x: width - 4, "text-anchor": "end" };
   lanes.forEach(({ lane, kind, shape, title }, i) => {
     const floor = top + (i + 1) * laneHeight;
     const box = { toX, floor, height: laneHeight };
@@ -87,13 +77,13 @@ export function distributionView(root, model) {
   for (const [x, text] of ticks) addSvg(svg, "text", { x: toX(x), y: height - 3, class: "tick middle" }, text);
 
   const line = addSvg(svg, "line", { y1: 0, y2: bottom, class: "rule" });
-  const left = addSvg(svg, "text", { y: em, class: "side", "text-anchor": "end" }, density ? "◂ flagged" : "◂ passed");
-  const right = addSvg(svg, "text", { y: em, class: "side" }, density ? "passed ▸" : "flagged ▸");
+  const left = addSvg(svg, "text", { y: em, class: "side", "text-anchor": "end" }, flagsLeft ? "◂ flagged" : "◂ passed");
+  const right = addSvg(svg, "text", { y: em, class: "side" }, flagsLeft ? "passed ▸" : "flagged ▸");
   return ({ stop }) => {
     const x = toX(stop.x);
     setAttributes(line, { x1: x, x2: x });
     setAttributes(left, { x: x - 6 });
     setAttributes(right, { x: x + 6 });
-    setAttributes(shade, density ? { x: 0, width: x } : { x, width: width - x });
+    setAttributes(shade, flagsLeft ? { x: 0, width: x } : { x, width: width - x });
   };
 }

@@ -37,6 +37,7 @@ export class Fields {
     const { root } = this;
     root.classList.toggle("unlabelled", !fit.labelled);
     root.classList.toggle("one-class", !bothClasses);
+    root.classList.toggle("plain", Boolean(fit.nouns));
     root.classList.toggle("bare", Boolean(payload.bare));
     findOne(root, ".costs", HTMLDetailsElement).open ||= COST_RULES.includes(payload.rule);
     findOne(root, ".condition", HTMLElement).textContent = fit.condition;
@@ -51,7 +52,8 @@ export class Fields {
   /** @param {Choice} choice @param {import("./types.js").Param | null | undefined} param */
   show({ stop, rule, setting }, param) {
     this.slider.valueAsNumber = stop.x * Number(this.slider.max);
-    this.slider.setAttribute("aria-valuetext", `${stop.text}: ${whole(stop.tp + stop.fp)} flagged`);
+    const value = this.root.classList.contains("plain") ? "" : `${stop.text}: `;
+    this.slider.setAttribute("aria-valuetext", `${value}${whole(stop.tp + stop.fp)} flagged`);
     this.typed.value = stop.text;
     this.problem.textContent = "";
     for (const button of findAll(this.root, "button[value]", HTMLButtonElement)) {

@@ -2,7 +2,7 @@
 
 import { isWithinBudget, workload } from "./costs.js";
 import { addHtml, findAll, findOne } from "./dom.js";
-import { amount, percent, whole } from "./numbers.js";
+import { amount, percent, unflattered, whole } from "./numbers.js";
 
 /** @import { Model } from "./model.js" */
 /** @import { Choice, View } from "./types.js" */
@@ -15,6 +15,7 @@ import { amount, percent, whole } from "./numbers.js";
 export function figureTexts(model, { stop, costs }) {
   const { tp, fp, fn, tn, precision, recall, f1, accuracy } = model.figures(stop);
   const work = workload(model, stop, costs);
+  const inAll = stop.total === undefined ? "" : `; ${whole(stop.total)} in the whole table`;
   const noAnomaly = "no anomaly among these rows";
   return {
     tp: whole(tp),
@@ -25,12 +26,12 @@ export function figureTexts(model, { stop, costs }) {
     precisionMeans: precision === null ? "nothing is flagged" : "of alerts are real",
     recall: percent(recall),
     recallMeans: recall === null ? noAnomaly : "of anomalies are caught",
-    f1: f1 === null ? "undefined" : f1.toFixed(2),
+    f1: f1 === null ? "undefined" : unflattered(f1, 2, 1),
     f1Means: f1 === null ? noAnomaly : "balances the two",
     accuracy: percent(accuracy),
     accuracyMeans: `flagging nothing gets ${percent(model.fit.normals / model.rows)}`,
     alerts: whole(tp + fp),
-    alertsMeans: `of ${whole(model.rows)} ${model.fit.part}`,
+    alertsMeans: `of ${whole(model.rows)} ${model.fit.part}${inAll}`,
     share: percent((tp + fp) / model.rows, 1),
     workAlerts: amount(work.alerts),
     overBudget: isWithinBudget(work.alerts, costs) ? "" : " (over budget)",

@@ -9,9 +9,19 @@ export function whole(number) {
   return Math.round(number).toLocaleString("en");
 }
 
+/**
+ * With more decimals where rounding would turn a near miss into perfect, or a few into none.
+ * @param {number} value @param {number} decimals @param {number} perfect
+ */
+export function unflattered(value, decimals, perfect) {
+  const isRoundedToAnEnd = () => [0, perfect].some((end) => value !== end && Number(value.toFixed(decimals)) === end);
+  while (decimals < 7 && isRoundedToAnEnd()) decimals++;
+  return value.toFixed(decimals);
+}
+
 /** @param {number | null} share */
 export function percent(share, decimals = 0) {
-  return share === null ? "undefined" : `${(100 * share).toFixed(decimals)}%`;
+  return share === null ? "undefined" : `${unflattered(100 * share, decimals, 100)}%`;
 }
 
 /** @param {number | undefined} value */

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from adlab.core.arrays import ANOMALY, Floats, Ints
+from adlab.datasets.nouns import Nouns
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.result import Result
@@ -23,13 +24,17 @@ _WITHOUT_LABELS = ("contamination", "alert-budget", "robust-z", "tukey-fence", "
 
 
 class Payload:
-    """Built once for a fit. `current` adds the little that changes with the threshold."""
+    """Built once for a fit. `current` adds the little that changes with the threshold.
 
-    def __init__(self, result: Result) -> None:
+    With `nouns` it is in plain words, where moving to the right always gives more alerts.
+    """
+
+    def __init__(self, result: Result, nouns: Nouns | None = None) -> None:
         fit = self.fit = result.fit
+        self.nouns, self._all_scores = nouns, np.sort(fit.scores)
         self.evidence = result.evidence
-        self.key = hashlib.sha256(f"{fit.data.cache_key} {result.experiment.fit_key}".encode()).hexdigest()[:16]
-        self.axis = Axis(fit.scores[fit.tuning_rows], fit.scale)
+        self.key = hashlib.sha256(f"{fit.data.cache_key} {result.experiment.fit_key} {nouns}".encode()).hexdigest()[:16]
+        self.axis = Axis(fit.scores[fit.tuning_rows], fit.scale, fit.scale.density or bool(nouns))
         self.fixed = json.dumps(self._fixed(result), separators=(",", ":"), allow_nan=False)
 
     def current(self, result: Result) -> dict[str, Any]:
@@ -46,6 +51,8 @@ class Payload:
             "tp": sweep.tp[cuts],
             "fp": sweep.fp[cuts],
         }
+        if len(self.fit.tuning_rows) < len(self.fit.data):
+            columns["total"] = len(self.fit.data) - np.searchsorted(self._all_scores, scores, side="right")
         return {name: values.tolist() for name, values in columns.items()}
 
     def _stop(self, line: Threshold) -> dict[str, Any]:
@@ -56,7 +63,7 @@ class Payload:
         cuts = np.arange(last + 1) if last <= EVERY_GAP_UP_TO else np.append(0, np.geomspace(1, last, 700).round())
         gaps = [self.evidence.cut(cut).text for cut in np.unique(cuts.astype(int))]
         by_score = {self.fit.scale.parse(text): text for text in [*gaps, *self.axis.even_texts(EVEN_STOPS)]}
-        scores = sorted(by_score, reverse=self.fit.scale.density)
+        scores = sorted(by_score, reverse=self.axis.flags_left)
         self.stop_scores = np.array(scores)
         return self._counts(self.stop_scores) | {"text": [by_score[score] for score in scores]}
 
@@ -79,11 +86,13 @@ class Payload:
     def _fixed(self, result: Result) -> dict[str, Any]:
         fit, rows = self.fit, self.fit.tuning_rows
         anomalous = (fit.data.labels[rows] == ANOMALY) & fit.tunes_with_labels
-        ticks = self.axis.ticks()
+        ticks = [] if self.nouns else self.axis.ticks()
         tick_positions = self.axis.position(np.array([fit.scale.parse(text) for text in ticks]))
         top = rows[np.argpartition(-fit.scores[rows], np.arange(min(TOP_ROWS, len(rows))))[:TOP_ROWS]]
         return {
             "density": fit.scale.density,
+            "flagsLeft": self.axis.flags_left,
+            "nouns": self.nouns and self.nouns.model_dump(),
             "condition": fit.scale.condition,
             "labelled": fit.tunes_with_labels,
             "part": "validation rows"

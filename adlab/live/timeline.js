@@ -90,7 +90,7 @@ function drawStretch(root, model, series, [first, last]) {
   const signalY = (value) => (middle - 4 - ((Number(value) - least) / (most - least || 1)) * (middle - 6)).toFixed(1);
   const corners = known.map((i) => `${toX(i).toFixed(1)},${signalY(series.low[i])}V${signalY(series.high[i])}`);
   /** @param {number} x A place along the slider. */
-  const scoreY = (x) => floor - (model.fit.density ? 1 - x : x) * (floor - middle);
+  const scoreY = (x) => floor - (model.fit.flagsLeft ? 1 - x : x) * (floor - middle);
   const peaks = buckets.map((i) => `${toX(i).toFixed(1)},${scoreY(series.heights[i]).toFixed(1)}`);
   // The lines never change during a drag, so they lie on a layer of their own that is not painted again.
   const still = blankChart(root, ".timeline svg + svg").svg;

@@ -5,17 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, sample_rows
+from adlab.core.arrays import ANOMALY, UNKNOWN, sample_rows
 from adlab.datasets.series import in_seconds
 from adlab.experiment.in_time import event_figures, known_labels
 from adlab.experiment.result import Result
 from adlab.live.payload import Payload
+from adlab.live.plane import short
 
 BUCKETS = 3000
-
-
-def short(values: Floats, digits: int = 5) -> list[float | None]:
-    return [float(f"{value:.{digits}g}") if np.isfinite(value) else None for value in values.tolist()]
 
 
 def telling_signal(result: Result) -> str:

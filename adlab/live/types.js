@@ -8,9 +8,10 @@
  * @property {string} text The threshold as the user reads it.
  * @property {number} tp Flagged anomalies.
  * @property {number} fp Flagged normal rows.
+ * @property {number} [total] Flagged rows of the whole table, where that has more rows than are counted.
  */
 
-/** @typedef {{x: number[], score: number[], tp: number[], fp: number[]}} CountColumns */
+/** @typedef {{x: number[], score: number[], tp: number[], fp: number[], total?: number[]}} CountColumns */
 /** @typedef {{title: string, default: number, low: number, high: number}} Param */
 /** @typedef {{key: string, title: string, help: string, param: Param | null, stop: Stop}} Rule */
 /** @typedef {{dots: number[]} | {bins: number[]}} Lane */
@@ -20,6 +21,8 @@
  * All that stays the same while the threshold moves.
  * @typedef {object} Fit
  * @property {boolean} density Whether the threshold is shown as ε, which falls as the score rises.
+ * @property {boolean} flagsLeft Whether the flagged rows lie to the left of the line.
+ * @property {Nouns | null} nouns Set in plain words only.
  * @property {string} condition
  * @property {boolean} labelled
  * @property {string} part The name of the rows that are counted.
@@ -73,6 +76,24 @@
  * @property {[number, number]} [zoom] The first and the last bucket on screen.
  */
 
-/** @typedef {Timeline} Panel What takes the place of the two curves. */
+/** @typedef {{rows: string, anomalous: string, normal: string}} Nouns */
+/** @typedef {{axes: {title: string, low: number, high: number, hasTicks: boolean}[], isEqual: boolean}} Plane */
+/** @typedef {{x: number[], y: number[], scores: number[][]}} Grid One list of scores for each y. */
+
+/**
+ * @typedef {Plane & {
+ *   kind: "map", rows: number[], names: string[], x: number[], y: number[], scores: number[], isAnomaly: boolean[],
+ *   grid: Grid | null, caption: string,
+ * }} RowMap
+ */
+
+/**
+ * `lines` are the detector's own, such as cuts. With a `level`, the line of equal scores through the point is drawn.
+ * @typedef {Plane & {
+ *   x: number[], y: number[], point: number[], grid: Grid, threshold: number, lines: number[][][], level: number | null,
+ * }} Probe
+ */
+
+/** @typedef {Timeline | RowMap} Panel What takes the place of the two curves. */
 
 export {};

@@ -3,7 +3,12 @@
 import { metricCurvesView, tradeOffView } from "./curves.js";
 import { distributionView } from "./distribution.js";
 import { figuresView, topRowsView } from "./figures.js";
+import { mapView } from "./map.js";
+import { plainView } from "./plain.js";
 import { timelineView } from "./timeline.js";
 
 /** @type {import("./types.js").View[]} */
-export const VIEWS = [figuresView, topRowsView, distributionView, metricCurvesView, tradeOffView, timelineView];
+export const VIEWS = [
+  ...[figuresView, plainView, topRowsView, distributionView],
+  ...[metricCurvesView, tradeOffView, timelineView, mapView],
+];

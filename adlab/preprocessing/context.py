@@ -28,6 +28,25 @@ class Derived:
     clauses: dict[str, Callable[[int], str]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class OwnUnit:
+    """Between one row's value in the table and the same value in its context."""
+
+    name: str
+    norm: GroupNorm | None = None
+    group: str = ""
+    usual_for_time: float = 0.0
+
+    def in_table(self, measured: float) -> float:
+        value = measured + self.usual_for_time
+        return self.norm.with_deviation(value, self.group) if self.norm else value
+
+    def in_context(self, value: float) -> float:
+        if self.norm:
+            value = self.norm.deviations(pd.Series([value]), pd.Series([self.group]))[0]
+        return value - self.usual_for_time
+
+
 def _against(name: str, value: float, usual: float, context: str) -> str:
     if np.isnan(value):
         return f"{name} was missing"
@@ -78,6 +97,18 @@ class Context:
             columns |= self._windows(name, values, rows, derived, train) if self.widths else {}
         derived.features = pd.DataFrame(columns, copy=False)
         return derived
+
+    def own_units(self, rows: Rows, row: int) -> dict[str, OwnUnit]:
+        """For each feature that was measured against a group or an hour, the way back to the table's own unit."""
+        if not (self._norms or self._season):
+            return {}
+        one = rows.take(np.array([row]))
+        units = {}
+        for name in self._numbers:
+            title, _ = self._measured(name, one.features[name], one, Derived(one.features))
+            expected = self._season.usual(name, one.clock)[0] if self._season else 0.0
+            units[title] = OwnUnit(name, self._norms.get(name), one.units[0], expected)
+        return units
 
     def _learn_groups(self, training: Rows) -> None:
         if training.group is None:

@@ -39,6 +39,10 @@ class GroupNorm:
         centres = groups.map(self._centres).fillna(self._centre)
         return (self._scaled(values) - centres) / groups.map(self._spreads).fillna(self._spread)
 
+    def with_deviation(self, deviation: float, group: str) -> float:
+        value = self._centres.get(group, self._centre) + deviation * self._spreads.get(group, self._spread)
+        return float(np.exp(value) if self._is_ratio else value)
+
     def _scaled(self, values: pd.Series) -> pd.Series:
         return pd.Series(np.log(values.clip(lower=self._least / 100))) if self._is_ratio else values
 

@@ -13,7 +13,7 @@ from adlab.experiment.presets import default_preset, from_preset
 from adlab.experiment.value import USUAL_GAP, VERSION, Choice, Experiment, choose, value_text
 
 _CHOICES = ("dataset", "split", "rule", "detector")
-_FIELDS = {"v", "auto", "gap", "file", "costs", "marks", "seed", "steps", *_CHOICES}
+_FIELDS = {"v", "auto", "gap", "nouns", "file", "costs", "marks", "seed", "steps", *_CHOICES}
 _MARKS = {"a": "anomaly", "n": "normal", "u": "unsure"}
 
 
@@ -38,6 +38,8 @@ def to_query(experiment: Experiment) -> dict[str, str]:
         query["marks"] = "".join(f"{row}{mark[0]}" for row, mark in experiment.marks.items())
     if experiment.gap != USUAL_GAP:
         query["gap"] = str(experiment.gap)
+    if experiment.nouns:
+        query |= {f"nouns.{key}": text for key, text in experiment.nouns}
     if experiment.auto:
         query |= {f"auto.{key}": text for key, text in experiment.auto}
     query |= {"seed": str(experiment.seed), "steps": ",".join(step.key for step in experiment.steps) or "none"}
@@ -62,7 +64,7 @@ def from_query(query: Mapping[str, str]) -> Experiment:
     if file := under("file"):
         fields["file"] = file | {name: _reading(file.get(name, "{}")) for name in ("reading", "guesses")}
     fields |= {"costs": under("costs"), "marks": _marks(query.get("marks", "")), "seed": query.get("seed", 42)}
-    fields["gap"] = query.get("gap", USUAL_GAP)
+    fields |= {"gap": query.get("gap", USUAL_GAP), "nouns": under("nouns") or None}
     if "v" in query or file:
         fields["auto"] = under("auto") or None
         return Experiment.parse(fields | {"version": query.get("v")})

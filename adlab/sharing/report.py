@@ -17,12 +17,17 @@ from adlab.sharing.script import script
 LISTED_ROWS = 50
 
 
-def report(result: Result, against: str = "") -> str:
-    """A self-contained HTML page whose threshold can still be dragged. `against` is a rule for the verdict."""
+def report(result: Result, against: str = "", plain: bool = False) -> str:
+    """A self-contained HTML page whose threshold can still be dragged.
+
+    result: What `run` gave.
+    against: A rule for the verdict to compare with, such as "TSH above 6".
+    plain: Whether it is in plain words, with the data's own nouns and no technical figure.
+    """
     fit, explainer = result.fit, Explainer(result.fit)
     alerts = explainer.of_flagged(result.scores, result.alerts)
     top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
-    payload = Payload(result)
+    payload = Payload(result, result.nouns if plain else None)
     shown = payload.current(result)
     if fit.is_series:
         shown |= TimelinePanel(payload, result.experiment.gap, telling_signal(result)).current(result)
@@ -32,6 +37,7 @@ def report(result: Result, against: str = "") -> str:
         data=result.data,
         verdict=result.verdict(against),
         live=live,
+        plain=plain,
         payload=shown,
         events=titled(events_of(result)) if fit.is_series else None,
         alerts=alerts,

@@ -3,7 +3,7 @@
 from pathlib import PureWindowsPath
 
 from adlab.evaluation.costs import Costs
-from adlab.experiment.value import Experiment
+from adlab.experiment.value import USUAL_GAP, Experiment
 
 _SCRIPT = '''"""Reproduces an adlab experiment.{needs}"""
 
@@ -30,6 +30,8 @@ def script(experiment: Experiment) -> str:
     }
     if experiment.costs != Costs():
         settings["costs"] = experiment.costs.model_dump()
+    if experiment.gap != USUAL_GAP:
+        settings["gap"] = experiment.gap
     source, needs = [repr(str(experiment.dataset))], ""
     if file := experiment.file:
         reading = file.reading.model_dump(exclude_defaults=True)

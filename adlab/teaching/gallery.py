@@ -4,21 +4,22 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from adlab.core import progress
-from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN, UNKNOWN, VALIDATION, Floats
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats
 from adlab.core.catalogue import Value
 from adlab.core.errors import AdlabError
 from adlab.core.paths import DATA
 from adlab.core.scale import flagged
-from adlab.core.wording import percent
+from adlab.core.wording import count
 from adlab.datasets import Dataset
+from adlab.datasets.generated import at_medians
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import dataset, evaluate
-from adlab.experiment.fit import split_rows
 from adlab.experiment.queue import ORDINARY, queue_for
 from adlab.experiment.value import Experiment, detector_title
 
@@ -42,7 +43,7 @@ class Case:
     def experiment(self, detector: str, settings: Mapping[str, Value] | None = None) -> Experiment:
         fields = {
             "dataset": {"key": self.key, "params": self.start | dict(settings or {})},
-            "split": f"three-way:train=0.5:validation=0.25:leak={self.leak}",
+            "split": f"three-way:train=0.5:validation=0.5:leak={self.leak}",
             "rule": "best-f1",
         }
         return Experiment.parse(fields | {"steps": self.steps, "detector": detector})
@@ -51,33 +52,14 @@ class Case:
 CASES = {key: Case(key, **facts) for key, facts in tomllib.loads((DATA / "gallery.toml").read_text("utf-8")).items()}
 
 
-def _rows_at(points: Floats, data: Dataset) -> Floats:
-    """Features beyond x and y take their medians."""
-    others = data.features.median().to_numpy()[2:]
-    return np.hstack([points, np.tile(others, (len(points), 1))])
-
-
-def _with_training_rows(experiment: Experiment, data: Dataset, added: Sequence[Point]) -> Dataset:
-    """The same split, written into the data, so that the added rows train and no other row changes its part."""
-    split = split_rows(experiment, data)
-    rows = data.features.to_numpy()
-    train = np.vstack([rows[split.train], _rows_at(np.array(added), data)])
-    features = pd.DataFrame(np.vstack([train, rows[split.validation], rows[split.test]]), columns=data.features.columns)
-    labels = np.concatenate([np.full(len(train), UNKNOWN), data.labels[split.validation], data.labels[split.test]])
-    parts = np.repeat([TRAIN, VALIDATION, TEST], [len(train), len(split.validation), len(split.test)])
-    return Dataset(data.title, features, features, labels, parts=parts)
-
-
 class Outcome:
     """Every detector gets the line that lets through the same share of false alarms among held-out normal rows."""
 
-    def __init__(self, experiment: Experiment, data: Dataset, added: Sequence[Point] = ()) -> None:
-        self.data, self.title = data, detector_title(experiment.detector)
-        if added:
-            experiment, data = experiment.but(split="given"), _with_training_rows(experiment, data, added)
+    def __init__(self, experiment: Experiment, data: Dataset) -> None:
+        self.experiment, self.data, self.title = experiment, data, detector_title(experiment.detector)
         self.fit = evaluate(experiment, data).result.fit
         self.cache_key = self.fit.cache_key
-        held_out = np.append(self.fit.split.validation, self.fit.split.test)
+        held_out = self.rows = np.append(self.fit.split.validation, self.fit.split.test)
         scores, labels = self.fit.scores[held_out], data.labels[held_out]
         self._normal, self._odd = np.sort(scores[labels == NORMAL]), scores[labels == ANOMALY]
         if not len(self._normal) or not len(self._odd):
@@ -85,6 +67,15 @@ class Outcome:
         self.line = float(np.quantile(self._normal, 1 - FALSE_ALARMS, method="higher"))
         self.ranked, self.best_rank = len(self._normal) + 1, self.rank(self._odd.max())
         self.caught = float(flagged(self._odd, self.line).mean())
+        self.false_alarms = int(flagged(self._normal, self.line).sum())
+
+    @property
+    def as_seen(self) -> Experiment:
+        """With a threshold that flags the same held-out rows."""
+        scores = self.fit.scores[self.rows]
+        above = scores[scores > self.line].min(initial=np.inf)
+        _, text = self.fit.scale.between(self.line, above if above < np.inf else self.line + 1)
+        return self.experiment.but(rule={"key": "manual", "params": {"value": text}})
 
     @property
     def survives(self) -> bool | None:
@@ -92,9 +83,10 @@ class Outcome:
 
     @property
     def verdict(self) -> str:
+        alarms = count(self.false_alarms, "false alarm")
         if len(self._odd) == 1:
-            return f"{'Catches' if self.caught else 'Misses'} it: {self.rank_text(self._odd[0])}"
-        return f"Catches {percent(self.caught)} of {len(self._odd)} anomalies"
+            return f"{'Catches' if self.caught else 'Misses'} it ({self.rank_text(self._odd[0])}), with {alarms}"
+        return f"Catches {round(self.caught * len(self._odd))} of {len(self._odd)}, with {alarms}"
 
     def rank(self, score: float) -> int:
         """Among the held-out normal rows and itself, from 1. A tie counts against it."""
@@ -104,25 +96,50 @@ class Outcome:
         return f"rank {self.rank(score)} of {self.ranked}"
 
     def probe(self, point: Point) -> str:
-        score = float(self.fit.score(_rows_at(np.array([point]), self.data))[0])
+        score = float(self.fit.score(at_medians(np.array([point]), self.data))[0])
         return f"{'flagged' if score > self.line else 'passed'}, {self.rank_text(score)}"
 
     @cached_property
-    def surface(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """x, y, the share of normal rows that each place outranks, and how far it is past the line."""
+    def axes(self) -> tuple[Floats, Floats]:
         plane = self.data.features.to_numpy()[self.data.labels != UNKNOWN, :2]
         margin = 0.12 * np.ptp(plane, axis=0)
         x, y = np.linspace(plane.min(axis=0) - margin, plane.max(axis=0) + margin, GRID).T
-        places = np.dstack(np.meshgrid(x, y)).reshape(-1, 2)
-        scores = self.fit.score(_rows_at(places, self.data)).reshape(GRID, GRID)
-        past = np.arcsinh((scores - self.line) / (np.ptp(self._normal) or 1))
-        return x, y, np.searchsorted(self._normal, scores) / len(self._normal), past
+        return x, y
+
+    @cached_property
+    def surface(self) -> "Surface | None":
+        """With more than two features there is none: a slice through them would contradict the rows' own verdicts."""
+        if self.data.features.shape[1] > 2:
+            return None
+        # Extra lines pass through the anomalies, so that a small island of the boundary is not stepped over.
+        odd = self.data.features.to_numpy()[self.rows[self.data.labels[self.rows] == ANOMALY]]
+        extra = np.quantile(odd, np.linspace(0, 1, 7), axis=0).T
+        x, y = (np.union1d(even, more) for even, more in zip(self.axes, extra, strict=True))
+        scores = self.fit.score(np.dstack(np.meshgrid(x, y)).reshape(-1, 2)).reshape(len(y), len(x))
+        even = scores[np.isin(y, self.axes[1])][:, np.isin(x, self.axes[0])]
+        past_line = np.arcsinh((scores - self.line) / (np.ptp(self._normal) or 1))
+        return Surface(np.searchsorted(self._normal, even) / len(self._normal), x, y, past_line)
+
+
+class Surface(NamedTuple):
+    """`outranked` is the share of normal rows that each place on the outcome's axes outranks."""
+
+    outranked: Floats
+    x: Floats
+    y: Floats
+    past_line: Floats
 
 
 def outcome_of(experiment: Experiment, added: Sequence[Point] = ()) -> Outcome:
     assert experiment.dataset
-    data, title = dataset(experiment.dataset), f"Fitting {detector_title(experiment.detector)}"
-    return remember(Outcome, experiment, data, added, title=title, queue=queue_for([experiment], data))
+    choice = (
+        experiment.dataset.with_params(added="|".join(f"{x:g},{y:g}" for x, y in added))
+        if added
+        else experiment.dataset
+    )
+    experiment, data = experiment.but(dataset=choice), dataset(choice)
+    title = f"Fitting {detector_title(experiment.detector)}"
+    return remember(Outcome, experiment, data, title=title, queue=queue_for([experiment], data))
 
 
 def outcome(case: Case, detector: str, settings: Mapping[str, Value] | None = None) -> Outcome:

@@ -8,4 +8,4 @@ def show(name: str) -> None:
 
 
 pages = [st.Page(partial(show, name), title=name, url_path=name) for name in ("First", "Second")]
-st.navigation({"Group": pages}, position="top").run()
+st.navigation(pages, position="top").run()

@@ -2,16 +2,15 @@
 
 from playwright.sync_api import expect
 
-from adlab.ui.app.navigation import GROUPS, TITLES
+from adlab.ui.app.navigation import TITLES
 from benchmarks.harness import settle
+from benchmarks.in_browser import link_to
 
 expect.set_options(timeout=30_000)
 
 
 def go(page, name):
-    group = next(group for group in GROUPS if name in GROUPS[group])
-    page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
-    page.get_by_role("menuitem", name=TITLES[name], exact=True).click()
+    link_to(page, name).click()
     expect(page.locator("h1")).to_have_text(TITLES[name])
     settle(page)
 

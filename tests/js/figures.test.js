@@ -6,13 +6,15 @@ import { test } from "node:test";
 import { stopByCost, workload } from "../../adlab/live/costs.js";
 import { figureTexts } from "../../adlab/live/figures.js";
 import { Model } from "../../adlab/live/model.js";
-import { parseScore, withDecimalPoint } from "../../adlab/live/numbers.js";
+import { parseScore, percent, withDecimalPoint } from "../../adlab/live/numbers.js";
+import { plainSentence } from "../../adlab/live/plain.js";
+import { contour } from "../../adlab/live/plane.js";
 
 const score = [0.5, 1.5, 2.2, 2.5, 3.5, 4.5];
 const model = new Model({
   anomalies: 2,
   normals: 3,
-  density: false,
+  flagsLeft: false,
   stops: { score, x: score.map((s) => s / 5), text: score.map(String), tp: [2, 2, 2, 2, 1, 0], fp: [3, 2, 1, 1, 0, 0] },
   everyScore: { score: [4, 3, 2, 1], tp: [0, 1, 2, 2], fp: [0, 0, 1, 2] },
 });
@@ -56,4 +58,17 @@ test("typed numbers", () => {
   for (const text of ["", "abc", "1,500", "1,2,3", "1e999"]) assert.equal(parseScore(withDecimalPoint(text), false), null);
   assert.equal(parseScore("-1", true), null);
   assert.equal(parseScore("1e-400", true).toFixed(3), "921.034");
+});
+
+test("a near miss is never rounded to perfect", () => {
+  assert.deepEqual([1 - 48 / 200000, 1, 0.004, 0.9].map((share) => percent(share)), ["99.98%", "100%", "0.4%", "90%"]);
+});
+
+test("plain words", () => {
+  const sentence = plainSentence(model, { rows: "patients", anomalous: "ill", normal: "healthy" }, stopAt(2.5));
+  assert.equal(sentence, "Of 5 patients, 3 are flagged. 2 of the 2 ill ones are caught; 1 healthy one gets a false alarm.");
+});
+
+test("the boundary of a slope is a straight line", () => {
+  assert.deepEqual(contour({ x: [0, 4], y: [0, 1], scores: [[0, 8], [0, 8]] }, 2), [[[1, 0], [1, 1]]]);
 });

@@ -2,7 +2,10 @@ from pathlib import Path
 
 import pytest
 
+import adlab
 from adlab.benchmarking import remembered, results
+from adlab.charts.surfaces import surface
+from adlab.detectors import DETECTORS
 from adlab.experiment.queue import WorkQueue
 from adlab.teaching import gallery
 
@@ -13,6 +16,28 @@ def test_a_case_opens_on_the_other_pages(visit):
     visitor = visit("failures", case="gap", **{"gap-distance": "9.0"}).click("Open this case")
     assert "<h1>Threshold" in visitor.markup
     assert (visitor.experiment.dataset.key, visitor.experiment.dataset.params["distance"]) == ("gap", 9)
+
+
+def test_the_annulus_opens_as_it_was_seen(visit):
+    visitor = visit("failures", **{"annulus-detectors": "knn", "annulus-added": "1,1|2,2"}).click("Open this case")
+    seen = gallery.outcome_of(gallery.CASES["annulus"].experiment("knn"), [(1, 1), (2, 2)])
+    opened = adlab.run(experiment=visitor.experiment)
+    assert opened.data.features.tail(2).to_numpy().tolist() == [[1, 1], [2, 2]]
+    assert (opened.validation.tp, opened.validation.fn, opened.validation.fp) == (1, 0, seen.false_alarms)
+
+
+@pytest.mark.parametrize("case", gallery.CASES.values(), ids=gallery.CASES)
+@pytest.mark.parametrize("is_every_detector", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_pictures_marks_equal_its_verdict(case, is_every_detector):
+    every = [f"{entry.key}:epochs=2" if entry.neural else entry.key for entry in DETECTORS if not entry.supervised]
+    for detector in every if is_every_detector else case.detectors:
+        outcome = gallery.outcome(case, detector)
+        marks = {trace.name: len(trace.x) for trace in surface(outcome).data if trace.name}
+        anomalies = marks["caught"] + marks["missed"]
+        opening = (
+            f"Catches {marks['caught']} of {anomalies}," if anomalies > 1 else ("Misses", "Catches")[marks["caught"]]
+        )
+        assert outcome.verdict.startswith(opening) and f"with {marks['false alarm']} false alarm" in outcome.verdict
 
 
 @pytest.mark.parametrize("case", gallery.CASES)

@@ -88,3 +88,9 @@ def test_a_refused_step_leaves_its_control_on_screen(visit):
     student = visit("lessons", lesson="3-preprocessing", step="2").click("Under 0.6").set("Steps", ["chapter-log"])
     assert "needs values above -12" in student.refusal
     assert "Goal met" in student.set("Steps", ["standard"]).text
+
+
+def test_the_overview_shows_progress_and_leads_to_the_next_step(visit):
+    student = visit("lessons").click("Start").click("Over 90%").click("Reveal").click("All lessons")
+    assert student.app.get("progress")[0].proto.text == "1 of 2 steps done"
+    assert "Step 2 of 2" in student.click("Go on").text

@@ -25,6 +25,10 @@ class Answers:
     def clear(self, lesson: str, step: int) -> None:
         self.workspace.put(f"lesson {lesson} {step}", {})
 
+    def finished(self, key: str, lesson: Lesson) -> list[bool]:
+        """For each step, whether its answer has been seen."""
+        return ["answer" in self.of(key, number) for number in range(1, len(lesson.steps) + 1)]
+
     def table(self, lessons: Mapping[str, Lesson]) -> pd.DataFrame:
         rows = []
         for key, lesson in lessons.items():

@@ -9,6 +9,7 @@ from adlab.benchmarking.ranking import Ranking
 from adlab.core.errors import AdlabError
 from adlab.core.wording import decimal, percent
 from adlab.experiment.result import Result
+from adlab.explanation.inside import Bells, Depths, Parts
 from adlab.teaching.gallery import Outcome
 
 Facts = dict[str, Any]
@@ -19,6 +20,7 @@ NAMES = {
     "threshold": _OF_A_RUN,
     "histograms": (*_OF_A_RUN, "best_feature", "best_overlap"),
     "compare": ("f1", "other_f1", "f1_gain", "other_wins", "seeds", "verdict"),
+    "inside": ("far_features", "depth", "normal_depth"),
     "surface": ("share_caught", "rank", "rows"),
     "ranking": ("place", "mean_rank", "detectors", "datasets", "leader", "verdict"),
 }
@@ -43,6 +45,15 @@ def of_result(result: Result) -> Facts:
 def of_repeats(first: pd.Series, other: pd.Series, verdict: str) -> Facts:
     means = {"f1": first.mean(), "other_f1": other.mean(), "f1_gain": other.mean() - first.mean()}
     return means | {"other_wins": int((other > first).sum()), "seeds": len(first), "verdict": verdict}
+
+
+def of_parts(parts: Parts | None) -> Facts:
+    known: Facts = dict.fromkeys(NAMES["inside"])
+    if isinstance(parts, Bells):
+        known["far_features"] = int((parts.distances > 2).sum())
+    if isinstance(parts, Depths):
+        known |= {"depth": parts.depths.mean(), "normal_depth": parts.normal_depths.mean()}
+    return known
 
 
 def of_outcome(outcome: Outcome) -> Facts:

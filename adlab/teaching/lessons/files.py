@@ -53,7 +53,7 @@ class Goal(Frozen):
 class Step(Frozen):
     title: str
     text: str
-    show: Literal["threshold", "histograms", "compare", "surface", "ranking"] = "threshold"
+    show: Literal["threshold", "histograms", "compare", "surface", "ranking", "inside"] = "threshold"
     experiment: Setup = Field(default={}, validate_default=True)  # type: ignore[assignment]
     other: Setup | None = None
     seeds: int = Field(default=10, ge=2, le=30)

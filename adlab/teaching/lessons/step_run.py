@@ -13,6 +13,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import dataset, evaluate, prepare
 from adlab.experiment.presets import portable
 from adlab.experiment.value import Experiment, detector_title, steps_title
+from adlab.explanation.inside import parts_of
 from adlab.studies.features import Profile, ranked_profiles
 from adlab.studies.repeats import Repeats, repeated
 from adlab.teaching.gallery import outcome_of
@@ -46,6 +47,9 @@ class StepRun:
             return facts.of_ranking(self.ranking(), detector_title(step.detectors[0]))
         if step.show == "surface":
             return facts.of_outcome(outcome_of(step.experiment))
+        if step.show == "inside":
+            fit = evaluate(step.experiment, self.data).result.fit
+            return facts.of_parts(parts_of(fit, fit.prepared.coded[fit.scores.argmax()]))
         if step.show == "compare":
             repeats, names = self.repeats()
             return facts.of_repeats(repeats.table[names[0]], repeats.table[names[1]], repeats.verdict)

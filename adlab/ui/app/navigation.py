@@ -5,18 +5,19 @@ import streamlit as st
 
 from adlab.core.paths import ROOT
 
+# The pages of the first group are the steps of the work, and are links of their own. The others are menus.
 GROUPS = {
-    "Explore": {"threshold": "Threshold", "data": "Data", "explain": "Explain", "new-data": "New data"},
-    "Judge": {
-        "compare": "Compare",
+    "": {"data": "Data", "threshold": "Threshold", "compare": "Compare", "explain": "Explain", "new-data": "New data"},
+    "Learn": {
+        "inside": "How detectors work",
         "failures": "Failure cases",
-        "components": "Components",
-        "scenarios": "Scenarios",
-        "benchmark": "Benchmark",
+        "lessons": "Lessons",
+        "challenge": "Challenge",
     },
-    "Teach": {"lessons": "Lessons", "challenge": "Challenge"},
+    "Research": {"components": "Components", "scenarios": "Scenarios", "benchmark": "Benchmark"},
 }
 WITH_OWN_DATA = ("failures", "benchmark", "lessons")
+WITH_PLAIN_WORDS = ("threshold", "explain")
 TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
 
 

@@ -18,6 +18,7 @@ from adlab.sharing.writing import EXCEL_ROWS, excel_bytes
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation
 from adlab.ui.state import choosing, new_data, url
+from adlab.ui.state.settings import PLAIN
 from adlab.ui.state.uploads import Upload
 from adlab.ui.views import verdict
 from adlab.ui.widgets import running, say
@@ -66,9 +67,10 @@ def _dialog() -> None:
 
 def _results(result: Result) -> None:
     queue = queue_for([result.experiment], result.data)
+    is_plain = PLAIN.value
     against = verdict.RULE.value if verdict.typed_rule(result)[0] else ""
     with st.container(horizontal=True):
-        widgets.download("Live report", lambda: report(result, against), "report.html", queue)
+        widgets.download("Live report", lambda: report(result, against, is_plain), "report.html", queue)
         row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Model", lambda: model.dumps(result), f"model{model.SUFFIX}", queue)

@@ -8,10 +8,10 @@ import streamlit as st
 
 from adlab.core.errors import AdlabError
 from adlab.experiment.evaluate import dataset, evaluate
-from adlab.ui import widgets
+from adlab.ui import state, widgets
 from adlab.ui.app import navigation, share, sidebar
-from adlab.ui.state import messages, new_data, url
-from adlab.ui.state.settings import PROJECTOR
+from adlab.ui.state import messages, new_data, screen, url
+from adlab.ui.state.settings import PLAIN, PROJECTOR
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views import preview
 from adlab.ui.widgets import running, say
@@ -32,9 +32,11 @@ def show() -> None:
     st.set_page_config(page_title=f"{page.title} · adlab")
     link_problem, is_leaving = url.read(name), url.is_leaving()
     st.html(f"<style>{_asset('style.css')}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
-    has_sidebar = not (name in navigation.WITH_OWN_DATA or new_data.uses_model_file() or PROJECTOR.value)
+    is_plain = PLAIN.value and name in navigation.WITH_PLAIN_WORDS and not state.awaits_file()
+    has_sidebar = not (is_plain or name in navigation.WITH_OWN_DATA or new_data.uses_model_file() or PROJECTOR.value)
     with st.container(key="floating"):
         url.update_address_bar(complete=not link_problem)
+        screen.mount()
         progress_slot = st.empty()
         if not has_sidebar:
             _corner_buttons()

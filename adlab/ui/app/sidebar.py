@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from adlab.datasets import DATASETS, Dataset
+from adlab.datasets import DATASETS, MENU, Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
 from adlab.experiment.presets import PRESETS, is_unchanged, possible_splits, preset_of, with_detector
@@ -53,7 +53,7 @@ def _dataset() -> None:
     subject = current.subject_of(experiment)
     files = new_data.names(models=False)
     awaited = {subject: f"{experiment.file.name} (to upload)"} if experiment.file and subject not in files else {}
-    bundled = {entry.key: entry.title for entry in DATASETS if entry.key == subject or entry.available}
+    bundled = {key: title for key, title in MENU.items() if key == subject or DATASETS[key].available}
 
     def pick(chosen: str) -> None:
         if chosen in files:

@@ -58,7 +58,7 @@ def pick_preset(preset: str, detector: str | None = None) -> None:
     if detector is None and preset != AUTO and not old.auto:
         detector = old.detector.key
     new = start(preset, current.dataset(), old.dataset, detector, old.seed, within=is_within_groups(old))
-    current.put(new.but(costs=old.costs, marks=old.marks))
+    current.put(new.but(costs=old.costs, marks=old.marks, gap=old.gap, nouns=old.nouns))
 
 
 def rescore(new: Experiment) -> None:
@@ -157,6 +157,7 @@ def _read_again(source: Source, within: bool | None = None) -> None:
         data = uploads.open_file(source).data
         within = data.group is not None and (is_within_groups(old) if within is None else within)
         chosen = start(AUTO, data, None, seed=old.seed, within=within)
+        chosen = chosen.but(gap=old.gap, nouns=old.nouns)
         has_own_rule = str(old.rule) != old.auto.rule
         rescore(marks.restored(chosen.but(costs=old.costs, rule=old.rule if has_own_rule else chosen.rule)))
         return

@@ -136,3 +136,4 @@ class Options(_Choosing[list[Any]]):
 
 
 PROJECTOR = Flag(url.PROJECTOR, "Projector")
+PLAIN = Flag(url.PLAIN, "Plain words")

@@ -20,7 +20,9 @@ from adlab.experiment.value import Experiment
 from adlab.sharing import link
 
 FIRST_PAGE = "threshold"
-PROJECTOR, ROW = "projector", "row"
+PROJECTOR, PLAIN = "projector", "plain"
+ON_EVERY_PAGE = (PROJECTOR, PLAIN)
+OF_ONE_TABLE = ("row", "what-if", "point")
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class View:
     def with_experiment(self, experiment: Experiment) -> "View":
         """A row's number means nothing in another table."""
         same_rows = (experiment.dataset, experiment.file) == (self.experiment.dataset, self.experiment.file)
-        return replace(self, experiment=experiment).with_settings({} if same_rows else {ROW: None})
+        return replace(self, experiment=experiment).with_settings({} if same_rows else dict.fromkeys(OF_ONE_TABLE))
 
 
 def opening_experiment() -> Experiment:
@@ -127,4 +129,6 @@ def _note_visit(shown: View) -> None:
 def _as_left(page: str, current: View) -> View:
     """The page's last settings in this tab, with the current experiment."""
     left = st.session_state.get("visits", {}).get(page) or View(page, current.experiment)
-    return left.with_experiment(current.experiment).with_settings({PROJECTOR: current.settings.get(PROJECTOR)})
+    return left.with_experiment(current.experiment).with_settings(
+        {key: current.settings.get(key) for key in ON_EVERY_PAGE}
+    )

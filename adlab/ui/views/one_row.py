@@ -7,20 +7,35 @@ import streamlit as st
 from adlab.charts import basic
 from adlab.charts.histograms import histograms
 from adlab.core.arrays import ANOMALY, NORMAL, Floats, Ints
-from adlab.core.scale import flagged
-from adlab.core.wording import listing
 from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
-from adlab.explanation.reasons import Reason
-from adlab.explanation.remembered import clearing_row, explainer_of, reason_for, similar_rows
-from adlab.explanation.what_if import changed_columns
+from adlab.explanation.remembered import explainer_of, most_unusual, reason_for, similar_rows
 from adlab.studies.features import column_profiles
-from adlab.ui import widgets
+from adlab.ui import state, widgets
+from adlab.ui.state import screen
+from adlab.ui.state.settings import PLAIN, Number
+from adlab.ui.views import what_if
 from adlab.ui.widgets import rows, say
 
 NEIGHBOURS = 5
 MOST_COLUMNS = 30
-_LABELS = {NORMAL: "Its label says that it is normal.", ANOMALY: "Its label says that it is an anomaly."}
+ROW = Number("row", "Any row, by number", low=1)
+
+
+def pick(result: Result, page: str, **cleared: str) -> int:
+    """Rows count from 1 on screen and in the URL, and from 0 in the code."""
+    top = remember(most_unusual, result.fit, 100)
+    row = ROW.but(default=top[0] + 1, high=len(result.data)).value - 1
+
+    def choose(number: int) -> None:
+        state.go(page, row=number, **cleared)  # also for the default row, which another detector would change
+
+    titles = {} if row in top else {row + 1: result.data.row_name(row)}
+    titles |= {each + 1: f"{result.data.row_name(each)}, no. {place} most unusual" for place, each in enumerate(top, 1)}
+    widgets.pick("An unusual row", row + 1, titles, choose, "top-row", label_visibility="collapsed", width=260)
+    limits = {"min_value": 1, "max_value": len(result.data), "width": 130, "label_visibility": "collapsed"}
+    widgets.bound(st.number_input, ROW.title, row + 1, choose, "any-row", **limits)
+    return row
 
 
 def show(result: Result, row: int, labels: Ints) -> None:
@@ -30,18 +45,21 @@ def show(result: Result, row: int, labels: Ints) -> None:
     is_flagged = bool(result.flagged[row])
     verdict = "is flagged." if is_flagged else "is not flagged. What is least usual about it:"
     say.answer(f"{result.data.row_name(row)} {verdict} {reason.sentence}")
-    label = _LABELS.get(labels[row], "")
+    kinds = {NORMAL: "normal", ANOMALY: "an anomaly"}
+    if PLAIN.value:
+        kinds = {NORMAL: result.nouns.normal, ANOMALY: result.nouns.anomalous}
+    label = f"Its label says that it is {kinds[labels[row]]}." if labels[row] in kinds else ""
     if labels[row] != result.data.labels[row]:
         label = "It is a test row, so its label is hidden."
-    say.text(f"{_clearing(result, row) if is_flagged else ''} {label}")
+    say.text(f"{what_if.suggestion(result, row) if is_flagged else ''} {label}")
     say.warnings([explainer.range_warning(coded)])
     _pictures(result, row)
     _histograms(result, row, reason.columns[:3], "weightiest")
     say.section("What if the values were different?")
-    _what_if(result, row, reason)
+    what_if.show(result, row, reason)
     if (fold := widgets.folded("How much each column weighs", "weights")).open:
         with fold:
-            _weights(result, coded, reason)
+            weights(result, coded)
     if (fold := widgets.folded(f"The most similar {explainer.usual.noun}", "similar")).open:
         with fold:
             rows.row_table(
@@ -57,19 +75,6 @@ def show(result: Result, row: int, labels: Ints) -> None:
             _histograms(result, row, reason.columns[3:MOST_COLUMNS], "remaining")
 
 
-def _clearing(result: Result, row: int) -> str:
-    explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
-    cleared = clearing_row(result, row)
-    if cleared is None:
-        return "No change toward a normal row clears the flag at this threshold."
-    changes = [
-        f"{explainer.names[column]} at {explainer.value_text(column, cleared[column], exact=True)} "
-        f"(now {explainer.value_text(column, coded[column])})"
-        for column in changed_columns(coded, cleared)
-    ]
-    return f"It would pass with {listing(changes, 9)}."
-
-
 def _pictures(result: Result, row: int) -> None:
     if shape := result.data.image:
         names = {row: "This row"} | {other: f"Row {other + 1:,}" for other in similar_rows(result.fit, row, NEIGHBOURS)}
@@ -81,35 +86,14 @@ def _histograms(result: Result, row: int, columns: np.ndarray, key: str) -> None
     profiles = remember(column_profiles, result.fit.prepared, False)
     explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
     marks = [(coded[column], explainer.value_text(column, coded[column])) for column in columns]
-    figure = remember(histograms, [profiles[column] for column in columns], marks)
+    figure = remember(histograms, [profiles[column] for column in columns], marks, screen.charts_across())
     widgets.chart(figure, "The row among the training and validation rows", key)
 
 
-def _what_if(result: Result, row: int, reason: Reason) -> None:
+def weights(result: Result, coded: Floats) -> None:
     fit, explainer = result.fit, explainer_of(result.fit)
-    original = fit.prepared.features.iloc[[row], reason.columns].reset_index(drop=True)
-    options = {
-        name: st.column_config.SelectboxColumn(options=list(dict.fromkeys([*known, *original[name].dropna()])))
-        for name, known in fit.preparation.categories.items()
-    }
-    numbers = {name: st.column_config.NumberColumn(step=1e-12, format="plain") for name in original}
-    key = f"what-if-{result.data.digest}-{row}"
-    edited = st.data_editor(original, hide_index=True, column_config=numbers | options, key=key, placeholder="missing")
-    coded = fit.preparation.code(edited)
-    score, changed = fit.score(coded), changed_columns(fit.prepared.coded[row], coded[0])
-    verdict = "flagged" if flagged(score, result.line.score)[0] else "not flagged"
-    if changed:
-        say.answer(f"With your changes, the row is {verdict}.")
-        say.warnings([explainer.range_warning(coded[0])])
-    measure = "p(x)" if fit.scale.density else "Its score"
-    say.aside(
-        f"Edit a cell to see. {measure} is {fit.scale.text(score[0])}; "
-        f"rows are flagged when {fit.scale.condition} {result.line.text}."
-    )
-
-
-def _weights(result: Result, coded: Floats, reason: Reason) -> None:
-    fit, explainer, top = result.fit, explainer_of(result.fit), np.argsort(-reason.parts)[:12]
+    reason = explainer.reasons(coded[None])[0]
+    top = np.argsort(-reason.parts)[:12]
     shares = reason.parts[top] / (np.abs(reason.parts).sum() or 1)
     chart = basic.bars(
         pd.Series(shares, [explainer.names[column] for column in top]), "Share of what makes it unusual", ".0%"
@@ -120,7 +104,7 @@ def _weights(result: Result, coded: Floats, reason: Reason) -> None:
     )
     say.aside(f"Asked of the fitted detector ({fit.entry.title}), by {method}.")
     prepared = fit.preparation.transform(coded[None])[0]
-    if workings := fit.trained.detector.workings(prepared):
+    if not PLAIN.value and (workings := fit.trained.detector.workings(prepared)):
         widgets.table(
             pd.DataFrame({"Feature": fit.preparation.names, "After the steps": prepared} | workings),
             "The formula's terms",

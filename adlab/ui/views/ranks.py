@@ -1,9 +1,10 @@
 """A ranking of detectors, as the Benchmark page and the lessons show it."""
 
 from adlab.benchmarking.ranking import Ranking
-from adlab.charts.ranks import critical_difference
+from adlab.charts.ranks import critical_difference, ranks_as_rows
 from adlab.core.wording import listing
 from adlab.ui import widgets
+from adlab.ui.state import screen
 from adlab.ui.widgets import say
 
 
@@ -12,7 +13,7 @@ def diagram(ranking: Ranking, key: str, plain: bool = False) -> None:
         say.answer(ranking.verdict)
     behind = ranking.mean_ranks.rename("Mean rank").rename_axis("Detector").reset_index()
     widgets.chart(
-        critical_difference(ranking.mean_ranks, ranking.groups),
+        (ranks_as_rows if screen.is_narrow() else critical_difference)(ranking.mean_ranks, ranking.groups),
         "Critical-difference diagram",
         key,
         None if plain else behind,

@@ -12,11 +12,11 @@ from adlab.explanation.remembered import reason_for
 from adlab.explanation.review import MARKS_BETWEEN_RANKINGS, ROWS_FOR_RECALL, Estimate, Review
 from adlab.ui import state, widgets
 from adlab.ui.state import marks
-from adlab.ui.state.settings import Option
+from adlab.ui.state.settings import PLAIN, Option
 from adlab.ui.widgets import say
 
 TOO_WIDE = 0.6  # for an interval whose middle is worth naming
-AIM = Option("aim", "Aim", options={"find": "Find anomalies", "measure": "Measure precision and recall"})
+AIM = Option("aim", "Aim", options={"find": "Find anomalies", "measure": "Measure how well it does"})
 
 
 def _in_words(name: str, estimate: Estimate | None, why_not: str) -> str:
@@ -31,9 +31,10 @@ def _in_words(name: str, estimate: Estimate | None, why_not: str) -> str:
 
 def show(result: Result) -> None:
     review, data = Review(result, measuring=widgets.tabs(AIM) == "measure"), result.data
-    say.answer(_in_words("Alerts that are real (precision)", review.precision, "Mark a few rows."))
+    precision, recall = ("", "") if PLAIN.value else (" (precision)", " (recall)")
+    say.answer(_in_words(f"Alerts that are real{precision}", review.precision, "Mark a few rows."))
     needs = f"It needs a confirmed alert and {ROWS_FOR_RECALL} rows that were not flagged, which “Measure” draws."
-    say.text(_in_words("Anomalies that are caught (recall)", review.recall, needs))
+    say.text(_in_words(f"Anomalies that are caught{recall}", review.recall, needs))
     if data.labelled:
         say.aside("These estimates come from your marks alone. The figures on the other pages come from the labels.")
     row = review.next_row

@@ -12,7 +12,7 @@ from adlab.experiment.value import LONGEST_GAP
 from adlab.explanation.events import events_of, titled
 from adlab.live.timeline import TimelinePanel, telling_signal
 from adlab.ui import state, widgets
-from adlab.ui.state.settings import Option
+from adlab.ui.state.settings import PLAIN, Option
 from adlab.ui.widgets import say
 from adlab.ui.widgets.control import AnyThreshold, payload_of
 
@@ -28,12 +28,21 @@ def _signal(result: Result) -> Option:
     return SIGNAL.but(options=remember(_signals, AnyThreshold(result)))
 
 
-def _panel(of: AnyThreshold, gap: int, signal: str) -> TimelinePanel:
-    return TimelinePanel(payload_of(of.result), gap, signal)
+def _panel(of: AnyThreshold, gap: int, signal: str, plain: bool) -> TimelinePanel:
+    return TimelinePanel(payload_of(of.result, plain), gap, signal)
 
 
 def timeline(result: Result) -> dict[str, Any]:
-    return remember(_panel, AnyThreshold(result), result.experiment.gap, _signal(result).value).current(result)
+    """Draws the picker of the signal, and gives the panel."""
+    signal = _signal(result)
+    if len(signal.labels) > 1:
+        widgets.select(signal, width=200, label_visibility="collapsed")
+    return at_threshold(result)
+
+
+def at_threshold(result: Result) -> dict[str, Any]:
+    signal = _signal(result).value
+    return remember(_panel, AnyThreshold(result), result.experiment.gap, signal, PLAIN.value).current(result)
 
 
 def _events(result: Result, gap: int) -> pd.DataFrame:
@@ -41,14 +50,12 @@ def _events(result: Result, gap: int) -> pd.DataFrame:
 
 
 def events(result: Result) -> None:
-    if not (fold := widgets.folded("The events, and the timeline's settings", "events")).open:
+    if not (fold := widgets.folded("The events, with their dates and reasons", "events")).open:
         return
     with fold:
-        with st.container(horizontal=True):
-            limits = {"min_value": 0, "max_value": LONGEST_GAP, "width": 280}
-            label, gap = "Most passed rows inside one event", result.experiment.gap
-            widgets.bound(st.number_input, label, gap, lambda new: state.change(gap=new), "gap", **limits)
-            widgets.select(_signal(result), width=280)
+        limits = {"min_value": 0, "max_value": LONGEST_GAP, "width": 280}
+        label, gap = "Most passed rows inside one event", result.experiment.gap
+        widgets.bound(st.number_input, label, gap, lambda new: state.change(gap=new), "gap", **limits)
         table = remember(_events, result, gap)
         if table.empty:
             say.text("There are none at this threshold.")

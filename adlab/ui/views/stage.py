@@ -22,9 +22,9 @@ from adlab.preprocessing import STEPS
 from adlab.teaching.lessons.files import Lesson, Step, lesson_files, read_lessons
 from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import widgets
-from adlab.ui.state import url
+from adlab.ui.state import screen, url
 from adlab.ui.state.settings import Option, Options, Setting
-from adlab.ui.views import ranks, surfaces
+from adlab.ui.views import inside, ranks, surfaces
 from adlab.ui.widgets import say
 from adlab.ui.widgets.control import threshold_control
 
@@ -111,12 +111,19 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
     elif step.show == "surface":
         surfaces.panels([step.experiment])
         say.aside(surfaces.LEGEND)
+    elif step.show == "inside":
+        result = evaluate(step.experiment, run.data).result
+        inside.show(result, int(result.scores.argmax()))
     elif step.show == "compare":
         repeats, names = run.repeats()
         title = "F1 on the test rows: a dot for each seed, a square for the mean"
         figure = basic.spreads(repeats.table[names].to_dict("series"), title)
         widgets.chart(figure, "Each one's F1 over the seeds", "lesson-spread")
     elif step.show == "histograms":
-        widgets.chart(histograms(run.profiles()[:6], row_height=140), "The six best features", "lesson-histograms")
+        widgets.chart(
+            histograms(run.profiles()[:6], (), screen.charts_across(), 140),
+            "The six best features",
+            "lesson-histograms",
+        )
     else:
         threshold_control(evaluate(step.experiment, run.data).result, keep_threshold, key, bare=True)

@@ -16,8 +16,9 @@ from adlab.ui.widgets import say
 
 ACROSS = 4
 LEGEND = (
-    f"Greyer is more anomalous. The purple line is the threshold that gives {percent(FALSE_ALARMS)} false alarms. "
-    "Circles are normal rows and diamonds are anomalies. Rank 1 is more anomalous than every held-out normal row."
+    "The points are the held-out rows: ◆ caught, ◇ missed, ● false alarm, ○ correctly passed. "
+    f"Each threshold is set for {percent(FALSE_ALARMS)} false alarms. With two features, the purple line shows it and "
+    "greyer places are more anomalous. Rank 1 is more anomalous than every held-out normal row."
 )
 
 

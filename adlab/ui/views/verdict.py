@@ -30,8 +30,8 @@ def verdict_on(result: Result, with_test: bool) -> Verdict:
     return judge(found, result.flagged, typed_rule(result)[0])
 
 
-def sentence(verdict: Verdict) -> None:
-    say.verdict(verdict.good, verdict.text)
+def sentence(verdict: Verdict, is_plain: bool = False) -> None:
+    say.verdict(verdict.good, verdict.in_plain_words if is_plain else verdict.text)
 
 
 def table(verdict: Verdict) -> None:

@@ -8,17 +8,22 @@ from typing import Any
 import streamlit as st
 
 from adlab import live
+from adlab.datasets.nouns import Nouns
 from adlab.evaluation.rules import RULES
 from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.live.payload import Payload
 from adlab.ui import state
-from adlab.ui.widgets import say
+from adlab.ui.widgets import rows, say
 
 _MOUNT = """
-export default function ({ data, parentElement, setStateValue }) {
-  mountControl(parentElement.querySelector(".control"), data, (move) => setStateValue("move", move));
+export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
+  const root = parentElement.querySelector(".control");
+  const openRow = (event) => setTriggerValue("row", event.detail);
+  mountControl(root, data, (move) => setStateValue("move", move));
+  root.addEventListener("row", openRow);
+  return () => root.removeEventListener("row", openRow);
 }
 """
 
@@ -39,12 +44,12 @@ class AnyThreshold:
         return self.result.fit.cache_key
 
 
-def _payload(of: AnyThreshold) -> Payload:
-    return Payload(of.result)
+def _payload(of: AnyThreshold, nouns: Nouns | None) -> Payload:
+    return Payload(of.result, nouns)
 
 
-def payload_of(result: Result) -> Payload:
-    return remember(_payload, AnyThreshold(result))
+def payload_of(result: Result, plain: bool = False) -> Payload:
+    return remember(_payload, AnyThreshold(result), result.nouns if plain else None)
 
 
 def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:
@@ -60,9 +65,10 @@ def threshold_control(
     bare: bool = False,
     after: Callable[[], None] = lambda: None,
     panel: Mapping[str, Any] | None = None,
+    plain: bool = False,
 ) -> None:
     """`keep` gets the experiment with its new threshold, on release. `after` runs once the URL has it."""
-    payload = payload_of(result)
+    payload = payload_of(result, plain)
 
     def on_move() -> None:
         move = st.session_state[key].get("move") or {}
@@ -71,8 +77,12 @@ def threshold_control(
             state.attempt(lambda: keep(moved(result.experiment, move)), beside=key)
             after()
 
+    def on_row() -> None:
+        if isinstance(row := st.session_state[key].get("row"), int):
+            state.attempt(rows.explain, row)
+
     # A new session starts with an id of its own, which tells the browser to stop waiting for the old session.
     ack = st.session_state.setdefault(f"{key}-ack", secrets.token_hex(8))
     data = payload.current(result) | {"ack": ack, "bare": bare, **(panel or {})}
-    _component()(key=key, data=data, on_move_change=on_move)
+    _component()(key=key, data=data, on_move_change=on_move, on_row_change=on_row)
     say.problem(key)

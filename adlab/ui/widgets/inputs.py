@@ -116,7 +116,7 @@ def parameter(param: Param, value: Value, apply: Callable[[Any], object], key: s
 def parameters(
     entry: Entry[Any], values: Mapping[str, Value], apply: Callable[[dict[str, Any]], object], key: str
 ) -> None:
-    for param in entry.params:
+    for param in (each for each in entry.params if not each.is_optional):
 
         def change(new: Any, name: str = param.key) -> None:
             apply({"key": entry.key, "params": {**values, name: new}})

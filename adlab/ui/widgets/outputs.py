@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -11,6 +12,7 @@ import streamlit as st
 
 from adlab.charts.style import with_text_size
 from adlab.core.spreadsheet import csv_bytes
+from adlab.core.wording import decimal, quantity
 from adlab.experiment.queue import ORDINARY, WorkQueue
 from adlab.ui.state.settings import PROJECTOR
 from adlab.ui.widgets.inputs import folded
@@ -36,7 +38,7 @@ def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str 
         rounded = frame if decimals is None else frame.round(decimals)
         st.dataframe(rounded, hide_index=True, alt=about, placeholder=blank)
         return
-    number = "{:.6g}".format if decimals is None else f"{{:.{decimals}f}}".format
+    number = partial(quantity, digits=6) if decimals is None else partial(decimal, decimals=decimals)
     html = frame.fillna(np.nan).to_html(index=False, border=0, na_rep=blank, float_format=number, escape=True)
     st.html(f'<div class="adlab-table" tabindex="0" role="group" aria-label="{escape(about)}">{html}</div>')
 

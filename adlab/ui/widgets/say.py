@@ -35,6 +35,10 @@ def text(text: str) -> None:
     st.html(_paragraph("text", text))
 
 
+def formula(*lines: str) -> None:
+    st.html("".join(_paragraph("formula", line) for line in lines))
+
+
 def aside(*texts: str) -> None:
     if any(texts):
         st.html("".join(_paragraph("aside", text) for text in texts if text))

@@ -1,0 +1,40 @@
+"""Two axes as the browser draws them, and a grid of scores across them."""
+
+from typing import Any
+
+import numpy as np
+
+from adlab.core.arrays import Floats
+from adlab.experiment.fit import Fit
+
+GRID = 56
+MARGIN = 0.06
+MOST_STRETCH = 3  # two features whose ranges are within this factor are drawn to one scale
+
+
+def short(values: Floats, digits: int = 5) -> list[float | None]:
+    return [float(f"{value:.{digits}g}") if np.isfinite(value) else None for value in values.tolist()]
+
+
+def has_two_features(fit: Fit) -> bool:
+    return len(fit.preparation.columns) == 2 and not fit.preparation.is_category.any()
+
+
+def axis(title: str, values: Floats, has_ticks: bool = True) -> dict[str, Any]:
+    margin = MARGIN * np.ptp(values) or MARGIN * abs(values[0]) or 1
+    return {"title": title, "low": values.min() - margin, "high": values.max() + margin, "hasTicks": has_ticks}
+
+
+def plane(across: dict[str, Any], up: dict[str, Any], may_be_equal: bool) -> dict[str, Any]:
+    stretch = (across["high"] - across["low"]) / (up["high"] - up["low"])
+    return {"axes": [across, up], "isEqual": bool(may_be_equal and 1 / MOST_STRETCH < stretch < MOST_STRETCH)}
+
+
+def grid(fit: Fit, axes: list[dict[str, Any]], is_swapped: bool = False) -> dict[str, Any]:
+    """For data with two features. `is_swapped` means that the second feature runs across."""
+    x, y = (np.linspace(each["low"], each["high"], GRID) for each in axes)
+    places = np.dstack(np.meshgrid(x, y)).reshape(-1, 2)
+    # A step such as the logarithm refuses values below the table's own, so the margin repeats the edge.
+    known = fit.preparation.fill(fit.prepared.coded)
+    scores = fit.score(np.clip(places[:, ::-1] if is_swapped else places, known.min(axis=0), None))
+    return {"x": x.tolist(), "y": y.tolist(), "scores": scores.reshape(GRID, GRID).tolist()}

@@ -1,0 +1,60 @@
+// Any chart as a file for a slide. Plotly's charts and the live ones are both layers of SVG.
+
+import { addHtml, addSvg, findAll, setAttributes } from "./dom.js";
+
+const STYLES = [
+  ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "paint-order", "opacity"],
+  ...["font-family", "font-size", "font-weight", "text-anchor", "display"],
+];
+const PNG_SCALE = 3;
+
+/**
+ * With the page's styles written into it, so that it looks the same elsewhere.
+ * @param {SVGSVGElement} layer
+ */
+function styledCopy(layer) {
+  const copy = /** @type {SVGSVGElement} */ (layer.cloneNode(true));
+  const copies = findAll(copy, "*", SVGElement);
+  findAll(layer, "*", SVGElement).forEach((original, i) => {
+    const style = getComputedStyle(original);
+    for (const name of STYLES) copies[i].style.setProperty(name, style.getPropertyValue(name));
+  });
+  copy.removeAttribute("style");
+  setAttributes(copy, { width: layer.clientWidth, height: layer.clientHeight });
+  return copy;
+}
+
+/** @param {HTMLElement} box */
+function asImage(box) {
+  const layers = findAll(box, "svg.main-svg, svg[role=img]", SVGSVGElement);
+  const { clientWidth: width, clientHeight: height } = layers[0];
+  const svg = addSvg(document.createElement("div"), "svg", { width, height });
+  const hasLightText = Number(getComputedStyle(box).color.match(/\d+/)?.[0]) > 128;
+  addSvg(svg, "rect", { width, height, fill: hasLightText ? "#1a1817" : "white" });
+  svg.append(...layers.map(styledCopy));
+  return { width, height, url: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}` };
+}
+
+/** @param {ReturnType<typeof asImage>} image */
+async function asPng({ width, height, url }) {
+  const picture = Object.assign(new Image(), { src: url });
+  await picture.decode();
+  const canvas = Object.assign(document.createElement("canvas"), { width: PNG_SCALE * width, height: PNG_SCALE * height });
+  canvas.getContext("2d")?.drawImage(picture, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL();
+}
+
+/** @param {HTMLElement} box An element that holds one chart. */
+export function addSaveButtons(box) {
+  if (box.querySelector(":scope > .adlab-save")) return;
+  const buttons = addHtml(box, "span", { class: "adlab-save" });
+  for (const format of ["svg", "png"]) {
+    const name = format.toUpperCase();
+    const button = addHtml(buttons, "button", { "aria-label": `Save this chart as ${name}` }, `↓ ${name}`);
+    button.addEventListener("click", async () => {
+      const image = asImage(box);
+      const href = format === "svg" ? image.url : await asPng(image);
+      Object.assign(document.createElement("a"), { href, download: `adlab-chart.${format}` }).click();
+    });
+  }
+}

@@ -1,0 +1,113 @@
+"""Sliders that change a row's values, and the change that would clear its flag."""
+
+import json
+import math
+from functools import partial
+
+import streamlit as st
+from pydantic import TypeAdapter
+
+from adlab.core.scale import flagged
+from adlab.core.wording import listing, quantity
+from adlab.experiment.result import Result
+from adlab.explanation.dials import Dials, Setting
+from adlab.explanation.reasons import Reason
+from adlab.explanation.remembered import clearing_row, explainer_of
+from adlab.explanation.what_if import changed_columns
+from adlab.ui import widgets
+from adlab.ui.state import settings
+from adlab.ui.widgets import say
+
+FIRST_SLIDERS = 3
+_EDITS = TypeAdapter(dict[int, dict[str, float | str]])
+
+
+class _Edits(settings.Setting[dict[int, dict[str, Setting]]]):
+    """The changed values of one row, by the column's name."""
+
+    def parse(self, text: str) -> dict[int, dict[str, Setting]]:
+        edits = _EDITS.validate_json(text)
+        if not all(isinstance(value, str) or abs(value) < 1e100 for row in edits.values() for value in row.values()):
+            raise ValueError(text)
+        return edits
+
+    def text(self, value: dict[int, dict[str, Setting]]) -> str:
+        return json.dumps(value, separators=(",", ":"))
+
+
+EDITS = _Edits("what-if", "What if", {})
+
+
+def suggestion(result: Result, row: int) -> str:
+    dials, cleared = Dials(explainer_of(result.fit), row), clearing_row(result, row)
+    if cleared is None:
+        return "No change toward a normal row clears the flag at this threshold."
+    changes = [
+        f"{dials.names[column]} at {dials.text(column, cleared)} (now {dials.text(column, dials.original)})"
+        for column in changed_columns(dials.original, cleared)
+    ]
+    return f"It would pass with {listing(changes, 9)}."
+
+
+def _edit(row: int, name: str, value: Setting) -> None:
+    EDITS.set({row: EDITS.value.get(row, {}) | {name: value}})
+
+
+def _control(dials: Dials, row: int, column: int, value: Setting) -> None:
+    name, key = dials.names[column], f"what-if-{row}-{column}"
+    label, edit = (
+        say.literal(name + (" (missing)" if math.isnan(dials.original[column]) else "")),
+        partial(_edit, row, name),
+    )
+    if isinstance(value, str):
+        widgets.pick(
+            label, value, {each: each for each in [value, *sorted(dials.categories(column))]}, edit, key, width=280
+        )
+        return
+    reach = dials.range(column, value)
+    limits = {"min_value": reach.low, "max_value": reach.high, "step": reach.step}
+    own_decimals = len(quantity(value, 4).partition(".")[2])
+    form = f"%.{max(own_decimals, -round(math.log10(reach.step)))}f" if value % 1 else "%.10g"
+    widgets.bound(st.slider, label, value, edit, key, format=form, width=280, **limits)
+
+
+def show(result: Result, row: int, reason: Reason) -> None:
+    fit, explainer = result.fit, explainer_of(result.fit)
+    dials, edits = Dials(explainer, row), EDITS.value.get(row, {})
+    edited = {column: edits[name] for column, name in enumerate(dials.names) if name in edits}
+    coded = dials.coded(edited)
+    shown = list(dict.fromkeys([*reason.columns[:FIRST_SLIDERS].tolist(), *edited]))
+    with st.container(horizontal=True, gap="medium"):
+        for column in shown:
+            _control(dials, row, column, dials.setting(column, coded))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if result.flagged[row] and (cleared := clearing_row(result, row)) is not None:
+            change = {
+                dials.names[each]: dials.setting(each, cleared) for each in changed_columns(dials.original, cleared)
+            }
+            widgets.button("Apply the suggested change", EDITS.set, {row: change})
+        widgets.button("Undo my changes", EDITS.set, {}, disabled=not edited, type="tertiary")
+        if others := {column: dials.names[column] for column in reason.columns.tolist() if column not in shown}:
+
+            def add(column: int | None) -> None:
+                if column is not None:
+                    _edit(row, dials.names[column], dials.setting(column, coded))
+
+            hints = {
+                "placeholder": "Change another column",
+                "label_visibility": "collapsed",
+                "width": 240,
+                "index": None,
+            }
+            widgets.pick("Another column", None, others, add, "what-if-other", **hints)
+    score = fit.score(coded[None])
+    if edited:
+        say.answer(
+            f"With your changes, the row is {'flagged' if flagged(score, result.line.score)[0] else 'not flagged'}."
+        )
+        say.warnings([explainer.range_warning(coded)])
+    if not settings.PLAIN.value:
+        say.aside(
+            f"{'p(x)' if fit.scale.density else 'Its score'} is {fit.scale.text(score[0])}. "
+            f"A row is flagged when {fit.scale.condition} {result.line.text}."
+        )

@@ -1,0 +1,18 @@
+import streamlit as st
+
+from adlab.live.plane import has_two_features
+from adlab.ui import state, widgets
+from adlab.ui.state import choosing
+from adlab.ui.views import inside, one_row
+from adlab.ui.widgets import say
+
+say.heading("How detectors work", "How is this row's score made?")
+result = state.result()
+with st.container(horizontal=True, vertical_alignment="center"):
+    row = one_row.pick(result, "inside", point="")
+    if not has_two_features(result.fit):
+        widgets.button("Drag a point on two features", choosing.pick_dataset, "correlated", type="tertiary")
+    elif inside.POINT.value:
+        widgets.button("Put the point back on this row", inside.POINT.set, (), type="tertiary")
+inside.show(result, row)
+say.aside("Choose another detector in the sidebar to see how it scores the same row.")

@@ -1,0 +1,52 @@
+import pytest
+
+import adlab
+from adlab.core.wording import decimal, percent
+from adlab.detectors import DETECTORS
+from adlab.live.payload import Payload
+from adlab.sharing import link
+
+
+@pytest.mark.parametrize("detector", [entry.key for entry in DETECTORS if not (entry.neural or entry.supervised)])
+@pytest.mark.parametrize("dataset", ["wine", "blob"])
+def test_inside_shows_every_detector(visit, dataset, detector):
+    visitor = visit("inside", dataset=dataset, detector=detector, point="0.5,0.5")
+    assert "adlab-formula" in visitor.markup and not visitor.refusal
+
+
+def test_the_suggested_change_clears_the_flag_and_outlives_a_reload(visit):
+    visitor = visit("explain", dataset="hypothyroid")
+    assert visitor.widget("TSH").value == 530
+    assert "With your changes, the row is not flagged" in visitor.click("Apply the suggested").reloaded().text
+    assert "With your changes, the row is flagged" in visitor.set("TSH", 500.0).text
+    assert "With your changes" not in visitor.click("Undo my changes").text
+
+
+def test_a_what_if_within_a_group_is_in_the_tables_own_unit(visit):
+    result = adlab.run("cards", within="Card")
+    visitor = visit("explain", **link.to_query(result.experiment))
+    assert visitor.widget("Amount").value == pytest.approx(result.data.features["Amount"][result.scores.argmax()])
+    assert "not flagged" in visitor.click("Apply the suggested").text
+
+
+def test_nouns_are_in_the_link_and_the_report_and_stay_with_their_data(visit):
+    visitor = visit(plain="1").unfold("nouns").set("What are the rows", "<b>biopsies")
+    assert "&lt;b&gt;biopsies aside" in adlab.report(adlab.run(experiment=visitor.experiment), plain=True)
+    visitor.set("Plain words", False)
+    assert visitor.set("Dataset", "wine").experiment.nouns is None
+    assert visitor.set("Dataset", "wisconsin").experiment.nouns.rows == "<b>biopsies"
+
+
+def test_the_gaussians_axis_has_a_readable_range():
+    ticks = Payload(adlab.run("hypothyroid")).axis.ticks()
+    assert len(ticks) >= 4 and all(float(tick) > 1e-99 for tick in ticks)
+
+
+def test_a_near_miss_is_never_rounded_to_perfect():
+    assert (percent(1 - 48 / 200_000), percent(1.0), decimal(0.9996)) == ("99.98%", "100%", "0.9996")
+
+
+def test_the_report_leads_with_the_test_result_and_the_verdict():
+    result = adlab.run("wine")
+    page = adlab.report(result)
+    assert page.index("held-out test rows") < page.index("On the test rows, this") < page.index('class="control"')
