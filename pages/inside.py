@@ -11,7 +11,7 @@ result = state.result()
 with st.container(horizontal=True, vertical_alignment="center"):
     row = one_row.pick(result, "inside", point="")
     if not has_two_features(result.fit):
-        widgets.button("Drag a point on two features", choosing.pick_dataset, "correlated", type="tertiary")
+        widgets.button("Switch to a toy set, and drag a point", choosing.pick_dataset, "correlated")
     elif inside.POINT.value:
         widgets.button("Put the point back on this row", inside.POINT.set, (), type="tertiary")
 inside.show(result, row)

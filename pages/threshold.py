@@ -17,6 +17,8 @@ VIEW = Option("view", "View")
 def about_data(result: Result) -> str:
     data = result.data
     about = f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {data.size}."
+    if PLAIN.value and (counted := len(result.fit.tuning_rows)) < len(data):
+        about += f" The line is set on {counted:,} of the {len(data):,} {result.nouns.rows}."
     if not PLAIN.value and any(step.key == "chapter-log" for step in result.experiment.steps):
         about += " “The chapter” is the one on anomaly detection in Mark Watson's AI textbook."
     return about

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from adlab.charts.style import NAMES, NEUTRAL, SHADES, TEAL, class_marker, figure, line_styles, plain
+from adlab.charts.style import NAMES, NEUTRAL, SHADES, TEAL, WIDE, class_marker, figure, line_styles, plain
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints
 
 
@@ -66,7 +66,7 @@ def heat_map(values: pd.DataFrame, texts: pd.DataFrame | None = None, row_height
     labels = go.Scatter(x=columns, y=rows, text=texts.to_numpy().ravel(), mode="text", hoverinfo="skip")
     across = _listed(values.columns) | {"side": "top", "range": [-0.5, values.shape[1] - 0.5]}
     height = 60 + 50 * (values.shape[1] > 8) + row_height * len(values)
-    return figure([trace, labels], height, xaxis=across, yaxis=_downward(values.index), showlegend=False)
+    return figure([trace, labels], height, xaxis=across, yaxis=_downward(values.index), showlegend=False, meta=WIDE)
 
 
 def class_points(x: Floats, y: Floats, labels: Ints, rows: Ints, size: int = 6) -> list[go.Scatter]:

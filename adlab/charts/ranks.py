@@ -30,7 +30,8 @@ def ranks_as_rows(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.
         "autorange": "reversed",
         "zeroline": False,
     }
-    across = {"tickvals": list(range(1, len(rows) + 1)), "zeroline": False}
+    across: dict[str, object] = {"tickvals": list(range(1, len(rows) + 1)), "zeroline": False}
+    across["range"] = [0.3 - 0.05 * len(rows) * len(groups), 1.25 * len(rows)]
     return figure(
         traces,
         90 + 30 * len(rows),

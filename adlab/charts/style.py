@@ -13,6 +13,7 @@ COLOURS = {NORMAL: "#3b8bc9", ANOMALY: "#e0661a", UNKNOWN: NEUTRAL}
 NAMES = {NORMAL: "Normal", ANOMALY: "Anomaly", UNKNOWN: "Unlabelled"}
 SYMBOLS = {NORMAL: "circle", ANOMALY: "diamond", UNKNOWN: "circle-open"}
 SHADES = [[0, "rgba(26,158,119,0.02)"], [1, "rgba(26,158,119,0.45)"]]
+WIDE = "wide"
 _SERIES = (TEAL, "#cc6fa8", "#b8960c", NEUTRAL, "#a0644b", "#2bb3c0", "#7a9e1a")
 _DASHES = ("solid", "dash", "dot", "dashdot")
 

@@ -1,5 +1,7 @@
 """What the people who know a table call its rows."""
 
+import re
+
 from pydantic import Field
 
 from adlab.core.frozen import Frozen
@@ -13,6 +15,15 @@ class Nouns(Frozen):
     rows: str = Field(default="rows", min_length=1, max_length=LONGEST_NOUN)
     anomalous: str = Field(default="abnormal", min_length=1, max_length=LONGEST_NOUN)
     normal: str = Field(default="normal", min_length=1, max_length=LONGEST_NOUN)
+
+    def reworded(self, text: str) -> str:
+        """One of our own sentences about a row, in these nouns."""
+        words = {
+            "normal rows": f"{self.normal} {self.rows}",
+            "training rows": self.rows,
+            "the training range": "the range seen so far",
+        }
+        return re.sub("|".join(words), lambda found: words[found[0]], text)
 
     @classmethod
     def of(cls, rows: str, anomalous: str, normal: str) -> "Nouns":

@@ -140,9 +140,9 @@ class Result:
         if self.why_no_test:
             return f"No {nouns.rows} with a known answer were kept aside, so the result cannot be checked."
         return (
-            f"We kept {test.rows:,} other {nouns.rows} aside as a check. Among them, {test.tp:,} of the "
-            f"{test.tp + test.fn:,} {nouns.anomalous} ones are caught, and the {nouns.normal} ones get "
-            f"{count(test.fp, 'false alarm')}."
+            f"As a check, {test.rows:,} {nouns.rows} were kept aside while the method was set up. "
+            f"Among them, {test.tp:,} of the {test.tp + test.fn:,} {nouns.anomalous} ones are caught, "
+            f"and the {nouns.normal} ones get {count(test.fp, 'false alarm')}."
         )
 
     def evaluate(self, rows: Ints) -> Evaluation:

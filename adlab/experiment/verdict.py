@@ -19,6 +19,7 @@ from adlab.experiment.fit import Fit
 from adlab.experiment.value import Choice
 
 LEVEL = 0.05
+FEWEST_TO_TELL = 5
 RECIPES_TRIED = 10  # by `auto` or by hand: either way, the best of several was kept on the validation rows
 
 
@@ -115,7 +116,10 @@ def judge(ground: Ground | Agreement, flagged: Flags, rule: TypedRule | None = N
     if ground.part != "test":
         method += " Figures on rows that were used for tuning are optimistic, so a lead must be clearer here."
     sentence = f"On the {ground.part} rows, this detector is {_comparisons(detector, baselines)}."
-    cells, plain = [_cells(each) for each in (detector, *baselines)], f"This method is {_comparisons(None, baselines)}."
+    cells, plain = [_cells(each) for each in (detector, *baselines)], _in_plain_words(baselines)
+    if np.sum(ground.labels == ANOMALY) < FEWEST_TO_TELL and baselines[0].standing != "better":
+        sentence += f" With only {anomalies} among them, even a good detector can get this verdict."
+        good, plain = None, "Too few cases are known here to tell how good this method is."
     return Verdict(sentence, good, method, cells, baselines, ground.warning, plain)
 
 
@@ -127,11 +131,18 @@ def _of_flags(name: str, theirs: Flags, ours: Flags, ground: Ground) -> Baseline
     return Baseline(name, (1 + recall - false_alarm_rate) / 2, average_precision, counts.f1 or 0.0, standing)
 
 
-def _comparisons(detector: Baseline | None, baselines: list[Baseline]) -> str:
-    """Without the detector's own figures, it gives no figure at all."""
+def _in_plain_words(baselines: list[Baseline]) -> str:
+    chance, *others = baselines
+    if chance.standing != "better":
+        return "This method does no better than guessing."
+    outcomes = {"worse": "does better still", "no better": "does about as well"}
+    rivals = [f" Going by {each.name} {outcomes[each.standing]}." for each in others if each.standing in outcomes]
+    return f"This method does better than guessing.{''.join(rivals)}"
 
+
+def _comparisons(detector: Baseline, baselines: list[Baseline]) -> str:
     def named(baseline: Baseline) -> str:
-        if detector is None or baseline.standing == "better" or baseline is baselines[0]:
+        if baseline.standing == "better" or baseline is baselines[0]:
             return baseline.name
         metric, ours, theirs = "F1", detector.f1, baseline.f1
         if baseline.f1 is None:

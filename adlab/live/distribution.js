@@ -47,7 +47,7 @@ function lanesOf({ fit, rows }) {
     return [{ lane: normal, kind: "unknown", shape: circlePath, title: `● ${whole(rows)} ${nouns?.rows ?? fit.part}` }];
   }
   return [
-    { lane: anomaly, kind: "anomaly", shape: diamondPath, title: `◆ ${whole(fit.anomalies)} ${nouns?.anomalous ?? "anomalies"}` },
+    { lane: anomaly, kind: "anomaly", shape: diamondPath, title: `◆ ${whole(fit.anomalies)} ${nouns?.anomalous ?? (fit.anomalies === 1 ? "anomaly" : "anomalies")}` },
     { lane: normal, kind: "normal", shape: circlePath, title: `● ${whole(fit.normals)} ${nouns?.normal ?? "normal"}` },
   ];
 }

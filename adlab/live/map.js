@@ -47,8 +47,8 @@ export function mapView(root, model) {
     const nearest = leastOf(points, distance);
     return distance(nearest) <= REACH_PX ? nearest : null;
   };
-  frame.svg.onpointermove = (event) => {
-    const point = pointAt(event);
+  frame.svg.onpointermove = frame.svg.onpointerleave = (event) => {
+    const point = event.type === "pointerleave" ? null : pointAt(event);
     setAttributes(ring, point ? { cx: point.x, cy: point.y, r: 8 } : { r: 0 });
     frame.svg.style.cursor = point ? "pointer" : "";
     const outcome = point && outcomeOf(point.isAnomaly, point.score > threshold);

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
 from adlab.experiment.fit import Fit
 
 GRID = 56
@@ -34,7 +35,9 @@ def grid(fit: Fit, axes: list[dict[str, Any]], is_swapped: bool = False) -> dict
     """For data with two features. `is_swapped` means that the second feature runs across."""
     x, y = (np.linspace(each["low"], each["high"], GRID) for each in axes)
     places = np.dstack(np.meshgrid(x, y)).reshape(-1, 2)
-    # A step such as the logarithm refuses values below the table's own, so the margin repeats the edge.
-    known = fit.preparation.fill(fit.prepared.coded)
-    scores = fit.score(np.clip(places[:, ::-1] if is_swapped else places, known.min(axis=0), None))
+    places = places[:, ::-1] if is_swapped else places
+    try:
+        scores = fit.score(places)
+    except AdlabError:  # a logarithm refuses values below the table's own, so there the margin repeats the edge
+        scores = fit.score(np.maximum(places, np.nanmin(fit.prepared.coded, axis=0)))
     return {"x": x.tolist(), "y": y.tolist(), "scores": scores.reshape(GRID, GRID).tolist()}

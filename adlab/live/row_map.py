@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 
 from adlab.core.arrays import ANOMALY, Floats, Ints, sample_rows
 from adlab.core.wording import listing, percent, quantity
@@ -39,8 +40,8 @@ def _projection(fit: Fit, rows: Ints) -> tuple[Floats, list[str], str]:
     if min(X.shape) < 2 or not X.any():
         return np.column_stack([X[:, 0], fit.scores[rows]]), [fit.preparation.names[0], "How unusual"], ""
     pca = PCA(2, random_state=0).fit(X)
-    heaviest = [np.argsort(-np.abs(weights))[:2] for weights in pca.components_]
-    titles = [f"Mostly {listing(_short_name(fit.preparation.names[column]) for column in columns)}" for columns in heaviest]
+    names = pd.Index([_short_name(name.partition(" = ")[0]) for name in fit.preparation.names])
+    titles = [f"Mostly {listing(names[np.argsort(-np.abs(weights))].unique()[:2])}" for weights in pca.components_]
     share = percent(pca.explained_variance_ratio_.sum())
     return pca.transform(X), titles, f"Each axis blends all features (PCA). The two show {share} of the variation."
 

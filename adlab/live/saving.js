@@ -6,6 +6,7 @@ const STYLES = [
   ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "paint-order", "opacity"],
   ...["font-family", "font-size", "font-weight", "text-anchor", "display"],
 ];
+const LINE_PX = 17;
 const PNG_SCALE = 3;
 
 /**
@@ -25,13 +26,31 @@ function styledCopy(layer) {
 }
 
 /** @param {HTMLElement} box */
+function titleOf(box) {
+  const described = box.matches("[aria-label]") ? box : box.querySelector("[aria-label]:not(input, button)");
+  return described?.getAttribute("aria-label") ?? "Chart";
+}
+
+/**
+ * Under its title, and any legend that the page shows beside it.
+ * @param {HTMLElement} box
+ */
 function asImage(box) {
   const layers = findAll(box, "svg.main-svg, svg[role=img]", SVGSVGElement);
-  const { clientWidth: width, clientHeight: height } = layers[0];
+  const legends = findAll(box, ".title", HTMLElement).filter((title) => title.offsetParent && title.innerText);
+  const lines = [titleOf(box), ...legends.map((title) => title.innerText.replaceAll("\n", " "))];
+  const top = LINE_PX * lines.length + 6;
+  const [width, height] = [layers[0].clientWidth, layers[0].clientHeight + top];
   const svg = addSvg(document.createElement("div"), "svg", { width, height });
-  const hasLightText = Number(getComputedStyle(box).color.match(/\d+/)?.[0]) > 128;
+  const { color, fontFamily } = getComputedStyle(box);
+  const hasLightText = Number(color.match(/\d+/)?.[0]) > 128;
   addSvg(svg, "rect", { width, height, fill: hasLightText ? "#1a1817" : "white" });
-  svg.append(...layers.map(styledCopy));
+  lines.forEach((line, i) => {
+    const size = Math.min(13, (2 * width) / line.length);
+    const style = { fill: color, "font-family": fontFamily, "font-size": size, "font-weight": i ? 400 : 600 };
+    addSvg(svg, "text", { x: 4, y: LINE_PX * (i + 1), ...style }, line);
+  });
+  addSvg(svg, "g", { transform: `translate(0,${top})` }).append(...layers.map(styledCopy));
   return { width, height, url: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}` };
 }
 
@@ -54,7 +73,7 @@ export function addSaveButtons(box) {
     button.addEventListener("click", async () => {
       const image = asImage(box);
       const href = format === "svg" ? image.url : await asPng(image);
-      Object.assign(document.createElement("a"), { href, download: `adlab-chart.${format}` }).click();
+      Object.assign(document.createElement("a"), { href, download: `${titleOf(box).slice(0, 60)}.${format}` }).click();
     });
   }
 }

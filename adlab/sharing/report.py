@@ -38,6 +38,7 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         verdict=result.verdict(against),
         live=live,
         plain=plain,
+        worded=result.nouns.reworded if plain else str,
         payload=shown,
         events=titled(events_of(result)) if fit.is_series else None,
         alerts=alerts,

@@ -84,8 +84,8 @@ def test_on_the_annulus_only_knn_ranks_the_centre_first():
 
 
 def test_added_points_train_the_detector():
-    experiment, data = gallery.CASES["annulus"].experiment("knn"), adlab.load("annulus:anomalies=1")
-    assert gallery.Outcome(experiment, data, [(0.01 * step, 0.01) for step in range(6)]).caught == 0
+    experiment = gallery.CASES["annulus"].experiment("knn")
+    assert gallery.outcome_of(experiment, [(0.01 * step, 0.01) for step in range(6)]).caught == 0
 
 
 def test_variation_worked_by_hand():

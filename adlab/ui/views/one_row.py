@@ -42,17 +42,18 @@ def show(result: Result, row: int, labels: Ints) -> None:
     """`labels` holds those that may be shown."""
     explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
     reason = reason_for(result, row)
+    worded = result.nouns.reworded if PLAIN.value else str
     is_flagged = bool(result.flagged[row])
     verdict = "is flagged." if is_flagged else "is not flagged. What is least usual about it:"
-    say.answer(f"{result.data.row_name(row)} {verdict} {reason.sentence}")
-    kinds = {NORMAL: "normal", ANOMALY: "an anomaly"}
+    say.answer(f"{result.data.row_name(row)} {verdict} {worded(reason.sentence)}")
+    kinds = {NORMAL: "normal", ANOMALY: "anomaly"}
     if PLAIN.value:
         kinds = {NORMAL: result.nouns.normal, ANOMALY: result.nouns.anomalous}
-    label = f"Its label says that it is {kinds[labels[row]]}." if labels[row] in kinds else ""
+    label = f"Its label: {kinds[labels[row]]}." if labels[row] in kinds else ""
     if labels[row] != result.data.labels[row]:
         label = "It is a test row, so its label is hidden."
     say.text(f"{what_if.suggestion(result, row) if is_flagged else ''} {label}")
-    say.warnings([explainer.range_warning(coded)])
+    say.warnings([worded(explainer.range_warning(coded))])
     _pictures(result, row)
     _histograms(result, row, reason.columns[:3], "weightiest")
     say.section("What if the values were different?")
@@ -60,7 +61,7 @@ def show(result: Result, row: int, labels: Ints) -> None:
     if (fold := widgets.folded("How much each column weighs", "weights")).open:
         with fold:
             weights(result, coded)
-    if (fold := widgets.folded(f"The most similar {explainer.usual.noun}", "similar")).open:
+    if (fold := widgets.folded(say.literal(worded(f"The most similar {explainer.usual.noun}")), "similar")).open:
         with fold:
             rows.row_table(
                 result.data,

@@ -50,7 +50,7 @@ def panels(
             figure = remember(surface, found, probe, added)
             key = f"surface-{place}"
             clicks = {"on_select": partial(clicked, key), "selection_mode": "points"} if on_click else {}
-            widgets.chart(figure, f"{found.title}: score surface and boundary", key, **clicks)  # type: ignore[arg-type]
+            widgets.chart(figure, f"{found.title}. {found.verdict}", key, **clicks)  # type: ignore[arg-type]
             if probe:
                 say.text(f"Probe ✕: {found.probe(probe)}")
     return outcomes

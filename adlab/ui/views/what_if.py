@@ -8,7 +8,7 @@ import streamlit as st
 from pydantic import TypeAdapter
 
 from adlab.core.scale import flagged
-from adlab.core.wording import listing, quantity
+from adlab.core.wording import listing
 from adlab.experiment.result import Result
 from adlab.explanation.dials import Dials, Setting
 from adlab.explanation.reasons import Reason
@@ -66,9 +66,7 @@ def _control(dials: Dials, row: int, column: int, value: Setting) -> None:
         return
     reach = dials.range(column, value)
     limits = {"min_value": reach.low, "max_value": reach.high, "step": reach.step}
-    own_decimals = len(quantity(value, 4).partition(".")[2])
-    form = f"%.{max(own_decimals, -round(math.log10(reach.step)))}f" if value % 1 else "%.10g"
-    widgets.bound(st.slider, label, value, edit, key, format=form, width=280, **limits)
+    widgets.bound(st.slider, label, value, edit, key, format="%.6g", width=280, **limits)
 
 
 def show(result: Result, row: int, reason: Reason) -> None:
@@ -105,6 +103,7 @@ def show(result: Result, row: int, reason: Reason) -> None:
         say.answer(
             f"With your changes, the row is {'flagged' if flagged(score, result.line.score)[0] else 'not flagged'}."
         )
+        say.aside("This shows what the detector reacts to. A row that passes may still be far from normal.")
         say.warnings([explainer.range_warning(coded)])
     if not settings.PLAIN.value:
         say.aside(

@@ -10,7 +10,7 @@ import streamlit as st
 from adlab.core.catalogue import Entry, Param, Value
 from adlab.detectors import DETECTORS
 from adlab.ui import state
-from adlab.ui.state import uploads
+from adlab.ui.state import uploads, url
 from adlab.ui.state.settings import Flag, Number, Option, Options
 from adlab.ui.state.uploads import Upload
 from adlab.ui.widgets import say
@@ -26,8 +26,10 @@ def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object]
         options |= {"options": list(labels), "format_func": labels.get}
         # The browser answers with a label, so other labels need another widget.
         key = f"{key}-{zlib.crc32(repr(labels).encode()):x}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # On another page the browser builds the widget anew, and must be told its value again.
+    pages = st.session_state.setdefault("page-of-widget", {})
+    if pages.get(key) != url.view().page or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key], pages[key] = value, url.view().page
     drawn = widget(
         label, key=key, on_change=lambda: state.attempt(apply, st.session_state[key], beside=name), **options
     )

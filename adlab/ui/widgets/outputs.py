@@ -1,6 +1,7 @@
 """Tables, charts and downloads."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from copy import deepcopy
 from functools import partial
 from html import escape
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from adlab.charts.style import with_text_size
+from adlab.charts.style import WIDE, with_text_size
 from adlab.core.spreadsheet import csv_bytes
 from adlab.core.wording import decimal, quantity
 from adlab.experiment.queue import ORDINARY, WorkQueue
@@ -46,7 +47,9 @@ def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str 
 def chart(figure: Any, about: str, key: str, behind: pd.DataFrame | None = None, **options: Any) -> Any:
     if PROJECTOR.value:
         figure = with_text_size(deepcopy(figure), 17)
-    event = st.plotly_chart(figure, key=key, alt=about, config={"displayModeBar": False}, **options)
+    # A grid of numbers cannot shrink, so on a narrow screen it scrolls sideways.
+    with st.container(key=f"wide-{key}") if figure.layout.meta == WIDE else nullcontext():
+        event = st.plotly_chart(figure, key=key, alt=about, config={"displayModeBar": False}, **options)
     if behind is not None and (fold := folded("The table behind this chart", f"{key}-table")).open:
         with fold:
             table(behind, about, decimals=4)
