@@ -4,20 +4,21 @@ from functools import partial
 import streamlit as st
 
 from adlab.core.arrays import Floats
+from adlab.core.errors import AdlabError
 from adlab.core.spreadsheet import csv_bytes
 from adlab.core.wording import count
 from adlab.experiment.value import detector_title, steps_title
 from adlab.reading.choices import Reading
+from adlab.teaching import names
 from adlab.teaching.challenge import board, practice, task
-from adlab.teaching.challenge.player import Player
 from adlab.teaching.challenge.practice import PRACTICE, PracticeStore
-from adlab.teaching.challenge.store import LONGEST_NICKNAME, Round, Store
+from adlab.teaching.challenge.store import Round, Store
 from adlab.ui import state, widgets
 from adlab.ui.state import choosing
 from adlab.ui.state.settings import Option
 from adlab.ui.state.uploads import Upload
 from adlab.ui.state.visitor import workspace
-from adlab.ui.views import lecturer
+from adlab.ui.views.classroom import member, rounds
 from adlab.ui.widgets import say
 from adlab.ui.widgets.running import progress_shown, refusals_shown
 from adlab.workspace import host
@@ -26,7 +27,7 @@ ROUND = Option("round", "Round")
 
 
 def store_of(round_id: int) -> Store:
-    return PracticeStore(workspace()) if round_id == PRACTICE else lecturer.shared_store()
+    return PracticeStore(workspace()) if round_id == PRACTICE else rounds.shared_store()
 
 
 def show_round(round_id: int) -> None:
@@ -46,10 +47,32 @@ def use_training_rows(rows: task.Rows, round_: Round) -> None:
     state.go("threshold")
 
 
+def newest_round() -> int:
+    return max((each.id for each in rounds.shared_store().rounds().values() if not each.closed), default=0)
+
+
 def enter(round_: Round, method: str, scores: Callable[[], Floats]) -> None:
-    player = Player(workspace())
-    player.rename(st.session_state.nickname)
-    player.enter(store_of(round_.id), round_.id, method, scores, st.session_state.get(f"code-{round_.id}", ""))
+    """`scores` runs only if the entry can be accepted."""
+    store, student = store_of(round_.id), member.student()
+    if store.is_shared and newest_round() > newest_when_drawn:
+        raise AdlabError(
+            "The lecturer has just opened a new round. No entry was spent. Choose a round, and enter again."
+        )
+    student.take_name(student.name if student.member else st.session_state.nickname)
+    store.entries_left(round_.id, student.name, student.code)
+    store.enter(round_.id, student.name, student.code, method, scores())
+
+
+def name_field(store: Store, round_: Round) -> None:
+    student = member.student()
+    own = store.entries_of(round_.id, names.digest(student.code))
+    is_fixed = bool(student.member or len(own))
+    name = own["Nickname"].iloc[0] if len(own) else student.name
+    limits = {"max_chars": names.LONGEST_NAME, "disabled": is_fixed, "width": 300}
+    widgets.bound(st.text_input, "Nickname", name, student.take_name, "nickname", **limits)
+    if len(own):
+        left = count(round_.entry_limit - len(own), "entry", "entries")
+        say.verdict(True, f"Recorded: ROC-AUC {own['Public'].iloc[-1]:.4f} on the public rows. {left} left.")
 
 
 def sidebar_method() -> str:
@@ -63,7 +86,7 @@ def enter_experiment(round_: Round, rows: task.Rows) -> None:
 
 
 def play(store: Store, round_: Round) -> None:
-    rows, player = store.rows(round_.id), Player(workspace())
+    rows = store.rows(round_.id)
     say.section("1. Get the rows")
     say.text(f"{len(rows.train):,} labelled training rows, and {len(rows.test):,} test rows whose labels are hidden.")
     with st.container(horizontal=True):
@@ -71,15 +94,10 @@ def play(store: Store, round_: Round) -> None:
         widgets.download("Training", lambda: csv_bytes(rows.train), f"round-{round_.id}-train.csv")
         widgets.download("Test", lambda: csv_bytes(rows.test), f"round-{round_.id}-test.csv")
     say.section(f"2. Enter, up to {count(round_.entry_limit, 'time')}")
-    with st.container(horizontal=True):
-        widgets.bound(st.text_input, "Nickname", player.nickname, player.rename, "nickname", max_chars=LONGEST_NICKNAME)
-        if store.is_shared:
-            about = "Leave it empty, unless you have entered this round in another browser."
-            st.text_input("Entry code, if you have one", key=f"code-{round_.id}", help=about, autocomplete="off")
+    with st.container():
+        name_field(store, round_)
     widgets.button("Enter the sidebar's detector and steps", enter_experiment, round_, rows, type="primary")
     say.aside(f"Now: {sidebar_method()}.")
-    if receipt := player.receipt(round_.id):
-        say.verdict(True, receipt)
 
     def enter_file(upload: Upload) -> None:
         enter(round_, "A file of scores", partial(task.scores_from_file, upload.raw, upload.name, len(rows.test)))
@@ -87,18 +105,20 @@ def play(store: Store, round_: Round) -> None:
     widgets.uploader(
         "Or a CSV with a score for each test row; higher is more anomalous", enter_file, "scores", max_upload_size=20
     )
+    if store.is_shared:
+        member.other_device()
 
 
 def live_standings(store: Store, round_: Round) -> None:
     with refusals_shown():
-        if store.round(round_.id) != round_:
+        if store.rounds().get(round_.id) != round_ or newest_round() != newest_when_drawn:
             st.rerun()
         standings(store, round_)
 
 
 def standings(store: Store, round_: Round) -> None:
     table = board.board(store.entries(round_.id))
-    say.answer(board.verdict(table))
+    say.answer(board.verdict(table, store.class_sizes(round_.id)))
     if len(table):
         widgets.table(table, "The board, by ROC-AUC", decimals=4)
 
@@ -111,12 +131,12 @@ def reveal(store: Store, round_: Round) -> None:
         widgets.download(
             "All entries", partial(csv_bytes, store.entries(round_.id)), f"round-{round_.id}.csv", key="all-entries"
         )
-    say.aside(f"Everyone stands on their best public entry. The secret seed was {secret}.")
+    say.aside(f"Each player is ranked by their best public entry. The secret seed was {secret}.")
 
 
 def choose_round() -> int | None:
-    rounds = lecturer.shared_store().rounds()
-    titles = {key: f"{key}. {each.title} ({'closed' if each.closed else 'open'})" for key, each in rounds.items()}
+    shared = rounds.shared_store().rounds()
+    titles = {key: f"{key}. {each.title} ({'closed' if each.closed else 'open'})" for key, each in shared.items()}
     if practice.exists(workspace()):
         titles[PRACTICE] = "Your practice round"
     if not titles:
@@ -142,11 +162,16 @@ say.heading("Challenge", "Can you find anomalies whose labels you cannot see?")
 if host().problem:
     say.warnings([f"{host().problem} Rounds that are opened now will be lost when the server stops."])
 say.warnings([host().missing_rounds])
+newest_when_drawn = newest_round()
 with st.container(horizontal=True, vertical_alignment="center"):
     number = choose_round()
-    store = lecturer.shared_store() if number is None else store_of(number)
+    store = rounds.shared_store() if number is None else store_of(number)
     current = None if number is None else store.round(number)
     practice_buttons(current)
+if current and current.id < newest_when_drawn:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say.warnings([f"The lecturer has opened round {newest_when_drawn}. This page shows another one."])
+        widgets.button("Go to the new round", show_round, newest_when_drawn, type="primary")
 if current and current.closed:
     reveal(store, current)
 elif current:
@@ -158,4 +183,4 @@ elif current:
         st.fragment(live_standings, run_every=5 if store.is_shared else None)(store, current)
         say.aside("It uses two fifths of the test rows. The others decide the winner when the round closes.")
 with widgets.folded("For the lecturer", "lecturer"):
-    lecturer.controls(current if store.is_shared else None)
+    rounds.controls(current if store.is_shared else None)

@@ -2,15 +2,19 @@ import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
 from adlab.core.wording import count
+from adlab.teaching.lessons import library
 from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import Step
-from adlab.teaching.lessons.step_run import StepRun
-from adlab.ui import widgets
+from adlab.teaching.lessons.step_run import at_the_start, worded
+from adlab.teaching.room.work import StepWork
+from adlab.ui import state, widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Number, Option
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views import stage
+from adlab.ui.views.classroom import member, sign_in, steering
 from adlab.ui.widgets import say
+from adlab.workspace import host
 
 LESSON = Option("lesson", "Lesson")
 STEP = Number("step", "Step", default=1, low=1)
@@ -20,17 +24,8 @@ def note(**changes: object) -> None:
     answers.update(key, number, changes)
 
 
-def keep_changes() -> None:
-    note(tried=stage.tried())
-
-
 def go(lesson: str, step: int) -> None:
-    tried = answers.of(lesson, step).get("tried", {})
-    url.show(
-        url.view().with_settings(
-            dict.fromkeys([*stage.tried(), "point"]) | tried | {"lesson": lesson, "step": str(step)}
-        )
-    )
+    stage.restore(answers.of(lesson, step).get("tried", {}) | {"lesson": lesson, "step": str(step)})
 
 
 def reset() -> None:
@@ -38,11 +33,17 @@ def reset() -> None:
     go(key, number)
 
 
+def take_prediction(choice: str) -> None:
+    answers.predict(key, number, choice)
+    if seated and work and not work.phase.is_revealed:
+        work.vote(seated, choice)
+
+
 def predict(step: Step) -> None:
-    say.answer(step.question)
+    say.answer(worded(step, step.question))
     with st.container(horizontal=True):
         for place, choice in enumerate(step.choices):
-            widgets.button(say.literal(choice), lambda said: note(prediction=said), choice, key=f"choice-{place}")
+            widgets.button(say.literal(choice), take_prediction, choice, key=f"choice-{place}")
     say.aside("Choose an answer. Then you can try it yourself.")
 
 
@@ -51,25 +52,20 @@ def try_it(step: Step) -> None:
     done = answers.of(key, number)
     if "prediction" not in done:  # it was reset in another tab
         st.rerun()
-    say.text(f"{step.question} You said: {done['prediction']}.")
-    verdicts = st.container()
-    if "answer" in done:
-        with verdicts:
-            revealed = step.revealed(StepRun(step).facts())
-            say.verdict(done["answer"] == done["prediction"], f"The answer: {done['answer']}. {revealed}")
-    stage.controls(step, keep_changes, f"stage-{key}-{number}")
-    current = stage.as_tried(step)
-    stage.draw(current, keep_changes, f"stage-{key}-{number}")
-    if step.goal:
-        met = step.goal.is_met(current.facts())
-        if met and not done.get("goal_met"):
-            note(goal_met=True)
-        with verdicts:
-            say.verdict(met or None, f"{'Goal met' if met else 'Your goal'}: {step.goal.text}")
-    if "answer" not in done:
-        widgets.button(
-            "Reveal the answer", lambda: note(answer=step.right_choice(StepRun(step).facts())), type="primary"
-        )
+    say.text(f"{worded(step, step.question)} You said: {done['prediction']}.")
+    with st.container():
+        if "answer" in done:
+            right, why = at_the_start(step)
+            say.verdict(right == done["prediction"], f"The answer: {right}. {why}")
+    is_met = stage.play(step, lambda: note(tried=stage.tried()), f"stage-{key}-{number}")
+    if is_met and not done.get("goal_met"):
+        note(goal_met=True)
+    if is_met and seated and work:
+        work.attempt(seated, work.threshold_of(seated), True)
+    if seated and work and not work.phase.is_revealed:
+        say.aside("While you are in a room, the lecturer decides when the answer shows.")
+    elif "answer" not in done:
+        widgets.button("Reveal the answer", lambda: note(answer=at_the_start(step)[0]), type="primary")
 
 
 def overview() -> None:
@@ -77,22 +73,16 @@ def overview() -> None:
         finished = answers.finished(name, lesson)
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             say.answer(titles[name])
-            st.progress(
-                sum(finished) / len(finished), f"{sum(finished)} of {count(len(finished), 'step')} done", width=180
-            )
+            progress = f"{sum(finished)} of {count(len(finished), 'step')} done"
+            st.progress(sum(finished) / len(finished), progress, width=180)
             verb = "Look again" if all(finished) else "Go on" if any(finished) else "Start"
-            widgets.button(
-                verb, go, name, 1 if all(finished) else finished.index(False) + 1, key=f"open-{name}", width=110
-            )
+            next_step = 1 if all(finished) else finished.index(False) + 1
+            widgets.button(verb, go, name, next_step, key=f"open-{name}", width=110)
     widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
 
 
-def leave() -> None:
-    url.show(url.view().with_settings(dict.fromkeys([*stage.tried(), "lesson", "step"])))
-
-
 def one_step(step: Step) -> None:
-    every_step = [(name, place) for name, each in lessons.items() for place in range(1, len(each.steps) + 1)]
+    every_step = list(library.every_step())
     here = every_step.index((key, number))
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.pick(
@@ -101,23 +91,28 @@ def one_step(step: Step) -> None:
         widgets.button("Back", go, *every_step[here - 1], disabled=here == 0)
         widgets.button("Next", go, *every_step[(here + 1) % len(every_step)], disabled=here + 1 == len(every_step))
         widgets.button("Reset this step", reset, type="tertiary")
-        widgets.button("All lessons", leave, type="tertiary")
+        widgets.button("All lessons", stage.restore, {"lesson": None, "step": None}, type="tertiary")
         widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
     say.section(f"Step {number} of {len(lessons[key].steps)}: {step.title}")
-    say.text(step.text)
-    if "prediction" in answers.of(key, number):
+    say.text(worded(step, step.text))
+    if room and work and room.place == work.place and not work.phase.is_revealed and not sign_in.is_lecturer():
+        say.answer("The class is working on this step now. It opens here when the lecturer reveals the answer.")
+        widgets.button("Go to the room", state.go, "room", type="primary")
+    elif "prediction" in answers.of(key, number):
         try_it(step)
     else:
         predict(step)
 
 
 say.heading("Lessons", "Predict, try it, then see why.")
-lessons, mistakes = stage.lessons()
+lessons, mistakes = library.lessons()
 say.warnings(mistakes)
 answers = Answers(workspace())
 titles = {name: f"{place}. {each.title}" for place, (name, each) in enumerate(lessons.items(), 1)}
 key = LESSON.but(options=titles).value
 number = STEP.but(high=len(lessons[key].steps)).value
+room, seated = steering.rooms().current(), member.student().member
+work = StepWork(host().database, room.id, (key, number)) if room else None
 if url.view().settings.keys() & {LESSON.key, STEP.key}:
     one_step(lessons[key].steps[number - 1])
 else:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from adlab.cli import benchmarks, dashboard, experiments
+from adlab.cli import benchmarks, dashboard, experiments, lessons
 from adlab.core.errors import AdlabError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -13,6 +13,7 @@ app.command()(experiments.run)
 app.command()(experiments.score)
 app.command()(experiments.inspect)
 app.command("list")(experiments.list_keys)
+app.command()(lessons.check_lessons)
 app.command()(benchmarks.benchmark)
 app.command()(benchmarks.download)
 

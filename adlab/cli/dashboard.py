@@ -3,6 +3,7 @@
 import os
 import socket
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from typer import Context, Option
 from adlab.core.errors import AdlabError
 
 EVERYONE = "0.0.0.0"
+BLACK_ON_WHITE, USUAL_COLOURS = "\x1b[38;5;16;48;5;231m", "\x1b[0m"
 USUAL_PORTS = range(8501, 8521)
 
 
@@ -36,15 +38,23 @@ def serve(
     if keep_days is not None:
         os.environ["ADLAB_KEEP_DAYS"] = str(keep_days)
     if classroom:
-        import segno
-
-        os.environ["ADLAB_CLASSROOM"] = "1"
-        for address in _own_addresses() if host == EVERYONE else [host]:
-            print(f"Students join at http://{address}:{port}", flush=True)
-            segno.make(f"http://{address}:{port}").terminal(compact=True)
+        addresses = [f"http://{address}:{port}" for address in (_own_addresses() if host == EVERYONE else [host])]
+        os.environ["ADLAB_CLASSROOM"] = addresses[0]
+        for address in addresses:
+            print(f"Students join at {address}/room\n{qr_code(f'{address}/room')}", flush=True)
     from adlab.ui.app.server import launch
 
     launch(host, port, headless)
+
+
+def qr_code(text: str) -> str:
+    """In black on white, whatever the terminal's own colours are. Each character holds two rows."""
+    import segno
+
+    rows = [list(row) for row in segno.make_qr(text).matrix_iter()]
+    pairs = zip_longest(rows[::2], rows[1::2], fillvalue=[0] * len(rows))
+    lines = ("".join(" ▀▄█"[top + 2 * low] for top, low in zip(*pair, strict=True)) for pair in pairs)
+    return "\n".join(f"{BLACK_ON_WHITE}{line}{USUAL_COLOURS}" for line in lines)
 
 
 def _free_port(host: str, ports: list[int]) -> int:

@@ -96,4 +96,13 @@
 
 /** @typedef {Timeline | RowMap} Panel What takes the place of the two curves. */
 
+/**
+ * `stage` says who draws the step's control: nobody yet, the browser or the server.
+ * @typedef {{
+ *   place: [string, number], title: string, text: string, question: string, choices: string[], ballot: number,
+ *   vote: string | null, tallies: number[][], answer: [string, string] | null, stage: "" | "browser" | "server",
+ * }} SeatStep
+ * @typedef {{name: string | null, move?: string, view?: string, step?: SeatStep | null}} SeatState
+ */
+
 export {};

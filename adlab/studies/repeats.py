@@ -55,6 +55,14 @@ class Repeats:
         columns = ["Ahead", "Behind", "Mean lead", "95% from", "to", "Seeds won"]
         return pd.DataFrame([pair(*names) for names in combinations(self.table, 2)], columns=columns)
 
+    def _close_behind(self) -> pd.Index:
+        leads = self.pairs[self.pairs["Ahead"] == self.table.columns[0]].set_index("Behind")
+        return leads.index[(leads["95% from"] <= 0) | (leads["Mean lead"] < ROUNDING_ERROR)]
+
+    @property
+    def is_within_noise(self) -> bool:
+        return len(self._close_behind()) > 0
+
     @property
     def verdict(self) -> str:
         if len(self.table) < 2:
@@ -65,9 +73,8 @@ class Repeats:
         leads = self.pairs.query("Ahead == @leader").set_index("Behind")
         if leads.empty:
             return f"{opening}."
-        close = leads.index[(leads["95% from"] <= 0) | (leads["Mean lead"] < ROUNDING_ERROR)]
-        if len(close):
-            return f"{opening}, but its lead over {listing(close)} is within noise."
+        if self.is_within_noise:
+            return f"{opening}, but its lead over {listing(self._close_behind())} is within noise."
         unchanging = leads.index[leads["95% from"].isna()]
         if len(unchanging):
             return (

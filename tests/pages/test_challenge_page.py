@@ -4,7 +4,7 @@ import pytest
 
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.paths import user_data
-from adlab.teaching.challenge.passphrase import PassphraseGuard
+from adlab.teaching.passphrase import PassphraseGuard
 from adlab.ui.views import lecturer
 from adlab.workspace import host
 

@@ -15,8 +15,8 @@ from adlab import AdlabError
 from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
 from adlab.teaching.challenge import board, task
-from adlab.teaching.challenge.passphrase import PassphraseGuard
 from adlab.teaching.challenge.store import Store
+from adlab.teaching.passphrase import PassphraseGuard
 from adlab.workspace import Database
 
 SCORES = np.random.default_rng(0).random(315)

@@ -1,10 +1,13 @@
 """The standings, and who fitted the public rows too well."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from adlab.core.wording import listing
 
-OVERFIT_GAP = 0.01
+NOISE = 2  # standard errors
+Sizes = Sequence[tuple[int, int]]  # the anomalies and the normal rows of the public board, then of the private one
 
 
 def board(entries: pd.DataFrame) -> pd.DataFrame:
@@ -19,19 +22,27 @@ def board(entries: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("Place", kind="stable", ignore_index=True)
 
 
-def overfitted(final: pd.DataFrame) -> list[str]:
-    """Those who lost places, and whose figure fell by over 0.01 more than the typical player's."""
-    fall = final["Public"] - final["Private"]
-    return list(final["Nickname"][(final["Places gained"] < 0) & (fall > fall.median() + OVERFIT_GAP)])
+def _variance(area: pd.Series, anomalies: int, normals: int) -> pd.Series:
+    """Of a ROC-AUC, by Hanley and McNeil (1982)."""
+    q1, q2 = area / (2 - area), 2 * area**2 / (1 + area)
+    spread = area * (1 - area) + (anomalies - 1) * (q1 - area**2) + (normals - 1) * (q2 - area**2)
+    return spread / (anomalies * normals)
 
 
-def verdict(table: pd.DataFrame) -> str:
+def overfitted(final: pd.DataFrame, sizes: Sizes) -> list[str]:
+    """Those who chose among several entries, and whose figure then fell by more than noise explains."""
+    fall, area = final["Public"] - final["Private"], (final["Public"] + final["Private"]) / 2
+    noise = NOISE * (_variance(area, *sizes[0]) + _variance(area, *sizes[1])) ** 0.5
+    return list(final["Nickname"][(final["Entries"] > 1) & (fall > noise)])
+
+
+def verdict(table: pd.DataFrame, sizes: Sizes) -> str:
     if table.empty:
         return "No entries."
     leaders = listing(table["Nickname"][table["Place"] == 1])
     if "Private" not in table:
         return f"Leading on the public rows: {leaders}."
-    fell = overfitted(table)
+    fell = overfitted(table, sizes)
     return f"First on the private rows: {leaders}. " + (
         f"Overfitted the public rows: {listing(fell, 10)}." if fell else "Nobody clearly overfitted."
     )

@@ -6,7 +6,6 @@ from adlab.core.arrays import Floats
 from adlab.datasets import DATASETS
 from adlab.experiment.cache import remember
 from adlab.experiment.value import choose
-from adlab.teaching.challenge.player import Player
 from adlab.teaching.challenge.store import USUAL_SET, Store, packed_rows
 from adlab.workspace import Database, Workspace
 
@@ -18,7 +17,6 @@ _COLUMNS = {"players": "round, key, nickname, code_digest", "entries": "round, p
 
 def start(workspace: Workspace) -> None:
     workspace.put(_KEY, {"secret": secrets.randbits(63), "closed": False, "players": [], "entries": []})
-    Player(workspace).forget_receipt(PRACTICE)
 
 
 def discard(workspace: Workspace) -> None:

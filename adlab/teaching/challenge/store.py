@@ -1,9 +1,7 @@
 """Rounds in SQLite. Nothing hidden leaves this file before a round is closed."""
 
-import hashlib
 import io
 import secrets
-import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,10 +12,10 @@ from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import Choice
+from adlab.teaching import names
 from adlab.teaching.challenge.task import LABEL, Answers, Rows, deal
 from adlab.workspace import Database
 
-LONGEST_NICKNAME = 24
 MOST_PLAYERS = 1000
 USUAL_SET = "transactions"
 
@@ -55,6 +53,12 @@ class Store:
     def close(self, round_id: int) -> None:
         self._rows("UPDATE rounds SET closed = 1 WHERE id = ?", round_id)
 
+    def delete(self, round_id: int) -> None:
+        with self._database.transaction():
+            for table, column in (("entries", "round"), ("players", "round"), ("rounds", "id")):
+                self._rows(f"DELETE FROM {table} WHERE {column} = ?", round_id)
+        self._database.flush()
+
     def rounds(self) -> dict[int, Round]:
         """The newest first."""
         return {
@@ -84,33 +88,52 @@ class Store:
         hidden = {LABEL: answers.anomalous * 1, "Board": np.where(answers.public, "public", "private")}
         return found[0][0], pd.concat([self.rows(round_id).test, pd.DataFrame(hidden)], axis=1)
 
+    def class_sizes(self, round_id: int) -> list[tuple[int, int]]:
+        """The anomalies and the normal rows behind the public board, then behind the private one."""
+        answers = self._answers(round_id)
+        boards = (answers.anomalous[part] for part in (answers.public, ~answers.public))
+        return [(int(board.sum()), int((~board).sum())) for board in boards]
+
+    def _player(self, round_id: int, nickname: str, code: str) -> str:
+        """The key under which this code plays, even if the lecturer has changed the name since."""
+        own = self._rows("SELECT key FROM players WHERE round = ? AND code_digest = ?", round_id, names.digest(code))
+        if own:
+            return own[0][0]
+        names.check_free(self._database, nickname, names.digest(code))
+        if self._database.value("SELECT count(*) FROM players WHERE round = ?", round_id) >= MOST_PLAYERS:
+            raise AdlabError("This round is full.")
+        key = names.spelling(nickname)[1]
+        if self._rows("SELECT key FROM players WHERE round = ? AND key = ?", round_id, key):
+            raise AdlabError(names.TAKEN)
+        return key
+
     def entries_left(self, round_id: int, nickname: str, code: str) -> int:
         """Refuses unless this visitor may enter under this nickname now."""
-        round_, (_, key) = self.round(round_id), _spelling(nickname)
+        round_ = self.round(round_id)
         if round_.closed:
             raise AdlabError("This round is closed.")
-        owners = dict(self._rows("SELECT key, code_digest FROM players WHERE round = ?", round_id))
-        if owners.get(key, _digest(code)) != _digest(code):
-            raise AdlabError("That nickname is taken. If it is yours, give its entry code.")
-        if key not in owners and _digest(code) in owners.values():
-            raise AdlabError("You have entered this round under another nickname. Keep to that one.")
-        if key not in owners and len(owners) >= MOST_PLAYERS:
-            raise AdlabError("This round is full.")
-        used = self._rows("SELECT count(*) FROM entries WHERE round = ? AND player = ?", round_id, key)[0][0]
+        player = self._player(round_id, nickname, code)
+        used = self._database.value("SELECT count(*) FROM entries WHERE round = ? AND player = ?", round_id, player)
         if used >= round_.entry_limit:
             raise AdlabError(f"You have used all {round_.entry_limit} of your entries.")
         return round_.entry_limit - used
 
     def enter(self, round_id: int, nickname: str, code: str, method: str, scores: Floats) -> tuple[float, int]:
         """The public ROC-AUC and the entries left, once the entry is on disk. A first entry claims the nickname."""
-        (shown, key), (public, private) = _spelling(nickname), self._answers(round_id).roc_aucs(scores)
+        public, private = self._answers(round_id).roc_aucs(scores)
         with self._database.transaction():
-            left = self.entries_left(round_id, nickname, code)
-            self._rows("INSERT OR IGNORE INTO players VALUES (?, ?, ?, ?)", round_id, key, shown, _digest(code))
+            left, key = self.entries_left(round_id, nickname, code), self._player(round_id, nickname, code)
+            claim = round_id, key, names.spelling(nickname)[0], names.digest(code)
+            self._rows("INSERT OR IGNORE INTO players VALUES (?, ?, ?, ?)", *claim)
             insert = "INSERT INTO entries (round, player, method, public, private) VALUES (?, ?, ?, ?, ?)"
             self._rows(insert, round_id, key, method[:200], public, private)
         self._database.flush()
         return public, left - 1
+
+    def entries_of(self, round_id: int, code_digest: str) -> pd.DataFrame:
+        query = "SELECT nickname FROM players WHERE round = ? AND code_digest = ?"
+        entries = self.entries(round_id)
+        return entries[entries["Nickname"] == self._database.value(query, round_id, code_digest)]
 
     def entries(self, round_id: int) -> pd.DataFrame:
         """In the order in which they came. The private figure appears once the round is closed."""
@@ -119,15 +142,5 @@ class Store:
         table = pd.DataFrame(
             self._rows(query, round_id), columns=["Nickname", "Method", "Time (UTC)", "Public", "Private"]
         )
+        table = table.astype({"Public": float, "Private": float})
         return table if self.round(round_id).closed else table.drop(columns="Private")
-
-
-def _spelling(nickname: str) -> tuple[str, str]:
-    shown = " ".join("".join(filter(str.isprintable, unicodedata.normalize("NFKC", nickname))).split())
-    if not 0 < len(shown) <= LONGEST_NICKNAME:
-        raise AdlabError(f"Choose a nickname of 1 to {LONGEST_NICKNAME} characters.")
-    return shown, shown.casefold().replace(" ", "")
-
-
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.strip().lower().encode()).hexdigest()

@@ -1,5 +1,6 @@
 """A round's rows, and how an entry is scored on them."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,10 +78,18 @@ def scores_by_experiment(rows: Rows, experiment: Experiment) -> Floats:
     return run.result.scores[run.rows]
 
 
+def _id_column(values: pd.DataFrame) -> str | None:
+    """By its name. Failing that, the column that pandas writes for its index, whose header is empty."""
+    names = {re.sub(r"[\W_]", "", name).lower(): name for name in values}
+    named = next((names[key] for key in ("rowid", "row", "id", "index") if key in names), None)
+    first = values.columns[0]
+    return named or (first if values.shape[1] > 1 and re.fullmatch(r"Column 1|Unnamed: 0", first) else None)
+
+
 def scores_from_file(raw: bytes, name: str, size: int) -> Floats:
     """The column named anomaly_score or score, or the only one. Rows are matched by their ID if there is one."""
     values = read(raw, name, Reading()).values
-    row = find_column(ROW, values) or find_column("row", values)
+    row = _id_column(values)
     others = [column for column in values if column != row]
     column = find_column("anomaly_score", others) or find_column("score", others) or (len(others) == 1 and others[0])
     if not column:
@@ -89,6 +98,12 @@ def scores_from_file(raw: bytes, name: str, size: int) -> Floats:
         raise AdlabError(f"The file has {len(values):,} rows, and the round has {size:,} test rows.")
     if values[column].dtype.kind != "f" or values[column].isna().any():
         raise AdlabError(f"Every row needs a number in {column}.")
-    if row and set(values[row]) != set(range(1, size + 1)):
+
+    def counts_rows(name: str) -> bool:
+        return set(values[name]) in (set(range(size)), set(range(1, size + 1)))
+
+    if row and not counts_rows(row):
         raise AdlabError(f"{row} must hold each number from 1 to {size:,} once.")
+    if not row and (unknown := [name for name in others if name != column and counts_rows(name)]):
+        raise AdlabError(f"{unknown[0]} looks like the rows' IDs. If it is, name it “{ROW}”. If not, leave it out.")
     return (values.sort_values(row) if row else values)[column].to_numpy()

@@ -7,12 +7,13 @@ from typing import Any
 import pandas as pd
 
 from adlab.teaching.lessons.files import Lesson
+from adlab.teaching.lessons.step_run import worded
 from adlab.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Answers:
-    """A step's record may hold `prediction`, `answer`, `goal_met` and `tried`, the changes made with its controls."""
+    """A step's record may hold `first`, `prediction`, `answer`, `goal_met` and `tried`, its controls' changes."""
 
     workspace: Workspace
 
@@ -23,7 +24,13 @@ class Answers:
         self.workspace.put(f"lesson {lesson} {step}", {**self.of(lesson, step), **changes})
 
     def clear(self, lesson: str, step: int) -> None:
-        self.workspace.put(f"lesson {lesson} {step}", {})
+        """The first prediction stays."""
+        done = self.of(lesson, step)
+        first = done.get("first", done.get("prediction"))
+        self.workspace.put(f"lesson {lesson} {step}", {"first": first} if first else {})
+
+    def predict(self, lesson: str, step: int, choice: str) -> None:
+        self.update(lesson, step, {"prediction": choice, "first": self.of(lesson, step).get("first", choice)})
 
     def finished(self, key: str, lesson: Lesson) -> list[bool]:
         """For each step, whether its answer has been seen."""
@@ -34,7 +41,9 @@ class Answers:
         for key, lesson in lessons.items():
             for number, step in enumerate(lesson.steps, 1):
                 done = self.of(key, number)
-                if "prediction" in done:
+                if first := done.get("first", done.get("prediction")):
                     goal_met = done.get("goal_met", False) if step.goal else None
-                    rows.append([lesson.title, number, step.question, done["prediction"], done.get("answer"), goal_met])
+                    rows.append(
+                        [lesson.title, number, worded(step, step.question), first, done.get("answer"), goal_met]
+                    )
         return pd.DataFrame(rows, columns=["Lesson", "Step", "Question", "Prediction", "Answer", "Goal met"])

@@ -10,21 +10,40 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import decimal, percent
 from adlab.experiment.result import Result
 from adlab.explanation.inside import Bells, Depths, Parts
+from adlab.studies.repeats import Repeats
 from adlab.teaching.gallery import Outcome
 
 Facts = dict[str, Any]
 _SHARES_OF_A_RUN = ("precision", "recall", "accuracy", "baseline_accuracy", "prevalence")
 _SHARES = (*_SHARES_OF_A_RUN, "share_caught")
-_OF_A_RUN = (*_SHARES_OF_A_RUN, "caught", "missed", "false_alarms", "errors", "rows", "f1", "roc_auc", "threshold")
+_OF_A_RUN = (
+    *_SHARES_OF_A_RUN,
+    "caught",
+    "missed",
+    "false_alarms",
+    "errors",
+    "rows",
+    "normals",
+    "f1",
+    "roc_auc",
+    "threshold",
+)
 NAMES = {
     "threshold": _OF_A_RUN,
     "histograms": (*_OF_A_RUN, "best_feature", "best_overlap"),
-    "compare": ("f1", "other_f1", "f1_gain", "other_wins", "seeds", "verdict"),
+    "compare": ("f1", "other_f1", "f1_gain", "clear_lead", "other_wins", "seeds", "verdict"),
     "inside": ("far_features", "depth", "normal_depth"),
     "surface": ("share_caught", "rank", "rows"),
     "ranking": ("place", "mean_rank", "detectors", "datasets", "leader", "verdict"),
 }
 WORDS = ("best_feature", "verdict", "leader")
+# What the screen shows once a student has changed something. The other views state their own figures.
+NOW = {
+    "threshold": "Now $caught are caught and $missed are missed, with $false_alarms false alarms. F1 is $f1.",
+    "compare": "Now the mean F1 is $f1 for the first and $other_f1 for the second.",
+    "ranking": "Now it is in place $place of $detectors, and $leader leads.",
+    "surface": "Now it catches $share_caught.",
+}
 
 
 def of_result(result: Result) -> Facts:
@@ -32,6 +51,7 @@ def of_result(result: Result) -> Facts:
     counts = result.evaluate(result.fit.tuning_rows)
     prevalence = (counts.tp + counts.fn) / counts.rows if counts.rows else None
     return {name: getattr(counts, name) for name in ("precision", "recall", "accuracy", "f1", "roc_auc", "rows")} | {
+        "normals": counts.fp + counts.tn,
         "caught": counts.tp,
         "missed": counts.fn,
         "false_alarms": counts.fp,
@@ -42,9 +62,13 @@ def of_result(result: Result) -> Facts:
     }
 
 
-def of_repeats(first: pd.Series, other: pd.Series, verdict: str) -> Facts:
+def of_repeats(repeats: Repeats, names: Sequence[str]) -> Facts:
+    """`clear_lead` is 1 if the other leads beyond noise, -1 if the first does, and 0 otherwise."""
+    first, other = (repeats.table[name] for name in names)
     means = {"f1": first.mean(), "other_f1": other.mean(), "f1_gain": other.mean() - first.mean()}
-    return means | {"other_wins": int((other > first).sum()), "seeds": len(first), "verdict": verdict}
+    clear_lead = 0 if repeats.is_within_noise else 1 if means["f1_gain"] > 0 else -1
+    counts = {"clear_lead": clear_lead, "other_wins": int((other > first).sum()), "seeds": len(first)}
+    return means | counts | {"verdict": repeats.verdict}
 
 
 def of_parts(parts: Parts | None) -> Facts:

@@ -1,7 +1,7 @@
 """A lesson's TOML file, checked in full when it is read."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from string import Template
 from typing import Annotated, Any, Literal, Self
@@ -49,6 +49,9 @@ class Goal(Frozen):
         ]
         return all(known[name] is not None and sign * (known[name] - bound) >= -1e-12 for name, bound, sign in bounds)
 
+    def in_words(self, is_met: bool) -> str:
+        return f"{'Goal met' if is_met else 'Your goal'}: {self.text}"
+
 
 class Step(Frozen):
     title: str
@@ -70,16 +73,21 @@ class Step(Frozen):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
+        if problems := list(self._problems()):
+            raise ValueError("\n".join(problems))
+        return self
+
+    def _problems(self) -> Iterator[str]:
         if len(self.limits) != len(self.choices) - 1 or sorted(self.limits) != list(self.limits):
-            raise ValueError("limits: Give one fewer than there are choices, in rising order")
+            yield "limits: Give one fewer than there are choices, in rising order"
         if self.show == "compare" and not (self.other and self.other.dataset == self.experiment.dataset):
-            raise ValueError("other: A comparison needs a second experiment on the same dataset")
+            yield "other: A comparison needs a second experiment on the same dataset"
         if self.show == "ranking" and len(set(self.detectors)) < 2:
-            raise ValueError("detectors: A ranking needs at least two")
+            yield "detectors: A ranking needs at least two"
         if self.show == "surface" and self.experiment.dataset and "rows" not in self.experiment.dataset.params:
-            raise ValueError("experiment: A surface needs one of the generated datasets of the failure cases")
+            yield "experiment: A surface needs one of the generated datasets of the failure cases"
         if not Template(self.reveal).is_valid():
-            raise ValueError("reveal: Write $$ for a dollar sign")
+            yield "reveal: Write $$ for a dollar sign"
         known = facts.NAMES[self.show]
         numbers = [name for name in known if name not in facts.WORDS]
         goal = [*self.goal.at_least, *self.goal.at_most] if self.goal else []
@@ -89,9 +97,12 @@ class Step(Frozen):
             "reveal": (Template(self.reveal).get_identifiers(), known),
         }
         for field, (names, allowed) in named.items():
-            if unknown := [name for name in names if name not in allowed]:
-                raise ValueError(f"{field}: There is no figure “{unknown[0]}” here. Choose from: {', '.join(allowed)}")
-        return self
+            for name in (name for name in names if name not in allowed):
+                yield f"{field}: There is no figure “{name}” here. Choose from: {', '.join(allowed)}"
+
+    @property
+    def is_only_a_threshold(self) -> bool:
+        return self.show == "threshold" and not self.controls
 
     @property
     def controlled(self) -> str:
@@ -111,13 +122,21 @@ class Lesson(Frozen):
     steps: tuple[Step, ...] = Field(min_length=1)
 
 
+def problems_in(error: ValidationError) -> Iterator[str]:
+    """Each one begins with its field."""
+    for problem in error.errors():
+        field = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+        for line in problem["msg"].removeprefix("Value error, ").splitlines():
+            yield f"{field}: {line}." if field else f"{line}."
+
+
 def read_lesson(path: Path) -> Lesson:
     try:
         return Lesson.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
     except ValidationError as error:
-        problem = error.errors()[0]
-        field = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
-        raise AdlabError(f"{path.name}, {field}: {problem['msg'].removeprefix('Value error, ')}.") from error
+        # A step with a mistake is dropped, which can also leave the lesson with too few steps.
+        problems = [each for each in problems_in(error) if "after validation" not in each] or problems_in(error)
+        raise AdlabError("\n".join(f"{path.name}, {problem}" for problem in problems)) from error
     except (ValueError, OSError) as error:
         raise AdlabError(
             f"{path.name} cannot be read as TOML in UTF-8: {getattr(error, 'strerror', error)}."

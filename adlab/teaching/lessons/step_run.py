@@ -1,7 +1,9 @@
 """A lesson step's run, and the figures that its texts and goal refer to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from string import Template
 from typing import Any
 
 from adlab.benchmarking import remembered, slices
@@ -36,6 +38,15 @@ class StepRun:
         experiment = portable(getattr(self.step, self.step.controlled), self.data)
         return self.but(**{self.step.controlled: experiment.but(**{name: value})})
 
+    def with_threshold(self, text: str) -> "StepRun":
+        return self.but(experiment=self.step.experiment.but(rule={"key": "manual", "params": {"value": text}}))
+
+    def meets_goal(self) -> bool:
+        return bool(self.step.goal and self.step.goal.is_met(self.facts()))
+
+    def now(self) -> str:
+        return Template(facts.NOW.get(self.step.show, "")).substitute(facts.as_texts(self.facts()))
+
     @property
     def data(self) -> Dataset:
         assert self.step.experiment.dataset
@@ -51,8 +62,7 @@ class StepRun:
             fit = evaluate(step.experiment, self.data).result.fit
             return facts.of_parts(parts_of(fit, fit.prepared.coded[fit.scores.argmax()]))
         if step.show == "compare":
-            repeats, names = self.repeats()
-            return facts.of_repeats(repeats.table[names[0]], repeats.table[names[1]], repeats.verdict)
+            return facts.of_repeats(*self.repeats())
         known = facts.of_result(evaluate(step.experiment, self.data).result)
         if step.show == "histograms":
             known |= {"best_feature": self.profiles()[0].name, "best_overlap": self.profiles()[0].overlap}
@@ -70,6 +80,22 @@ class StepRun:
 
     def ranking(self) -> Ranking:
         return remember(_ranking, self.step.detectors, self.step.features, self.step.anomaly_type)
+
+
+def at_the_start(step: Step) -> tuple[str, str]:
+    """The right choice, and the explanation. Both are about the step before any control was moved."""
+    known = StepRun(step).facts()
+    return step.right_choice(known), f"At the start of this step: {step.revealed(known)}"
+
+
+def _starting_figures(step: Step) -> dict[str, str]:
+    return facts.as_texts(StepRun(step).facts())
+
+
+def worded(step: Step, text: str) -> str:
+    """With the starting figures that it names. Any other dollar sign stays as it is."""
+    named = rf"\$({'|'.join(facts.NAMES[step.show])})\b"
+    return re.sub(named, lambda found: remember(_starting_figures, step)[found[1]], text)
 
 
 def _ranking(detectors: Sequence[str], features: str, anomaly_type: str) -> Ranking:

@@ -13,10 +13,11 @@ GROUPS = {
         "failures": "Failure cases",
         "lessons": "Lessons",
         "challenge": "Challenge",
+        "room": "Room",
     },
     "Research": {"components": "Components", "scenarios": "Scenarios", "benchmark": "Benchmark"},
 }
-WITH_OWN_DATA = ("failures", "benchmark", "lessons")
+WITH_OWN_DATA = ("failures", "benchmark", "lessons", "room")
 WITH_PLAIN_WORDS = ("threshold", "explain")
 TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
 

@@ -8,12 +8,15 @@ import streamlit as st
 
 from adlab.core.errors import AdlabError
 from adlab.experiment.evaluate import dataset, evaluate
+from adlab.teaching.lessons import library
+from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation, share, sidebar
 from adlab.ui.state import messages, new_data, screen, url
 from adlab.ui.state.settings import PLAIN, PROJECTOR
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views import preview
+from adlab.ui.views.classroom import member, steering
 from adlab.ui.widgets import running, say
 from adlab.ui.widgets.control import payload_of
 
@@ -37,6 +40,8 @@ def show() -> None:
     with st.container(key="floating"):
         url.update_address_bar(complete=not link_problem)
         screen.mount()
+        with suppress(AdlabError):  # the page itself says what is wrong with the database
+            member.follow()
         progress_slot = st.empty()
         if not has_sidebar:
             _corner_buttons()
@@ -60,6 +65,7 @@ def show() -> None:
 
 def _corner_buttons() -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
+        steering.send_button(type="tertiary")
         if PROJECTOR.value:
             widgets.button("Leave projector mode", PROJECTOR.set, False)
         else:
@@ -73,10 +79,7 @@ def warm(lessons: bool) -> None:
     assert experiment.dataset
     payload_of(evaluate(experiment, dataset(experiment.dataset)).result)
     if lessons:
-        from adlab.teaching.lessons.step_run import StepRun
-        from adlab.ui.views import stage
-
-        found, mistakes = stage.lessons()
+        found, mistakes = library.lessons()
         for step in (step for lesson in found.values() for step in lesson.steps):
             with suppress(AdlabError):  # the step's own page says what is wrong
                 StepRun(step).facts()

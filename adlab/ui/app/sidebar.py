@@ -16,6 +16,7 @@ from adlab.ui import state, widgets
 from adlab.ui.app import my_files, share
 from adlab.ui.state import choosing, current, new_data
 from adlab.ui.state.settings import PROJECTOR
+from adlab.ui.views.classroom import steering
 from adlab.ui.widgets import say
 
 _OWN_RECIPE = "own"
@@ -38,6 +39,7 @@ def show() -> None:
     with st.container(horizontal=True):
         share.button(type="primary")
         widgets.button("Projector", PROJECTOR.set, True, help="Shows large text and no sidebar.")
+    steering.send_button()
     my_files.listing()
 
 

@@ -37,8 +37,7 @@ class View:
 
     @property
     def path(self) -> str:
-        base = st.get_option("server.baseUrlPath").strip("/")
-        return "/".join(["", *filter(None, [base]), "" if self.page == FIRST_PAGE else self.page])
+        return base_path() + ("" if self.page == FIRST_PAGE else self.page)
 
     def with_settings(self, changes: Mapping[str, str | None]) -> "View":
         """None removes a setting."""
@@ -49,6 +48,12 @@ class View:
         """A row's number means nothing in another table."""
         same_rows = (experiment.dataset, experiment.file) == (self.experiment.dataset, self.experiment.file)
         return replace(self, experiment=experiment).with_settings({} if same_rows else dict.fromkeys(OF_ONE_TABLE))
+
+
+def base_path() -> str:
+    """Where the app lies on its server, with a slash at each end."""
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{base}/" if base else "/"
 
 
 def opening_experiment() -> Experiment:

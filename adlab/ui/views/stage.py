@@ -1,9 +1,7 @@
 """A lesson step on screen: its controls, and the view that it shows."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -15,11 +13,10 @@ from adlab.charts.histograms import histograms
 from adlab.core.errors import AdlabError
 from adlab.detectors import DETECTORS
 from adlab.evaluation.rules import RULES
-from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.value import Choice, Experiment, choose
 from adlab.preprocessing import STEPS
-from adlab.teaching.lessons.files import Lesson, Step, lesson_files, read_lessons
+from adlab.teaching.lessons.files import Step
 from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import widgets
 from adlab.ui.state import screen, url
@@ -48,20 +45,14 @@ class _Rule(Setting[Choice]):
 RULE = _Rule("try-rule", "Threshold")
 
 
-def _read(paths: list[Path], times_changed: list[int]) -> tuple[dict[str, Lesson], list[str]]:
-    return read_lessons(paths)
-
-
-def lessons() -> tuple[dict[str, Lesson], list[str]]:
-    """Read again whenever a file changes."""
-    own = os.environ.get("ADLAB_LESSONS")
-    paths = lesson_files(Path(own) if own else None)
-    return remember(_read, paths, [path.stat().st_mtime_ns for path in paths])
-
-
 def tried() -> dict[str, str]:
     """The student's changes to this step, as the URL has them."""
     return {key: text for key, text in url.view().settings.items() if key.startswith(_TRIED)}
+
+
+def restore(settings: Mapping[str, str | None]) -> None:
+    """Takes away the changes of the step on screen, and puts these settings in the URL."""
+    url.show(url.view().with_settings(dict.fromkeys([*tried(), inside.POINT.key]) | dict(settings)))
 
 
 def _controls(step: Step) -> dict[str, Any]:
@@ -127,3 +118,26 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
         )
     else:
         threshold_control(evaluate(step.experiment, run.data).result, keep_threshold, key, bare=True)
+
+
+def play(step: Step, changed: Callable[[], None], key: str) -> bool:
+    """The goal, the controls and the view. Gives whether the goal is met."""
+    above = st.container()
+    controls(step, changed, key)
+    run = as_tried(step)
+    draw(run, changed, key)
+    is_met = run.meets_goal()
+    with above:
+        if step.goal:
+            say.verdict(is_met or None, step.goal.in_words(is_met))
+    if run.step != step:
+        say.aside(run.now())
+    return is_met
+
+
+def in_the_room(step: Step, place: tuple[str, int], record: Callable[[bool], None] = lambda is_met: None) -> None:
+    """The URL names the step that its changes belong to, because the lecturer can move on at any time."""
+    name = "{}-{}".format(*place)
+    if url.view().settings.get("at") != name:
+        restore({"at": name})
+    record(play(step, lambda: None, f"stage-{name}"))

@@ -1,0 +1,116 @@
+// A student's view of the room: the question, the vote, what has been revealed, and the threshold.
+
+import { mountControl } from "./control.js";
+import { addHtml, findOne } from "./dom.js";
+import { askRoom } from "./following.js";
+
+/** @import { Move, SeatState, SeatStep } from "./types.js" */
+
+class Seat {
+  shown = "";
+  controlledPlace = "";
+  /** The time of the last vote. A state that was asked for before it is out of date. */
+  voted = 0;
+
+  /** @param {HTMLElement} root @param {string} base */
+  constructor(root, base) {
+    this.root = root;
+    this.base = base;
+  }
+
+  /** @param {string} selector @param {string | null} [text] */
+  part(selector, text) {
+    const part = findOne(this.root, selector, HTMLElement);
+    if (text !== undefined) Object.assign(part, { textContent: text, hidden: !text });
+    return part;
+  }
+
+  /** @param {object} sent */
+  async send(sent) {
+    this.part(".refusal", "");
+    return askRoom(this.base, sent).catch((error) => void this.part(".refusal", error.message));
+  }
+
+  /** @param {SeatState} state */
+  show(state) {
+    if (this.shown === JSON.stringify(state)) return;
+    this.shown = JSON.stringify(state);
+    const { name, step, view } = state;
+    const waiting = view ? "The class is on another page now." : "This page follows when the lecturer starts.";
+    this.part(".waiting", step ? "" : `You are in the room as ${name}. ${waiting}`);
+    this.part(".step").hidden = !step;
+    if (!step) return;
+    this.part("h2", step.title);
+    this.part(".text", step.text);
+    this.part(".question", step.question);
+    this.part(".answer", step.answer && `The answer: ${step.answer[0]}. ${step.answer[1]}`);
+    this.showChoices(step);
+    this.part(".stage").hidden = step.stage !== "browser";
+    if (step.stage === "browser" && this.controlledPlace !== String(step.place)) this.startControl(step);
+  }
+
+  /** @param {SeatStep} step */
+  showChoices({ place, choices, vote, ballot, tallies, answer }) {
+    const list = this.part(".choices");
+    list.replaceChildren();
+    choices.forEach((choice, i) => {
+      const button = addHtml(list, "button", { "aria-pressed": String(choice === vote) }, choice);
+      button.toggleAttribute("disabled", Boolean(vote || answer));
+      if (tallies.length) addHtml(button, "small", {}, `Votes: ${tallies.map((tally) => tally[i]).join(", then ")}`);
+      button.addEventListener("click", async () => {
+        const state = await this.send({ place, choice });
+        this.voted = performance.now();
+        if (state) this.show(state);
+      });
+    });
+    const asking = ballot > 1 ? "Talk to your neighbour, then vote again." : "Choose one. You cannot change it.";
+    this.part(".status", vote ? `Your vote is recorded: ${vote}.` : answer ? "" : asking);
+  }
+
+  /** @param {SeatStep} step */
+  async startControl({ place }) {
+    this.controlledPlace = String(place);
+    const control = this.part(".control");
+    control.hidden = true;
+    const start = await this.send({ place });
+    if (!start) this.controlledPlace = this.shown = ""; // the next state tries again
+    if (!start || this.controlledPlace !== String(place)) return;
+    /** @param {Move} move */
+    const release = async ({ id, setting }) => {
+      const answer = await this.send({ place, id, setting });
+      if (answer && this.controlledPlace === String(place)) update(answer);
+    };
+    /** @param {{payload: import("./types.js").Payload, goal: string | null, isMet: boolean}} answer */
+    const update = ({ payload, goal, isMet }) => {
+      // Two steps may share a fit, and each must start at its own threshold.
+      mountControl(control, { ...start.payload, ...payload, key: String(place) }, release);
+      this.part(".goal", goal).classList.toggle("is-met", isMet);
+    };
+    control.hidden = false;
+    update(start);
+  }
+}
+
+/**
+ * Other charts, and the name's form, are drawn by the server. `redraw` asks for that when they must change.
+ * @param {HTMLElement & {seat?: Seat}} root
+ * @param {{base: string, state: SeatState}} data
+ * @param {() => void} redraw
+ */
+export function mountSeat(root, { base, state: first }, redraw) {
+  /** @param {SeatState} state */
+  const serversPart = ({ name, step }) => `${name} ${step?.stage === "server" && step.place}`;
+  const isNew = !root.seat;
+  const seat = (root.seat ??= new Seat(root, base));
+  let drawn = serversPart(first);
+  /** @param {Event} event */
+  const listen = (event) => {
+    const { state, asked } = /** @type {CustomEvent} */ (event).detail;
+    if (state.name && asked > seat.voted) seat.show(state);
+    if (drawn !== serversPart(state)) redraw();
+    drawn = serversPart(state);
+  };
+  if (isNew) seat.show(first);
+  addEventListener("adlab-room", listen);
+  return () => removeEventListener("adlab-room", listen);
+}

@@ -1,0 +1,50 @@
+"""The plain routes of the room. They answer without a run of any page."""
+
+import json
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from adlab.core.errors import AdlabError
+from adlab.ui.cookie import token_in
+
+NAME = "adlab-room"
+MOST_BYTES = 4000
+
+
+def _answer(token: str | None, body: bytes | None) -> dict[str, object]:
+    from adlab.ui.seat import Seat
+
+    if body is None:
+        return Seat(token).state()
+    try:
+        sent = dict(json.loads(body))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise AdlabError("The request is not a JSON object.") from error
+    return Seat(token).vote(sent) if "choice" in sent else Seat(token).threshold(sent)
+
+
+async def _body(request: Request) -> bytes:
+    # A page of another site cannot send this type without asking first, and is not answered when it asks.
+    if request.headers.get("content-type") != "application/json":
+        raise AdlabError("The request is not JSON.")
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > MOST_BYTES:
+            raise AdlabError("The request is too large.")
+    return body
+
+
+async def seat(request: Request) -> JSONResponse:
+    """GET gives the student's view of the room. POST takes a vote or a threshold."""
+    try:
+        body = await _body(request) if request.method == "POST" else None
+        answer, status = await run_in_threadpool(_answer, token_in(request.cookies), body), 200
+    except AdlabError as error:
+        answer, status = {"problem": str(error)}, 400
+    return JSONResponse(answer, status, {"cache-control": "no-store"})
+
+
+ROUTES = [Route(f"/{{base:path}}{NAME}", seat, methods=["GET", "POST"])]

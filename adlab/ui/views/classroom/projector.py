@@ -1,0 +1,134 @@
+"""What the lecturer shows the room. Only the lecturer's own page is redrawn on a timer."""
+
+import os
+from functools import partial
+from html import escape
+from urllib.parse import urljoin, urlsplit
+
+import numpy as np
+import segno
+import streamlit as st
+
+from adlab.charts import classroom as charts
+from adlab.core.arrays import ANOMALY, NORMAL
+from adlab.core.wording import count, decimal
+from adlab.experiment.evaluate import evaluate
+from adlab.teaching.lessons.files import Step
+from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
+from adlab.teaching.room.store import Room, Rooms
+from adlab.teaching.room.thresholds import class_thresholds
+from adlab.teaching.room.work import StepWork
+from adlab.ui import widgets
+from adlab.ui.state import url
+from adlab.ui.state.settings import Flag
+from adlab.ui.views import stage
+from adlab.ui.views.classroom import sign_in
+from adlab.ui.widgets import say
+from adlab.ui.widgets.control import payload_of
+from adlab.ui.widgets.running import refusals_shown
+from adlab.workspace import host
+
+SECONDS_BETWEEN_LOOKS = 1
+NAMES = Flag("names", "Show names")
+
+
+def _is_local(address: str) -> bool:
+    return urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1", None)
+
+
+def join_address() -> str:
+    """The lecturer's own address, unless only this machine can open that."""
+    own = st.context.url or ""
+    return urljoin(os.environ.get("ADLAB_CLASSROOM", own) if _is_local(own) else own, f"{url.base_path()}room")
+
+
+def _joined(room: Room) -> int:
+    return len(Rooms(host().database).members(room.id))
+
+
+@st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
+def _live_count(room: Room) -> None:
+    joined = _joined(room)
+    say.answer(f"{count(joined, 'student')} {'has' if joined == 1 else 'have'} joined.")
+
+
+def invitation(room: Room) -> None:
+    address = join_address()
+    code = segno.make_qr(address).png_data_uri(scale=9)
+    st.html(f'<div class="adlab-join"><img src="{code}" alt="A QR code of the address"><p>{escape(address)}</p></div>')
+    _live_count(room)
+    if _is_local(address):
+        say.warnings(["Only this machine can open that address. For a class, start adlab with --classroom."])
+
+
+def _phase_buttons(work: StepWork, step: Step) -> None:
+    phase = work.phase
+
+    def offer(label: str, is_offered: bool, **changes: object) -> None:
+        if is_offered:
+            sign_in.button(label, partial(Rooms(work.database).advance, work.room, work.place, **changes))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        offer("Show the votes", phase.tallies_shown < phase.ballot, tallies_shown=phase.ballot)
+        offer("Vote again", phase.ballot == 1 and not phase.is_revealed, ballot=2)
+        offer("Let them try it", not phase.may_try, may_try=True)
+        offer("Reveal the answer", not phase.is_revealed, is_revealed=True, may_try=True, tallies_shown=phase.ballot)
+        if phase.may_try and step.is_only_a_threshold:
+            offer("Reveal the test rows", not phase.test_shown, test_shown=True)
+            widgets.toggle(NAMES)
+
+
+def _thresholds(work: StepWork, step: Step) -> None:
+    result = evaluate(step.experiment, StepRun(step).data).result
+    fit, axis, with_test = result.fit, payload_of(result).axis, work.phase.test_shown
+    students = class_thresholds(fit, work.attempts())
+    names = students["name"].tolist() if NAMES.value else []
+    summary = f"{count(len(students), 'threshold')} placed."
+    if with_test and len(students):
+        summary += (
+            f" Their median F1 is {decimal(students['f1'].median())} on the validation rows, "
+            f"and {decimal(students['test_f1'].median())} on the test rows."
+        )
+    say.text(summary)
+    scores, labels = fit.scores[fit.tuning_rows], fit.data.labels[fit.tuning_rows]
+    rows = {label: axis.position(scores[labels == label]) for label in (NORMAL, ANOMALY)}
+    ticks = {text: float(axis.position(np.array([fit.scale.parse(text)]))[0]) for text in axis.ticks()}
+    left, right = st.columns(2)
+    with left:
+        figure = charts.on_the_scores(rows, axis.position(students["score"].to_numpy()), ticks, names)
+        widgets.chart(figure, "The class's thresholds among the scores", "class-scores")
+    with right:
+        tp, fp = fit.sweep.tp[1:], fit.sweep.fp[1:]
+        figure = charts.on_the_curve(tp / max(fit.sweep.anomalies, 1), tp / (tp + fp), students, names, with_test)
+        widgets.chart(figure, "The class's thresholds on the precision-recall curve", "class-curve")
+
+
+@st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
+def _live_results(room: Room, work: StepWork, step: Step) -> None:
+    with refusals_shown():
+        phase, joined = work.phase, _joined(room)
+        votes = [work.tally(ballot + 1) for ballot in range(phase.ballot)]
+        again = " again" if phase.ballot > 1 else ""
+        say.text(f"{sum(votes[-1].values()):,} of {joined:,} have voted{again}. Join at {join_address()}")
+        if phase.may_try and step.goal:
+            met = sum(attempt.goal_met for attempt in work.attempts())
+            say.verdict(None, f"{met:,} of {joined:,} have met the goal: {step.goal.text}")
+        if phase.may_try and step.is_only_a_threshold and work.attempts():
+            _thresholds(work, step)
+        if phase.tallies_shown:
+            widgets.chart(charts.tally(step.choices, votes[: phase.tallies_shown]), "The votes", "tally")
+        else:
+            say.answer("  ·  ".join(step.choices))
+
+
+def lesson_step(room: Room, step: Step) -> None:
+    work = StepWork(host().database, room.id, room.place)
+    _phase_buttons(work, step)
+    if not work.phase.may_try:
+        say.text(worded(step, step.text))
+    say.answer(worded(step, step.question))
+    if work.phase.is_revealed:
+        say.verdict(True, "The answer: {}. {}".format(*at_the_start(step)))
+    _live_results(room, work, step)
+    if work.phase.may_try:
+        stage.in_the_room(step, room.place)
