@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import classroom, costly_files, defaults, in_browser, labels, numerics, reading, series
+from benchmarks import classroom, costly_files, defaults, in_browser, labels, numerics, reading, room, series
 from benchmarks.harness import SHARED
 
 ALL = [
@@ -9,7 +9,7 @@ ALL = [
     *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
     *(reading.reading, costly_files.costly),
     *(labels.supervised, labels.review, series.series, series.random_times),
-    *(classroom.classroom, classroom.memory),
+    *(classroom.classroom, classroom.memory, room.room),
 ]
 WITH_SHARED_DATA = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, numerics.runner, numerics.published),

@@ -47,9 +47,14 @@ async def _room(url: str, with_slow_fit: bool = False) -> tuple[float, str]:
     )
 
 
-def classroom() -> Iterator[str]:
+def plain_room() -> tuple[float, str]:
+    """The 95th percentile in milliseconds, and all the figures."""
     with serving(baseline("plain_slider")) as server:
-        plain, figures = asyncio.run(_room(server.url))
+        return asyncio.run(_room(server.url))
+
+
+def classroom() -> Iterator[str]:
+    plain, figures = plain_room()
     yield f"Sixty seats, plain Streamlit: {figures}"
     for title, with_slow_fit in (("adlab", False), ("adlab while DTE trains", True)):
         with serving() as server:

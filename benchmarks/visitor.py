@@ -19,8 +19,8 @@ def _is_last(reply: ForwardMsg) -> bool:
 
 
 class Visitor:
-    def __init__(self, socket: Any, query: str) -> None:
-        self._socket, self._query = socket, query
+    def __init__(self, socket: Any, query: str, page: str) -> None:
+        self._socket, self._query, self._page = socket, query, page
         self._slider: Any = None
         self._control: Any = None
         self._fragment = ""
@@ -29,7 +29,7 @@ class Visitor:
     async def run(self, message: BackMsg | None = None) -> float:
         """Seconds until the server says that the run has finished."""
         message = message or BackMsg()
-        message.rerun_script.query_string = self._query
+        message.rerun_script.query_string, message.rerun_script.page_name = self._query, self._page
         started = time.perf_counter()
         await self._socket.send(message.SerializeToString())
         while not _is_last(reply := ForwardMsg.FromString(await self._socket.recv())):
@@ -70,9 +70,9 @@ class Visitor:
 
 
 @asynccontextmanager
-async def visiting(url: str, query: str = "") -> AsyncIterator[Visitor]:
+async def visiting(url: str, query: str = "", page: str = "", token: str = "") -> AsyncIterator[Visitor]:
     address = url.replace("http", "ws") + "/_stcore/stream"
-    headers = {"Cookie": f"{cookie.NAME}={cookie.new_token()}"}
+    headers = {"Cookie": f"{cookie.NAME}={token or cookie.new_token()}"}
     options: dict[str, Any] = {"max_size": None, "ping_interval": None, "open_timeout": 120, "proxy": None}
     async with connect(address, additional_headers=headers, **options) as socket:
-        yield Visitor(socket, query)
+        yield Visitor(socket, query, page)

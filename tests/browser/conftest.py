@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from benchmarks import harness
@@ -42,3 +44,17 @@ def open_page(browser):
     for page in pages:
         page.context.close()
     assert not trouble
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Each server that it starts has the same port and folder."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+
+    def started(*flags):
+        return harness.serving(
+            [*harness.ADLAB, *flags], port, ADLAB_HOME=str(tmp_path / "home"), ADLAB_PASSPHRASE="open"
+        )
+
+    return started

@@ -1,5 +1,6 @@
 """What a visitor does, for the tests in this folder."""
 
+import numpy as np
 from playwright.sync_api import expect
 
 from adlab.ui.app.navigation import TITLES
@@ -7,6 +8,7 @@ from benchmarks.harness import settle
 from benchmarks.in_browser import link_to
 
 expect.set_options(timeout=30_000)
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
 def go(page, name):
@@ -36,3 +38,18 @@ def saved_by(page, label):
     with page.expect_download() as download:
         page.get_by_role("button", name=label).first.click()
     return download.value.path()
+
+
+def press(page, label):
+    page.get_by_role("button", name=label, exact=True).click()
+
+
+def swipe(page, start, end):
+    """A finger, which Playwright can only tap with."""
+    session = page.context.new_cdp_session(page)
+    points = [{"x": x, "y": y} for x, y in np.linspace(start, end, 8)]
+    session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": points[:1]})
+    for point in points[1:]:
+        session.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]})
+        page.wait_for_timeout(30)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

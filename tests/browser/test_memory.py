@@ -2,8 +2,6 @@
 
 import re
 import shutil
-import socket
-import sys
 import time
 from pathlib import Path
 
@@ -12,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from adlab.ui.app.navigation import TITLES
-from benchmarks.harness import serving, settle
+from benchmarks.harness import settle
 from tests.browser.steps import choose, go, upload
 
 PUMPS = Path(__file__).parents[1] / "samples" / "pumps.csv"
@@ -36,7 +34,8 @@ CHANGES = {
     "components": tab("Sources of spread"),
     "scenarios": tab("Medical quality control"),
     "benchmark": tab("Slice the results"),
-    "lessons": button("Next"),
+    "inside": lambda page: choose(page, "Detector", "kNN"),
+    "lessons": lambda page: page.get_by_role("button", name="Start").first.click(),
     "challenge": lambda page: choose(page, "Detector", "kNN"),
 }
 
@@ -60,7 +59,7 @@ def same_as(page, expected):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("name", [name for name in TITLES if name != "room"])  # the lecturer, not the URL, moves a room
 def test_a_pasted_url_shows_the_same_view_and_back_undoes_the_last_change(open_page, server, name):
     page = open_page(f"{server.url}/{name}".removesuffix("threshold"))
     before, address = on_screen(page), page.url
@@ -82,19 +81,6 @@ def test_back_leaves_a_page_in_one_step(open_page, server):
     expect(page).to_have_url(re.compile("/data.*dataset=wine"))
     page.go_back()
     same_as(page, before)
-
-
-@pytest.fixture
-def start(tmp_path):
-    """Each server that it starts has the same port and folder."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-
-    def started(*flags):
-        command = [sys.executable, "-m", "adlab", "--headless", "--port={port}", *flags]
-        return serving(command, port=port, ADLAB_HOME=str(tmp_path / "home"))
-
-    return started
 
 
 def traces(folder):
@@ -126,12 +112,13 @@ def test_a_visitors_work_outlives_the_server_and_is_theirs_alone(open_page, star
         expect(page.get_by_text("1 row marked")).to_be_visible()
         link = page.url
         go(page, "lessons")
+        CHANGES["lessons"](page)
         button("Under 50%")(page)
         expect(page.get_by_text("You said")).to_be_visible()
         page.goto("about:blank")
 
     with start() as server:
-        page.goto(f"{server.url}/lessons")
+        page.goto(f"{server.url}/lessons?lesson=1-accuracy")
         expect(page.get_by_text("You said: Under 50%")).to_be_visible()
         page.goto(server.url)
         button("pumps.csv")(page)

@@ -5,7 +5,7 @@ import pytest
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.paths import user_data
 from adlab.teaching.passphrase import PassphraseGuard
-from adlab.ui.views import lecturer
+from adlab.ui.views.classroom import rounds, sign_in
 from adlab.workspace import host
 
 
@@ -28,19 +28,23 @@ def test_a_round_from_opening_to_the_private_board(visit):
     assert signed_in(teacher).click("Open the round").query["round"] == "1"
     student = visit("challenge").set("Nickname", "<i>Ada</i>").click("Enter the sidebar")
     assert "Recorded" in student.text and "&lt;i&gt;Ada" in student.markup and "Private" not in student.text
-    assert "taken" in visit("challenge").set("Nickname", "<I>ADA</I>").click("Enter the sidebar").refusal
+    assert "taken" in visit("challenge").set("Nickname", "<I>ADA</I>").refusal
 
     restart()
     student = student.reloaded()
     assert "4 entries left" in student.text and "3 entries left" in student.click("Enter the sidebar").text
-    code = student.text.split("entry code is ")[1].split(".")[0]
-    elsewhere = visit("challenge").set("Nickname", "<i>Ada</i>").set("Entry code", code)
+    code = student.unfold("device").text.split("your code is ")[1].split(".")[0]
+    elsewhere = visit("challenge").unfold("device")
+    elsewhere.widget("Name from").set_value("<i>Ada</i>")
+    assert "do not belong together" in elsewhere.set("Its code", "made-up").click("Move it here").refusal
+    elsewhere.widget("Its code").set_value(code)
+    elsewhere.click("Move it here")
     assert "2 entries left" in elsewhere.click("Enter the sidebar").text
 
     teacher.reloaded().click("Yes, reveal").click("Open the round")
     assert "No entries" in visit("challenge").text
     first = visit("challenge", round="1")
-    assert lecturer.shared_store().revealed(1)[0] in first.text and "First on the private rows" in first.text
+    assert rounds.shared_store().revealed(1)[0] in first.text and "First on the private rows" in first.text
 
 
 def test_a_practice_round_is_private_and_outlives_a_restart(visit):
@@ -61,18 +65,18 @@ def test_a_practice_round_is_private_and_outlives_a_restart(visit):
     [("", "", True), ("a", "a", True), ("a", "b", False), ("", "a", False), ("a", "", False)],
 )
 def test_a_sign_in_ends_when_the_host_sets_another_passphrase(visit, monkeypatch, before, after, lasts):
-    monkeypatch.setattr(lecturer, "guard", PassphraseGuard(before or "first", is_generated=not before))
+    monkeypatch.setattr(sign_in, "guard", PassphraseGuard(before or "first", is_generated=not before))
     teacher = signed_in(visit("challenge"), before or "first")
     assert is_signed_in(teacher)
     restart()
-    monkeypatch.setattr(lecturer, "guard", PassphraseGuard(after or "second", is_generated=not after))
+    monkeypatch.setattr(sign_in, "guard", PassphraseGuard(after or "second", is_generated=not after))
     assert is_signed_in(teacher.reloaded()) == lasts
 
 
 def test_signing_out_holds_in_another_tab(visit):
     teacher = signed_in(visit("challenge"))
     assert not is_signed_in(teacher.reloaded().click("Sign out"))
-    assert "signed out" in teacher.click("Open the round").refusal and not lecturer.shared_store().rounds()
+    assert "signed out" in teacher.click("Open the round").refusal and not rounds.shared_store().rounds()
 
 
 @pytest.mark.parametrize("name", ["challenge.sqlite", "workspace.sqlite"])
@@ -86,7 +90,23 @@ def test_a_damaged_database_gives_a_message(visit, name):
 
 def test_a_refused_file_of_scores_costs_no_entry(visit):
     signed_in(visit("challenge")).click("Open the round")
-    student, size = visit("challenge").set("Nickname", "Ada"), len(lecturer.shared_store().rows(1).test)
+    student, size = visit("challenge").set("Nickname", "Ada"), len(rounds.shared_store().rows(1).test)
     assert "has 20 rows" in student.upload("short.csv", b"score\n" + b"0.5\n1.5\n" * 10, "Or a CSV").refusal
     scores = "\n".join(["score", *(str(row / 7) for row in range(size))]).encode()
     assert "4 entries left" in student.upload("scores.csv", scores, "Or a CSV").text
+
+
+def test_a_double_click_opens_one_round_and_a_closed_one_says_so(visit):
+    teacher = signed_in(visit("challenge"))
+    teacher.click("Open the round").app.session_state["last-round"][2] += 1000  # however slow this machine is
+    assert len(teacher.click("Open the round").options("Round")) == 1
+    assert teacher.click("Yes, reveal").widget("Round").options == ["1. Find the anomalies (closed)"]
+    assert "No round" in teacher.click("Yes, delete").text
+
+
+def test_a_student_is_told_of_a_new_round_before_an_entry_is_spent(visit):
+    signed_in(visit("challenge")).click("Open the round")
+    student = visit("challenge", round="1").set("Nickname", "Ada")
+    signed_in(visit("challenge")).click("Open the round")
+    assert "No entry was spent" in student.click("Enter the sidebar").refusal
+    assert rounds.shared_store().entries(1).empty and student.click("Go to the new").query["round"] == "2"

@@ -1,11 +1,15 @@
+import re
+
 import pytest
 
 from adlab.benchmarking.runner import CLASSIC
 from adlab.benchmarking.slices import ALL_TYPES
 from adlab.experiment.evaluate import evaluate
 from adlab.preprocessing import STEPS
+from adlab.teaching.lessons import facts
+from adlab.teaching.lessons.checking import mistakes_in
 from adlab.teaching.lessons.files import lesson_files, read_lessons
-from adlab.teaching.lessons.step_run import StepRun
+from adlab.teaching.lessons.step_run import StepRun, worded
 
 LESSONS, _ = read_lessons(lesson_files(None))
 EVERY_STEP = [(key, number) for key, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]
@@ -27,6 +31,7 @@ def reachable(step):
     """What a student can get to with the step's controls: the settings in the URL, and the stage that they give."""
     stage = StepRun(step)
     values = {"anomaly_type": ALL_TYPES, "detector": CLASSIC, "steps": set(STEPS.keys()) - {"chapter-log"}}
+    values["features"] = ["none"]
     for name in step.controls:
         for value in sorted(values[name]):
             tried = stage.with_control(name, value)
@@ -45,7 +50,7 @@ def test_there_are_eight_lessons():
 @pytest.mark.parametrize("key, number", EVERY_STEP)
 def test_a_step_can_be_walked_and_its_goal_missed_and_met(visit, key, number):
     step, visitor = LESSONS[key].steps[number - 1], visit("lessons", lesson=key, step=str(number))
-    assert step.question in visitor.text and not visitor.app.sidebar.selectbox
+    assert worded(step, step.question) in visitor.text and not visitor.app.sidebar.selectbox
     visitor.click(step.choices[0]).click("Reveal")
     assert step.revealed(StepRun(step).facts()) in visitor.text and not visitor.refusal
     if step.goal:
@@ -94,3 +99,41 @@ def test_the_overview_shows_progress_and_leads_to_the_next_step(visit):
     student = visit("lessons").click("Start").click("Over 90%").click("Reveal").click("All lessons")
     assert student.app.get("progress")[0].proto.text == "1 of 2 steps done"
     assert "Step 2 of 2" in student.click("Go on").text
+
+
+@pytest.mark.parametrize("key, number", EVERY_STEP)
+def test_no_sentence_disagrees_with_the_figures_once_a_control_has_moved(visit, key, number):
+    step = LESSONS[key].steps[number - 1]
+    if not (step.controls or step.show == "threshold"):
+        assert "$" not in worded(step, step.text + step.question)
+        return
+    start = StepRun(step).facts()
+    settings, moved = next((settings, run) for settings, run in reachable(step) if run.facts() != start)
+    visitor = visit("lessons", lesson=key, step=str(number)).click(step.choices[0]).click("Reveal")
+    text = visitor.go_to("lessons", visitor.query | settings).text
+    assert f"At the start of this step: {step.revealed(start)}" in text
+    shown, named = facts.as_texts(moved.facts()), re.findall(r"\$(\w+)", facts.NOW[step.show])
+    (now,) = re.findall(r"Now (?:it |the mean|\d).*", text)
+    assert all(shown[name] in now for name in named) and "$" not in text
+    for sentence in re.split(r"(?<=\.) ", step.reveal):
+        assert "$" not in sentence or not re.search(r"\b(is|are|has|catches|misses|comes|raises) \$", sentence)
+
+
+@pytest.mark.parametrize("number", [1, 3])
+def test_about_level_is_right_exactly_when_the_verdict_says_so(number):
+    step = LESSONS["4-fair-comparison"].steps[number - 1]
+    known = StepRun(step).facts()
+    assert (step.right_choice(known) == "About level") == ("noise" in known["verdict"] and not known["clear_lead"])
+
+
+def test_the_checker_runs_a_lesson_and_lists_every_mistake(tmp_path):
+    step = OWN_LESSON.partition('"Wine"')[2]
+    steps = [
+        step.replace('"Some"', '":red[none]"'),
+        step.replace('"knn"', '"knnn"'),
+        step + 'goal = { text = "Too much.", at_least = { caught = 1000 } }\n',
+        step + 'goal = { text = "Easy.", at_least = { recall = 1 } }\n',
+    ]
+    (path := tmp_path / "wine.toml").write_text('title = "Wine"' + "".join(steps))
+    places = [mistake.partition(":")[0] for mistake in mistakes_in(path)]
+    assert places == ["wine.toml, steps 1 choices", "wine.toml, steps 2 experiment", "wine.toml, steps 3 goal"]

@@ -117,7 +117,28 @@ def test_the_private_board_names_who_overfitted():
         "Private": [0.99, 0.7, 0.89, 0.85],
     }
     final = board.board(pd.DataFrame(entries))
-    assert final["Nickname"].tolist() == list("bca") and board.overfitted(final) == ["a"]
+    assert final["Nickname"].tolist() == list("bca") and board.overfitted(final, [(30, 270), (45, 405)]) == ["a"]
+
+
+def test_noise_alone_seldom_names_a_player_and_one_entry_never_does():
+    rng, named = np.random.default_rng(0), []
+    sizes = [(20, 280), (30, 420)]
+    for _ in range(300):
+        public, private = (
+            roc_auc_score(labels, rng.normal(1.5 * labels)) for labels in (np.repeat([1, 0], size) for size in sizes)
+        )
+        final = pd.DataFrame({"Nickname": ["a"], "Public": public, "Private": private, "Entries": 2})
+        named += board.overfitted(final, sizes)
+    assert len(named) <= 0.04 * 300
+    assert not board.overfitted(final.assign(Public=1.0, Private=0.5, Entries=1), sizes)
+
+
+@pytest.mark.parametrize("header, first", [("row_id", 1), ("id", 1), ("ID", 0), ("", 0)])
+def test_shuffled_scores_are_matched_by_their_id(header, first):
+    scores = pd.Series(SCORES, np.arange(315) + first, name="score").sample(frac=1, random_state=0)
+    assert task.scores_from_file(scores.to_csv(index_label=header).encode(), "a.csv", 315) == pytest.approx(SCORES)
+    with pytest.raises(AdlabError, match="looks like the rows' IDs"):
+        task.scores_from_file(scores.to_csv(index_label="case").encode(), "a.csv", 315)
 
 
 def test_guesses_are_limited_by_address_and_time():

@@ -10,8 +10,10 @@ from adlab import AdlabError
 from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
 from adlab.teaching.challenge import practice
-from adlab.teaching.challenge.player import Player
 from adlab.teaching.challenge.store import Store
+from adlab.teaching.room.store import Rooms
+from adlab.teaching.room.work import StepWork
+from adlab.teaching.student import Student
 from adlab.workspace import Database, Host, database
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -125,5 +127,15 @@ def test_version_2_still_opens(tmp_path):
     assert workspace.marks(file.digest, "") == {4: "anomaly", 2: "unsure"}
     assert workspace.last_experiment("wine").detector == adlab.run("wine", detector="knn").experiment.detector
     store = practice.PracticeStore(workspace)
-    assert Player(workspace).nickname == "Team one" and "4 entries left" in Player(workspace).receipt(0)
+    assert Student(workspace, Database()).name == "Team one"
     assert store.entries(0)[["Nickname", "Public"]].to_numpy().tolist() == [["Team one", 0.5]]
+
+
+def test_version_3_still_opens(tmp_path):
+    write(tmp_path / "workspace.sqlite", (SAMPLES / "workspace-3.sql").read_text())
+    host = Host(tmp_path, 100_000)
+    room, member = Rooms(host.database).current(), Student(host.workspace("sample"), host.database).member
+    work = StepWork(host.database, room.id, room.place)
+    assert room.place == ("2-gaussian", 2) and work.phase.ballot == 2
+    assert work.votes_of(member) == {1: "Near the low end", 2: "At the very top"}
+    assert work.attempts() == [("Team one", "1.1", True)]

@@ -1,0 +1,87 @@
+"""A lecturer and three students, of whom one has a phone."""
+
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import PHONE, choose, go, press, saved_by, swipe
+
+NAMES = ["<img src=x>", "=Team two", "Team three"]
+
+
+def drag_the_threshold(page, share):
+    slider = page.get_by_test_id("adlab-threshold")
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    start, end = ((box["x"] + box["width"] * part, box["y"] + box["height"] / 2) for part in (0.5, share))
+    if page.viewport_size == PHONE["viewport"]:
+        swipe(page, start, end)
+        return
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+
+
+@pytest.mark.slow
+def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
+    with start() as server:
+        lecturer = open_page(f"{server.url}/room")
+        lecturer.get_by_label("Passphrase, from").fill("open")
+        press(lecturer, "Sign in")
+        press(lecturer, "Open a room")
+        expect(lecturer.get_by_alt_text("QR code")).to_be_visible()
+        students = first, second, phone = [open_page(f"{server.url}/room", **options) for options in ({}, {}, PHONE)]
+        for student, name in zip(students, NAMES, strict=True):
+            student.get_by_label("Your name").fill(name)
+            press(student, "Join")
+            expect(student.get_by_text(f"You are in the room as {name}.")).to_be_visible()
+        expect(lecturer.get_by_text("3 students have joined")).to_be_visible()
+
+        go(lecturer, "challenge")
+        lecturer.get_by_text("For the lecturer").click()
+        press(lecturer, "Open the round")
+        expect(lecturer.get_by_text("1. Get the rows")).to_be_visible()
+        press(lecturer, "Send to the room")
+        expect(phone.locator("h1")).to_have_text("Challenge")
+        press(first, "Enter the sidebar's detector and steps")
+        expect(first.get_by_text("4 entries left")).to_be_visible()
+        go(second, "data")
+
+        go(lecturer, "room")
+        choose(lecturer, "Where the room is", "2.2 The chapter")
+        press(first, "Near the low end")
+        phone.get_by_role("button", name="At the very top").tap()
+        expect(second.locator("h1")).to_have_text("Data")
+        press(second, "Back to the class")
+        press(second, "At the very top")
+        for student in students:
+            expect(student.get_by_text("Your vote is recorded")).to_be_visible()
+            assert not student.get_by_text(re.compile("Votes:|The answer")).count()
+
+    with start():
+        expect(lecturer.get_by_text("3 of 3 have voted")).to_be_visible()
+        lecturer.reload()
+        press(lecturer, "Reveal the answer")
+        for student, share in zip(students, (0.2, 0.7, 0.85), strict=True):
+            expect(student.get_by_role("button", name="At the very top")).to_contain_text("Votes: 2")
+            expect(student.get_by_text("The answer: At the very top")).to_be_visible()
+            drag_the_threshold(student, share)
+        expect(lecturer.get_by_text("3 thresholds placed")).to_be_visible()
+        assert NAMES[2] not in lecturer.inner_text("body")
+        press(lecturer, "Reveal the test rows")
+        expect(lecturer.get_by_text("Their median F1")).to_be_visible()
+        lecturer.get_by_text("Show names").click()
+        expect(lecturer.locator(".js-plotly-plot").first).to_contain_text(NAMES[0])
+
+        lecturer.get_by_text("Gradebook, names").click()
+        grades = pd.read_excel(saved_by(lecturer, "Gradebook, Excel"), engine="openpyxl").set_index("Name").loc[NAMES]
+        assert grades["Step 2.2: right"].tolist() == [False, True, True]
+        assert grades["Round 1: public ROC-AUC"].notna().tolist() == [True, False, False]
+        as_csv = pd.read_csv(saved_by(lecturer, "Gradebook, CSV"))
+        assert list(as_csv)[1:] == list(grades) and "'=Team two" in set(as_csv["Name"])
+        for page in (lecturer, *students):
+            assert not page.locator("img[src=x]").count()
+            page.goto("about:blank")

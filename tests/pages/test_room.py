@@ -1,0 +1,133 @@
+"""What a student can and cannot do in a room."""
+
+import io
+import json
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from adlab import AdlabError
+from adlab.core.hosting import PASSPHRASE
+from adlab.core.spreadsheet import csv_bytes
+from adlab.sharing.writing import excel_bytes
+from adlab.teaching.lessons import library
+from adlab.teaching.room.gradebook import gradebook
+from adlab.teaching.room.store import Rooms
+from adlab.ui.seat import Seat
+from adlab.workspace import host
+
+PLACE = ["2-gaussian", 2]
+RIGHT, WRONG = "At the very top", "Near the low end"
+
+
+@pytest.fixture
+def lecturer(visit):
+    page = visit("room")
+    assert "No room is open" in page.text
+    page.widget("Passphrase").set_value(PASSPHRASE)
+    page.click("Sign in").click("Open a room")
+    Rooms(host().database).move_to(tuple(PLACE))
+    return page.run()
+
+
+@pytest.fixture
+def join(visit, lecturer):
+    def joined(name):
+        page = visit("room")
+        page.widget("Your name").set_value(name)
+        return page.click("Join")
+
+    return joined
+
+
+def vote(student, choice):
+    return Seat(student.cookie).vote({"place": PLACE, "choice": choice})
+
+
+def seen_by(student):
+    return Seat(student.cookie).state()["step"]
+
+
+def grades():
+    return gradebook(host().database, 1, library.lessons()[0])
+
+
+def test_the_tally_and_the_answer_wait_for_the_lecturer(visit, lecturer, join):
+    first, second = join("One"), join("Two")
+    vote(first, WRONG)
+    assert vote(first, RIGHT)["step"]["vote"] == WRONG
+    assert [seen_by(second)[part] for part in ("vote", "tallies", "answer")] == [None, [], None]
+    assert "One" not in json.dumps(Seat(second.cookie).state()) and "1 of 2 have voted" in lecturer.run().text
+    for page in (second, visit("lessons")):
+        page.open("lessons", lesson=PLACE[0], step="2")
+        assert "The class is working on this step" in page.text and "sweep picked" not in page.text
+    with pytest.raises(AdlabError, match="not handed over"):
+        Seat(first.cookie).threshold({"place": PLACE})
+
+    lecturer.click("Show the votes").click("Vote again")
+    vote(first, RIGHT)
+    assert seen_by(second)["tallies"] == [[1, 0, 0]]
+    lecturer.click("Reveal the answer")
+    assert seen_by(second)["tallies"] == [[1, 0, 0], [0, 0, 1]] and seen_by(second)["answer"][0] == RIGHT
+    with pytest.raises(AdlabError, match="vote is closed"):
+        vote(second, RIGHT)
+    assert grades()["Step 2.2: first prediction"][0] == WRONG and grades()["Right predictions"].tolist() == [0, 0]
+
+
+def test_only_the_lecturer_steers(visit, lecturer, join):
+    student = join("One")
+    steering = {"Next step", "Show the votes", "Reveal the answer", "Send to the room", "Yes, close it"}
+    for page in ("room", "threshold", "failures"):
+        assert not steering & {button.label for button in student.open(page).unfold("gradebook").app.button}
+    with pytest.raises(AdlabError, match="moved on"):
+        Seat(student.cookie).vote({"place": ["1-accuracy", 1], "choice": "Over 90%"})
+    with pytest.raises(AdlabError, match="not in the room"):
+        vote(visit("room"), RIGHT)
+    lecturer.reloaded().unfold("gradebook").click("Sign out")
+    assert "signed out" in lecturer.click("Next step").refusal and list(Rooms(host().database).current().place) == PLACE
+
+
+def test_a_name_has_one_owner_and_the_lecturer_can_change_it(lecturer, join):
+    student = join("Team one")
+    assert "taken" in join(" ＴEAM  one").refusal
+    vote(student, RIGHT)
+    lecturer.unfold("gradebook").set("New name", "Team two")
+    assert Seat(student.cookie).state()["name"] == "Team two" and grades()["Right predictions"].tolist() == [1]
+    lecturer.click("Yes, remove their")
+    assert Seat(student.cookie).state() == {"name": None} and not host().database.rows("SELECT * FROM votes")
+
+
+def test_a_name_stays_text(lecturer, join):
+    name = "=1+<b>1</b>"
+    assert "<b>" not in join(name).unfold("device").markup
+    assert pd.read_csv(io.BytesIO(csv_bytes(grades())))["Name"].tolist() == [f"'{name}"]
+    cell = openpyxl.load_workbook(io.BytesIO(excel_bytes(grades()))).active["A2"]
+    assert (cell.value, cell.data_type) == (name, "s")
+
+
+def test_a_goal_once_met_stays_met_and_a_reset_keeps_the_first_prediction(lecturer, join):
+    student = join("One")
+    student.open("lessons", lesson="1-accuracy").click("Under 50%").click("Reset").click("Over 90%")
+    lecturer.click("Let them try it")
+    stops = json.loads(Seat(student.cookie).threshold({"place": PLACE})["payload"]["fixed"])["stops"]
+    errors = [false - true + max(stops["tp"]) for true, false in zip(stops["tp"], stops["fp"], strict=True)]
+    for wanted, is_met in ((min, True), (max, False)):
+        setting = stops["text"][errors.index(wanted(errors))]
+        assert Seat(student.cookie).threshold({"place": PLACE, "setting": setting})["isMet"] == is_met
+    assert "1 of 1 have met the goal" in lecturer.run().text
+    assert grades().loc[0, ["Goals met", "Step 1.1: first prediction"]].tolist() == [1, "Under 50%"]
+
+
+def test_a_view_of_bundled_data_can_be_sent_and_a_file_cannot(lecturer, join, hostile_file):
+    student = join("One")
+    lecturer.open("compare", dataset="wine").click("Send to the room")
+    assert Seat(student.cookie).state()["view"].startswith("compare?") and seen_by(student) is None
+    lecturer.upload("mine.csv", hostile_file.read_bytes()).click("Send to the room")
+    assert "Only bundled data" in lecturer.refusal and "wine" in Seat(student.cookie).state()["view"]
+
+
+def test_a_closed_room_keeps_its_gradebook_until_it_is_deleted(lecturer, join):
+    vote(join("One"), RIGHT)
+    assert "Earlier rooms" in lecturer.unfold("gradebook").click("Yes, close it").text and len(grades()) == 1
+    assert "Earlier rooms" not in lecturer.click("Yes, delete").text and grades().empty
