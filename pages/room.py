@@ -39,7 +39,7 @@ def for_the_lecturer(room: Room) -> None:
 def for_a_member(room: Room, seated: Member) -> None:
     member.seat()
     step, work = library.every_step().get(room.place), StepWork(host().database, room.id, room.place)
-    if step and not room.view and work.phase.may_try and not step.is_only_a_threshold:
+    if step and not room.view and work.may_try(seated) and not step.is_only_a_threshold:
         stage.in_the_room(step, room.place, lambda is_met: work.attempt(seated, "", is_met))
     member.other_device()
 

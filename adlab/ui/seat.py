@@ -44,7 +44,7 @@ class Seat:
         assert self._work and self._member
         phase, votes = self._work.phase, self._work.votes_of(self._member)
         tallies = [self._work.tally(ballot + 1) for ballot in range(phase.tallies_shown)]
-        stage = ("browser" if step.is_only_a_threshold else "server") if phase.may_try else ""
+        stage = ("browser" if step.is_only_a_threshold else "server") if self._work.may_try(self._member) else ""
         return {
             "place": self._work.place,
             "title": step.title,
@@ -76,8 +76,8 @@ class Seat:
         """Takes a released threshold. Without one, it gives all that the control needs to start."""
         step, released = self._open_step(sent), sent.get("setting")
         assert self._work and self._member
-        if not (self._work.phase.may_try and step.is_only_a_threshold):
-            raise AdlabError("The lecturer has not handed over the control yet.")
+        if not (self._work.may_try(self._member) and step.is_only_a_threshold):
+            raise AdlabError("The control opens when you have voted and the lecturer allows it.")
         text = str(released)[:60] if released is not None else self._work.threshold_of(self._member)
         run = StepRun(step).with_threshold(text) if text else StepRun(step)
         result, is_met = evaluate(run.step.experiment, run.data).result, run.meets_goal()

@@ -62,7 +62,7 @@ def test_the_tally_and_the_answer_wait_for_the_lecturer(visit, lecturer, join):
     for page in (second, visit("lessons")):
         page.open("lessons", lesson=PLACE[0], step="2")
         assert "The class is working on this step" in page.text and "sweep picked" not in page.text
-    with pytest.raises(AdlabError, match="not handed over"):
+    with pytest.raises(AdlabError, match="control opens"):
         Seat(first.cookie).threshold({"place": PLACE})
 
     lecturer.click("Show the votes").click("Vote again")
@@ -110,6 +110,7 @@ def test_a_goal_once_met_stays_met_and_a_reset_keeps_the_first_prediction(lectur
     student = join("One")
     student.open("lessons", lesson="1-accuracy").click("Under 50%").click("Reset").click("Over 90%")
     lecturer.click("Let them try it")
+    assert not seen_by(student)["stage"] and vote(student, WRONG)["step"]["stage"]
     stops = json.loads(Seat(student.cookie).threshold({"place": PLACE})["payload"]["fixed"])["stops"]
     errors = [false - true + max(stops["tp"]) for true, false in zip(stops["tp"], stops["fp"], strict=True)]
     for wanted, is_met in ((min, True), (max, False)):

@@ -40,6 +40,11 @@ class StepWork:
         """By ballot."""
         return dict(self.database.rows(f"SELECT ballot, choice FROM votes {_OWN} ORDER BY 1", member.id, *self.place))
 
+    def may_try(self, member: Member) -> bool:
+        """The control can give the answer away, so a student predicts first."""
+        phase = self.phase
+        return phase.may_try and (phase.is_revealed or bool(self.votes_of(member)))
+
     def tally(self, ballot: int) -> dict[str, int]:
         query = f"SELECT choice, count(*) FROM votes {_IN_ROOM} AND ballot = ? GROUP BY choice"
         return dict(self.database.rows(query, self.room, *self.place, ballot))

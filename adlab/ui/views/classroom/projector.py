@@ -118,7 +118,8 @@ def _live_results(room: Room, work: StepWork, step: Step) -> None:
         if phase.tallies_shown:
             widgets.chart(charts.tally(step.choices, votes[: phase.tallies_shown]), "The votes", "tally")
         else:
-            say.answer("  ·  ".join(step.choices))
+            choices = "".join(f"<li>{escape(choice)}</li>" for choice in step.choices)
+            st.html(f'<ul class="adlab-choices">{choices}</ul>')
 
 
 def lesson_step(room: Room, step: Step) -> None:
