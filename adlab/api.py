@@ -60,8 +60,9 @@ def reading_of(label: str | None = None, anomaly: Values | None = None, **choice
 
 
 def load(data: Data, *, label: str | None = None, anomaly: Values | None = None, **reading: Any) -> Dataset:
-    """A catalogue key, a file, a data frame or an array. Whatever is not said about reading it is guessed.
+    """Reads a table. Whatever you do not say about reading it is guessed.
 
+    data: A dataset's key, a file, a data frame or an array.
     label: The column that holds the labels.
     anomaly: The label value, or values, that mark an anomaly.
     reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `keep_na`, `roles`, `categories` and
@@ -185,7 +186,11 @@ def _check_same_file(path: Path, file: Source) -> None:
 
 
 def scored_rows(result: Result, new_data: Data | None = None) -> pd.DataFrame:
-    """Each row in its order, with `anomaly_score`, `flagged` and `reason`. Notes are in `attrs["notes"]`."""
+    """Each row in its order, with `anomaly_score`, `flagged` and `reason`. Notes are in `attrs["notes"]`.
+
+    result: What `run` gave.
+    new_data: Other rows to score with the same steps and threshold. Without it, the result's own rows are given.
+    """
     if new_data is None:
         return rows.scored_rows(result)
     return _with_notes(NewRows(result, partial(read_table, new_data)))
@@ -230,5 +235,9 @@ def events(result: Result) -> pd.DataFrame:
 
 
 def explain(result: Result, row: int) -> str:
-    """What is most unusual about a row, counted from 0, in one sentence."""
+    """What is most unusual about a row, in one sentence.
+
+    result: What `run` gave.
+    row: The row's position, counted from 0.
+    """
     return Explainer(result.fit).of_rows(np.array([row]))[0].sentence

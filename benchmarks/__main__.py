@@ -1,18 +1,18 @@
 import sys
 
-from benchmarks import classroom, costly_files, defaults, in_browser, labels, numerics, reading, room, series
+from benchmarks import classroom, commands, costly_files, defaults, in_browser, labels, numerics, reading, room, series
 from benchmarks.harness import SHARED
 
 ALL = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, defaults.auto_cost),
     *(in_browser.drag, in_browser.views, in_browser.timeline, in_browser.start, in_browser.pages),
-    *(numerics.scaling, numerics.gaussian, numerics.detectors, numerics.runner, numerics.published),
-    *(reading.reading, costly_files.costly),
+    *(numerics.scaling, numerics.gaussian, numerics.detectors, commands.runner, numerics.published),
+    *(commands.export, reading.reading, costly_files.costly),
     *(labels.supervised, labels.review, series.series, series.random_times),
     *(classroom.classroom, classroom.memory, room.room),
 ]
 WITH_SHARED_DATA = [
-    *(defaults.auto_unlabelled, defaults.auto_labelled, numerics.runner, numerics.published),
+    *(defaults.auto_unlabelled, defaults.auto_labelled, commands.runner, numerics.published),
     *(labels.supervised, labels.review, series.series, series.random_times),
 ]
 

@@ -5,42 +5,22 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
 from collections.abc import Iterator
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import average_precision_score, roc_auc_score
-from sklearn.preprocessing import StandardScaler
 
 import adlab
 from adlab.core.arrays import Floats
 from adlab.detectors import DETECTORS
 from adlab.evaluation.sweep import Sweep
+from benchmarks.baselines.pyod_loop import PYOD, from_pyod
 from benchmarks.harness import SHARED, best_times
 
-PYOD: dict[str, tuple[str, dict[str, Any]]] = {
-    "iforest": ("IForest", {}),
-    "knn": ("KNN", {}),
-    "lof": ("LOF", {}),
-    "ocsvm": ("OCSVM", {}),
-    "ecod": ("ECOD", {}),
-    "hbos": ("HBOS", {}),
-    "pca": ("PCA", {}),
-    "gmm": ("GMM", {"n_components": 4, "random_state": 0}),
-}
 
-
-def _pyod(key: str) -> Any:
-    name, settings = PYOD[key]
-    return getattr(import_module(f"pyod.models.{key}"), name)(**settings)
-
-
-def _published_sets() -> dict[str, Path]:
+def published_sets() -> dict[str, Path]:
     names = pd.read_csv(SHARED / "published-roc-auc.csv")["dataset"].unique()
     return {name: next((SHARED / "adbench").glob(f"*_{name}.npz")) for name in names}
 
@@ -69,33 +49,11 @@ def detectors() -> Iterator[str]:
         return DETECTORS[key].train(train, {}, 0).score(new)
 
     def theirs(key: str) -> Floats:
-        return _pyod(key).fit(train).decision_function(new)
+        return from_pyod(key).fit(train).decision_function(new)
 
     for key in PYOD:
         first, second = best_times(partial(ours, key), partial(theirs, key), repeats=3)
         yield f"{DETECTORS.title(key)}: {first:.3f} s against {second:.3f} s, {first / second:.2f}×"
-
-
-def runner() -> Iterator[str]:
-    paths = list(_published_sets().values())
-    warnings.filterwarnings("ignore", "Weighted PCA|Precision loss")  # PyOD's, on constant columns
-
-    def loop() -> None:
-        for arrays in map(np.load, paths):
-            X, y = arrays["X"], arrays["y"]
-            for seed in range(3):
-                normal = np.random.default_rng(seed).permutation(np.flatnonzero(y == 0))
-                train = normal[: len(normal) // 2]
-                test, scaled = np.setdiff1d(np.arange(len(y)), train), StandardScaler().fit(X[train]).transform(X)
-                for key in PYOD:
-                    scores = np.nan_to_num(_pyod(key).fit(scaled[train]).decision_function(scaled[test]))
-                    roc_auc_score(y[test], scores), average_precision_score(y[test], scores)
-
-    ours, started = partial(adlab.benchmark, paths, detectors=list(PYOD)), time.perf_counter()
-    ours()
-    yield f"Benchmark of ten sets, with the start of its workers: {time.perf_counter() - started:.1f} s"
-    first, second = best_times(ours, loop, repeats=3)
-    yield f"Benchmark of ten sets: {first:.1f} s against {second:.1f} s, {second / first:.2f}× faster"
 
 
 def scaling() -> Iterator[str]:
@@ -125,7 +83,7 @@ def published() -> Iterator[str]:
     figures = table.set_index([table["detector"].str.lower().str.removesuffix("-c"), "dataset"])["roc_auc"]
     for key, seeds in {"knn": 1, "lof": 1, "ocsvm": 1, "iforest": 5, "goad": 3, "dte": 1, "dagmm": 3}.items():
         gaps = []
-        for name, path in _published_sets().items():
+        for name, path in published_sets().items():
             if not DETECTORS[key].neural or name in ("cardio", "vowels", "yeast", "fault"):
                 runs = [adlab.run(path, detector=key, split="dte-paper", seed=seed) for seed in range(seeds)]
                 gaps.append(f"{name} {np.mean([run.test.roc_auc or 0 for run in runs]) - figures[key, name]:+.4f}")

@@ -26,8 +26,8 @@ SMALL_SETS = [
     "digits",
 ]
 HOW = (
-    "Made with adlab's benchmark runner on 43 of ADBench's classical sets (Han et al. 2022). Half of the normal rows "
-    "train and all other rows test; each figure is the mean of three seeds. "
+    "Made with adlab's benchmark runner on 43 of ADBench's classical sets (Han et al. 2022). Half of the normal "
+    "rows are used for training, and all other rows for testing. Each figure is the mean of three seeds. "
     "A set is capped at 10,000 rows that keep at "
     "least 100 anomalies, or all of them. DTE trains on at most 1,000 rows, DeepSVDD and DAGMM on 2,000. Generated "
     "anomaly types are modelled on 16 of the sets, capped at 1,000 rows, with one seed for those three networks."
@@ -79,9 +79,8 @@ def figure_1(runs: Runs) -> None:
     say.text(
         "Quantiles, which only counts values in the tails, "
         f"comes in place {ranking.mean_ranks.index.get_loc('Quantiles') + 1} of "
-        f"{len(ranking.mean_ranks)} here. Figure 1 of Röchner and others (arXiv 2507.15584) puts it second, "
-        "under a protocol "
-        "that it does not spell out. Switch between standardised and raw features, and watch the ranks."
+        f"{len(ranking.mean_ranks)} here. Figure 1 of Röchner and others (arXiv 2507.15584) puts it second, but "
+        f"does not give its full method. Switch between standardised and raw features, and watch the ranks."
     )
     details(ranking)
     say.aside(HOW)
@@ -112,7 +111,8 @@ def explore(runs: Runs, ranked: Options) -> None:
         )
         widgets.table(found, "Reversals", decimals=5)
         say.aside(
-            "Many slices and pairs were searched, and these p-values are not corrected for that: take them as leads."
+            "Many slices and pairs were searched, and these p-values are not corrected for that: treat them as "
+            "hints, not as findings."
         )
     else:
         say.text(

@@ -56,7 +56,7 @@ def enter(round_: Round, method: str, scores: Callable[[], Floats]) -> None:
     store, student = store_of(round_.id), member.student()
     if store.is_shared and newest_round() > newest_when_drawn:
         raise AdlabError(
-            "The lecturer has just opened a new round. No entry was spent. Choose a round, and enter again."
+            "The lecturer has just opened a new round. No entry was spent. Choose a round, and submit again."
         )
     student.take_name(student.name if student.member else st.session_state.nickname)
     store.entries_left(round_.id, student.name, student.code)
@@ -72,7 +72,9 @@ def name_field(store: Store, round_: Round) -> None:
     widgets.bound(st.text_input, "Nickname", name, student.take_name, "nickname", **limits)
     if len(own):
         left = count(round_.entry_limit - len(own), "entry", "entries")
-        say.verdict(True, f"Recorded: ROC-AUC {own['Public'].iloc[-1]:.4f} on the public rows. {left} left.")
+        area = own["Public"].iloc[-1]
+        advice = "" if area > 0.5 else " Guessing gives 0.5, so try other steps or another detector."
+        say.verdict(area > 0.5 or None, f"Recorded: ROC-AUC {area:.4f} on the public rows. {left} left.{advice}")
 
 
 def sidebar_method() -> str:
@@ -93,17 +95,20 @@ def play(store: Store, round_: Round) -> None:
         widgets.button("Explore the training rows here", use_training_rows, rows, round_)
         widgets.download("Training", lambda: csv_bytes(rows.train), f"round-{round_.id}-train.csv")
         widgets.download("Test", lambda: csv_bytes(rows.test), f"round-{round_.id}-test.csv")
-    say.section(f"2. Enter, up to {count(round_.entry_limit, 'time')}")
+    say.section(f"2. Submit up to {count(round_.entry_limit, 'entry', 'entries')}")
     with st.container():
         name_field(store, round_)
-    widgets.button("Enter the sidebar's detector and steps", enter_experiment, round_, rows, type="primary")
-    say.aside(f"Now: {sidebar_method()}.")
+    widgets.button("Submit the sidebar's detector and steps", enter_experiment, round_, rows, type="primary")
+    say.aside(f"The sidebar has: {sidebar_method()}. They run on the round's rows, not on the sidebar's dataset.")
 
     def enter_file(upload: Upload) -> None:
         enter(round_, "A file of scores", partial(task.scores_from_file, upload.raw, upload.name, len(rows.test)))
 
     widgets.uploader(
-        "Or a CSV with a score for each test row; higher is more anomalous", enter_file, "scores", max_upload_size=20
+        "Or a CSV with a score for each test row. A higher score means more anomalous",
+        enter_file,
+        "scores",
+        max_upload_size=20,
     )
     if store.is_shared:
         member.other_device()
@@ -140,7 +145,7 @@ def choose_round() -> int | None:
     if practice.exists(workspace()):
         titles[PRACTICE] = "Your practice round"
     if not titles:
-        say.text("No round has been opened. On your own? Play one that only you can see.")
+        say.text("No round has been opened. You can play a practice round, which only you can see.")
         return None
     chosen = ROUND.but(options=titles).value
     widgets.pick(ROUND.title, chosen, titles, show_round, ROUND.key, width=380, label_visibility="collapsed")

@@ -48,7 +48,7 @@ def choose_rule(base: Experiment, how_many: int) -> Choice | str | None:
     start = usual.key if usual.key in offered else "contamination"
     is_chapter = preset_of(base, data) == "chapter"
     link_names_a_rule = SHARED_RULE.key in url.view().settings and not is_chapter
-    alike = ALIKE.but(title="Both tuned alike" if how_many == 2 else ALIKE.title, default=link_names_a_rule)
+    alike = ALIKE.but(title="Both tuned in the same way" if how_many == 2 else ALIKE.title, default=link_names_a_rule)
     if not widgets.toggle(alike, help="When this is off, your current experiment keeps its own threshold."):
         return None
     if is_chapter and data.anomalies:
@@ -89,9 +89,9 @@ def name_the_best(results: Results) -> None:
         caution = "This is only one split: see “Over many seeds”."
     else:
         caution = (
-            "But, as in the chapter, they are not tuned alike."
+            "But, as in the chapter, their thresholds are not chosen in the same way."
             if preset_of(first.experiment, data) == "chapter"
-            else "But they are not tuned alike."
+            else "But their thresholds are not chosen in the same way."
         )
     size = count(judged.rows, several.row_noun(first, "validation"))
     say.answer(f"Best F1 on {size}: {listing(best)}, with {decimal(judged.f1)}. {caution}")
@@ -102,7 +102,7 @@ def cautions(results: Results, part: Part) -> None:
         say.text(f"{one} and {other} give the same ranking here, so only their thresholds can differ.")
     for name in results.keys() - compare.ranked(results).keys():
         say.text(
-            f"{name} is the yardstick: it learns from the training labels, so it is never named best. "
+            f"{name} is here only for comparison. It learns from the training labels, so it is never named best. "
             "It finds only the kinds of anomaly that it was shown."
         )
     if not compare.on_the_same_rows(results, part):
@@ -189,7 +189,9 @@ def fairness(results: Results, part: Part) -> None:
     widest = listing([f"{name} {100 * gap:.0f} points" for name, gap in gaps.items()], 20)
     say.answer(f"The widest gap in flag rate by {data.group.name}, on {several.row_noun(first, part)}s: {widest}.")
     widgets.table(table, "Flag and error rates by group")
-    say.aside("Flag rates also differ where anomalies are truly commoner, and a small group's rates are noisy.")
+    say.aside(
+        "Flag rates also differ where anomalies are really more common. The rates of a small group vary much by chance."
+    )
 
 
 say.heading("Compare", "Which detector does better here, and is the lead real?")

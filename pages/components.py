@@ -171,8 +171,8 @@ def spread() -> None:
     figure = basic.spreads(shown.to_dict("series"), f"ROC-AUC of {name_of(base.detector)} on {part} rows")
     widgets.chart(figure, "Sources of spread", "spread", shown.reset_index())
     say.aside(
-        "Each line varies one thing ten times. A twin is another table from the same process, "
-        "so only generated data has one."
+        "Each line shows ten runs in which only one thing changes. "
+        "A twin is another table from the same generator, so only generated data has one."
     )
 
 
@@ -193,7 +193,7 @@ def rarity() -> None:
     used = "All rows" if part == "test" else "All rows but the test rows"
     say.aside(
         f"{used} train and are judged, anomalies too. "
-        "Rarer anomalies mask each other less, but each alert is less likely to be real."
+        "When anomalies are rarer, they hide each other less, but each alert is less likely to be real."
     )
 
 

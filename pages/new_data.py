@@ -44,7 +44,10 @@ def show(model: Model, new: NewRows) -> None:
     if steady := " ".join(filter(None, ["" if new.shifted else "No column shows a clear shift.", new.labels_in_words])):
         say.text(steady)
     if new.shifted:
-        say.aside("A shift can cause false alarms. If the change is here to stay, train afresh on this file, below.")
+        say.aside(
+            "A shift can cause false alarms. "
+            "If the change is permanent, train again on this file with the button below."
+        )
     new_rows.histograms(new)
     if new.unfamiliar:
         say.section("Values that training never had")
@@ -57,7 +60,7 @@ def show(model: Model, new: NewRows) -> None:
     with st.container(horizontal=True):
         share.row_downloads(lambda: new.table, len(new.table), "new rows", ORDINARY)
         about = "Makes the new file your dataset, and fits the same detector and a new threshold on it."
-        widgets.button("Train afresh on this file", new_data.train_afresh, help=about)
+        widgets.button("Train again on this file", new_data.train_afresh, help=about)
     say.aside(describe(model), *new.preparation_notes)
     if (fold := widgets.folded("How the new file was read", "reading")).open:
         with fold:

@@ -53,6 +53,11 @@ if sign_in.is_lecturer() and current:
     for_the_lecturer(current)
 elif sign_in.is_lecturer():
     steering.no_room_open()
+elif not current and member.student().code:
+    say.answer("No room is open now. If you were in one, the lecturer has closed it.")
+    st.button("Look again")
+    with widgets.folded("For the lecturer", "lecturer"):
+        sign_in.form()
 elif not current:
     how_to_start()
 elif known := member.student().member:

@@ -69,7 +69,8 @@ def sequences(detectors: list[str]) -> None:
     offer_winners(results, keys[0], part)
     say.aside(
         f"{data.title}. {data.credit} {data.label_situation}",
-        "Each row is seen with trailing windows. The first third trains and the last half tests. "
+        "Each row is seen with trailing windows. "
+        "The first third of the rows is used for training, and the last half for testing. "
         "“Use this” opens the timeline.",
     )
 
@@ -85,7 +86,7 @@ def quality_control(detectors: list[str]) -> None:
     errors = ", ".join(f"{cause} ({size})" for cause, size in scenarios.cause_sizes(data).items())
     say.aside(
         f"{data.credit} {len(data):,} patient records are checked as one batch, without labels. The errors: {errors}. "
-        "Fixing a cause mends all of its records, so a second example adds little."
+        "When a cause is fixed, all of its records are corrected. So a second example of it adds little."
     )
 
 
@@ -109,15 +110,16 @@ def fraud(detectors: list[str]) -> None:
     with right:
         lines = {"Measured": (risk["Stated risk"], risk["Share that was fraud"]), "Ideal": ([0, 1], [0, 1])}
         figure = basic.curves(lines, "Stated risk", "Share that was fraud", dots=True, xaxis=shares, yaxis=shares)
-        widgets.chart(figure, "Stated risk against what happened", "risk", risk)
+        widgets.chart(figure, "The stated risk, compared with what happened", "risk", risk)
     say.aside(
-        f"{data.credit} Fraud is a payment that would be ordinary at another kind of shop. The first 30 days train, "
-        "and the next 24 validate and calibrate the risk. From day 60, people travel and spend more. "
-        "Check on the test rows to see this drift put the risk out of date."
+        f"{data.credit} Fraud is a payment that would be ordinary at another kind of shop. The first 30 days are "
+        f"used for training, and the next 24 for validation and to calibrate the risk. "
+        f"From day 60, people travel and spend more. "
+        "Check on the test rows to see how this change makes the stated risk wrong."
     )
 
 
-say.heading("Scenarios", "Does the job's own objective pick another detector than ROC-AUC?")
+say.heading("Scenarios", "Does the best detector change when the goal of the job changes?")
 views = {"sequences": sequences, "quality": quality_control, "fraud": fraud}
 heading_row = st.container(horizontal=True, vertical_alignment="center")
 with heading_row:

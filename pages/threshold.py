@@ -18,7 +18,7 @@ def about_data(result: Result) -> str:
     data = result.data
     about = f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {data.size}."
     if PLAIN.value and (counted := len(result.fit.tuning_rows)) < len(data):
-        about += f" The line is set on {counted:,} of the {len(data):,} {result.nouns.rows}."
+        about += f" The threshold is set on {counted:,} of the {len(data):,} {result.nouns.rows}."
     if not PLAIN.value and any(step.key == "chapter-log" for step in result.experiment.steps):
         about += " “The chapter” is the one on anomaly detection in Mark Watson's AI textbook."
     return about
@@ -88,7 +88,7 @@ def live_part(panel: dict[str, Any] | None) -> None:
             listed_rows(result)
 
 
-with plain_words.heading("Threshold", "Where should the line go? Drag it and see."):
+with plain_words.heading("Threshold", "Where should the threshold go? Drag it and see."):
     switches = st.container(horizontal=True, vertical_alignment="center", width="content")
     plain_words.switch()
 shown = state.result()

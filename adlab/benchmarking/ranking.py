@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from adlab.core.arrays import Flags, Floats
 from adlab.core.errors import AdlabError
@@ -16,7 +16,7 @@ ALPHA = 0.05
 
 def wilcoxon(first: pd.Series, second: pd.Series) -> float:
     differences = (first - second).round(12)
-    return float(stats.wilcoxon(differences).pvalue) if differences.any() else 1.0
+    return float(scipy.stats.wilcoxon(differences).pvalue) if differences.any() else 1.0
 
 
 def holm(p_values: Floats) -> Flags:
@@ -42,7 +42,7 @@ class Ranking:
         if self.figures.shape[1] < 3:
             return None
         all_tied = (self.figures.nunique(axis=1) == 1).all()
-        return 1.0 if all_tied else float(stats.friedmanchisquare(*self.figures.to_numpy().T).pvalue)
+        return 1.0 if all_tied else float(scipy.stats.friedmanchisquare(*self.figures.to_numpy().T).pvalue)
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

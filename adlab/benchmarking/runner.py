@@ -103,7 +103,20 @@ def benchmark(
     jobs: int = -1,
     scheduler: str | None = None,
 ) -> pd.DataFrame:
-    """One row for each combination. With `out`, each is saved as it ends, and those already there are not run again."""
+    """Runs every combination, and gives one row for each.
+
+    data: Datasets' keys, labelled files, or folders of such files.
+    detectors: Detectors' keys, which may carry parameters.
+    steps: Chains of steps to compare. Each is a list of keys joined by commas, or "none".
+    seeds: Each one draws its own split.
+    split: The key of a way to divide the rows.
+    anomaly_types: "real" for the data's own anomalies, or "local", "global", "dependency" or "clustered".
+    max_rows: A larger table is sampled down to this.
+    timeout: The seconds after which one run is stopped.
+    out: A CSV file to which each run is added as it ends. Runs that are already there are not repeated.
+    jobs: The number of processes. -1 means one for each core.
+    scheduler: The address of a Dask scheduler to run on.
+    """
     if unknown := set(anomaly_types) - {REAL, *ANOMALY_TYPES}:
         raise AdlabError(
             f"There is no anomaly type “{min(unknown)}”. Choose from: {', '.join([REAL, *ANOMALY_TYPES])}."

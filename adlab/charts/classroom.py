@@ -13,21 +13,17 @@ from adlab.core.arrays import Floats
 BINS = 50
 
 
-def tally(choices: Sequence[str], ballots: Sequence[Mapping[str, int]]) -> go.Figure:
-    """The second vote stands beside the first."""
-    styles = [("First vote", NEUTRAL if len(ballots) > 1 else TEAL), ("After the discussion", TEAL)]
+def tally(choices: Sequence[str], ballots: Sequence[Mapping[str, int]], right: str | None = None) -> go.Figure:
+    """The second vote stands beside the first. `right` is the choice to mark, once the answer is public."""
+    styles = [("First vote", NEUTRAL), ("Second vote", THRESHOLD)]
+    counts = {"texttemplate": "%{x}", "textposition": "outside", "textfont": {"size": 16}, "cliponaxis": False}
     traces = [
-        go.Bar(
-            x=[votes.get(choice, 0) for choice in choices],
-            orientation="h",
-            name=name,
-            marker_color=colour,
-            texttemplate="%{x}",
-        )
+        go.Bar(x=[votes.get(each, 0) for each in choices], orientation="h", name=name, marker_color=colour, **counts)
         for votes, (name, colour) in zip(ballots, styles, strict=False)
     ]
-    down = {"tickvals": list(range(len(choices))), "ticktext": list(map(plain, choices)), "autorange": "reversed"}
-    height = 50 + len(choices) * (14 + 20 * len(ballots))
+    labels = [f"<b>✓ {plain(choice)}</b>" if choice == right else plain(choice) for choice in choices]
+    down = {"tickvals": list(range(len(choices))), "ticktext": labels, "autorange": "reversed"}
+    height = 50 + len(choices) * (26 + 22 * len(ballots))
     return figure(traces, height, xaxis={"visible": False}, yaxis=down, showlegend=len(ballots) > 1, hovermode=False)
 
 

@@ -44,7 +44,7 @@ def ranks_as_rows(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.
 
 
 def critical_difference(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.Figure:
-    """The better half is named on the left, and the rest on the right. A thick bar joins each group."""
+    """The better half is named on the left, and the rest on the right. A thick line joins each group."""
     size, half, first = len(mean_ranks), (len(mean_ranks) + 1) // 2, 0.5 * len(groups) + 1
     traces, names = [], []
     for place, (name, rank) in enumerate(mean_ranks.items()):

@@ -22,7 +22,7 @@ def _file(about: str) -> Any:
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Label = Annotated[str | None, _text("The label column, by name or, without a header, by number from 1.", "COLUMN")]
 Anomaly = Annotated[list[str] | None, _text("A label value that marks an anomaly. Repeat for several.", "VALUE")]
-Ignore = Annotated[list[str] | None, _text("A column that is no feature. Repeat for several.", "COLUMN")]
+Ignore = Annotated[list[str] | None, _text("A column that is not a feature. Repeat for several.", "COLUMN")]
 Missing = Annotated[list[float] | None, _text("A number that stands for a missing value.", "CODE")]
 Sheet = Annotated[str | None, _text("The Excel sheet.", "NAME")]
 Header = Annotated[int | None, _text("The header's row, from 1; 0 if there is none.", "ROW")]
@@ -47,7 +47,7 @@ def run(
     rule: Annotated[str | None, _text("How the threshold is set, such as manual:value=1e-18.", "KEY")] = None,
     seed: int | None = None,
     within: Annotated[str | None, _text("Measure each number against its own card or machine.", "COLUMN")] = None,
-    gap: Annotated[int | None, _text("In a series, the most passed rows inside one event.", "ROWS")] = None,
+    gap: Annotated[int | None, _text("In a series, the longest gap inside one event, in rows.", "ROWS")] = None,
     label: Label = None,
     anomaly: Anomaly = None,
     ignore: Ignore = None,

@@ -74,13 +74,14 @@ class Dataset:
         """What can and cannot be known when labels are missing. Empty when every row has one."""
         if not self.labelled:
             return (
-                "No row is labelled, so precision and recall cannot be known: only which rows are the most unusual. "
-                "Pure noise has a top 1% too."
+                "No row is labelled, so precision and recall cannot be known. "
+                "The flagged rows are the most unusual ones, but even random data has such rows."
             )
         if self.labelled < len(self):
             return (
                 f"{self.labelled:,} of {len(self):,} rows are labelled. A blank label is unknown, not normal. The "
-                "figures describe the labelled rows, and hold for the rest only if those were labelled at random."
+                "figures describe the labelled rows, and they apply to the other rows only if the labelled rows "
+                "were chosen at random."
             )
         return ""
 

@@ -38,7 +38,7 @@ _SINGLE = (
         "Fits one Gaussian to all features together, so it knows which features rise and fall together.",
         MultivariateGaussian,
         (Param("ridge", "Ridge", 1e-6, 1e-12, 1.0, help="Added to each standardised variance."),),
-        fails="It assumes one cloud, and takes the middle of a ring for the most normal place.",
+        fails="It assumes that the data forms one cluster, so it treats the middle of a ring as the most normal place.",
         scale=DENSITY,
         effort=effort.covariance,
     ),
@@ -48,25 +48,25 @@ _SINGLE = (
         "Counts how many of a row's values lie in the extreme tails of their feature.",
         Quantiles,
         (Param("tail", "Share in each tail", 0.05, 0.0, 0.49),),
-        fails="It misses any row whose values are ordinary one by one, and its scores tie a lot.",
+        fails="It misses any row whose values are ordinary one by one, and many rows get the same score.",
         effort=effort.sorting,
     ),
     DetectorEntry(
         "iforest",
         "Isolation Forest",
-        "Cuts the data at random and flags rows that few cuts set apart.",
+        "Cuts the data at random and flags the rows that are isolated after only a few cuts.",
         IsolationForest,
         _FOREST,
-        fails="Its cuts follow the axes, which leaves ghost regions that look normal but hold no data.",
+        fails="Its cuts follow the axes, so some empty regions wrongly look normal.",
         effort=effort.forest,
     ),
     DetectorEntry(
         "eif",
         "Extended Isolation Forest",
-        "Cuts the data at random angles and flags rows that few cuts set apart.",
+        "Cuts the data at random angles and flags the rows that are isolated after only a few cuts.",
         ExtendedForest,
         (*_FOREST, Param("extension", "Extension", 1.0, 0.0, 1.0, help="0 cuts along the axes, 1 at any angle.")),
-        fails="Its slanted cuts depend on the units, so one large feature drowns the others.",
+        fails="Its slanted cuts depend on the units, so one feature with large values can hide the others.",
         effort=effort.extended_forest,
     ),
     DetectorEntry(
@@ -75,7 +75,8 @@ _SINGLE = (
         "Measures how far a row is from its nearest training rows.",
         KNN,
         (Param("neighbours", "Neighbours", 5, 1, 200),),
-        fails="Mismatched units and irrelevant features drown the distance, and a clump of anomalies hides itself.",
+        fails="Features with large values, or irrelevant ones, can dominate the distance. "
+        "Anomalies that lie close together look normal.",
         quadratic=True,
         effort=effort.all_pairs,
     ),
@@ -88,7 +89,7 @@ _SINGLE = (
             Param("share", "Share of rows that are neighbours", 0.1, 0.001, 1.0),
             Param("rows", "Most reference rows", 1000, 100, 10_000, help="A larger training set is sampled."),
         ),
-        fails="It takes a normal group smaller than that share for anomalies, and misses those just beside a cluster.",
+        fails="It can flag a small group of normal rows, and miss anomalies just beside a cluster.",
         effort=effort.reference_sample,
     ),
     DetectorEntry(
@@ -104,22 +105,23 @@ _SINGLE = (
     DetectorEntry(
         "ocsvm",
         "One-class SVM",
-        "Draws a smooth fence around the bulk of the training rows.",
+        "Draws a smooth boundary around most of the training rows.",
         OneClassSVM,
         (
-            Param("nu", "Share outside the fence (ν)", 0.5, 0.01, 0.99),
+            Param("nu", "Share outside the boundary (ν)", 0.5, 0.01, 0.99),
             Param("sharpness", "Sharpness (γ × features)", 1.0, 0.01, 100.0),
         ),
-        fails="On unscaled features every row is far from every other, and the scores go flat.",
+        fails="On unscaled features every row is far from every other, so nearly all rows get the same score.",
         quadratic=True,
         effort=effort.all_pairs,
     ),
     DetectorEntry(
         "ecod",
         "ECOD",
-        "Adds up how far into its feature's tail each of a row's values lies.",
+        "Measures how far each value lies in the tail of its feature, and adds these up.",
         ECOD,
-        fails="It sees no relations or gaps, and to it a value far past the training range is only just past it.",
+        fails="It cannot see relations or gaps. "
+        "All values outside the training range get the same score, however far out they are.",
         effort=effort.sorting,
     ),
     DetectorEntry(
@@ -128,17 +130,18 @@ _SINGLE = (
         "Builds a histogram of each feature and flags rows that fall in low bars.",
         HBOS,
         (Param("bins", "Bins", 10, 3, 100),),
-        fails="It sees no relations between features, and one wild value counts no more than a rare one.",
+        fails="It sees no relations between features, and an extreme value counts no more than a rare one.",
         effort=effort.sorting,
     ),
     DetectorEntry(
         "pca",
         "PCA",
-        "Finds the directions in which the data varies, and flags rows that stray along the narrow ones.",
+        "Finds the directions in which the data varies, and flags rows that lie far out in a direction with "
+        "little variance.",
         PCA,
         (Param("skip", "Widest directions to ignore", 0, 0, 50),),
         fails=(
-            "It knows only straight relations, so curves and clusters defeat it. "
+            "It models only linear relations, so it fails on curves and clusters. "
             "Unless it ignores some directions, it ranks rows exactly as the multivariate Gaussian does."
         ),
         effort=effort.covariance,
@@ -149,7 +152,8 @@ _SINGLE = (
         "Covers the data with several Gaussian components and flags rows that none of them explains.",
         GaussianMixture,
         (Param("components", "Components", 4, 1, 30),),
-        fails="It will spend a component on a clump of anomalies, and too few components bridge the gaps.",
+        fails="It can fit a component to a cluster of anomalies. "
+        "With too few components, the gaps between clusters look normal.",
         scale=DENSITY,
         effort=effort.mixture,
     ),
@@ -166,11 +170,12 @@ _SINGLE = (
     DetectorEntry(
         "dagmm",
         "DAGMM",
-        "Squeezes each row through a network, and flags rows whose code and rebuilding error are unusual.",
+        "Compresses each row with an autoencoder, and flags rows whose compressed form and reconstruction error "
+        "are unusual.",
         on_first_use("dagmm", "DAGMM"),
         _training(200),
         fails=(
-            "It sees only relative errors, which level off, so it can pass a far outlier; and it swings with the seed."
+            "It uses only relative errors, so it can miss an extreme outlier. Its results change much with the seed."
         ),
         neural=True,
         effort=effort.network,
@@ -212,7 +217,7 @@ _ENSEMBLE = DetectorEntry(
         Param("members", "Members", ("gaussian", "iforest", "knn"), choices=tuple(_MEMBERS.keys())),
         Param("combine", "Combine by", "mean", choices=("mean", "maximum", "rank")),
     ),
-    fails="Members that share a blind spot outvote the one that can see.",
+    fails="If most members miss an anomaly, they outvote the member that finds it.",
     effort=_effort_of_all,
 )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from adlab.core.arrays import Floats, Ints
 from adlab.core.wording import count
@@ -63,7 +63,9 @@ class OneClassSVM(Detector):
         # The kernel sum itself. The library subtracts an offset, which rounds all far rows to one value.
         vectors, weights = self.model_.support_vectors_, self.model_.dual_coef_[0]
         blocks = np.array_split(X, 1 + len(X) * len(vectors) // 200_000)
-        kernels = (np.exp(-self.gamma_ * cdist(block, vectors, "sqeuclidean")) for block in blocks)
+        kernels = (
+            np.exp(-self.gamma_ * scipy.spatial.distance.cdist(block, vectors, "sqeuclidean")) for block in blocks
+        )
         return -np.concatenate([np.einsum("ij,j->i", kernel, weights) for kernel in kernels])
 
 
@@ -106,7 +108,7 @@ class GaussianMixture(Detector):
         self.model_ = mixture.GaussianMixture(self.components, random_state=self.seed)
         owners = self.model_.fit_predict((X - self.mean_) / self.spread_)
         if not self.model_.converged_:
-            self.notes_ = ("The mixture had not settled after 100 rounds. Try fewer components.",)
+            self.notes_ = ("The mixture had not converged after 100 iterations. Try fewer components.",)
         self._drop_lone_components(np.bincount(owners, minlength=self.components), X.shape[1])
         return self
 

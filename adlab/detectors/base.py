@@ -79,8 +79,8 @@ class Trained:
             raise AdlabError(f"{entry.title} needs at least two training rows.")
         if entry.quadratic and len(X) > QUADRATIC_ROW_LIMIT:
             self.notes.append(
-                f"{entry.title} trained on a seeded sample of {QUADRATIC_ROW_LIMIT:,} of the {len(X):,} training "
-                "rows, as its cost grows with their square."
+                f"{entry.title} trained on a random sample of {QUADRATIC_ROW_LIMIT:,} of the {len(X):,} training "
+                "rows, because its time grows with the square of their number."
             )
             X = X[sample_rows(np.arange(len(X)), QUADRATIC_ROW_LIMIT, seed)]
         detector.seed = seed

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import logsumexp
+import scipy
 
 from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
@@ -34,7 +34,7 @@ class Gaussian(Detector):
     def score(self, X: Floats) -> Floats:
         if self.combine == "product":
             return -self.log_densities(X).sum(axis=1)
-        return np.log(X.shape[1]) - logsumexp(self.log_densities(X), axis=1)
+        return np.log(X.shape[1]) - scipy.special.logsumexp(self.log_densities(X), axis=1)
 
     def contributions(self, X: Floats) -> Floats:
         """How far each feature falls short of its bell's peak: in ln p for the product, in p for the mean."""

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
+import scipy
 
 from adlab.core.arrays import Flags, Floats, Ints
 from adlab.core.wording import count
@@ -23,7 +23,7 @@ class Neighbours:
     def __init__(self, X: Floats) -> None:
         self.X = X
         if X.shape[1] <= TREE_DIMENSIONS:
-            self._tree = KDTree(X, leafsize=32)
+            self._tree = scipy.spatial.KDTree(X, leafsize=32)
         else:
             from sklearn.neighbors import NearestNeighbors
 

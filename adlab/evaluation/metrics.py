@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import scipy  # its parts load on first use, which keeps the start quick
 
 from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints
 
@@ -59,7 +59,7 @@ class Counts:
 
 def share_interval(part: int, whole: int) -> Interval:
     """Clopper and Pearson's 95% interval, which keeps its coverage however few rows there are."""
-    low, high = stats.binomtest(part, whole).proportion_ci(0.95, "exact")
+    low, high = scipy.stats.binomtest(part, whole).proportion_ci(0.95, "exact")
     return float(low), float(high)
 
 
@@ -83,5 +83,5 @@ def mean_interval(values: Floats, inflation: float = 1.0) -> Interval:
     """Student's 95% interval for a mean. `inflation` multiplies the variance where the values are not independent."""
     if len(values) < 2:
         return np.nan, np.nan
-    half = stats.t.ppf(0.975, len(values) - 1) * np.sqrt(inflation * np.var(values, ddof=1) / len(values))
+    half = scipy.stats.t.ppf(0.975, len(values) - 1) * np.sqrt(inflation * np.var(values, ddof=1) / len(values))
     return float(np.mean(values) - half), float(np.mean(values) + half)

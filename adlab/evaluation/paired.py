@@ -3,7 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from scipy.stats import mannwhitneyu, norm, rankdata
+import scipy
 
 from adlab.core.arrays import Flags, Floats
 
@@ -13,14 +13,15 @@ RESAMPLES = 2000
 
 def against_chance(scores: Floats, anomalous: Flags, level: float) -> Standing:
     """A one-sided Mann-Whitney test."""
-    test = mannwhitneyu(scores[anomalous], scores[~anomalous], alternative="greater", method="asymptotic")
+    test = scipy.stats.mannwhitneyu(scores[anomalous], scores[~anomalous], alternative="greater", method="asymptotic")
     return "better" if test.pvalue < level else "no better"
 
 
 def placements(scores: Floats, anomalous: Flags) -> tuple[Floats, Floats]:
     """For each anomaly, then for each normal row, the share of the other class that is ranked rightly against it."""
-    ranks, odd, usual = rankdata(scores), scores[anomalous], scores[~anomalous]
-    return (ranks[anomalous] - rankdata(odd)) / len(usual), 1 - (ranks[~anomalous] - rankdata(usual)) / len(odd)
+    odd, usual = scores[anomalous], scores[~anomalous]
+    ranks, among_odd, among_usual = map(scipy.stats.rankdata, (scores, odd, usual))
+    return (ranks[anomalous] - among_odd) / len(usual), 1 - (ranks[~anomalous] - among_usual) / len(odd)
 
 
 def by_roc_auc(ours: Floats, theirs: Floats, anomalous: Flags, level: float) -> Standing:
@@ -29,7 +30,7 @@ def by_roc_auc(ours: Floats, theirs: Floats, anomalous: Flags, level: float) -> 
     if min(map(len, gaps)) < 2:
         return "no better"
     lead, error = gaps[0].mean(), np.sqrt(sum(gap.var(ddof=1) / len(gap) for gap in gaps))
-    margin = norm.isf(level) * error
+    margin = scipy.stats.norm.isf(level) * error
     return _standing(lead - margin, lead + margin)
 
 

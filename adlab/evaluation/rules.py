@@ -37,15 +37,17 @@ RULES = Catalogue(
     Rule(
         "fewest-errors",
         "Fewest errors",
-        "The fewest misses plus false alarms.",
+        "Makes the fewest errors, counting both misses and false alarms.",
         thresholds.fewest_errors,
         needs_labels=True,
     ),
-    Rule("best-f1", "Best F1", "The best balance of precision and recall.", thresholds.best_f1, needs_labels=True),
+    Rule(
+        "best-f1", "Best F1", "Gives the best balance of precision and recall.", thresholds.best_f1, needs_labels=True
+    ),
     Rule(
         "target-precision",
         "Target precision",
-        "Catches as much as it can while this share of alerts is real.",
+        "Catches as many anomalies as it can, while at least this share of the alerts is real.",
         thresholds.target_precision,
         (Param("target", "Precision", 0.9, 0.01, 1.0),),
         needs_labels=True,
@@ -53,7 +55,7 @@ RULES = Catalogue(
     Rule(
         "target-recall",
         "Target recall",
-        "The fewest alerts that catch this share of the anomalies.",
+        "Catches this share of the anomalies with as few alerts as possible.",
         thresholds.target_recall,
         (Param("target", "Recall", 0.9, 0.01, 1.0),),
         needs_labels=True,
@@ -61,14 +63,14 @@ RULES = Catalogue(
     Rule(
         "contamination",
         "Contamination",
-        "Flags this share of the training rows. Needs no labels.",
+        "Flags this share of the training rows. It needs no labels.",
         thresholds.contamination,
         (Param("share", "Contamination", 0.05, 0.0, 1.0),),
     ),
     Rule(
         "alert-budget",
         "Alert budget",
-        "Flags at most this many of the tuning rows. Needs no labels.",
+        "Flags at most this many of the tuning rows. It needs no labels.",
         thresholds.alert_budget,
         (Param("alerts", "Alerts", 20, 0, 2_000_000),),
     ),
@@ -83,31 +85,34 @@ RULES = Catalogue(
     Rule(
         "robust-z",
         "Far from the median",
-        "Flags scores this many robust standard deviations above the training median. Needs no labels.",
+        "Flags scores this many robust standard deviations above the training median. It needs no labels.",
         thresholds.robust_z,
         (Param("deviations", "Deviations", 3.5, 0.0, 1000.0),),
     ),
     Rule(
         "tukey-fence",
         "Box-plot fence",
-        "Flags scores this many interquartile ranges above the training scores' upper quartile. Needs no labels.",
+        "Flags scores this many interquartile ranges above the training scores' upper quartile. It needs no labels.",
         thresholds.tukey_fence,
         (Param("reach", "Ranges", 3.0, 0.0, 1000.0),),
     ),
     Rule(
         "largest-gap",
         "Largest gap",
-        "Cuts at the widest gap in the top tenth of scores. Needs no labels.",
+        "Cuts at the widest gap in the top tenth of scores. It needs no labels.",
         thresholds.largest_gap,
     ),
     Rule(
         "lowest-cost",
         "Lowest cost",
-        "The least cost of misses plus false alarms.",
+        "Gives the lowest total cost of misses and false alarms.",
         thresholds.lowest_cost,
         needs_labels=True,
     ),
     Rule(
-        "within-budget", "Within budget", "Catches the most that the team has time to review.", thresholds.within_budget
+        "within-budget",
+        "Within budget",
+        "Catches as many anomalies as it can with the alerts that your team has time to review.",
+        thresholds.within_budget,
     ),
 )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import confusion_matrix_at_thresholds
 
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 
@@ -20,8 +19,12 @@ class Sweep:
     def of(cls, scores: Floats, anomalous: Ints) -> "Sweep":
         if not len(scores):
             return cls(scores, np.zeros(1, int), np.zeros(1, int))
-        _, fp, _, tp, distinct = confusion_matrix_at_thresholds(anomalous == ANOMALY, scores, pos_label=True)
-        return cls(distinct, np.append(0, tp).astype(int), np.append(0, fp).astype(int))
+        # Sorting the values is several times quicker than finding the order of the rows.
+        distinct, rows = np.unique(scores, return_counts=True)
+        places = np.searchsorted(distinct, np.sort(scores[anomalous == ANOMALY]))
+        anomalies = np.bincount(places, minlength=len(distinct))
+        tp, fp = (np.append(0, counts[::-1].cumsum()) for counts in (anomalies, rows - anomalies))
+        return cls(distinct[::-1], tp, fp)
 
     @classmethod
     def of_labelled(cls, scores: Floats, labels: Ints) -> "Sweep":

@@ -102,14 +102,16 @@ def contamination(evidence: Evidence, share: float) -> Threshold:
     if abs(alerts - share * len(scores)) <= max(1, 0.1 * share * len(scores)):
         return evidence.at(score)
     reached = f"{alerts:,} of {len(scores):,} training rows are flagged ({percent(alerts / len(scores), 1)})"
-    return evidence.at(score, f"Rows with equal scores move together, so {reached}, not {percent(share, 1)}.")
+    return evidence.at(score, f"Rows with equal scores are flagged together, so {reached}, not {percent(share, 1)}.")
 
 
 def alert_budget(evidence: Evidence, alerts: int) -> Threshold:
     cut = np.searchsorted(evidence.sweep.alerts, alerts, side="right") - 1
     reached = int(evidence.sweep.alerts[cut])
     if reached < min(alerts, int(evidence.sweep.alerts[-1])):
-        return evidence.cut(cut, f"Rows with equal scores move together, so {reached:,} are flagged, not {alerts:,}.")
+        return evidence.cut(
+            cut, f"Rows with equal scores are flagged together, so {reached:,} are flagged, not {alerts:,}."
+        )
     return evidence.cut(cut)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.stats import rankdata
+import scipy
 
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, VALIDATION, Floats, Ints, sample_rows
@@ -154,8 +154,8 @@ def _merit(run: Run) -> Floats:
 def merits(scores: Floats, labels: Ints) -> Floats:
     """One value for each anomaly. Their mean is the ROC-AUC plus the average precision."""
     odd = labels == ANOMALY
-    normals_below = rankdata(scores)[odd] - rankdata(scores[odd])
-    precision = rankdata(-scores[odd], "max") / rankdata(-scores, "max")[odd]
+    normals_below = scipy.stats.rankdata(scores)[odd] - scipy.stats.rankdata(scores[odd])
+    precision = scipy.stats.rankdata(-scores[odd], "max") / scipy.stats.rankdata(-scores, "max")[odd]
     return normals_below / np.sum(~odd) + precision
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+import scipy
 
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.core.wording import listing
@@ -56,7 +56,7 @@ def best_column(data: Dataset, split: Split) -> BestColumn | None:
 
 def _lead(scores: Floats, anomalous: Flags) -> float:
     """ROC-AUC less one half."""
-    ranks = rankdata(scores)
+    ranks = scipy.stats.rankdata(scores)
     return float(ranks[anomalous].mean() - ranks[~anomalous].mean()) / len(ranks)
 
 
@@ -90,4 +90,4 @@ def leak_warning(data: Dataset, split: Split) -> str:
     leaks = suspicions.leaks(data.features.iloc[rows], data.labels[rows])
     if not leaks:
         return ""
-    return f"{listing(leaks)} may give the label away. Ignore any column that is known only after the fact."
+    return f"{listing(leaks)} may reveal the label. Ignore any column that is known only after the outcome."

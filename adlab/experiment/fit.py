@@ -159,7 +159,7 @@ class Fit:
 
     @property
     def train_scores(self) -> Floats:
-        """For setting a threshold. Overlapping windows would make a training row's own score too tame."""
+        """For setting a threshold. Overlapping windows would make a training row's own score too low."""
         if self._blocked_scores is None:
             overlap = bool(self.prepared.context.widths)
             self._blocked_scores = (
@@ -184,7 +184,7 @@ class Fit:
             )
         if np.ptp(self.scores) <= 1e-9 * np.abs(self.scores).max() or self._held_out_rows_tie():
             advice = "another detector" if self._is_standardised else "the step “Standardise”"
-            notes.append(f"The scores are flat: nearly all rows get the same one. Try {advice}.")
+            notes.append(f"The scores are flat: nearly all rows get the same score. Try {advice}.")
         return notes
 
     def _held_out_rows_tie(self) -> bool:

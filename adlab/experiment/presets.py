@@ -55,8 +55,8 @@ def recommended(data: Dataset) -> Recipe:
 
 PRESETS: Catalogue[Entry[Recipe]] = Catalogue(
     "preset",
-    Entry("chapter", "Chapter", "The textbook chapter's recipe, exactly, flaws included.", chapter),
-    Entry("recommended", "Recommended", "A sound start for any data, given the labels that it has.", recommended),
+    Entry("chapter", "Chapter", "Follows the textbook chapter exactly, including its flaws.", chapter),
+    Entry("recommended", "Recommended", "Gives a safe start on any data, with or without labels.", recommended),
 )
 
 

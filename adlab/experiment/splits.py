@@ -96,31 +96,33 @@ SPLITS = Catalogue(
     Entry(
         "normal-only",
         "Normal only",
-        "Trains on some of the normal rows. The others and all anomalies validate or test.",
+        "Trains on some of the normal rows. "
+        "The other normal rows and all anomalies are used for validation or testing.",
         normal_only,
         (
-            Param("train", "Share of normal rows that train", 0.5, 0.01, 0.99),
-            Param("validation", "Share of the rest that validates", 0.5, 0.0, 1.0),
+            Param("train", "Share of normal rows used for training", 0.5, 0.01, 0.99),
+            Param("validation", "Share of the rest used for validation", 0.5, 0.0, 1.0),
         ),
     ),
     Entry(
         "unsupervised",
         "Unsupervised",
-        "Chooses training rows without looking at labels, so anomalies train too.",
+        "Chooses training rows without looking at labels, so the training rows include anomalies.",
         unsupervised,
         (_TRAIN, _VALIDATION),
     ),
     Entry(
         "in-order",
         "In order",
-        "Earlier rows train; later rows validate, then test. Rows go by the time column, or else as stored.",
+        "Uses the earliest rows for training, the next for validation, and the latest for testing. "
+        "The order comes from the time column, or else from the file.",
         in_order,
         (_TRAIN, _VALIDATION),
     ),
     Entry(
         "dte-paper",
         "As in the DTE paper",
-        "Trains on the first half of the normal rows, unshuffled. Only for reproducing published figures.",
+        "Trains on the first half of the normal rows, unshuffled. Use it only to reproduce published figures.",
         dte_paper,
     ),
     Entry("given", "As given", "Uses the training and validation rows that the file names.", given),

@@ -109,8 +109,9 @@ def judge(ground: Ground | Agreement, flagged: Flags, rule: TypedRule | None = N
     good = False if is_bad else (standings == {"better"} and not ground.warning) or None
     anomalies = count(int(np.sum(ground.labels == ANOMALY)), "anomaly", "anomalies")
     method = (
-        f"Measured on {count(len(ours), f'{ground.part} row')} with {anomalies}. “No better” means that any lead is "
-        "within noise. Chance and the best single column are compared by ROC-AUC, and the others by F1 at this "
+        f"Measured on {count(len(ours), f'{ground.part} row')} with {anomalies}. “No better” means that any "
+        f"difference is small enough to come from chance. "
+        f"Chance and the best single column are compared by ROC-AUC, and the others by F1 at this "
         "threshold. The column is chosen without the test rows."
     )
     if ground.part != "test":
@@ -184,5 +185,5 @@ def _without_labels(found: Agreement, flagged: Flags, rule: TypedRule | None) ->
     )
     runs = found.seeds | found.detectors
     cells = [{"Other run": name, "Top rows in common": percent(share)} for name, share in runs.items()]
-    plain = "An unusual row need not be a wrong one. To find out, mark some of them under Explain, Review."
+    plain = "An unusual row is not always an error. To find out, mark some of them under Explain, Review."
     return Verdict(f"{sentence}.", None, method, cells, in_plain_words=plain)

@@ -128,7 +128,7 @@ class Explainer:
         elif self.fit.preparation.is_category[first] or parts[first] < parts.max():
             sentence, kind = "No single value is unusual; the score comes from all of them together", "No single cause"
         else:
-            sentence, kind = f"{stated[0]}, which weighs most although it is not rare", f"Unusual {self.names[first]}"
+            sentence, kind = f"{stated[0]}, which matters most although it is not rare", f"Unusual {self.names[first]}"
         return Reason(f"{sentence}.", kind, columns, parts)
 
 

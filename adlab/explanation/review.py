@@ -9,7 +9,7 @@ picked out counts in the sample only if the shuffle has reached it, and otherwis
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import beta
+import scipy
 
 from adlab.core.arrays import Ints
 from adlab.experiment.cache import remember
@@ -100,8 +100,8 @@ class Review:
         size, drawn = len(self._lines[side]), len(sample)
         known_low, known_high, known = self._tally(self._census[self._flags[self._census] == (side == "flagged")])
         least, most, guess = self._tally(sample)
-        low = beta.ppf(risk / 2, least, drawn - least + 1) if least else 0
-        high = beta.ppf(1 - risk / 2, most + 1, drawn - most) if most < drawn else 1
+        low = scipy.stats.beta.ppf(risk / 2, least, drawn - least + 1) if least else 0
+        high = scipy.stats.beta.ppf(1 - risk / 2, most + 1, drawn - most) if most < drawn else 1
         seen = line[self._marked[line]]
         floor, ceiling, _ = self._tally(seen)
         limits = floor, ceiling + size - len(seen)  # what the marks prove, however their rows were chosen

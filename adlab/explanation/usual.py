@@ -3,7 +3,7 @@
 import warnings
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from adlab.core.arrays import ANOMALY, Floats, Ints, sample_rows
 from adlab.experiment.fit import Fit
@@ -54,9 +54,15 @@ class Usual:
         category = self.preparation.is_category
         distances = np.zeros((len(filled), len(self.filled)))
         if not category.all():
-            distances += cdist(*((X / self.spread)[:, ~category] for X in (filled, self.filled)), "cityblock")
+            distances += scipy.spatial.distance.cdist(
+                *((X / self.spread)[:, ~category] for X in (filled, self.filled)), "cityblock"
+            )
         if category.any():
-            distances += mismatch * category.sum() * cdist(filled[:, category], self.filled[:, category], "hamming")
+            distances += (
+                mismatch
+                * category.sum()
+                * scipy.spatial.distance.cdist(filled[:, category], self.filled[:, category], "hamming")
+            )
         distances[distances == 0] = np.inf  # a row is not its own neighbour
         distances[:, self._is_borderline & ordinary] = np.inf
         return np.argpartition(distances, np.arange(min(count, len(self.filled))), axis=1)[:, :count]

@@ -43,7 +43,7 @@ def _projection(fit: Fit, rows: Ints) -> tuple[Floats, list[str], str]:
     names = pd.Index([_short_name(name.partition(" = ")[0]) for name in fit.preparation.names])
     titles = [f"Mostly {listing(names[np.argsort(-np.abs(weights))].unique()[:2])}" for weights in pca.components_]
     share = percent(pca.explained_variance_ratio_.sum())
-    return pca.transform(X), titles, f"Each axis blends all features (PCA). The two show {share} of the variation."
+    return pca.transform(X), titles, f"Each axis combines all features (PCA). The two show {share} of the variation."
 
 
 def _sampling(fit: Fit, rows: Ints) -> str:

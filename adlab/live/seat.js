@@ -6,6 +6,8 @@ import { askRoom } from "./following.js";
 
 /** @import { Move, SeatState, SeatStep } from "./types.js" */
 
+const FIRST_VOTE = "Choose an answer. You cannot change it. You get the control only after you have voted.";
+
 class Seat {
   shown = "";
   controlledPlace = "";
@@ -56,14 +58,16 @@ class Seat {
     choices.forEach((choice, i) => {
       const button = addHtml(list, "button", { "aria-pressed": String(choice === vote) }, choice);
       button.toggleAttribute("disabled", Boolean(vote || answer));
-      if (tallies.length) addHtml(button, "small", {}, `Votes: ${tallies.map((tally) => tally[i]).join(", then ")}`);
+      const [first, second] = tallies.map((tally) => tally[i]);
+      const votes = second === undefined ? `Votes: ${first}` : `First vote: ${first}. Second vote: ${second}.`;
+      if (tallies.length) addHtml(button, "small", {}, votes);
       button.addEventListener("click", async () => {
         const state = await this.send({ place, choice });
         this.voted = performance.now();
         if (state) this.show(state);
       });
     });
-    const asking = ballot > 1 ? "Talk to your neighbour, then vote again." : "Choose one. You cannot change it.";
+    const asking = ballot > 1 ? "Talk to your neighbour, then vote again." : FIRST_VOTE;
     this.part(".status", vote ? `Your vote is recorded: ${vote}.` : answer ? "" : asking);
   }
 

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-from sklearn.preprocessing import OneHotEncoder
 
 from adlab.core.arrays import Floats
 from adlab.core.catalogue import Value
@@ -128,6 +127,8 @@ class Preparation:
         return filled[:, ~self.is_category] if self.categories else filled
 
     def _learn_categories(self, codes: Floats) -> None:
+        from sklearn.preprocessing import OneHotEncoder
+
         self._encoder = OneHotEncoder(handle_unknown="ignore", max_categories=MAX_CATEGORIES, sparse_output=False)
         columns = np.flatnonzero(self.is_category)
         for output in self._encoder.fit(codes).get_feature_names_out([str(column) for column in columns]):

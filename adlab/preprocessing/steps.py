@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.stats import median_abs_deviation
-from sklearn.preprocessing import MinMaxScaler, PowerTransformer, QuantileTransformer, StandardScaler
+import scipy
 
 from adlab.core.arrays import Floats
 from adlab.core.catalogue import Catalogue, Entry, Param
@@ -19,6 +19,13 @@ class Step(Entry[Transform]):
     mixes_columns: bool = False
     output_name: str = ""  # set where the outputs are new columns
     effort: float = 2e-8  # rough seconds for each cell
+
+
+def _library() -> Any:
+    """Loaded on first use, because the import takes half a second and the first page does not need it."""
+    from sklearn import preprocessing
+
+    return preprocessing
 
 
 def chapter_log(train: Floats) -> Transform:
@@ -42,7 +49,7 @@ def signed_log(train: Floats) -> Transform:
 
 
 def robust(train: Floats) -> Transform:
-    centre, spread = np.median(train, axis=0), median_abs_deviation(train, axis=0)
+    centre, spread = np.median(train, axis=0), scipy.stats.median_abs_deviation(train, axis=0)
     # The MAD is 0 once half of the values tie; the mean deviation then stands in.
     spread = np.where(spread > 0, spread, np.abs(train - centre).mean(axis=0))
     return lambda X: (X - centre) / np.where(spread > 0, spread, 1)
@@ -55,12 +62,14 @@ def soft_scale(train: Floats) -> Transform:
     def soften(X: Floats) -> Floats:
         return np.arcsinh((X - centre) / np.where(spread > 0, spread, 1))
 
-    standardise = StandardScaler().fit(soften(train)).transform
+    standardise = _library().StandardScaler().fit(soften(train)).transform
     return lambda X: standardise(soften(X))
 
 
 def rank_to_normal(train: Floats) -> Transform:
-    ranks = QuantileTransformer(n_quantiles=min(1000, len(train)), output_distribution="normal", random_state=0)
+    ranks = _library().QuantileTransformer(
+        n_quantiles=min(1000, len(train)), output_distribution="normal", random_state=0
+    )
     return ranks.fit(train).transform
 
 
@@ -90,24 +99,24 @@ STEPS = Catalogue(
         row_min_max,
         mixes_columns=True,
     ),
-    Step("log", "Log", "Pulls in long tails with ln(1 + |v|), keeping the sign.", signed_log),
+    Step("log", "Log", "Shortens long tails with ln(1 + |v|), keeping the sign.", signed_log),
     Step(
         "minmax",
         "Min-max by feature",
         "Puts each feature's training range between 0 and 1.",
-        lambda train: MinMaxScaler().fit(train).transform,
+        lambda train: _library().MinMaxScaler().fit(train).transform,
     ),
     Step(
         "standard",
         "Standardise",
         "Gives each feature mean 0 and standard deviation 1.",
-        lambda train: StandardScaler().fit(train).transform,
+        lambda train: _library().StandardScaler().fit(train).transform,
     ),
     Step("robust", "Robust scale", "Centres on the median and divides by the MAD, which outliers cannot move.", robust),
     Step(
         "soft-scale",
         "Soft scale",
-        "Leaves the middle of each feature as it is, pulls in its long tails, and standardises.",
+        "Leaves the middle of each feature as it is, shortens its long tails, and standardises.",
         soft_scale,
         effort=6e-8,
     ),
@@ -115,7 +124,7 @@ STEPS = Catalogue(
         "yeo-johnson",
         "Yeo-Johnson",
         "Finds the power that makes each feature most like a bell curve.",
-        lambda train: PowerTransformer().fit(train).transform,
+        lambda train: _library().PowerTransformer().fit(train).transform,
         effort=1e-6,
     ),
     Step(

@@ -155,7 +155,7 @@ def _check_lengths(body: pd.DataFrame, width: int, sheet: Sheet) -> None:
     if long.any():
         raise AdlabError(
             f"Line {long.idxmax() + 1:,} has more cells than the table's {count(width, 'column')}. A cell may hold "
-            "the separator without quotes, as a decimal comma can. Mend that line, or set the separator."
+            "the separator without quotes, as a decimal comma can. Correct that line, or set the separator."
         )
     short = body.index[body.iloc[:, width - 1].isna()] + 1
     if list(short) == [body.index[-1] + 1] and sheet.ends_mid_line:

@@ -87,7 +87,7 @@ class Table:
     def leak_warning(self) -> str:
         if not self.leaks:
             return ""
-        return f"{listing(self.leaks, 12)} may give the label away. Ignore any that is known only after the fact."
+        return f"{listing(self.leaks, 12)} may reveal the label. Ignore any that is known only after the outcome."
 
     @property
     def findings(self) -> list[str]:

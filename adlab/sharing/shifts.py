@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from adlab.core.arrays import Flags, Floats
 from adlab.core.wording import percent, quantity
@@ -81,7 +81,7 @@ def _missing_gap(old: Floats, new: Floats) -> _Gap:
 
 def _number_gap(old: Floats, new: Floats) -> _Gap:
     with np.errstate(all="ignore"):  # the p-value, which is not used, is undefined for a single row
-        distance = float(stats.ks_2samp(old, new, method="asymp").statistic)
+        distance = float(scipy.stats.ks_2samp(old, new, method="asymp").statistic)
     before, now = (np.quantile(values, [0.1, 0.5, 0.9]) for values in (old, new))
     if abs(now[1] - before[1]) <= (before[2] - before[0]) / 8:
         ranges = [f"between {quantity(low, 4)} and {quantity(high, 4)}" for low, _, high in (before, now)]

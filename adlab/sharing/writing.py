@@ -23,7 +23,11 @@ _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]([0-9]{1,30}))?")
 
 
 def save_rows(table: pd.DataFrame, path: str | Path) -> None:
-    """As Excel if the name ends in .xlsx, as Parquet for .parquet, otherwise as CSV. No cell can run as a formula."""
+    """As Excel if the name ends in .xlsx, as Parquet for .parquet, otherwise as CSV. No cell can run as a formula.
+
+    table: Any data frame, such as the one that `scored_rows` gives.
+    path: Where to write. A file that is already there is replaced only once the new one is complete.
+    """
     to_bytes = {".xlsx": excel_bytes, ".parquet": parquet_bytes}.get(Path(path).suffix.lower(), csv_bytes)
     write_file(path, to_bytes(table))
 

@@ -1,4 +1,8 @@
+import os
+import shutil
 import socket
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,3 +62,14 @@ def start(tmp_path):
         )
 
     return started
+
+
+@pytest.fixture(scope="session")
+def program():
+    """A program's path. Those of .ci/run's own installing come first."""
+
+    def found(name):
+        folders = [str(Path(sys.prefix, "geckodriver", "bin")), os.environ["PATH"], "/usr/sbin"]
+        return shutil.which(name, path=os.pathsep.join(folders)) or pytest.skip(f"needs {name}")
+
+    return found

@@ -1,5 +1,7 @@
 """What a visitor does, for the tests in this folder."""
 
+import time
+
 import numpy as np
 from playwright.sync_api import expect
 
@@ -53,3 +55,21 @@ def swipe(page, start, end):
         session.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]})
         page.wait_for_timeout(30)
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def on_screen(page):
+    """The page's sentences, controls and figures. Tables are left out, as some hold timings."""
+    settle(page)
+    page.wait_for_timeout(300)
+    parts = 'h1, h2, p[class^="adlab-"], [role=radio][aria-checked=true], [data-testid=adlab-f1]'
+    fields = page.locator("[role=combobox], [data-testid=adlab-typed]").evaluate_all(
+        "(all) => all.map((one) => one.value)"
+    )
+    return page.locator(parts).all_text_contents(), fields
+
+
+def same_as(page, expected):
+    deadline = time.monotonic() + 30
+    while on_screen(page) != expected and time.monotonic() < deadline:
+        pass
+    assert on_screen(page) == expected

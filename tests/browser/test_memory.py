@@ -10,8 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from adlab.ui.app.navigation import TITLES
-from benchmarks.harness import settle
-from tests.browser.steps import choose, go, upload
+from tests.browser.steps import choose, go, on_screen, same_as, upload
 
 PUMPS = Path(__file__).parents[1] / "samples" / "pumps.csv"
 
@@ -38,24 +37,6 @@ CHANGES = {
     "lessons": lambda page: page.get_by_role("button", name="Start").first.click(),
     "challenge": lambda page: choose(page, "Detector", "kNN"),
 }
-
-
-def on_screen(page):
-    """The page's sentences, controls and figures. Tables are left out, as some hold timings."""
-    settle(page)
-    page.wait_for_timeout(300)
-    parts = 'h1, h2, p[class^="adlab-"], [role=radio][aria-checked=true], [data-testid=adlab-f1]'
-    fields = page.locator("[role=combobox], [data-testid=adlab-typed]").evaluate_all(
-        "(all) => all.map((one) => one.value)"
-    )
-    return page.locator(parts).all_text_contents(), fields
-
-
-def same_as(page, expected):
-    deadline = time.monotonic() + 30
-    while on_screen(page) != expected and time.monotonic() < deadline:
-        pass
-    assert on_screen(page) == expected
 
 
 @pytest.mark.slow

@@ -46,7 +46,7 @@ def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
         expect(lecturer.get_by_text("1. Get the rows")).to_be_visible()
         press(lecturer, "Send to the room")
         expect(phone.locator("h1")).to_have_text("Challenge")
-        press(first, "Enter the sidebar's detector and steps")
+        press(first, "Submit the sidebar's detector and steps")
         expect(first.get_by_text("4 entries left")).to_be_visible()
         go(second, "data")
 

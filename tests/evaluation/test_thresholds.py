@@ -30,9 +30,11 @@ def every_choice(scores):
 
 
 @given(tied_scores())
-def test_areas_equal_scikit_learns(case):
+def test_counts_and_areas_equal_scikit_learns(case):
     scores, labels = case
     sweep = Sweep.of(scores, labels)
+    _, fp, _, tp, distinct = metrics.confusion_matrix_at_thresholds(labels, scores)
+    assert np.array_equal([sweep.fp[1:], sweep.tp[1:], sweep.scores], [fp, tp, distinct])
     assert sweep.roc_auc == pytest.approx(metrics.roc_auc_score(labels, scores))
     assert sweep.average_precision == pytest.approx(metrics.average_precision_score(labels, scores))
 

@@ -26,20 +26,20 @@ def test_a_round_from_opening_to_the_private_board(visit):
     teacher = signed_in(visit("challenge"), "wrong")
     assert "not the passphrase" in teacher.refusal and not is_signed_in(teacher)
     assert signed_in(teacher).click("Open the round").query["round"] == "1"
-    student = visit("challenge").set("Nickname", "<i>Ada</i>").click("Enter the sidebar")
+    student = visit("challenge").set("Nickname", "<i>Ada</i>").click("Submit the sidebar")
     assert "Recorded" in student.text and "&lt;i&gt;Ada" in student.markup and "Private" not in student.text
     assert "taken" in visit("challenge").set("Nickname", "<I>ADA</I>").refusal
 
     restart()
     student = student.reloaded()
-    assert "4 entries left" in student.text and "3 entries left" in student.click("Enter the sidebar").text
+    assert "4 entries left" in student.text and "3 entries left" in student.click("Submit the sidebar").text
     code = student.unfold("device").text.split("your code is ")[1].split(".")[0]
     elsewhere = visit("challenge").unfold("device")
     elsewhere.widget("Name from").set_value("<i>Ada</i>")
     assert "do not belong together" in elsewhere.set("Its code", "made-up").click("Move it here").refusal
     elsewhere.widget("Its code").set_value(code)
     elsewhere.click("Move it here")
-    assert "2 entries left" in elsewhere.click("Enter the sidebar").text
+    assert "2 entries left" in elsewhere.click("Submit the sidebar").text
 
     teacher.reloaded().click("Yes, reveal").click("Open the round")
     assert "No entries" in visit("challenge").text
@@ -50,10 +50,10 @@ def test_a_round_from_opening_to_the_private_board(visit):
 def test_a_practice_round_is_private_and_outlives_a_restart(visit):
     alone = visit("challenge").click("Play a practice").click("Explore the training rows")
     assert alone.experiment.file and not alone.refusal
-    alone.open("challenge").set("Nickname", "Me").click("Enter the sidebar")
+    alone.open("challenge").set("Nickname", "Me").click("Submit the sidebar")
     restart()
     alone = alone.reloaded()
-    assert "3 entries left" in alone.click("Enter the sidebar").text
+    assert "3 entries left" in alone.click("Submit the sidebar").text
     assert "First on the private rows: Me" in alone.click("Close it").reloaded().text
     assert "No round" in visit("challenge", round=alone.query["round"]).text
     assert "No entries" in alone.click("Play another").text and "Recorded" not in alone.text
@@ -108,5 +108,5 @@ def test_a_student_is_told_of_a_new_round_before_an_entry_is_spent(visit):
     signed_in(visit("challenge")).click("Open the round")
     student = visit("challenge", round="1").set("Nickname", "Ada")
     signed_in(visit("challenge")).click("Open the round")
-    assert "No entry was spent" in student.click("Enter the sidebar").refusal
+    assert "No entry was spent" in student.click("Submit the sidebar").refusal
     assert rounds.shared_store().entries(1).empty and student.click("Go to the new").query["round"] == "2"

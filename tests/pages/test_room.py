@@ -73,6 +73,7 @@ def test_the_tally_and_the_answer_wait_for_the_lecturer(visit, lecturer, join):
     with pytest.raises(AdlabError, match="vote is closed"):
         vote(second, RIGHT)
     assert grades()["Step 2.2: first prediction"][0] == WRONG and grades()["Right predictions"].tolist() == [0, 0]
+    assert grades()["Step 2.2: right"].tolist() == [False, None]
 
 
 def test_only_the_lecturer_steers(visit, lecturer, join):
@@ -94,7 +95,7 @@ def test_a_name_has_one_owner_and_the_lecturer_can_change_it(lecturer, join):
     vote(student, RIGHT)
     lecturer.unfold("gradebook").set("New name", "Team two")
     assert Seat(student.cookie).state()["name"] == "Team two" and grades()["Right predictions"].tolist() == [1]
-    lecturer.click("Yes, remove their")
+    lecturer.click("Yes, remove Team two")
     assert Seat(student.cookie).state() == {"name": None} and not host().database.rows("SELECT * FROM votes")
 
 

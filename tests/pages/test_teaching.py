@@ -111,7 +111,7 @@ def test_no_sentence_disagrees_with_the_figures_once_a_control_has_moved(visit, 
     settings, moved = next((settings, run) for settings, run in reachable(step) if run.facts() != start)
     visitor = visit("lessons", lesson=key, step=str(number)).click(step.choices[0]).click("Reveal")
     text = visitor.go_to("lessons", visitor.query | settings).text
-    assert f"At the start of this step: {step.revealed(start)}" in text
+    assert f"{step.revealed(start)} (These figures are from the start" in text
     shown, named = facts.as_texts(moved.facts()), re.findall(r"\$(\w+)", facts.NOW[step.show])
     (now,) = re.findall(r"Now (?:it |the mean|\d).*", text)
     assert all(shown[name] in now for name in named) and "$" not in text
@@ -120,10 +120,10 @@ def test_no_sentence_disagrees_with_the_figures_once_a_control_has_moved(visit, 
 
 
 @pytest.mark.parametrize("number", [1, 3])
-def test_about_level_is_right_exactly_when_the_verdict_says_so(number):
+def test_about_equal_is_right_exactly_when_the_verdict_says_so(number):
     step = LESSONS["4-fair-comparison"].steps[number - 1]
     known = StepRun(step).facts()
-    assert (step.right_choice(known) == "About level") == ("noise" in known["verdict"] and not known["clear_lead"])
+    assert (step.right_choice(known) == "About equal") == ("noise" in known["verdict"] and not known["clear_lead"])
 
 
 def test_the_checker_runs_a_lesson_and_lists_every_mistake(tmp_path):

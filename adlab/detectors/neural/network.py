@@ -26,7 +26,7 @@ class Network(Detector):
 
     def fit(self, X: Floats) -> Self:
         if len(X) > self.rows:
-            self.notes_ = (f"The network trained on a seeded sample of {self.rows:,} of the {len(X):,} training rows.",)
+            self.notes_ = (f"The network trained on a random sample of {self.rows:,} of the {len(X):,} training rows.",)
             X = X[sample_rows(np.arange(len(X)), self.rows, self.seed)]
         with _GLOBAL_SEED:
             torch.set_num_threads(1)

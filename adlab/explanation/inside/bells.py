@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
-from scipy.special import logsumexp
+import scipy
 
 from adlab.core.arrays import Floats
 from adlab.core.scale import DENSITY
@@ -35,7 +35,7 @@ class Bells:
     def score(self) -> float:
         if self.is_product:
             return -float(self.log_densities.sum())
-        return float(np.log(len(self.row)) - logsumexp(self.log_densities))
+        return float(np.log(len(self.row)) - scipy.special.logsumexp(self.log_densities))
 
     @property
     def answer(self) -> str:

@@ -85,7 +85,7 @@ class StepRun:
 def at_the_start(step: Step) -> tuple[str, str]:
     """The right choice, and the explanation. Both are about the step before any control was moved."""
     known = StepRun(step).facts()
-    return step.right_choice(known), f"At the start of this step: {step.revealed(known)}"
+    return step.right_choice(known), f"{step.revealed(known)} (These figures are from the start of the step.)"
 
 
 def _starting_figures(step: Step) -> dict[str, str]:

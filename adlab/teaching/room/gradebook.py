@@ -23,7 +23,7 @@ def gradebook(database: Database, room: int, lessons: Mapping[str, Lesson]) -> p
             if any(firsts):
                 right = step.right_choice(StepRun(step).facts())
                 columns[f"{title}: first prediction"] = list(firsts)
-                columns[f"{title}: right"] = [first == right for first in firsts]
+                columns[f"{title}: right"] = [first == right if first else None for first in firsts]
             if step.goal and (any(firsts) or work.attempts()):
                 met = {attempt.name for attempt in work.attempts() if attempt.goal_met}
                 columns[f"{title}: goal met"] = [member.name in met for member in members]

@@ -33,7 +33,7 @@ def main() -> None:
 
 def on_error(error: Exception) -> bool:
     """Streamlit has logged the traceback by now. The page gets none of it."""
-    st.error("adlab hit a fault of its own. Your experiment is kept: change a setting, or open another page.")
+    st.error("Something went wrong inside adlab. Your experiment is not lost. Change a setting, or open another page.")
     return True
 
 

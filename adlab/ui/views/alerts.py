@@ -55,4 +55,4 @@ def _scatter(result: Result, reasons: dict[int, Reason], labels: Ints) -> None:
     x, y = result.fit.prepared.coded[plotted][:, columns].T
     names = [result.fit.preparation.columns[column] for column in columns]
     figure = basic.scatter(basic.class_points(x, y, labels[plotted], plotted), *names)
-    rows.row_scatter(figure, "Rows on the two columns that weigh most", "alerts")
+    rows.row_scatter(figure, "Rows on the two columns that matter most", "alerts")

@@ -58,7 +58,7 @@ def show(result: Result, row: int, labels: Ints) -> None:
     _histograms(result, row, reason.columns[:3], "weightiest")
     say.section("What if the values were different?")
     what_if.show(result, row, reason)
-    if (fold := widgets.folded("How much each column weighs", "weights")).open:
+    if (fold := widgets.folded("How much each column adds to the score", "weights")).open:
         with fold:
             weights(result, coded)
     if (fold := widgets.folded(say.literal(worded(f"The most similar {explainer.usual.noun}")), "similar")).open:
@@ -103,7 +103,7 @@ def weights(result: Result, coded: Floats) -> None:
     method = (
         "its own formula" if explainer.exact else "swapping one value at a time with similar normal rows, and rescoring"
     )
-    say.aside(f"Asked of the fitted detector ({fit.entry.title}), by {method}.")
+    say.aside(f"This comes from the fitted detector ({fit.entry.title}), by {method}.")
     prepared = fit.preparation.transform(coded[None])[0]
     if not PLAIN.value and (workings := fit.trained.detector.workings(prepared)):
         widgets.table(

@@ -20,7 +20,9 @@ def diagram(ranking: Ranking, key: str, plain: bool = False) -> None:
     )
     friedman = "" if ranking.friedman_p is None else f" Friedman's test gives p = {ranking.friedman_p:.2g}."
     say.aside(
-        "A thick bar joins detectors that do not differ significantly (Wilcoxon's test with Holm's "
+        "A thick line joins detectors that do not differ significantly (Wilcoxon's test with Holm's "
         f"correction, 5%).{friedman}",
-        f"Left out, as some detector has no result there: {listing(ranking.left_out)}." if ranking.left_out else "",
+        f"These are left out, because some detector has no result on them: {listing(ranking.left_out)}."
+        if ranking.left_out
+        else "",
     )

@@ -61,6 +61,6 @@ def show(result: Result) -> None:
         learning = f"The queue has been ranked again from your first {len(review.learnt_from)} marks."
     say.aside(
         f"{count(len(review.marks), 'row')} marked. {learning if AIM.value == 'find' else ''}",
-        "Some rows are drawn at random, and the queue hides which. The intervals rest on those rows.",
+        "Some rows are chosen at random, and you are not told which. The intervals are computed from those rows.",
         "Your marks are kept on the server, in the link and in the saved experiment, and exported with the rows.",
     )

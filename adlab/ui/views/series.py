@@ -54,7 +54,7 @@ def events(result: Result) -> None:
         return
     with fold:
         limits = {"min_value": 0, "max_value": LONGEST_GAP, "width": 280}
-        label, gap = "Most passed rows inside one event", result.experiment.gap
+        label, gap = "Longest gap inside one event, in rows", result.experiment.gap
         widgets.bound(st.number_input, label, gap, lambda new: state.change(gap=new), "gap", **limits)
         table = remember(_events, result, gap)
         if table.empty:

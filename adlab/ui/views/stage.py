@@ -109,7 +109,7 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
         repeats, names = run.repeats()
         title = "F1 on the test rows: a dot for each seed, a square for the mean"
         figure = basic.spreads(repeats.table[names].to_dict("series"), title)
-        widgets.chart(figure, "Each one's F1 over the seeds", "lesson-spread")
+        widgets.chart(figure, "Each detector's F1 over the seeds", "lesson-spread")
     elif step.show == "histograms":
         widgets.chart(
             histograms(run.profiles()[:6], (), screen.charts_across(), 140),

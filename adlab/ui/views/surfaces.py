@@ -36,7 +36,7 @@ def panels(
     columns = [
         column
         for _ in range(0, len(experiments), ACROSS)
-        for column in st.columns(max(3, min(ACROSS, len(experiments))))
+        for column in st.columns(max(2, min(ACROSS, len(experiments))))
     ]
     for place, (column, experiment) in enumerate(zip(columns, experiments, strict=False)):
         with column:

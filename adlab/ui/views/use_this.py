@@ -17,7 +17,7 @@ from adlab.ui.state.settings import Option
 from adlab.ui.views.several import row_noun
 from adlab.ui.widgets import say
 
-HELP = "This makes it your current experiment and opens Threshold. Back undoes it."
+HELP = "This makes it your current experiment and opens Threshold. Your browser's Back button undoes it."
 
 
 def _adopt(experiment: Experiment, part: Part) -> None:

@@ -35,13 +35,13 @@ def sentence(verdict: Verdict, is_plain: bool = False) -> None:
 
 
 def table(verdict: Verdict) -> None:
-    widgets.table(verdict.table, "The figures behind the verdict")
+    widgets.table(verdict.table, "The figures for the verdict")
     say.aside(verdict.method)
 
 
 def details(result: Result, verdict: Verdict) -> None:
     problem = typed_rule(result)[1]
-    if not (fold := widgets.folded("Behind the verdict, and your own rule", "verdict")).open:
+    if not (fold := widgets.folded("The verdict in detail, and your own rule", "verdict")).open:
         say.warnings([problem])
         return
     with fold:

@@ -41,7 +41,7 @@ EDITS = _Edits("what-if", "What if", {})
 def suggestion(result: Result, row: int) -> str:
     dials, cleared = Dials(explainer_of(result.fit), row), clearing_row(result, row)
     if cleared is None:
-        return "No change toward a normal row clears the flag at this threshold."
+        return "At this threshold, the row stays flagged even when its values move toward a normal row."
     changes = [
         f"{dials.names[column]} at {dials.text(column, cleared)} (now {dials.text(column, dials.original)})"
         for column in changed_columns(dials.original, cleared)

@@ -8,6 +8,7 @@ from adlab.teaching.student import Student
 from adlab.ui import state, widgets
 from adlab.ui.seat import Seat
 from adlab.ui.state import url, visitor
+from adlab.ui.state.messages import tell
 from adlab.ui.widgets import say
 from adlab.workspace import host
 
@@ -45,6 +46,7 @@ def join_form() -> None:
     if not visitor.cookie():
         say.error("This browser keeps no cookie, so the room cannot tell who you are. Allow cookies, and reload.")
         return
+    say.answer("A room is open, and you are not in it. Give your name to join.")
     with st.form("join", border=False):
         st.text_input("Your name", student().name, LONGEST_NAME, "joining-name", width=320)
         st.form_submit_button(
@@ -58,6 +60,7 @@ def join_form() -> None:
 
 def _move_here() -> None:
     student().move_here(st.session_state["moved-name"], st.session_state["moved-code"])
+    tell(f"You are now {student().name} on this device too.")
 
 
 def other_device() -> None:
@@ -66,7 +69,10 @@ def other_device() -> None:
     with fold:
         if code := student().code:
             say.text(f"Your name is {student().name}, and your code is {code}. Type both on the other device.")
-        with st.form("move", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        with (
+            st.form("move", clear_on_submit=True, border=False),
+            st.container(horizontal=True, vertical_alignment="bottom"),
+        ):
             st.text_input("Name from your first device", key="moved-name", autocomplete="off")
             st.text_input("Its code", key="moved-code", autocomplete="off")
             st.form_submit_button("Move it here", on_click=state.attempt, args=[_move_here])

@@ -3,6 +3,7 @@
 import os
 from functools import partial
 from html import escape
+from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import numpy as np
@@ -12,10 +13,11 @@ import streamlit as st
 from adlab.charts import classroom as charts
 from adlab.core.arrays import ANOMALY, NORMAL
 from adlab.core.wording import count, decimal
+from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
 from adlab.teaching.lessons.files import Step
 from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
-from adlab.teaching.room.store import Room, Rooms
+from adlab.teaching.room.store import Phase, Room, Rooms
 from adlab.teaching.room.thresholds import class_thresholds
 from adlab.teaching.room.work import StepWork
 from adlab.ui import widgets
@@ -78,7 +80,8 @@ def _phase_buttons(work: StepWork, step: Step) -> None:
             widgets.toggle(NAMES)
 
 
-def _thresholds(work: StepWork, step: Step) -> None:
+def _thresholds(work: StepWork, step: Step) -> Any:
+    """Gives the place beside its two charts."""
     result = evaluate(step.experiment, StepRun(step).data).result
     fit, axis, with_test = result.fit, payload_of(result).axis, work.phase.test_shown
     students = class_thresholds(fit, work.attempts())
@@ -93,7 +96,7 @@ def _thresholds(work: StepWork, step: Step) -> None:
     scores, labels = fit.scores[fit.tuning_rows], fit.data.labels[fit.tuning_rows]
     rows = {label: axis.position(scores[labels == label]) for label in (NORMAL, ANOMALY)}
     ticks = {text: float(axis.position(np.array([fit.scale.parse(text)]))[0]) for text in axis.ticks()}
-    left, right = st.columns(2)
+    left, right, beside = st.columns(3)
     with left:
         figure = charts.on_the_scores(rows, axis.position(students["score"].to_numpy()), ticks, names)
         widgets.chart(figure, "The class's thresholds among the scores", "class-scores")
@@ -101,6 +104,16 @@ def _thresholds(work: StepWork, step: Step) -> None:
         tp, fp = fit.sweep.tp[1:], fit.sweep.fp[1:]
         figure = charts.on_the_curve(tp / max(fit.sweep.anomalies, 1), tp / (tp + fp), students, names, with_test)
         widgets.chart(figure, "The class's thresholds on the precision-recall curve", "class-curve")
+    return beside
+
+
+def _votes(step: Step, phase: Phase, votes: list[dict[str, int]]) -> None:
+    if phase.tallies_shown:
+        right = remember(at_the_start, step)[0] if phase.is_revealed else None
+        widgets.chart(charts.tally(step.choices, votes[: phase.tallies_shown], right), "The votes", "tally")
+    else:
+        choices = "".join(f"<li>{escape(choice)}</li>" for choice in step.choices)
+        st.html(f'<ul class="adlab-choices">{choices}</ul>')
 
 
 @st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
@@ -112,14 +125,11 @@ def _live_results(room: Room, work: StepWork, step: Step) -> None:
         say.text(f"{sum(votes[-1].values()):,} of {joined:,} have voted{again}. Join at {join_address()}")
         if phase.may_try and step.goal:
             met = sum(attempt.goal_met for attempt in work.attempts())
-            say.verdict(None, f"{met:,} of {joined:,} have met the goal: {step.goal.text}")
-        if phase.may_try and step.is_only_a_threshold and work.attempts():
-            _thresholds(work, step)
-        if phase.tallies_shown:
-            widgets.chart(charts.tally(step.choices, votes[: phase.tallies_shown]), "The votes", "tally")
-        else:
-            choices = "".join(f"<li>{escape(choice)}</li>" for choice in step.choices)
-            st.html(f'<ul class="adlab-choices">{choices}</ul>')
+            goal = f": {step.goal.text}" if step.is_only_a_threshold else "."  # otherwise it stands beside this
+            say.verdict(None, f"{met:,} of {joined:,} have met the goal{goal}")
+        has_thresholds = phase.may_try and step.is_only_a_threshold and work.attempts()
+        with _thresholds(work, step) if has_thresholds else st.container():
+            _votes(step, phase, votes)
 
 
 def lesson_step(room: Room, step: Step) -> None:
@@ -130,6 +140,10 @@ def lesson_step(room: Room, step: Step) -> None:
     say.answer(worded(step, step.question))
     if work.phase.is_revealed:
         say.verdict(True, "The answer: {}. {}".format(*at_the_start(step)))
-    _live_results(room, work, step)
+    is_side_by_side = work.phase.may_try and not step.is_only_a_threshold
+    results, view = st.columns([1, 2], gap="large") if is_side_by_side else (st.container(), st.container())
+    with results:
+        _live_results(room, work, step)
     if work.phase.may_try:
-        stage.in_the_room(step, room.place)
+        with view:
+            stage.in_the_room(step, room.place)

@@ -32,7 +32,8 @@ def button(label: str, action: Callable[..., object], *arguments: Any, **options
 
 
 def confirmed(label: str, yes: str, action: Callable[..., object], *arguments: Any) -> None:
-    with st.popover(label, type="tertiary"):
+    """The key names what is acted on, so that the question closes instead of passing on to the next one."""
+    with st.popover(label, type="tertiary", key=f"{label}-{[getattr(each, 'id', each) for each in arguments]}"):
         button(yes, action, *arguments, type="primary")
 
 

@@ -87,9 +87,16 @@ def _names(members: list[Member]) -> None:
             sign_in.as_lecturer(rooms().rename, chosen, name)
 
         widgets.bound(
-            st.text_input, "New name", chosen.name, rename, f"rename-{chosen.id}", max_chars=LONGEST_NAME, width=240
+            st.text_input,
+            "New name (Enter saves it)",
+            chosen.name,
+            rename,
+            f"rename-{chosen.id}",
+            max_chars=LONGEST_NAME,
+            width=240,
         )
-        sign_in.confirmed("Remove this student", "Yes, remove their name and answers", rooms().remove, chosen)
+        yes = f"Yes, remove {say.literal(chosen.name)} and their answers"
+        sign_in.confirmed("Remove this student", yes, rooms().remove, chosen)
 
 
 def _records(room: Room) -> None:
@@ -100,6 +107,9 @@ def _records(room: Room) -> None:
             lambda write=write: write(gradebook(database, room.id, library.lessons()[0])),  # type: ignore[misc]
             f"gradebook-{room.id}.{ending}",
         )
+    if room.is_open:
+        sign_in.confirmed("Close the room", "Yes, close it and keep the gradebook", rooms().close)
+        return
     sign_in.confirmed("Delete this room", "Yes, delete its names and answers", rooms().delete, room.id)
 
 
@@ -109,7 +119,6 @@ def housekeeping(room: Room) -> None:
     with fold:
         with st.container(horizontal=True):
             _records(room)
-            sign_in.confirmed("Close the room", "Yes, close it", rooms().close)
             sign_in.sign_out_button()
         if members := rooms().members(room.id):
             _names(members)
