@@ -4,7 +4,7 @@ import { addHtml, addSvg, findAll, setAttributes } from "./dom.js";
 
 const STYLES = [
   ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "paint-order", "opacity"],
-  ...["font-family", "font-size", "font-weight", "text-anchor", "display"],
+  ...["font-family", "font-size", "font-weight", "text-anchor", "dominant-baseline", "display"],
 ];
 const LINE_PX = 17;
 const PNG_SCALE = 3;

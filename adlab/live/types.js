@@ -94,6 +94,14 @@
  * }} Probe
  */
 
+/**
+ * `rows` holds points by outcome. `grid` crosses 0 at the threshold.
+ * @typedef {Plane & {
+ *   rows: Record<string, number[][]>, grid: Grid | null, shades: number[][] | null, added: number[][],
+ *   probes: number[][], about: string, takesClicks: boolean,
+ * }} Surface
+ */
+
 /** @typedef {Timeline | RowMap} Panel What takes the place of the two curves. */
 
 /**

@@ -51,7 +51,7 @@ def test_a_selected_row_opens_its_explanation_and_the_experiment_comes_along(ope
 
 def test_a_click_places_a_probe(open_page, server):
     page = open_page(f"{server.url}/failures")
-    box = page.locator(".nsewdrag").nth(3).bounding_box()
+    box = page.locator(".case image").nth(3).bounding_box()
     page.mouse.move(x := box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2)
     page.wait_for_timeout(300)
     page.mouse.click(x, y, delay=50)

@@ -86,11 +86,12 @@ def test_in_plain_words_the_right_end_has_more_alerts(open_page, server, detecto
 
 
 @pytest.mark.parametrize(
-    "path, chart, text", [("/", ".chart.main", "46 anomalies"), ("/data", ".stPlotlyChart", "overlap")]
+    "path, chart, text",
+    [("/", ".chart.main", "46 anomalies"), ("/data", ".stPlotlyChart", "overlap"), ("/failures", ".case", "Misses it")],
 )
 def test_a_chart_is_saved_as_svg_and_png(open_page, server, path, chart, text):
     page = open_page(server.url + path)
-    page.locator(chart).hover()
+    page.locator(chart).first.hover()
     assert text in "".join(ElementTree.parse(saved_by(page, "Save this chart as SVG")).getroot().itertext())
     picture = Image.open(saved_by(page, "Save this chart as PNG"))
-    assert picture.width > 1500 and len(picture.convert("RGB").getcolors(1_000_000)) > 20
+    assert picture.width > 700 and len(picture.convert("RGB").getcolors(1_000_000)) > 20

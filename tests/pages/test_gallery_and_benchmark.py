@@ -4,9 +4,9 @@ import pytest
 
 import adlab
 from adlab.benchmarking import remembered, results
-from adlab.charts.surfaces import surface
 from adlab.detectors import DETECTORS
 from adlab.experiment.queue import WorkQueue
+from adlab.live.surface import surface
 from adlab.teaching import gallery
 
 SAMPLE = (Path(__file__).parents[1] / "samples" / "results-1.csv").read_bytes()
@@ -32,7 +32,7 @@ def test_a_pictures_marks_equal_its_verdict(case, is_every_detector):
     every = [f"{entry.key}:epochs=2" if entry.neural else entry.key for entry in DETECTORS if not entry.supervised]
     for detector in every if is_every_detector else case.detectors:
         outcome = gallery.outcome(case, detector)
-        marks = {trace.name: len(trace.x) for trace in surface(outcome).data if trace.name}
+        marks = {name: len(points) for name, points in surface(outcome)["rows"].items()}
         anomalies = marks["caught"] + marks["missed"]
         opening = (
             f"Catches {marks['caught']} of {anomalies}," if anomalies > 1 else ("Misses", "Catches")[marks["caught"]]

@@ -5,13 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from adlab.charts.surfaces import surface
+from adlab import live
 from adlab.core.errors import AdlabError
 from adlab.core.wording import percent
 from adlab.experiment.cache import remember
 from adlab.experiment.value import Experiment, detector_title
+from adlab.live.surface import surface
 from adlab.teaching.gallery import FALSE_ALARMS, Outcome, Point, outcome_of
-from adlab.ui import state, widgets
+from adlab.ui import state
 from adlab.ui.widgets import say
 
 ACROSS = 4
@@ -20,6 +21,13 @@ LEGEND = (
     f"Each threshold is set for {percent(FALSE_ALARMS)} false alarms. With two features, the purple line shows it and "
     "greyer places are more anomalous. Rank 1 is more anomalous than every held-out normal row."
 )
+_PICTURE = {
+    "html": '<div class="control case"><div class="chart"><svg class="plane" role="img"></svg></div></div>',
+    "css": live.asset("control.css"),
+    "js": live.script("surface.js")
+    + """export default ({ data, parentElement, setTriggerValue }) =>
+           mountSurface(parentElement.querySelector(".case"), data, (point) => setTriggerValue("point", point));""",
+}
 
 
 def panels(
@@ -29,9 +37,11 @@ def panels(
     on_click: Callable[[Point], None] | None = None,
 ) -> list[Outcome]:
     def clicked(key: str) -> None:
-        if on_click and (points := st.session_state[key].selection.points):
-            state.attempt(on_click, (float(f"{points[-1]['x']:.3g}"), float(f"{points[-1]['y']:.3g}")))
+        if on_click:
+            x, y = (float(f"{value:.3g}") for value in st.session_state[key]["point"])
+            state.attempt(on_click, (x, y))
 
+    picture = st.components.v2.component("surface", **_PICTURE)  # type: ignore[arg-type]
     outcomes: list[Outcome] = []
     columns = [
         column
@@ -47,10 +57,10 @@ def panels(
                 say.warnings([str(error)])
                 continue
             say.verdict(found.survives, found.verdict)
-            figure = remember(surface, found, probe, added)
+            marks = {"probes": [probe] if probe else [], "added": added, "takesClicks": bool(on_click)}
+            data = remember(surface, found) | marks | {"about": f"{found.title}. {found.verdict}"}
             key = f"surface-{place}"
-            clicks = {"on_select": partial(clicked, key), "selection_mode": "points"} if on_click else {}
-            widgets.chart(figure, f"{found.title}. {found.verdict}", key, **clicks)  # type: ignore[arg-type]
+            picture(key=key, data=data, on_point_change=partial(clicked, key))
             if probe:
                 say.text(f"Probe ✕: {found.probe(probe)}")
     return outcomes

@@ -1,0 +1,36 @@
+"""A detector's view of a failure case: its rows, its boundary, and how anomalous each place is."""
+
+from typing import Any
+
+import numpy as np
+
+from adlab.core.scale import flagged
+from adlab.evaluation.metrics import OUTCOMES
+from adlab.live.plane import plane, short
+from adlab.teaching.gallery import Outcome
+
+
+def _judged_rows(outcome: Outcome) -> dict[str, list[list[float | None]]]:
+    """Exactly the rows that the verdict counts, by outcome."""
+    places, labels = outcome.data.features.to_numpy()[outcome.rows, :2], outcome.data.labels[outcome.rows]
+    flags = flagged(outcome.fit.scores[outcome.rows], outcome.line)
+    return {
+        name: [short(place) for place in places[(labels == label) & (flags == is_flagged)]]
+        for (label, is_flagged), name in OUTCOMES.items()
+    }
+
+
+def surface(outcome: Outcome) -> dict[str, Any]:
+    across, up = (
+        {"title": name, "low": values[0], "high": values[-1], "hasTicks": True}
+        for name, values in zip("xy", outcome.axes, strict=True)
+    )
+    picture = plane(across, up, True) | {"rows": _judged_rows(outcome), "grid": None, "shades": None}
+    if found := outcome.surface:
+        picture["grid"] = {
+            "x": found.x.tolist(),
+            "y": found.y.tolist(),
+            "scores": [short(row, 3) for row in found.past_line],
+        }
+        picture["shades"] = np.round(100 * found.outranked).astype(int).tolist()
+    return picture
