@@ -1,8 +1,9 @@
 """The plain routes of the room. They answer without a run of any page."""
 
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
@@ -12,6 +13,8 @@ from adlab.ui.cookie import token_in
 
 NAME = "adlab-room"
 MOST_BYTES = 4000
+# An answer takes under a millisecond. Many threads would spend longer than that on waiting for each other.
+_worker = ThreadPoolExecutor(1)
 
 
 def _answer(token: str | None, body: bytes | None) -> dict[str, object]:
@@ -41,7 +44,7 @@ async def seat(request: Request) -> JSONResponse:
     """GET gives the student's view of the room. POST takes a vote or a threshold."""
     try:
         body = await _body(request) if request.method == "POST" else None
-        answer, status = await run_in_threadpool(_answer, token_in(request.cookies), body), 200
+        answer, status = await asyncio.wrap_future(_worker.submit(_answer, token_in(request.cookies), body)), 200
     except AdlabError as error:
         answer, status = {"problem": str(error)}, 400
     return JSONResponse(answer, status, {"cache-control": "no-store"})

@@ -7,6 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+import adlab
 from adlab import AdlabError
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.spreadsheet import csv_bytes
@@ -14,6 +15,8 @@ from adlab.sharing.writing import excel_bytes
 from adlab.teaching.lessons import library
 from adlab.teaching.room.gradebook import gradebook
 from adlab.teaching.room.store import Rooms
+from adlab.teaching.room.thresholds import class_thresholds
+from adlab.teaching.room.work import Attempt
 from adlab.ui.seat import Seat
 from adlab.workspace import host
 
@@ -133,3 +136,11 @@ def test_a_closed_room_keeps_its_gradebook_until_it_is_deleted(lecturer, join):
     vote(join("One"), RIGHT)
     assert "Earlier rooms" in lecturer.unfold("gradebook").click("Yes, close it").text and len(grades()) == 1
     assert "Earlier rooms" not in lecturer.click("Yes, delete").text and grades().empty
+
+
+def test_the_classes_figures_equal_those_of_a_run():
+    texts = ["0.6", "0.996", "1.3"]
+    table = class_thresholds(adlab.run("wisconsin").fit, [Attempt("One", text, False) for text in texts])
+    for text, row in zip(texts, table.itertuples(), strict=True):
+        result = adlab.run("wisconsin", rule=f"manual:value={text}")
+        assert [row.precision, row.test_f1] == pytest.approx([result.validation.precision, result.test.f1])

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from adlab.core.scale import flagged
-from adlab.evaluation.metrics import Counts
+from adlab.evaluation.sweep import Sweep
 from adlab.experiment.fit import Fit
 from adlab.teaching.room.work import Attempt
 
@@ -19,7 +18,8 @@ def class_thresholds(fit: Fit, attempts: Sequence[Attempt]) -> pd.DataFrame:
     scores = np.array([fit.scale.parse(attempt.threshold) for attempt in placed])
     table = pd.DataFrame({"name": [attempt.name for attempt in placed], "score": scores})
     for prefix, rows in (("", fit.tuning_rows), ("test_", fit.split.test)):
-        counts = [Counts.of(flagged(fit.scores[rows], score), fit.data.labels[rows]) for score in scores]
+        sweep = Sweep.of_labelled(fit.scores[rows], fit.data.labels[rows])
+        cuts = sweep.cut_at(scores)
         for name in FIGURES:
-            table[prefix + name] = np.array([getattr(each, name) for each in counts], float)
+            table[prefix + name] = getattr(sweep, name)[cuts]
     return table

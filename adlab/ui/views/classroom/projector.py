@@ -30,7 +30,7 @@ from adlab.ui.widgets.control import payload_of
 from adlab.ui.widgets.running import refusals_shown
 from adlab.workspace import host
 
-SECONDS_BETWEEN_LOOKS = 1
+SECONDS_BETWEEN_LOOKS = 2  # drawing the charts takes the server's time from the students
 NAMES = Flag("names", "Show names")
 
 
