@@ -105,7 +105,7 @@ def water_flow(rng: Generator) -> pd.DataFrame:
     """Twelve weeks by the hour. Each incident stays within the range of an ordinary day."""
     times = pd.date_range("2024-01-01", periods=12 * 7 * 24, freq="h")
     daytime = np.clip(np.sin((times.hour.to_numpy() - 5) / 18 * np.pi), 0, None)
-    flow = 30 + 70 * daytime * np.where(times.dayofweek < 5, 1, 0.6)
+    flow = 30 + 70 * daytime * np.where(times.day_of_week < 5, 1, 0.6)
     cause = np.full(len(times), NO_CAUSE, object)
     for number, day in enumerate(range(3, 84, 5)):
         name, hour, change = ("night leak", 0, 25) if number % 2 else ("closed valve", 11, -30)

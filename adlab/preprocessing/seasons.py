@@ -27,12 +27,12 @@ class Season:
         if self.days >= DAYS_FOR_WEEKDAYS:
             day = f"a {moment.day_name()}"
         elif self.days >= DAYS_FOR_WEEKENDS:
-            day = "a weekend" if moment.dayofweek >= 5 else "a working day"
+            day = "a weekend" if moment.day_of_week >= 5 else "a working day"
         elif self._has_hours:
             return f"{moment.hour:02}:00"
         return f"{day} at {moment.hour:02}:00" if self._has_hours else day
 
     def _slots(self, clock: pd.Series) -> pd.Series:
         if self.days >= DAYS_FOR_WEEKDAYS:
-            return clock.dt.hour + 24 * clock.dt.dayofweek
-        return clock.dt.hour + 24 * ((clock.dt.dayofweek >= 5) & (self.days >= DAYS_FOR_WEEKENDS))
+            return clock.dt.hour + 24 * clock.dt.day_of_week
+        return clock.dt.hour + 24 * ((clock.dt.day_of_week >= 5) & (self.days >= DAYS_FOR_WEEKENDS))

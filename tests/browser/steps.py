@@ -58,10 +58,10 @@ def swipe(page, start, end):
 
 
 def on_screen(page):
-    """The page's sentences, controls and figures. Tables are left out, as some hold timings."""
+    """The page's sentences, controls and figures. Tables may hold timings, and a notice shows only once."""
     settle(page)
     page.wait_for_timeout(300)
-    parts = 'h1, h2, p[class^="adlab-"], [role=radio][aria-checked=true], [data-testid=adlab-f1]'
+    parts = 'h1, h2, p[class^="adlab-"]:not(.adlab-notice), [role=radio][aria-checked=true], [data-testid=adlab-f1]'
     fields = page.locator("[role=combobox], [data-testid=adlab-typed]").evaluate_all(
         "(all) => all.map((one) => one.value)"
     )
@@ -72,4 +72,5 @@ def same_as(page, expected):
     deadline = time.monotonic() + 30
     while on_screen(page) != expected and time.monotonic() < deadline:
         pass
-    assert on_screen(page) == expected
+    found = on_screen(page)
+    assert found == expected, [set(a) ^ set(b) for a, b in zip(found, expected, strict=True)]

@@ -67,6 +67,8 @@ def test_the_events_and_the_table_behind_a_chart(open_page, server):
 def test_a_benchmarks_results_come_back_whole(open_page, server):
     page = open_page(f"{server.url}/benchmark?view=own")
     page.locator("input[type=file]").set_input_files(SAMPLES / "results-1.csv")
+    expect(page.get_by_text("Remove these results")).to_be_visible()
+    settle(page)
     saved, given = pd.read_csv(saved_by(page, "These results")), pd.read_csv(SAMPLES / "results-1.csv")
     pd.testing.assert_frame_equal(saved[["detector", "roc_auc"]], given[["detector", "roc_auc"]])
     assert list(map(json.loads, saved["experiment"])) == list(map(json.loads, given["experiment"]))

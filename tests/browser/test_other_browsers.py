@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
+from selenium.common import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 
@@ -14,7 +15,7 @@ import adlab
 from adlab.ui.app.navigation import TITLES
 from benchmarks.harness import IDLE
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:setting remote_server_addr")]  # Selenium's own
 PUMPS = Path(__file__).parents[1] / "samples" / "pumps.csv"
 FIND = """const roots = [document, ...[...document.querySelectorAll("*")].map((node) => node.shadowRoot)];
 return roots.map((root) => root?.querySelector(arguments[0])).find(Boolean);"""
@@ -48,7 +49,7 @@ def driver(request, program):
 
 
 def until(driver, condition):
-    return WebDriverWait(driver, 90, 0.2).until(lambda _: condition())
+    return WebDriverWait(driver, 90, 0.2, [StaleElementReferenceException]).until(lambda _: condition())
 
 
 def find(driver, selector):
@@ -77,7 +78,7 @@ def check_a_drag(driver):
 def test_every_page_opens(driver, server):
     for name, title in TITLES.items():
         driver.get(f"{server.url}/{name}".removesuffix("threshold"))
-        assert find(driver, "h1").get_attribute("textContent") == title
+        until(driver, lambda: find(driver, "h1").get_attribute("textContent") == title)  # noqa: B023
         find(driver, IDLE)
         assert not driver.find_elements(By.CSS_SELECTOR, ".adlab-error, .stAlert, .stException"), name
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 FAULTS = ".stAlert, .stException"
 VIEWS = [
     *("?dataset=wine&view=map", "?dataset=sensor-stream", "data?dataset=digits", "data?dataset=cards"),
-    *("explain?dataset=hypothyroid", "inside", "compare?dataset=wine&seeds=3", "components?dataset=wine"),
+    *("explain?dataset=hypothyroid", "inside", "compare?dataset=wine&view=seeds&seeds=3", "components?dataset=wine"),
     *("scenarios", "failures", "benchmark?view=slices&facet=Domain", "lessons?lesson=1-accuracy"),
 ]
 

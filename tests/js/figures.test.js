@@ -12,6 +12,7 @@ import { contour } from "../../adlab/live/plane.js";
 
 const score = [0.5, 1.5, 2.2, 2.5, 3.5, 4.5];
 const model = new Model({
+  labelled: true,
   anomalies: 2,
   normals: 3,
   flagsLeft: false,
