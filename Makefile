@@ -7,10 +7,10 @@ run: .venv/installed
 	$(BIN)/adlab $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto -m "not slow"
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -n auto -m slow
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 test-js: .venv/installed-dev tests/js/node_modules
 	PATH="$(abspath $(BIN)):$$PATH" npm --prefix tests/js test

@@ -36,9 +36,9 @@ def upload(page, path):
     settle(page)
 
 
-def saved_by(page, label):
+def saved_by(page, label, inside=None):
     with page.expect_download() as download:
-        page.get_by_role("button", name=label).first.click()
+        (inside or page).get_by_role("button", name=label).first.click()
     return download.value.path()
 
 

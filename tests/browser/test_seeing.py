@@ -91,7 +91,8 @@ def test_in_plain_words_the_right_end_has_more_alerts(open_page, server, detecto
 )
 def test_a_chart_is_saved_as_svg_and_png(open_page, server, path, chart, text):
     page = open_page(server.url + path)
-    page.locator(chart).first.hover()
-    assert text in "".join(ElementTree.parse(saved_by(page, "Save this chart as SVG")).getroot().itertext())
-    picture = Image.open(saved_by(page, "Save this chart as PNG"))
+    box = page.locator(chart).first
+    box.hover()
+    assert text in "".join(ElementTree.parse(saved_by(page, "Save this chart as SVG", box)).getroot().itertext())
+    picture = Image.open(saved_by(page, "Save this chart as PNG", box))
     assert picture.width > 700 and len(picture.convert("RGB").getcolors(1_000_000)) > 20

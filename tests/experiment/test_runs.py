@@ -93,7 +93,8 @@ def test_unlabelled_rows_train_and_count_in_no_figure():
 
 def test_without_labels_no_figure_is_invented():
     summary = adlab.run(labelled([0] * 200).drop(columns="label")).summary()
-    assert set(summary["test"].values()) == {None} and summary["flagged"] == 2 and "noise" in " ".join(summary["notes"])
+    assert set(summary["test"].values()) == {None} and summary["flagged"] == 2
+    assert "even random data" in " ".join(summary["notes"])
 
 
 def test_too_few_anomalies_get_a_split_that_works():

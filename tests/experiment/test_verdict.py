@@ -57,7 +57,7 @@ def test_a_category_that_gives_the_label_away_is_named():
     frame = noise(0)
     frame.loc[frame["label"] == 1, "kind"] = "z"
     verdict = adlab.run(frame, detector="knn").verdict()
-    assert verdict.baselines[1].name == "kind alone" and "kind may give the label away" in verdict.text
+    assert verdict.baselines[1].name == "kind alone" and "kind may reveal the label" in verdict.text
 
 
 def test_without_labels_clear_outliers_stay_on_top():

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from adlab.sharing import link
@@ -123,6 +124,8 @@ def visit(monkeypatch):
 
     # AppTest leaves its script as __main__, which a later test's worker processes would run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    # Each new AppTest would search every installed package for components, and adlab uses none from a package.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
     monkeypatch.setattr(navigation, "current_page", current_page)
     monkeypatch.setattr(visitor, "cookie", lambda: Visitor.active.cookie)
     return lambda page="threshold", **query: Visitor(page, query)

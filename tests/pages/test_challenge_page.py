@@ -35,10 +35,10 @@ def test_a_round_from_opening_to_the_private_board(visit):
     assert "4 entries left" in student.text and "3 entries left" in student.click("Submit the sidebar").text
     code = student.unfold("device").text.split("your code is ")[1].split(".")[0]
     elsewhere = visit("challenge").unfold("device")
-    elsewhere.widget("Name from").set_value("<i>Ada</i>")
-    assert "do not belong together" in elsewhere.set("Its code", "made-up").click("Move it here").refusal
-    elsewhere.widget("Its code").set_value(code)
-    elsewhere.click("Move it here")
+    for typed, is_refused in [("made-up", True), (code, False)]:
+        elsewhere.widget("Name from").set_value("<i>Ada</i>")
+        elsewhere.widget("Its code").set_value(typed)
+        assert ("do not belong together" in elsewhere.click("Move it here").refusal) == is_refused
     assert "2 entries left" in elsewhere.click("Submit the sidebar").text
 
     teacher.reloaded().click("Yes, reveal").click("Open the round")

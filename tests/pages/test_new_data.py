@@ -32,7 +32,7 @@ def test_a_model_file_scores_a_new_file_and_both_outlast_a_reload(visit):
     assert f"{flagged} of 300 rows are flagged" in tab.text and "temp has shifted" in tab.text
     assert "not among your files" in visit("new-data", **tab.query).refusal
     saved_model = tab.query["model"]
-    tab.click("Train afresh")
+    tab.click("Train again on this file")
     assert (tab.page, tab.experiment.file.name, tab.experiment.detector.key) == ("data", "april.csv", "knn")
     assert saved_model not in tab.options("Dataset")
 

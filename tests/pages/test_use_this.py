@@ -39,4 +39,4 @@ def test_the_supervised_yardstick_is_never_named_best(visit, view):
     visitor = visit("compare", view=view, seeds="3", detectors="gaussian|supervised")
     [answer] = re.findall('class="adlab-answer">([^<]*)', visitor.markup)
     assert "Gaussian" in answer and "upervised" not in answer
-    assert "is the yardstick" in visitor.text and "judged on other rows" not in visitor.text
+    assert "only for comparison" in visitor.text and "judged on other rows" not in visitor.text
