@@ -1,5 +1,6 @@
 """The results table: one CSV line a run, on disk before the next is accepted."""
 
+import csv
 import gzip
 import hashlib
 import io
@@ -10,7 +11,7 @@ import pandas as pd
 
 from adlab.core.errors import AdlabError
 from adlab.core.paths import DATA
-from adlab.core.spreadsheet import guarded
+from adlab.core.spreadsheet import guarded_cell
 from adlab.core.wording import listing
 
 VERSION = 1
@@ -66,8 +67,8 @@ class Journal:
         os.truncate(path, raw.rfind(b"\n") + 1)
 
     def append(self, rows: list[dict[str, object]]) -> None:
-        lines = guarded(as_table(rows)).to_csv(index=False, header=False, lineterminator="\n")
-        with self.path.open("ab") as file:
-            file.write(lines.encode())
+        with self.path.open("a", encoding="utf-8", newline="") as file:
+            lines = ([guarded_cell(row.get(name)) for name in COLUMNS] for row in rows)
+            csv.writer(file, lineterminator="\n").writerows(lines)
             file.flush()
             os.fsync(file.fileno())

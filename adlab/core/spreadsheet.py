@@ -1,5 +1,7 @@
 """CSV that a spreadsheet opens without running any of it."""
 
+import re
+
 import pandas as pd
 
 from adlab.core.saved_cells import as_saved
@@ -14,6 +16,12 @@ def _as_text(cells: pd.Series) -> pd.Series:
         return cells
     cells = cells.astype("str")
     return cells.mask(cells.str.match(f"(?:{_FORMULA})") & ~cells.str.fullmatch(_NUMBER), "'" + cells)
+
+
+def guarded_cell(cell: object) -> object:
+    """As `guarded`, for a writer that takes one row at a time."""
+    is_formula = isinstance(cell, str) and re.match(_FORMULA, cell) and not re.fullmatch(_NUMBER, cell)
+    return f"'{cell}" if is_formula else cell
 
 
 def guarded(table: pd.DataFrame) -> pd.DataFrame:

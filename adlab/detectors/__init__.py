@@ -3,12 +3,13 @@
 from adlab.core.catalogue import Catalogue, Param
 from adlab.core.scale import DENSITY
 from adlab.detectors import effort
-from adlab.detectors.adapters import HBOS, GaussianMixture, IsolationForest, OneClassSVM
+from adlab.detectors.adapters import GaussianMixture, IsolationForest, OneClassSVM
 from adlab.detectors.base import DetectorEntry, Trained
 from adlab.detectors.ensemble import Ensemble
 from adlab.detectors.extended_forest import ExtendedForest
 from adlab.detectors.foreign import OWN
 from adlab.detectors.gaussian import PCA, Gaussian, MultivariateGaussian
+from adlab.detectors.histograms import HBOS
 from adlab.detectors.marginal import ECOD, Quantiles
 from adlab.detectors.mean_distance import MeanDistance
 from adlab.detectors.neighbours import KNN, LOF

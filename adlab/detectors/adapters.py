@@ -16,7 +16,6 @@ warnings.filterwarnings(
 )
 
 FAR = 1e30  # fits in 32 bits
-ON_THE_EDGE = 1e-5  # of a bin's width
 LONE_SHARE = 0.02
 
 
@@ -67,33 +66,6 @@ class OneClassSVM(Detector):
             np.exp(-self.gamma_ * scipy.spatial.distance.cdist(block, vectors, "sqeuclidean")) for block in blocks
         )
         return -np.concatenate([np.einsum("ij,j->i", kernel, weights) for kernel in kernels])
-
-
-@dataclass
-class HBOS(Detector):
-    bins: int
-
-    def fit(self, X: Floats) -> Self:
-        from pyod.models import hbos
-
-        self.low_, self.range_ = X.min(axis=0), np.ptp(X, axis=0)
-        _, spread = centre_and_spread((X - self.low_) / np.where(self.range_, self.range_, 1))
-        self.bin_width_ = 1 / (self.bins * spread)
-        self.model_ = hbos.HBOS(n_bins=self.bins).fit(self._without_units(X))
-        return self
-
-    def score(self, X: Floats) -> Floats:
-        return self.model_.decision_function(self._without_units(X))
-
-    def _without_units(self, X: Floats) -> Floats:
-        """In standard deviations, since the library adds a fixed 0.1 to densities, which depend on the unit."""
-        place = (X - self.low_) / self.range_ * self.bins
-        # The library counts a value on an edge in one bin and scores it in the other, so move it just inside.
-        edge = np.round(place)
-        on_inner_edge = (np.abs(place - edge) < ON_THE_EDGE) & (edge > 0) & (edge < self.bins)
-        place = np.where(on_inner_edge, edge + ON_THE_EDGE, place)
-        standard = np.where(self.range_, place * self.bin_width_, np.sign(X - self.low_))
-        return np.array(standard, order="C")  # numba compiles again for each array layout
 
 
 @dataclass

@@ -64,3 +64,14 @@ def test_pca_says_when_it_ranks_as_the_multivariate_gaussian():
     assert np.array_equal(scores("pca", X).argsort(), scores("multivariate-gaussian", X).argsort())
     assert "multivariate Gaussian" in DETECTORS["pca"].train(X, {}, 0).notes[0]
     assert not DETECTORS["pca"].train(X, {"skip": 1}, 0).notes
+
+
+@pytest.mark.parametrize("bins", [3, 10, 100])
+def test_hbos_equals_pyods_on_standardised_columns(bins):
+    from pyod.models.hbos import HBOS
+
+    rng = np.random.default_rng(bins)
+    train = rng.exponential(size=(300, 4))
+    train, new = (train - train.mean(axis=0)) / train.std(axis=0), rng.normal(0, 4, size=(500, 4))
+    ours = DETECTORS["hbos"].train(train, {"bins": bins}, seed=0).score(new)
+    assert ours == pytest.approx(HBOS(n_bins=bins).fit(train).decision_function(new))
