@@ -26,7 +26,8 @@ def _downward(names: Sequence[object]) -> dict[str, Any]:
 
 
 def bars(values: pd.Series, x: str, form: str = ".2f") -> go.Figure:
-    trace = go.Bar(x=values, orientation="h", marker_color=TEAL, texttemplate=f"%{{x:{form}}}", hoverinfo="skip")
+    text = {"texttemplate": f"%{{x:{form}}}", "insidetextfont": {"color": "black"}}
+    trace = go.Bar(x=values, orientation="h", marker_color=TEAL, hoverinfo="skip", **text)
     return figure(
         [trace], 70 + 30 * len(values), x, yaxis=_downward(values.index), xaxis={"tickformat": form}, margin={"t": 5}
     )

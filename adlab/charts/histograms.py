@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from adlab.charts.style import COLOURS, NAMES, NEUTRAL, THRESHOLD, figure, plain
+from adlab.charts.style import COLOURS, FIXED_MARGIN, NAMES, NEUTRAL, THRESHOLD, figure, plain
 from adlab.core.arrays import ANOMALY
 from adlab.core.wording import percent, quantity
 from adlab.studies.features import Profile
@@ -46,7 +46,9 @@ def histograms(
             title += f'<br><span style="font-size:88%">{_facts(profile)}</span>'
         place_at = {"x": left, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append({"text": title, "showarrow": False, "align": "left"} | place_at)
-    return figure(traces, height + 60, margin={"b": 30}, legend={"y": 1 + 8 / height}, **layout)
+    legend_height = 40 if across > 1 else 80  # on a phone it takes several lines
+    margin = FIXED_MARGIN | {"t": legend_height}
+    return figure(traces, height + 30 + legend_height, margin=margin, legend={"y": 1 + 8 / height}, **layout)
 
 
 def _ticks(profile: Profile) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from adlab.charts.style import COLOURS, NEUTRAL, TEAL, THRESHOLD, class_marker, figure, plain
+from adlab.charts.style import COLOURS, FIXED_MARGIN, NEUTRAL, TEAL, THRESHOLD, class_marker, figure, plain
 from adlab.core.arrays import NORMAL, Floats
 from adlab.core.scale import DENSITY
 from adlab.explanation.inside.bells import MOST_TERMS, Bells, Ellipse
@@ -34,7 +34,7 @@ def _panels(drawn: Sequence[tuple[str, list[go.Scatter]]], across: int) -> go.Fi
         for trace in traces:
             trace.update(xaxis=f"x{suffix}", yaxis=f"y{suffix}", hoverinfo="skip")
     every = [trace for _, traces in drawn for trace in traces]
-    return figure(every, height + 20, margin={"t": 4}, showlegend=False, **layout)
+    return figure(every, height + 20, margin=FIXED_MARGIN | {"t": 4, "b": 10}, showlegend=False, **layout)
 
 
 def bells(parts: Bells, across: int) -> go.Figure:

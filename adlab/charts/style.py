@@ -14,6 +14,8 @@ NAMES = {NORMAL: "Normal", ANOMALY: "Anomaly", UNKNOWN: "Unlabelled"}
 SYMBOLS = {NORMAL: "circle", ANOMALY: "diamond", UNKNOWN: "circle-open"}
 SHADES = [[0, "rgba(26,158,119,0.02)"], [1, "rgba(26,158,119,0.45)"]]
 WIDE = "wide"
+FIXED_MARGIN = {"l": 16, "b": 32, "autoexpand": False}  # to widen a margin, Plotly draws the whole chart a second time
+_TEXT_SIZE = 13
 _SERIES = (TEAL, "#cc6fa8", "#b8960c", NEUTRAL, "#a0644b", "#2bb3c0", "#7a9e1a")
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
@@ -42,9 +44,11 @@ def figure(traces: list[Any], height: int, x: str = "", y: str = "", **layout: A
         "dragmode": False,
     }
     merged = {key: base[key] | value if isinstance(base.get(key), dict) else value for key, value in layout.items()}  # type: ignore[operator]
-    return with_text_size(go.Figure(traces, base | merged), 13)
+    return with_text_size(go.Figure(traces, base | merged), _TEXT_SIZE)
 
 
 def with_text_size(chart: go.Figure, size: int) -> go.Figure:
     axes = {name: {"tickfont": {"size": size}} for name in chart.layout if name[1:].startswith("axis")}
+    if "xaxis2" in axes:  # the text between small charts needs more room too
+        chart.layout.height *= size / _TEXT_SIZE
     return chart.update_layout(font={"size": size}, legend={"font": {"size": size}}, **axes)

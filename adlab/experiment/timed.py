@@ -1,6 +1,7 @@
 """Fits under a time limit. They run in a process of their own, because compiled code cannot be stopped in a thread."""
 
 import multiprocessing
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from queue import Empty, LifoQueue
@@ -56,6 +57,9 @@ def fit_within(seconds: float, experiment: Experiment, data: Dataset) -> Fit:
     try:
         with _worker() as worker:
             worker.submit(warm_up, experiment.detector, sum(data.widths)).result()
-            return worker.submit(_fit, experiment, data).result(min(seconds, TIMEOUT_MAX))
+            work = worker.submit(_fit, experiment, data)
+            while not (work.running() or work.done()):  # loky prints an error if it is stopped with work unsent
+                time.sleep(0.001)
+            return work.result(min(seconds, TIMEOUT_MAX))
     except BrokenProcessPool as error:
         raise AdlabError("The fit's process ended unexpectedly. It may have run out of memory.") from error
