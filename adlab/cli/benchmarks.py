@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from adlab.cli.terminal import progress_bar
+from adlab.core.wording import count
 
 
 def benchmark(
@@ -41,9 +42,11 @@ def benchmark(
             jobs=jobs or -1,
             scheduler=scheduler,
         )
-    print(table.pivot_table("roc_auc", "detector", "steps").round(3).to_string())
     failed = table[table["status"] != "ok"]
-    print(f"Mean ROC-AUC. {len(table):,} runs are in {out}; {len(failed):,} failed.")
+    if len(failed) < len(table):
+        print(table.pivot_table("roc_auc", "detector", "steps").round(3).to_string())
+        print("These are the mean ROC-AUCs.")
+    print(f"{out} holds {count(len(table), 'run')}; {len(failed):,} failed.")
     for row in failed.drop_duplicates(["dataset", "message"]).head(10).itertuples():
         print(f"{row.dataset}, {row.detector}: {row.message}")
 
