@@ -70,15 +70,15 @@ def live_part(panel: dict[str, Any] | None) -> None:
     if panel and "exact" in panel:
         panel = series.at_threshold(result)
     threshold_control(result, state.put, "threshold", after=redraw_recipe, panel=panel, plain=is_plain)
+    if result.fit.is_series:
+        series.events(result)
     judged = verdict.verdict_on(result, with_test=False)
     with st.container():
         verdict.sentence(judged, is_plain)
         say.warnings([] if is_plain else [*result.notes, result.data.label_situation])
-    if not is_plain:
+    if result.data.labelled or not is_plain:
         with st.container():
-            verdict.details(result, judged)
-    if result.fit.is_series:
-        series.events(result)
+            verdict.details(result, judged, is_plain)
     if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
         with fold:
             test_rows(result)

@@ -21,7 +21,7 @@ class Nouns(Frozen):
         words = {
             "normal rows": f"{self.normal} {self.rows}",
             "training rows": self.rows,
-            "the training range": "the range seen so far",
+            "the training range": "the range that the method learned from",
         }
         return re.sub("|".join(words), lambda found: words[found[0]], text)
 

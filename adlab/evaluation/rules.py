@@ -77,7 +77,7 @@ RULES = Catalogue(
     Rule(
         "alarms-per-week",
         "Alarms a week",
-        "Gives at most this many events a week. It needs a series with dates, and no labels.",
+        "Gives at most this many events a week, and often fewer. It needs a series with dates, and no labels.",
         thresholds.alarms_per_week,
         (Param("alarms", "Alarms a week", 2.0, 0.0, 1e6),),
         needs_dates=True,

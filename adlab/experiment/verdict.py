@@ -32,6 +32,7 @@ class Baseline:
     average_precision: float | None
     f1: float | None = None
     standing: paired.Standing | None = None
+    counts: Counts | None = None
 
     @classmethod
     def of(cls, name: str, scores: Floats, labels: Ints, standing: paired.Standing | None = None) -> "Baseline":
@@ -100,7 +101,8 @@ def judge(ground: Ground | Agreement, flagged: Flags, rule: TypedRule | None = N
     if isinstance(ground, Agreement):
         return _without_labels(ground, flagged, rule)
     ours = flagged[ground.rows]
-    detector = replace(ground.detector, f1=Counts.of(ours, ground.labels).f1 or 0.0)
+    counts = Counts.of(ours, ground.labels)
+    detector = replace(ground.detector, f1=counts.f1 or 0.0, counts=counts)
     baselines = [*ground.baselines, _of_flags("flagging everything", np.ones(len(ours), bool), ours, ground)]
     if rule:
         baselines.append(_of_flags(f"the rule “{rule.text}”", rule.flagged[ground.rows], ours, ground))
@@ -117,10 +119,10 @@ def judge(ground: Ground | Agreement, flagged: Flags, rule: TypedRule | None = N
     if ground.part != "test":
         method += " Figures on rows that were used for tuning are optimistic, so a lead must be clearer here."
     sentence = f"On the {ground.part} rows, this detector is {_comparisons(detector, baselines)}."
-    cells, plain = [_cells(each) for each in (detector, *baselines)], _in_plain_words(baselines)
-    if np.sum(ground.labels == ANOMALY) < FEWEST_TO_TELL and baselines[0].standing != "better":
-        sentence += f" With only {anomalies} among them, even a good detector can get this verdict."
-        good, plain = None, "Too few cases are known here to tell how good this method is."
+    if counts.tp + counts.fn < FEWEST_TO_TELL and baselines[0].standing != "better":
+        good, sentence = None, f"With only {anomalies}, even a good detector cannot prove itself. {sentence}"
+    cells = [_cells(each) for each in (detector, *baselines)]
+    plain = _in_plain_words(ground.part, counts, baselines, baselines[-1] if rule else None)
     return Verdict(sentence, good, method, cells, baselines, ground.warning, plain)
 
 
@@ -129,16 +131,31 @@ def _of_flags(name: str, theirs: Flags, ours: Flags, ground: Ground) -> Baseline
     recall, false_alarm_rate = float(theirs[anomalous].mean()), float(theirs[~anomalous].mean())
     average_precision = recall * (counts.precision or 0) + (1 - recall) * float(anomalous.mean())
     standing = paired.by_f1(ours, theirs, anomalous, ground.level)
-    return Baseline(name, (1 + recall - false_alarm_rate) / 2, average_precision, counts.f1 or 0.0, standing)
+    if paired.by_f1(ours, theirs, anomalous, LEVEL) == "worse":  # tuning can flatter a lead, but never a loss
+        standing = "worse"
+    return Baseline(name, (1 + recall - false_alarm_rate) / 2, average_precision, counts.f1 or 0.0, standing, counts)
 
 
-def _in_plain_words(baselines: list[Baseline]) -> str:
-    chance, *others = baselines
-    if chance.standing != "better":
-        return "This method does no better than guessing."
-    outcomes = {"worse": "does better still", "no better": "does about as well"}
-    rivals = [f" Going by {each.name} {outcomes[each.standing]}." for each in others if each.standing in outcomes]
-    return f"This method does better than guessing.{''.join(rivals)}"
+def _in_plain_words(part: str, ours: Counts, baselines: list[Baseline], rule: Baseline | None) -> str:
+    (chance, *others), known = baselines, ours.tp + ours.fn
+    where = "In that check" if part == "test" else "Here"
+    if chance.standing == "better":
+        outcomes = {"worse": "does better", "no better": "may do as well or better"}
+        rivals = [f"{each.name} {outcomes[each.standing]}" for each in others if each.standing in outcomes]
+        doubts = f", but {listing(rivals)}" if rivals else ""
+        sentences = [f"{where}, this method does better than guessing{doubts}."]
+    elif known >= FEWEST_TO_TELL:
+        sentences = [f"{where}, this method does no better than guessing."]
+    else:
+        sentences = []
+    if rule and rule.counts:
+        sentences.append(
+            f"Your rule catches {rule.counts.tp:,} of {known:,}, with {count(rule.counts.fp, 'false alarm')}. "
+            f"This method catches {ours.tp:,}, with {count(ours.fp, 'false alarm')}."
+        )
+    if known < FEWEST_TO_TELL:
+        sentences.append("Too few cases are known to tell how good this method is.")
+    return " ".join(sentences)
 
 
 def _comparisons(detector: Baseline, baselines: list[Baseline]) -> str:
@@ -167,6 +184,8 @@ def _cells(baseline: Baseline) -> dict[str, str]:
         "ROC-AUC": decimal(baseline.roc_auc, 3),
         "Average precision": decimal(baseline.average_precision, 3),
         "F1": "" if baseline.f1 is None else decimal(baseline.f1, 3),
+        "Caught": f"{baseline.counts.tp:,}" if baseline.counts else "",
+        "False alarms": f"{baseline.counts.fp:,}" if baseline.counts else "",
         "The detector is": baseline.standing or "",
     }
 
@@ -174,11 +193,12 @@ def _cells(baseline: Baseline) -> dict[str, str]:
 def _without_labels(found: Agreement, flagged: Flags, rule: TypedRule | None) -> Verdict:
     groups = {"other seeds": found.seeds, "other detectors": found.detectors}
     shares = [f"{percent(fmean(runs.values()))} with {name}" for name, runs in groups.items() if runs]
-    agreed = f"of the top {percent(found.top / found.rows)} of rows, the share that stays on top is {listing(shares)}"
-    sentence = f"There are no labels to judge by; {agreed if shares else 'the rows are too few for other runs'}"
+    top = percent(found.top / found.rows)
+    agreed = f"This is how far other runs agree on the most unusual {top} of rows: {listing(shares)}"
+    sentence = f"There are no labels to judge by. {agreed if shares else 'The rows are too few for other runs'}"
     if rule:
         met, both = int(rule.flagged.sum()), int(np.sum(rule.flagged & flagged))
-        sentence += f"; the detector flags {both:,} of the {count(met, 'row')} that meet the rule “{rule.text}”"
+        sentence += f". The detector flags {both:,} of the {count(met, 'row')} that meet the rule “{rule.text}”"
     method = (
         f"This compares the top {found.top:,} of {count(found.rows, 'row')}. Each other run trains on a new sample. "
         "Agreement shows that the ranking is stable, not that it is right."

@@ -29,6 +29,7 @@ class Dials:
         self._usual, self._preparation, self.original = explainer.usual, fit.preparation, fit.prepared.coded[row]
         own = fit.prepared.context.own_units(fit.data.rows, row) if fit.prepared.context.derived.clauses else {}
         self._units = [own.get(name, OwnUnit(name)) for name in explainer.names]
+        self._own = fit.data.features.columns
         self.names = [unit.name for unit in self._units]
 
     def categories(self, column: int) -> list[str]:
@@ -43,8 +44,10 @@ class Dials:
         if np.isnan(coded[column]):
             return "missing"
         value = self.setting(column, coded)
-        is_converted = self._units[column].name != self._preparation.columns[column]
-        return f"“{value}”" if isinstance(value, str) else quantity(value, 4 if is_converted else 12)
+        is_computed = (
+            self._units[column].name != self._preparation.columns[column] or self.names[column] not in self._own
+        )
+        return f"“{value}”" if isinstance(value, str) else quantity(value, 4 if is_computed else 12)
 
     def range(self, column: int, *values: float) -> Range:
         """The training range, widened to take in the row's own value and these."""

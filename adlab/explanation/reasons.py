@@ -91,7 +91,7 @@ class Explainer:
             if value < 0:
                 return f"{name} is a category that no training row has", f"Unseen {name}"
             share, stated = usual.share_with(column, value), f"{name} is {self.value_text(column, value)}"
-            how_many = percent(share) if share >= 0.01 else "under 1%"
+            how_many = f"only {percent(share)}" if share >= 0.01 else "under 1%"
             return (f"{stated}, as in {how_many} of {usual.noun}", stated) if share < RARE else None
         if not (value < usual.low[column] or value > usual.high[column]):
             return None

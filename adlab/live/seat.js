@@ -57,6 +57,8 @@ class Seat {
     list.replaceChildren();
     choices.forEach((choice, i) => {
       const button = addHtml(list, "button", { "aria-pressed": String(choice === vote) }, choice);
+      if (choice === answer?.[0]) button.prepend("✓ ");
+      else if (answer && choice === vote) button.prepend("✗ ");
       button.toggleAttribute("disabled", Boolean(vote || answer));
       const [first, second] = tallies.map((tally) => tally[i]);
       const votes = second === undefined ? `Votes: ${first}` : `First vote: ${first}. Second vote: ${second}.`;

@@ -145,11 +145,12 @@ class NewRows:
     def answer(self) -> str:
         expected = round(self.expected)
         flagged = f"{self.flagged:,} of {count(len(self.table), 'row')} {'is' if self.flagged == 1 else 'are'} flagged"
-        if self.events is not None and len(self.events):
-            flagged += f", in {count(len(self.events), 'event')}"
-        if not expected:
-            return f"{flagged}; {'fewer than one was' if self.expected else 'none was'} expected."
-        return f"{flagged}; about {expected:,} {'was' if expected == 1 else 'were'} expected."
+        if expected:
+            foreseen = f"about {expected:,} {'was' if expected == 1 else 'were'}"
+        else:
+            foreseen = "fewer than one was" if self.expected else "none was"
+        events = f" They form {count(len(self.events), 'event')}." if self.events is not None and self.flagged else ""
+        return f"{flagged}; {foreseen} expected.{events}"
 
     @property
     def shifts_in_words(self) -> list[str]:

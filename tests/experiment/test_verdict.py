@@ -43,6 +43,16 @@ def test_a_typed_rule_is_measured_as_scikit_learn_does():
     assert "the rule “TSH &gt; 6”" in adlab.report(result, "TSH > 6")
 
 
+def test_plain_words_give_a_typed_rules_own_counts():
+    result = adlab.run("hypothyroid")
+    rows = result.fit.split.validation
+    ill, flags = result.data.labels[rows] == 1, (result.data.features["TSH"].iloc[rows] > 6).to_numpy()
+    judged = ground(result.fit, result.experiment.detector, 0, with_test=False)
+    words = judge(judged, result.flagged, read_rule("TSH above 6", result.data)).in_plain_words
+    assert "the rule “TSH above 6” may do as well or better" in words
+    assert f"catches {np.sum(flags & ill)} of {ill.sum()}, with {np.sum(flags & ~ill)} false alarms" in words
+
+
 def test_a_single_column_beats_the_gaussian_on_hypothyroid():
     result = adlab.run("hypothyroid")
     rows = np.append(result.fit.split.train, result.fit.split.validation)

@@ -158,3 +158,16 @@ def test_an_upload_starts_with_auto_and_the_gaussian_is_one_click_away(visit, ho
 def test_a_detector_that_the_user_chose_follows_to_an_upload(visit, hostile_file):
     chosen = visit().set("Detector", "ecod").upload(hostile_file.name, hostile_file.read_bytes()).experiment
     assert chosen.detector.key == "ecod" and not chosen.auto
+
+
+def test_a_widget_that_is_never_told_its_value_still_shows_it(visit):
+    """Back can cut short the only run that tells it. The browser would then send the default as a change."""
+    visitor = visit(dataset="wine", detector="knn", steps="rank-normal").run()
+    detector, steps = (visitor.widget(label).proto for label in ("Detector", "Steps"))
+    assert not detector.set_value and detector.options[detector.default] == "kNN"
+    assert [steps.options[place] for place in steps.default] == ["Rank to normal"]
+
+
+def test_a_typed_rule_follows_to_other_pages(visit):
+    visitor = visit(dataset="hypothyroid", plain="1").unfold("verdict").set("A rule that you use", "TSH above 6")
+    assert "Your rule catches" in visitor.text and visitor.open("explain").query["against"] == "TSH above 6"

@@ -20,8 +20,8 @@ from adlab.experiment.value import Experiment
 from adlab.sharing import link
 
 FIRST_PAGE = "threshold"
-PROJECTOR, PLAIN = "projector", "plain"
-ON_EVERY_PAGE = (PROJECTOR, PLAIN)
+PROJECTOR, PLAIN, AGAINST = "projector", "plain", "against"
+ON_EVERY_PAGE = (PROJECTOR, PLAIN, AGAINST)
 OF_ONE_TABLE = ("row", "what-if", "point")
 
 

@@ -26,7 +26,8 @@ def heading(title: str, question: str) -> Any:
 
 
 def switch() -> None:
-    widgets.toggle(PLAIN, help="For showing the result to someone who knows the data, but not the statistics.")
+    about = "For someone who knows the data, but not the statistics. Switch it off to change the data or the detector."
+    widgets.toggle(PLAIN, help=about)
 
 
 def _rename(name: str, word: str) -> None:

@@ -65,6 +65,6 @@ def events(result: Result) -> None:
         if widths := result.fit.prepared.context.widths:
             say.aside(
                 f"A window remembers the last {max(widths)} rows, so an event can end that long after the fault did.",
-                "A rule that flags a share of the rows is set on blocks that the fit did not see. "
-                "It therefore flags a smaller share of the training rows.",
+                "The threshold is set for rows that the detector has not seen. These rows trained it, so they may "
+                "get fewer alarms than you asked for. Drag the threshold to get more.",
             )

@@ -18,8 +18,8 @@ from adlab.ui.widgets import say
 ACROSS = 4
 LEGEND = (
     "The points are the held-out rows: ◆ caught, ◇ missed, ● false alarm, ○ correctly passed. "
-    f"Each threshold is set for {percent(FALSE_ALARMS)} false alarms. With two features, the purple line shows it and "
-    "greyer places are more anomalous. Rank 1 is more anomalous than every held-out normal row."
+    f"Each threshold is set for {percent(FALSE_ALARMS)} false alarms. With two features, the purple line is the "
+    "threshold, and a greyer place has a higher score. Rank 1 is more anomalous than every held-out normal row."
 )
 _PICTURE = {
     "html": '<div class="control case"><div class="chart"><svg class="plane" role="img"></svg></div></div>',

@@ -10,9 +10,10 @@ from adlab.experiment.result import Result
 from adlab.experiment.verdict import Verdict, ground, judge
 from adlab.ui import widgets
 from adlab.ui.state.settings import Text
+from adlab.ui.state.url import AGAINST
 from adlab.ui.widgets import say
 
-RULE = Text("against", "A rule that you use today")
+RULE = Text(AGAINST, "A rule that you use today")
 
 
 def typed_rule(result: Result) -> tuple[TypedRule | None, str]:
@@ -39,9 +40,10 @@ def table(verdict: Verdict) -> None:
     say.aside(verdict.method)
 
 
-def details(result: Result, verdict: Verdict) -> None:
+def details(result: Result, verdict: Verdict, is_plain: bool) -> None:
     problem = typed_rule(result)[1]
-    if not (fold := widgets.folded("The verdict in detail, and your own rule", "verdict")).open:
+    title = "Compare with a rule that you use today" if is_plain else "The verdict in detail, and your own rule"
+    if not (fold := widgets.folded(title, "verdict")).open:
         say.warnings([problem])
         return
     with fold:
@@ -49,4 +51,5 @@ def details(result: Result, verdict: Verdict) -> None:
         widgets.bound(st.text_input, RULE.title, RULE.value, RULE.set, f"setting-{RULE.key}", **hints)
         if problem:
             say.error(problem)
-        table(verdict)
+        if not is_plain:
+            table(verdict)

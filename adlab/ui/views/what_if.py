@@ -19,6 +19,7 @@ from adlab.ui.state import settings
 from adlab.ui.widgets import say
 
 FIRST_SLIDERS = 3
+MOST_NAMED = 9
 _EDITS = TypeAdapter(dict[int, dict[str, float | str]])
 
 
@@ -42,11 +43,14 @@ def suggestion(result: Result, row: int) -> str:
     dials, cleared = Dials(explainer_of(result.fit), row), clearing_row(result, row)
     if cleared is None:
         return "At this threshold, the row stays flagged even when its values move toward a normal row."
+    columns = changed_columns(dials.original, cleared)
+    if len(columns) > MOST_NAMED:
+        return f"No small change would let it pass: the smallest that was found moves {len(columns):,} values."
     changes = [
         f"{dials.names[column]} at {dials.text(column, cleared)} (now {dials.text(column, dials.original)})"
-        for column in changed_columns(dials.original, cleared)
+        for column in columns
     ]
-    return f"It would pass with {listing(changes, 9)}."
+    return f"It would pass with {listing(changes, MOST_NAMED)}."
 
 
 def _edit(row: int, name: str, value: Setting) -> None:
@@ -91,12 +95,7 @@ def show(result: Result, row: int, reason: Reason) -> None:
                 if column is not None:
                     _edit(row, dials.names[column], dials.setting(column, coded))
 
-            hints = {
-                "placeholder": "Change another column",
-                "label_visibility": "collapsed",
-                "width": 240,
-                "index": None,
-            }
+            hints = {"placeholder": "Change another column", "label_visibility": "collapsed", "width": 240}
             widgets.pick("Another column", None, others, add, "what-if-other", **hints)
     score = fit.score(coded[None])
     if edited:

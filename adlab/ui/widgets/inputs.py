@@ -3,6 +3,8 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cache
+from inspect import signature
 from typing import Any
 
 import streamlit as st
@@ -30,11 +32,26 @@ def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object]
     pages = st.session_state.setdefault("page-of-widget", {})
     if pages.get(key) != url.view().page or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key], pages[key] = value, url.view().page
+    if widget is not st.expander:  # whose default is part of its identity
+        options |= _as_default(widget, value, options.get("options", []))
     drawn = widget(
         label, key=key, on_change=lambda: state.attempt(apply, st.session_state[key], beside=name), **options
     )
     say.problem(name)
     return drawn
+
+
+def _as_default(widget: Widget, value: Any, offered: list[Any]) -> dict[str, Any]:
+    """A run that Back cuts short may never tell the browser the value, and the browser then shows the default."""
+    name = _name_of_default(widget)
+    if name == "index":
+        return {name: offered.index(value) if value in offered else None}
+    return {name: [each for each in value if each in offered] if isinstance(value, list) else value}
+
+
+@cache
+def _name_of_default(widget: Widget) -> str:
+    return next(name for name in ("index", "default", "value") if name in signature(widget).parameters)
 
 
 def _distinct(labels: Mapping[Any, str]) -> dict[Any, str]:

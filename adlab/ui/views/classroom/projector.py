@@ -60,7 +60,9 @@ def invitation(room: Room) -> None:
     st.html(f'<div class="adlab-join"><img src="{code}" alt="A QR code of the address"><p>{escape(address)}</p></div>')
     _live_count(room)
     if _is_local(address):
-        say.warnings(["Only this machine can open that address. For a class, start adlab with --classroom."])
+        say.warnings(
+            ["Only this machine can open that address. For a class, start adlab with --classroom and no --host."]
+        )
 
 
 def _phase_buttons(work: StepWork, step: Step) -> None:
