@@ -24,6 +24,23 @@ def _steps() -> dict[Place, Step]:
     return library.every_step()
 
 
+@ttl_cache(1, ttl=1)
+def _question(place: Place) -> dict[str, Any]:
+    """The same for every seat."""
+    step = _steps()[place]
+    texts = {"text": worded(step, step.text), "question": worded(step, step.question)}
+    return {"place": place, "title": step.title, "choices": step.choices} | texts
+
+
+@ttl_cache(100, ttl=1)
+def _control(place: Place, threshold: str | None) -> tuple[dict[str, Any], str, bool]:
+    """The payload, the threshold's exact text, and whether it meets the goal. All seats ask at once when it opens."""
+    run = StepRun(_steps()[place])
+    run = run.with_threshold(threshold) if threshold else run
+    result = evaluate(run.step.experiment, run.data).result
+    return payload_of(result).current(result), result.line.text, run.meets_goal()
+
+
 class Seat:
     """It gives out the student's own answers, and what the lecturer has revealed. Nothing else leaves the server."""
 
@@ -45,12 +62,7 @@ class Seat:
         phase, votes = self._work.phase, self._work.votes_of(self._member)
         tallies = [self._work.tally(ballot + 1) for ballot in range(phase.tallies_shown)]
         stage = ("browser" if step.is_only_a_threshold else "server") if self._work.may_try(self._member) else ""
-        return {
-            "place": self._work.place,
-            "title": step.title,
-            "text": worded(step, step.text),
-            "question": worded(step, step.question),
-            "choices": step.choices,
+        return _question(self._work.place) | {
             "ballot": phase.ballot,
             "vote": votes.get(phase.ballot),
             "tallies": [[tally.get(choice, 0) for choice in step.choices] for tally in tallies],
@@ -79,10 +91,9 @@ class Seat:
         if not (self._work.may_try(self._member) and step.is_only_a_threshold):
             raise AdlabError("The control opens when you have voted and the lecturer allows it.")
         text = str(released)[:60] if released is not None else self._work.threshold_of(self._member)
-        run = StepRun(step).with_threshold(text) if text else StepRun(step)
-        result, is_met = evaluate(run.step.experiment, run.data).result, run.meets_goal()
-        payload = payload_of(result).current(result) | {"bare": True, "ack": sent.get("id")}
+        control, exact_text, is_met = _control(self._work.place, text)
+        payload = control | {"bare": True, "ack": sent.get("id")}
         if released is not None:
-            self._work.attempt(self._member, result.line.text, is_met)
+            self._work.attempt(self._member, exact_text, is_met)
             del payload["fixed"]
         return {"payload": payload, "goal": step.goal and step.goal.in_words(is_met), "isMet": is_met}
