@@ -53,7 +53,7 @@ def _fit(experiment: Experiment, data: Dataset) -> Fit:
 
 
 def fit_within(seconds: float, experiment: Experiment, data: Dataset) -> Fit:
-    """Raises TimeoutError once the fit has been stopped. Starting, importing and compiling do not count."""
+    """Raises TimeoutError once the fit has been stopped. Starting and importing do not count."""
     try:
         with _worker() as worker:
             worker.submit(warm_up, experiment.detector, sum(data.widths)).result()

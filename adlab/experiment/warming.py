@@ -1,4 +1,4 @@
-"""A detector's first fit also imports and compiles. A tiny fit does that before any clock starts."""
+"""A detector's first fit also imports its libraries. A tiny fit does that before any clock starts."""
 
 from contextlib import suppress
 
