@@ -69,7 +69,7 @@ def show(model: Model, new: NewRows) -> None:
 
 def score() -> None:
     new_file.pickers()
-    model, file = new_data.scorer(), new_data.stored(new_data.FILE)
+    model, file = new_data.scorer(), new_data.new_file()
     try:
         new = new_data.scored(model)
     except AdlabError as error:

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import sample_rows
+from adlab.core.errors import AdlabError
 from adlab.experiment.result import Result
 
+UNCHANGED, MOVED = "example-unchanged.csv", "example-moved.csv"
 MOST_ROWS = 2000
 MOVED_BY = 3  # standard deviations
 
@@ -28,8 +30,13 @@ def movable(result: Result) -> str | None:
     return next((str(name) for name, spread in spreads.items() if spread > 0), None)
 
 
-def moved(result: Result, column: str) -> pd.DataFrame:
+def moved(result: Result) -> pd.DataFrame:
     """The same rows, as if the sensor behind one column had drifted."""
+    if (column := movable(result)) is None:
+        raise AdlabError(f"{result.data.title} has no column of numbers to move. Choose another new file.")
     rows, values = unchanged(result).copy(), result.data.features[column]
     rows[column] = values[rows.index] + MOVED_BY * values.std()
     return rows
+
+
+EXAMPLES = {UNCHANGED: unchanged, MOVED: moved}

@@ -24,6 +24,13 @@ def test_the_examples_show_a_steady_and_a_shifted_file(visit):
     assert visit("new-data").click("Try them with").text.count("has shifted") == 1
 
 
+def test_a_link_to_an_example_works_for_another_visitor_and_follows_the_dataset(visit):
+    first = visit("new-data").click("Try them with")
+    second = visit("new-data", **first.query)
+    assert "Clump thickness has shifted" in second.text and "You have no files" in first.text
+    assert "Alcohol has shifted" in second.set("Dataset", "wine").text
+
+
 def test_a_model_file_scores_a_new_file_and_both_outlast_a_reload(visit):
     result = adlab.run(pumps(0), detector="knn")
     flagged = adlab.scored_rows(result, pumps(1, 24))["flagged"].sum()

@@ -55,9 +55,7 @@ def test_a_random_walk_shows_no_traceback_and_nothing_stale(visit, seed):
     ]
 
     def set_split():
-        split = visitor.unfold().widget("Split")
-        split.select_index(choose.randrange(len(split.options)))
-        visitor.unfold()
+        visitor.unfold().set("Split", choose.choice(visitor.options("Split")))
 
     def set_rule():
         visitor.go_to("threshold", link.to_query(visitor.experiment.but(rule=choose.choice(RULES.keys()))))

@@ -1,12 +1,11 @@
 """The new file and the model that scores it. The workspace holds both, and the URL names them by their digests."""
 
+import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
-
-import pandas as pd
 
 from adlab.core.errors import AdlabError
 from adlab.core.spreadsheet import csv_bytes
@@ -16,6 +15,7 @@ from adlab.experiment.result import Result
 from adlab.reading.choices import Reading
 from adlab.reading.table import read
 from adlab.sharing import model
+from adlab.sharing.examples import EXAMPLES
 from adlab.sharing.new_rows import Figures, NewRows
 from adlab.ui.state import choosing, current, url
 from adlab.ui.state.uploads import Upload
@@ -98,8 +98,16 @@ def drop_removed() -> None:
             choose(setting, None)
 
 
-def try_example(name: str, make: Callable[[Result], pd.DataFrame]) -> None:
-    receive(Upload(csv_bytes(make(current.result())), name))
+def _example_bytes(result: Result, name: str) -> bytes:
+    return csv_bytes(EXAMPLES[name](result))
+
+
+def new_file() -> Stored:
+    """An example is made again from its name, so a link to it works for every visitor."""
+    if (name := chosen(FILE)) not in EXAMPLES:
+        return stored(FILE)
+    raw = remember(_example_bytes, scorer().result, name)
+    return Stored((hashlib.sha256(raw).hexdigest(), name), lambda: raw)
 
 
 def corrections() -> dict[str, Any]:
@@ -142,7 +150,7 @@ def _score(result: Result, figures: Figures, file: Stored, choices: dict[str, An
 
 def scored(by: model.Model) -> NewRows:
     queue = queue_for([by.result.experiment], by.result.data)
-    return remember(_score, by.result, by.figures, stored(FILE), corrections(), title="Scoring new rows", queue=queue)
+    return remember(_score, by.result, by.figures, new_file(), corrections(), title="Scoring new rows", queue=queue)
 
 
 def _sheets(file: Stored) -> tuple[str, ...]:
@@ -153,11 +161,11 @@ def _sheets(file: Stored) -> tuple[str, ...]:
 
 
 def sheets() -> tuple[str, ...]:
-    return remember(_sheets, stored(FILE), queue=ORDINARY)
+    return remember(_sheets, new_file(), queue=ORDINARY)
 
 
 def train_afresh() -> None:
-    by, file = scorer(), stored(FILE)
+    by, file = scorer(), new_file()
     reading, recipe = scored(by).read.reading, by.result.experiment
     choose(FILE, None)
     choose(MODEL, None)

@@ -25,7 +25,8 @@ def uploader() -> None:
 def _picker(label: str, setting: str, nothing: str) -> None:
     digest, own = new_data.chosen(setting), new_data.names(models=setting == MODEL)
     if own or digest:
-        labels = {"": nothing} | own | ({digest: "Not among your files"} if digest and digest not in own else {})
+        labels = {"": nothing} | own
+        labels.setdefault(digest, digest if digest in examples.EXAMPLES else "Not among your files")
         widgets.pick(label, digest, labels, partial(new_data.choose, setting), f"choose-{setting}", width=260)
 
 
@@ -42,12 +43,11 @@ def offer_examples(result: Result) -> None:
     say.section("No file at hand?")
     say.text(f"Try rows of {result.data.title} as if they had just arrived.")
     with st.container(horizontal=True):
-        widgets.button("Try unchanged rows", new_data.try_example, "example-unchanged.csv", examples.unchanged)
+        widgets.button("Try unchanged rows", new_data.choose, FILE, examples.UNCHANGED)
         if column := examples.movable(result):
             label = f"Try them with {say.literal(column)} moved"
             about = f"Adds {examples.MOVED_BY} standard deviations to this column, as a drifting sensor might."
-            moved = partial(examples.moved, column=column)
-            widgets.button(label, new_data.try_example, "example-moved.csv", moved, help=about)
+            widgets.button(label, new_data.choose, FILE, examples.MOVED, help=about)
 
 
 def _relayout(**changes: Any) -> None:

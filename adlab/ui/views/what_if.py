@@ -57,6 +57,11 @@ def _edit(row: int, name: str, value: Setting) -> None:
     EDITS.set({row: EDITS.value.get(row, {}) | {name: value}})
 
 
+def _number_format(step: float) -> str:
+    """With "g", a browser writes any number below a millionth with an exponent."""
+    return "%.6g" if step >= 1e-6 else f"%.{round(-math.log10(step))}f"
+
+
 def _control(dials: Dials, row: int, column: int, value: Setting) -> None:
     name, key = dials.names[column], f"what-if-{row}-{column}"
     label, edit = (
@@ -70,7 +75,7 @@ def _control(dials: Dials, row: int, column: int, value: Setting) -> None:
         return
     reach = dials.range(column, value)
     limits = {"min_value": reach.low, "max_value": reach.high, "step": reach.step}
-    widgets.bound(st.slider, label, value, edit, key, format="%.6g", width=280, **limits)
+    widgets.bound(st.slider, label, value, edit, key, format=_number_format(reach.step), width=280, **limits)
 
 
 def show(result: Result, row: int, reason: Reason) -> None:
