@@ -64,6 +64,38 @@ def test_back_leaves_a_page_in_one_step(open_page, server):
     same_as(page, before)
 
 
+def test_an_upload_survives_a_slow_end_of_its_run(open_page, server):
+    """The browser then leaves for the Data page while the old sidebar is still there, and sends its values again."""
+
+    def hold_the_end(socket):
+        real, held, is_holding = socket.connect_to_server(), [], False
+
+        def from_server(message):
+            nonlocal is_holding
+            if is_holding:
+                held.append(message)
+            else:
+                socket.send(message)
+                is_holding = b'"destination"' in message
+
+        def from_browser(message):
+            nonlocal is_holding
+            is_holding = False
+            while held:
+                socket.send(held.pop(0))
+            real.send(message)
+
+        real.on_message(from_server)
+        socket.on_message(from_browser)
+
+    page = open_page(server.url)
+    page.route_web_socket(re.compile("stream"), hold_the_end)
+    page.reload()
+    on_screen(page)
+    upload(page, PUMPS)
+    expect(page.get_by_text("pumps.csv: 60 rows")).to_be_visible()
+
+
 def traces(folder):
     return [path for path in folder.rglob("*") if path.is_file() and b"Pressure" in path.read_bytes()]
 

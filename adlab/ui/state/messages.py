@@ -33,6 +33,8 @@ class _LateBar:
 
 def attempt(action: Callable[..., object], *arguments: Any, beside: str = "") -> None:
     """Every callback goes through here. A refusal changes nothing, and is shown beside the control with that key."""
+    if url.is_between_pages():  # the browser repeats the old page's values, and Streamlit takes them for changes
+        return
     bar = _LateBar()
     try:
         with url.one_change(), progress.listening(bar.update):

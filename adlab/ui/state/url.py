@@ -78,6 +78,11 @@ def is_leaving() -> bool:
     return "destination" in st.session_state
 
 
+def is_between_pages() -> bool:
+    """From the run that leads the browser to another page, until the next run has read the URL."""
+    return st.session_state.get("is_between_pages", False)
+
+
 @contextmanager
 def one_change() -> Iterator[None]:
     """All that is changed inside becomes one history entry. An error leaves the view as it was."""
@@ -98,6 +103,7 @@ def one_change() -> Iterator[None]:
 
 def read(page: str) -> str:
     """Takes the view from the URL. Gives the reason if the link cannot be opened."""
+    st.session_state.is_between_pages = False
     query, problem = st.query_params.to_dict(), ""
     ours = {key: text for key, text in query.items() if link.is_ours(key)}
     settings = {key: text for key, text in query.items() if key not in ours}
@@ -116,6 +122,7 @@ def update_address_bar(complete: bool = True) -> None:
     """Leads to the page that a callback asked for. Otherwise fills in what the URL leaves out, with no new entry."""
     received, data = st.query_params.to_dict(), {}
     if destination := st.session_state.pop("destination", None):
+        st.session_state.is_between_pages = True
         data = {"destination": f"{destination.path}?{urlencode(destination.query)}", "id": secrets.token_hex(8)}
     elif complete and received != view().query:
         data = {"received": urlencode(received), "complete": urlencode(view().query), "id": secrets.token_hex(8)}
