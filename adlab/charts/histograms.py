@@ -1,5 +1,5 @@
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,11 @@ _GAP, _TOP = 66, 44
 
 
 def histograms(
-    profiles: Sequence[Profile], marks: Sequence[tuple[float, str]] = (), across: int = 3, row_height: int = 165
+    profiles: Sequence[Profile],
+    marks: Sequence[tuple[float, str]] = (),
+    across: int = 3,
+    classes: Mapping[int, str] = NAMES,
+    row_height: int = 165,
 ) -> go.Figure:
     """With `marks`, one row's values are shown in place of the bell curves."""
     across = min(across, len(profiles))
@@ -29,7 +33,7 @@ def histograms(
         layout[f"xaxis{suffix}"] = {"domain": [left, left + 0.93 / across], "anchor": axes["yaxis"]} | _ticks(profile)
         bottom = max(top - (row_height - _GAP) / height, 0)
         layout[f"yaxis{suffix}"] = {"domain": [bottom, top], "visible": False, "range": [0, 1.1 * profile.tallest]}
-        traces += _bars(profile, axes, legend=not place)
+        traces += _bars(profile, axes, classes, legend=not place)
         title = f"<b>{plain(profile.name, 32)}</b>"
         if marks:
             value, text = marks[place]
@@ -65,12 +69,12 @@ def _facts(profile: Profile) -> str:
     return " · ".join(facts)
 
 
-def _bars(profile: Profile, axes: dict[str, str], legend: bool) -> list[go.Bar]:
+def _bars(profile: Profile, axes: dict[str, str], classes: Mapping[int, str], legend: bool) -> list[go.Bar]:
     return [
         go.Bar(
             x=profile.centres,
             y=shares,
-            name=NAMES[label],
+            name=plain(classes[label]),
             legendgroup=NAMES[label],
             showlegend=legend,
             marker={"color": COLOURS[label], "opacity": 0.7}

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 import adlab
@@ -35,6 +37,11 @@ def test_nouns_are_in_the_link_and_the_report_and_stay_with_their_data(visit):
     visitor.set("Plain words", False)
     assert visitor.set("Dataset", "wine").experiment.nouns is None
     assert visitor.set("Dataset", "wisconsin").experiment.nouns.rows == "<b>biopsies"
+
+
+def test_in_plain_words_the_histograms_name_the_classes_in_the_datas_own_nouns(visit):
+    chart = visit("explain", dataset="wisconsin", plain="1").app.get("plotly_chart")[0]
+    assert {trace["name"] for trace in json.loads(chart.proto.spec)["data"]} == {"benign", "malignant", "This row"}
 
 
 def test_the_gaussians_axis_has_a_readable_range():

@@ -6,6 +6,7 @@ import streamlit as st
 
 from adlab.charts import basic
 from adlab.charts.histograms import histograms
+from adlab.charts.style import NAMES
 from adlab.core.arrays import ANOMALY, NORMAL, Floats, Ints
 from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
@@ -87,7 +88,8 @@ def _histograms(result: Result, row: int, columns: np.ndarray, key: str) -> None
     profiles = remember(column_profiles, result.fit.prepared, False)
     explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
     marks = [(coded[column], explainer.value_text(column, coded[column])) for column in columns]
-    figure = remember(histograms, [profiles[column] for column in columns], marks, screen.charts_across())
+    classes = NAMES | ({NORMAL: result.nouns.normal, ANOMALY: result.nouns.anomalous} if PLAIN.value else {})
+    figure = remember(histograms, [profiles[column] for column in columns], marks, screen.charts_across(), classes)
     widgets.chart(figure, "The row among the training and validation rows", key)
 
 

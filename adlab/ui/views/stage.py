@@ -112,7 +112,7 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
         widgets.chart(figure, "Each detector's F1 over the seeds", "lesson-spread")
     elif step.show == "histograms":
         widgets.chart(
-            histograms(run.profiles()[:6], (), screen.charts_across(), 140),
+            histograms(run.profiles()[:6], (), screen.charts_across(), row_height=140),
             "The six best features",
             "lesson-histograms",
         )
