@@ -27,7 +27,7 @@ def main() -> None:
             page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
             if not number:
                 page.mouse.down()
-            frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB").crop((0, 0, 1366, 622)))
+            frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB").crop((0, 0, 1366, 614)))
     palette = frames[0].quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(IMAGES / "drag.gif", save_all=True, append_images=rest, duration=130, loop=0)
