@@ -45,7 +45,7 @@ def show(model: Model, new: NewRows) -> None:
         say.text(steady)
     if new.shifted:
         say.aside(
-            "A shift can cause false alarms. "
+            "A shift can cause false alarms, and it can hide anomalies. "
             "If the change is permanent, train again on this file with the button below."
         )
     new_rows.histograms(new)
