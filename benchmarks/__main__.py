@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 from benchmarks import classroom, commands, costly_files, defaults, in_browser, labels, numerics, reading, room, series
@@ -15,14 +16,24 @@ WITH_SHARED_DATA = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, commands.runner, numerics.published),
     *(labels.supervised, labels.review, series.series, series.random_times),
 ]
+BY_NAME = {benchmark.__name__: benchmark for benchmark in ALL}
+
+
+def run(name: str) -> None:
+    if BY_NAME[name] in WITH_SHARED_DATA and not SHARED.is_dir():
+        print(f"Skipped {name}: it needs ../shared/data.")
+        return
+    for line in BY_NAME[name]():
+        print(line, flush=True)
+
 
 if __name__ == "__main__":
-    by_name = {benchmark.__name__: benchmark for benchmark in ALL}
-    if unknown := set(sys.argv[1:]) - set(by_name):
-        sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {' '.join(by_name)}")
-    for name in sys.argv[1:] or by_name:
-        if by_name[name] in WITH_SHARED_DATA and not SHARED.is_dir():
-            print(f"Skipped {name}: it needs ../shared/data.")
-            continue
-        for line in by_name[name]():
-            print(line, flush=True)
+    names = sys.argv[1:] or list(BY_NAME)
+    if unknown := set(names) - set(BY_NAME):
+        sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {' '.join(BY_NAME)}")
+    if len(names) == 1:
+        run(names[0])
+    else:
+        # Each gets a new process, because the memory that one has used would count against the next.
+        for name in names:
+            subprocess.run([sys.executable, "-m", "benchmarks", name], check=True)

@@ -1,5 +1,6 @@
 """Whether one way of finding anomalies beats another on the same rows by more than noise."""
 
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -37,7 +38,13 @@ def by_roc_auc(ours: Floats, theirs: Floats, anomalous: Flags, level: float) -> 
 def by_f1(ours: Flags, theirs: Flags, anomalous: Flags, level: float) -> Standing:
     """A paired bootstrap. There are only eight kinds of row, so it draws their counts and not the rows."""
     kinds = np.bincount(4 * anomalous + 2 * ours + theirs, minlength=8)
-    drawn = np.random.default_rng(0).multinomial(len(ours), kinds / len(ours), RESAMPLES).reshape(-1, 2, 2, 2)
+    return _by_kinds(tuple(kinds.tolist()), level)
+
+
+@lru_cache(maxsize=4096)  # a class tries the same few thresholds many times
+def _by_kinds(kinds: tuple[int, ...], level: float) -> Standing:
+    rows = sum(kinds)
+    drawn = np.random.default_rng(0).multinomial(rows, np.divide(kinds, rows), RESAMPLES).reshape(-1, 2, 2, 2)
     return _standing(*np.quantile(_f1(drawn.sum(axis=3)) - _f1(drawn.sum(axis=2)), [level, 1 - level]))
 
 
