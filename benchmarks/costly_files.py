@@ -12,8 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from xlsxwriter import Workbook
 
+# A program inherits the peak memory of the one that starts it, and a fork does not.
 _READ = """
-import resource, sys, adlab
+import os, resource, sys
+if os.fork():
+    sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+import adlab
 try:
     outcome = f"read {len(adlab.load(sys.argv[1])):,} rows"
 except adlab.AdlabError as error:
