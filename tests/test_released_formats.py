@@ -1,7 +1,8 @@
-"""What version 1 stored still opens, with the results that it gave then."""
+"""What each release stored still opens, with the results that it gave then."""
 
 import json
 import pkgutil
+import shutil
 import sqlite3
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -14,10 +15,17 @@ from adlab.sharing import link, saved
 from adlab.teaching.challenge.store import Store
 from adlab.teaching.lessons.files import read_lesson
 from adlab.teaching.lessons.step_run import StepRun
+from adlab.teaching.room.store import Rooms
 from adlab.workspace import Host
 
 SAMPLES = Path(__file__).parent / "samples"
-RECORDED = [json.loads(line) for line in (SAMPLES / "recorded-runs-1.jsonl").read_text().splitlines()]
+RELEASE_2 = SAMPLES / "release-2"
+RECORDED = [
+    json.loads(line) | {"folder": path.parent}
+    for path in (SAMPLES / "recorded-runs-1.jsonl", RELEASE_2 / "recorded-runs.jsonl")
+    for line in path.read_text().splitlines()
+]
+MODELS = json.loads((RELEASE_2 / "recorded-models.json").read_text())
 
 
 def counts(part):
@@ -28,13 +36,38 @@ def counts(part):
 def test_a_link_and_a_saved_experiment_give_the_recorded_result(recorded):
     experiment = saved.loads(json.dumps(recorded["saved"]).encode())
     assert link.from_query(dict(parse_qsl(recorded["link"]))) == experiment
-    result = adlab.run(experiment.file and SAMPLES / experiment.file.name, experiment=experiment)
+    result = adlab.run(experiment.file and recorded["folder"] / experiment.file.name, experiment=experiment)
     assert counts(result.validation) == recorded["validation"]
     assert counts(result.test) == recorded["test"]
     assert result.flagged.sum() == recorded["flagged"]
     assert result.line.score == pytest.approx(recorded["threshold_score"])
     assert result.scores[:5] == pytest.approx(recorded["first_scores"])
     assert result.scores.mean() == pytest.approx(recorded["mean_score"])
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_model_file_flags_the_recorded_rows(name):
+    scored = adlab.score(RELEASE_2 / f"{name}.adlab", RELEASE_2 / MODELS[name]["file"])
+    assert np.flatnonzero(scored["flagged"]).tolist() == MODELS[name]["flagged"]
+    assert scored["anomaly_score"].mean() == pytest.approx(MODELS[name]["mean_score"])
+    assert not any("no longer gives" in note for note in scored.attrs["notes"])
+
+
+def test_a_workspace_with_files_and_a_room_opens_whole(tmp_path):
+    database = sqlite3.connect(tmp_path / "workspace.sqlite", isolation_level=None)
+    database.executescript((RELEASE_2 / "workspace.sql").read_text())
+    for visitor, digest, name in database.execute("SELECT visitor, digest, name FROM files"):
+        (tmp_path / "files" / visitor).mkdir(parents=True, exist_ok=True)
+        shutil.copy(RELEASE_2 / name, tmp_path / "files" / visitor / digest)
+    host = Host(tmp_path, 100_000)
+    workspace, flagged = host.workspace("sample"), {}
+    for file in workspace.files():
+        assert workspace.file_bytes(file.digest) == (RELEASE_2 / file.name).read_bytes()
+        result = adlab.run(RELEASE_2 / file.name, experiment=workspace.last_experiment(file.digest))
+        flagged[file.name] = np.flatnonzero(result.flagged).tolist(), workspace.marks(file.digest, "")
+    assert flagged["flow.csv"] == (MODELS["series"]["flagged"], {})
+    assert flagged["payments.csv"] == (MODELS["group"]["flagged"], {3: "normal", 7: "anomaly"})
+    assert Rooms(host.database).current().place == ("2-gaussian", 2)
 
 
 def test_a_challenge_database_opens_whole(tmp_path):
