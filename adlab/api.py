@@ -10,23 +10,23 @@ import numpy as np
 import pandas as pd
 
 from adlab.benchmarking.runner import benchmark
+from adlab.choosing.presets import default_preset, with_detector
+from adlab.choosing.starting import AUTO, start, with_groups
 from adlab.core.errors import AdlabError
 from adlab.core.files import write_file
 from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.own import file_bytes, from_table, read_path
 from adlab.detectors.foreign import foreign_entry
 from adlab.experiment.fit import fit, load_dataset
-from adlab.experiment.presets import default_preset, with_detector
 from adlab.experiment.result import Result
-from adlab.experiment.starting import AUTO, start, with_groups
 from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.events import events_of
 from adlab.explanation.reasons import Explainer
+from adlab.new_data import model as model_file
+from adlab.new_data.new_rows import NewRows
 from adlab.reading.choices import Guesses, Reading, Source, find_column
 from adlab.reading.table import Table, read_frame
-from adlab.sharing import model as model_file
 from adlab.sharing import rows, saved
-from adlab.sharing.new_rows import NewRows
 from adlab.sharing.report import report
 from adlab.sharing.writing import save_rows
 

@@ -10,9 +10,9 @@ import pandas as pd
 from sklearn.ensemble import IsolationForest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from adlab.choosing import auto
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints, sample_rows
 from adlab.datasets import DATASETS, Dataset
-from adlab.experiment import auto
 from adlab.experiment.fit import Fit, fit
 from adlab.experiment.value import Choice, choose
 from benchmarks.harness import SHARED

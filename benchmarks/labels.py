@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from adlab.choosing.starting import AUTO, start
 from adlab.core.arrays import ANOMALY, UNKNOWN
 from adlab.datasets import Dataset
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
-from adlab.experiment.starting import AUTO, start
 from adlab.experiment.value import Mark
 from adlab.explanation.review import Review
 from benchmarks.defaults import ANY_NAME, shared_sets

@@ -8,13 +8,13 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import adlab
+from adlab.choosing import auto
 from adlab.core.arrays import UNKNOWN, Floats
 from adlab.datasets import Dataset
-from adlab.evaluation.events import EventFigures
-from adlab.experiment import auto
 from adlab.experiment.fit import fit
 from adlab.experiment.result import Result
 from adlab.experiment.value import USUAL_GAP
+from adlab.series.events import EventFigures
 from benchmarks.defaults import ANY_NAME, shared_sets
 from benchmarks.harness import SHARED
 

@@ -10,7 +10,7 @@ from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option, Options
 from adlab.ui.state.uploads import Upload
 from adlab.ui.state.visitor import workspace
-from adlab.ui.views import ranks
+from adlab.ui.views.benchmark import ranks
 from adlab.ui.widgets import running, say
 
 WHOLE = "All datasets"

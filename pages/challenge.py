@@ -40,7 +40,7 @@ def start_practice() -> None:
     show_round(PRACTICE)
 
 
-def use_training_rows(rows: task.Rows, round_: Round) -> None:
+def use_training_rows(rows: task.RoundRows, round_: Round) -> None:
     choosing.receive(
         Upload(csv_bytes(rows.train), f"round-{round_.id}-train.csv"), Reading(roles={task.LABEL: "label"})
     )
@@ -82,7 +82,7 @@ def sidebar_method() -> str:
     return f"{detector_title(experiment.detector)}; {steps_title(experiment.steps_text)}"
 
 
-def enter_experiment(round_: Round, rows: task.Rows) -> None:
+def enter_experiment(round_: Round, rows: task.RoundRows) -> None:
     with progress_shown(st.empty()):
         enter(round_, sidebar_method(), partial(task.scores_by_experiment, rows, state.experiment()))
 

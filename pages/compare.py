@@ -3,10 +3,10 @@ from functools import partial
 import streamlit as st
 
 from adlab.charts import basic
+from adlab.choosing.presets import portable, preset_of
 from adlab.core.wording import count, decimal, listing
 from adlab.evaluation.rules import RULES
 from adlab.experiment.evaluate import Part
-from adlab.experiment.presets import portable, preset_of
 from adlab.experiment.result import Result
 from adlab.experiment.value import Choice, Experiment
 from adlab.studies import compare, objectives
@@ -16,7 +16,7 @@ from adlab.studies.trials import is_supervised, rows_of
 from adlab.ui import state, widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Flag, Number, Option
-from adlab.ui.views import several, use_this
+from adlab.ui.views.compare import comparing, use_this
 from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.matrices import matrices
 
@@ -32,7 +32,7 @@ VIEW = Option(
         "fairness": "Fairness",
     },
 )
-COMPARED = several.DETECTORS.but(default=["gaussian", "iforest"])
+COMPARED = comparing.DETECTORS.but(default=["gaussian", "iforest"])
 ALIKE = Flag("alike", "All tuned alike")
 SHARED_RULE = Option("shared-rule", "Rule for all")
 CONTAMINATION = Number("contamination", "Contamination")
@@ -82,7 +82,7 @@ def choose_contenders() -> dict[str, Experiment]:
 def name_the_best(results: Results) -> None:
     best = compare.best_by_f1(results)
     if not best or not objectives.has_both_classes(first, "validation"):
-        say.answer(several.NOTHING_TO_CHOOSE_ON)
+        say.answer(comparing.NOTHING_TO_CHOOSE_ON)
         return
     judged = compare.evaluations(results, "validation")[best[0]]
     if len({result.rule.key for result in compare.ranked(results).values()}) == 1:
@@ -93,7 +93,7 @@ def name_the_best(results: Results) -> None:
             if preset_of(first.experiment, data) == "chapter"
             else "But their thresholds are not chosen in the same way."
         )
-    size = count(judged.rows, several.row_noun(first, "validation"))
+    size = count(judged.rows, comparing.row_noun(first, "validation"))
     say.answer(f"Best F1 on {size}: {listing(best)}, with {decimal(judged.f1)}. {caution}")
 
 
@@ -114,7 +114,7 @@ def side_by_side(results: Results, part: Part) -> None:
         name_the_best(results)
         judged = compare.evaluations(results, part)
         if part == "test":
-            several.report_test("F1", {name: each.f1 for name, each in judged.items()}, 2)
+            comparing.report_test("F1", {name: each.f1 for name, each in judged.items()}, 2)
         matrices(judged)
     else:
         by_some, by_all = compare.agreement(results, part)
@@ -144,9 +144,9 @@ def over_seeds(results: Results, part: Part) -> None:
     say.answer(rivals.verdict)
     shown = repeated(experiments, data, seeds, metric, part)
     if part == "test":
-        several.report_test(f"mean {shown.metric}", shown.table.mean().to_dict(), 2)
+        comparing.report_test(f"mean {shown.metric}", shown.table.mean().to_dict(), 2)
     if len(shown.table) > 1:
-        axis = f"{shown.metric} on {several.row_noun(first, part)}s: a dot for each seed, a square for the mean"
+        axis = f"{shown.metric} on {comparing.row_noun(first, part)}s: a dot for each seed, a square for the mean"
         figure = basic.spreads(shown.table.to_dict("series"), axis)
         widgets.chart(figure, "Each detector's spread over seeds", "seeds-chart", shown.table.reset_index())
         widgets.table(shown.pairs, "Paired differences")
@@ -160,7 +160,7 @@ def over_seeds(results: Results, part: Part) -> None:
 
 def disagreement(results: Results, part: Part) -> None:
     differing = compare.disagreements(results, part)
-    size = count(len(rows_of(first.fit, part)), several.row_noun(first, part))
+    size = count(len(rows_of(first.fit, part)), comparing.row_noun(first, part))
     say.answer(f"They disagree on {len(differing):,} of {size}.")
     noun = "Anomalies that only one catches" if data.labelled else "Rows that only one flags"
     alone = [f"{name} {len(found):,}" for name, found in compare.alone(results, part).items()]
@@ -173,7 +173,7 @@ def disagreement(results: Results, part: Part) -> None:
 def other_objectives(results: Results, part: Part) -> None:
     offered = {entry.key: entry.title for entry in OBJECTIVES if entry.possible(first) and entry.key != "roc-auc"}
     key = widgets.select(OBJECTIVE.but(options=offered), width=250)
-    several.objective_table(results, key, list(offered), part)
+    comparing.objective_table(results, key, list(offered), part)
     use_this.buttons(results, part)
     say.aside(
         f"{OBJECTIVES.title(key)}: {OBJECTIVES[key].summary} ↓ means that lower is better.",
@@ -187,7 +187,7 @@ def fairness(results: Results, part: Part) -> None:
         return
     table, gaps = compare.group_rates(results, part)
     widest = listing([f"{name} {100 * gap:.0f} points" for name, gap in gaps.items()], 20)
-    say.answer(f"The widest gap in flag rate by {data.group.name}, on {several.row_noun(first, part)}s: {widest}.")
+    say.answer(f"The widest gap in flag rate by {data.group.name}, on {comparing.row_noun(first, part)}s: {widest}.")
     widgets.table(table, "Flag and error rates by group")
     say.aside(
         "Flag rates also differ where anomalies are really more common. The rates of a small group vary much by chance."
@@ -198,7 +198,7 @@ say.heading("Compare", "Which detector does better here, and is the lead real?")
 data = state.dataset()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     contenders = choose_contenders()
-results = several.results(contenders, data)
+results = comparing.results(contenders, data)
 first = next(iter(results.values()))
 views = {
     "side-by-side": side_by_side,
@@ -209,9 +209,9 @@ views = {
 }
 with st.container(horizontal=True, vertical_alignment="center"):
     view = views[widgets.tabs(VIEW)]
-    shown_part = several.choose_part(first.fit.prepared)
+    shown_part = comparing.choose_part(first.fit.prepared)
 if view is over_seeds and not objectives.has_both_classes(first, shown_part):
-    say.text(several.NOTHING_TO_CHOOSE_ON)
+    say.text(comparing.NOTHING_TO_CHOOSE_ON)
 else:
     view(results, shown_part)
 cautions(results, shown_part)

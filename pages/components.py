@@ -16,7 +16,7 @@ from adlab.studies.repeats import ROUNDING_ERROR
 from adlab.studies.trials import Trial, failures, name_of
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option, Options
-from adlab.ui.views import several, use_this
+from adlab.ui.views.compare import comparing, use_this
 from adlab.ui.widgets import say
 
 STUDY = Option(
@@ -31,8 +31,8 @@ STUDY = Option(
         "rarity": "Rarity",
     },
 )
-COMPARED = several.DETECTORS.but(default=["gaussian", "iforest", "knn", "lof"])
-CANDIDATES = several.DETECTORS.but(key="candidates", default=[*COMPARED.default, "ecod", "gmm"])
+COMPARED = comparing.DETECTORS.but(default=["gaussian", "iforest", "knn", "lof"])
+CANDIDATES = comparing.DETECTORS.but(key="candidates", default=[*COMPARED.default, "ecod", "gmm"])
 PREPROCESSING = Options("preprocessing", "Preprocessing", ["none", "standard", "robust", "rank-normal"])
 PARAMETER = Option("parameter", "Parameter")
 METRIC = Option("metric", "Metric", options={"average_precision": "Average precision", "roc_auc": "ROC-AUC"})
@@ -42,7 +42,7 @@ def checked(table: pd.DataFrame) -> pd.DataFrame:
     """Says why some runs failed, and refuses a study that leaves nothing to choose from."""
     say.warnings(failures(table["trial"]))
     if components.figures(table, "validation")["roc_auc"].isna().all():
-        raise AdlabError(f"{several.NOTHING_TO_CHOOSE_ON} Choose another split in the sidebar.")
+        raise AdlabError(f"{comparing.NOTHING_TO_CHOOSE_ON} Choose another split in the sidebar.")
     return table
 
 
@@ -78,7 +78,7 @@ def grid() -> None:
     say.answer(answer)
     cells = components.summarised(table, ["steps", "detector"], part)
     if part == "test":
-        several.report_test("ROC-AUC", {"this choice": cells["mean"][best_steps, best_detector]})
+        comparing.report_test("ROC-AUC", {"this choice": cells["mean"][best_steps, best_detector]})
     left, right = st.columns([2, 1])
     with left:
         texts = cells.apply(cell_text, axis=1)
@@ -110,7 +110,7 @@ def parameter() -> None:
     )
     shown = components.summarised(table, [param.title], part)
     if part == "test":
-        several.report_test("ROC-AUC", {f"“{means.idxmax()}”": shown["mean"].loc[means.idxmax()]})
+        comparing.report_test("ROC-AUC", {f"“{means.idxmax()}”": shown["mean"].loc[means.idxmax()]})
     figure = basic.lines(shown[["mean"]], "ROC-AUC", xaxis={"type": "category"})
     figure.update_traces(error_y={"array": shown["margin"]})
     widgets.chart(figure, "ROC-AUC at each value, with 95% intervals", "sweep", shown.reset_index())
@@ -215,7 +215,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     else:
         say.text("The other studies on this page measure ROC-AUC, which needs labelled anomalies and normal rows.")
         view = without_labels
-    part = several.choose_part(prepare(base, data))
+    part = comparing.choose_part(prepare(base, data))
 view()
 say.warnings([whole.label_situation])
 if data is not whole:

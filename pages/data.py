@@ -11,7 +11,7 @@ from adlab.studies.features import preparation_notes, ranked_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import screen, uploads
 from adlab.ui.state.settings import Option
-from adlab.ui.views import grouping, preview
+from adlab.ui.views.data import grouping, preview
 from adlab.ui.widgets import rows, say
 
 PER_PAGE = 9

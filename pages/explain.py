@@ -3,7 +3,8 @@ import streamlit as st
 from adlab.studies.features import without_test_labels
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import PLAIN, Flag, Option
-from adlab.ui.views import alerts, one_row, plain_words, reviewing
+from adlab.ui.views import plain_words
+from adlab.ui.views.explain import alerts, one_row, reviewing
 from adlab.ui.widgets import say
 
 VIEW = Option("view", "View", options={"row": "One row", "kinds": "Kinds of alert", "review": "Review"})

@@ -15,7 +15,7 @@ from adlab.ui import state, widgets
 from adlab.ui.state import screen
 from adlab.ui.state.points import Points
 from adlab.ui.state.settings import Number, Option, Options
-from adlab.ui.views import surfaces
+from adlab.ui.views.failures import surfaces
 from adlab.ui.widgets import say
 
 MOST_ADDED = 200

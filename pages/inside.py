@@ -3,7 +3,7 @@ import streamlit as st
 from adlab.live.plane import has_two_features
 from adlab.ui import state, widgets
 from adlab.ui.state import choosing
-from adlab.ui.views import inside, one_row
+from adlab.ui.views.explain import inside, one_row
 from adlab.ui.widgets import say
 
 say.heading("How detectors work", "How is this row's score made?")

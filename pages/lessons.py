@@ -4,15 +4,15 @@ from adlab.core.spreadsheet import csv_bytes
 from adlab.core.wording import count
 from adlab.teaching.lessons import library
 from adlab.teaching.lessons.answers import Answers
-from adlab.teaching.lessons.files import Step
+from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.step_run import at_the_start, worded
 from adlab.teaching.room.work import StepWork
 from adlab.ui import state, widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Number, Option
 from adlab.ui.state.visitor import workspace
-from adlab.ui.views import stage
 from adlab.ui.views.classroom import member, sign_in, steering
+from adlab.ui.views.lessons import step_view
 from adlab.ui.widgets import say
 from adlab.workspace import host
 
@@ -25,7 +25,7 @@ def note(**changes: object) -> None:
 
 
 def go(lesson: str, step: int) -> None:
-    stage.restore(answers.of(lesson, step).get("tried", {}) | {"lesson": lesson, "step": str(step)})
+    step_view.restore(answers.of(lesson, step).get("tried", {}) | {"lesson": lesson, "step": str(step)})
 
 
 def reset() -> None:
@@ -39,7 +39,7 @@ def take_prediction(choice: str) -> None:
         work.vote(seated, choice)
 
 
-def predict(step: Step) -> None:
+def predict(step: LessonStep) -> None:
     say.answer(worded(step, step.question))
     with st.container(horizontal=True):
         for place, choice in enumerate(step.choices):
@@ -48,7 +48,7 @@ def predict(step: Step) -> None:
 
 
 @widgets.fragment
-def try_it(step: Step) -> None:
+def try_it(step: LessonStep) -> None:
     done = answers.of(key, number)
     if "prediction" not in done:  # it was reset in another tab
         st.rerun()
@@ -57,7 +57,7 @@ def try_it(step: Step) -> None:
         if "answer" in done:
             right, why = at_the_start(step)
             say.verdict(right == done["prediction"], f"The answer: {right}. {why}")
-    is_met = stage.play(step, lambda: note(tried=stage.tried()), f"stage-{key}-{number}")
+    is_met = step_view.play(step, lambda: note(tried=step_view.tried()), f"stage-{key}-{number}")
     if is_met and not done.get("goal_met"):
         note(goal_met=True)
     if is_met and seated and work:
@@ -81,7 +81,7 @@ def overview() -> None:
     widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
 
 
-def one_step(step: Step) -> None:
+def one_step(step: LessonStep) -> None:
     every_step = list(library.every_step())
     here = every_step.index((key, number))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -91,7 +91,7 @@ def one_step(step: Step) -> None:
         widgets.button("Back", go, *every_step[here - 1], disabled=here == 0)
         widgets.button("Next", go, *every_step[(here + 1) % len(every_step)], disabled=here + 1 == len(every_step))
         widgets.button("Reset this step", reset, type="tertiary")
-        widgets.button("All lessons", stage.restore, {"lesson": None, "step": None}, type="tertiary")
+        widgets.button("All lessons", step_view.restore, {"lesson": None, "step": None}, type="tertiary")
         widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
     say.section(f"Step {number} of {len(lessons[key].steps)}: {step.title}")
     say.text(worded(step, step.text))

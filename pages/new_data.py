@@ -4,12 +4,12 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.experiment.queue import ORDINARY
 from adlab.explanation.events import titled
-from adlab.sharing.model import Model
-from adlab.sharing.new_rows import NewRows
+from adlab.new_data.model import Model
+from adlab.new_data.new_rows import NewRows
 from adlab.ui import widgets
 from adlab.ui.app import my_files, share
 from adlab.ui.state import new_data
-from adlab.ui.views import new_file, new_rows
+from adlab.ui.views.new_data import new_file, new_rows
 from adlab.ui.widgets import say
 
 

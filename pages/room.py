@@ -4,8 +4,8 @@ from adlab.teaching.lessons import library
 from adlab.teaching.room.store import Member, Room
 from adlab.teaching.room.work import StepWork
 from adlab.ui import widgets
-from adlab.ui.views import stage
 from adlab.ui.views.classroom import member, projector, sign_in, steering
+from adlab.ui.views.lessons import step_view
 from adlab.ui.widgets import say
 from adlab.workspace import host
 
@@ -40,7 +40,7 @@ def for_a_member(room: Room, seated: Member) -> None:
     member.seat()
     step, work = library.every_step().get(room.place), StepWork(host().database, room.id, room.place)
     if step and not room.view and work.may_try(seated) and not step.is_only_a_threshold:
-        stage.in_the_room(step, room.place, lambda is_met: work.attempt(seated, "", is_met))
+        step_view.in_the_room(step, room.place, lambda is_met: work.attempt(seated, "", is_met))
     member.other_device()
 
 

@@ -14,7 +14,7 @@ from adlab.studies.compare import contenders
 from adlab.studies.objectives import OBJECTIVES, has_both_classes, measure, winners
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option
-from adlab.ui.views import several, use_this
+from adlab.ui.views.compare import comparing, use_this
 from adlab.ui.widgets import say
 
 CURRENT = "current"
@@ -27,7 +27,7 @@ SCENARIO = Option(
         "fraud": "Fraud, by risk and robustness",
     },
 )
-COMPARED = several.DETECTORS.but(default=scenarios.DETECTORS)
+COMPARED = comparing.DETECTORS.but(default=scenarios.DETECTORS)
 EXAMPLES = {key: DATASETS.title(key) for key in ("sensor-stream", "water-flow", "blood-pressure")}
 SEQUENCE = Option("sequence", "Sequence", options=EXAMPLES | {CURRENT: "The sidebar's dataset"})
 WINDOW = Option("window", "Longest window", 24, options=[6, 24, 96])
@@ -36,10 +36,10 @@ SHOWN = Option("shown", "Show", "kNN")
 
 def judge(base: Experiment, data: Dataset, keys: Sequence[str], detectors: list[str]) -> tuple[dict[str, Result], Part]:
     """The first objective is the scenario's own."""
-    results = several.results(contenders(base, data, detectors, base.rule), data)
+    results = comparing.results(contenders(base, data, detectors, base.rule), data)
     with heading_row:
-        part = several.choose_part(next(iter(results.values())).fit.prepared)
-    several.objective_table(results, keys[0], keys, part)
+        part = comparing.choose_part(next(iter(results.values())).fit.prepared)
+    comparing.objective_table(results, keys[0], keys, part)
     say.aside(" ".join(f"{OBJECTIVES.title(key)}: {OBJECTIVES[key].summary}" for key in keys))
     return results, part
 

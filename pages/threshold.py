@@ -7,7 +7,8 @@ from adlab.experiment.result import Result
 from adlab.ui import state, widgets
 from adlab.ui.app import sidebar
 from adlab.ui.state.settings import PLAIN, Option
-from adlab.ui.views import plain_words, row_map, series, verdict
+from adlab.ui.views import plain_words
+from adlab.ui.views.threshold import row_map, series, verdict
 from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.control import payload_of, threshold_control
 

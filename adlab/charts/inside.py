@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from adlab.charts.style import COLOURS, FIXED_MARGIN, NEUTRAL, TEAL, THRESHOLD, class_marker, figure, plain
 from adlab.core.arrays import NORMAL, Floats
 from adlab.core.scale import DENSITY
-from adlab.explanation.inside.bells import MOST_TERMS, Bells, Ellipse
+from adlab.explanation.inside.bells import MOST_TERMS, Ellipse, GaussianTerms
 from adlab.explanation.inside.forest import Depths
 from adlab.explanation.inside.tails import Tails
 
@@ -37,7 +37,7 @@ def _panels(drawn: Sequence[tuple[str, list[go.Scatter]]], across: int) -> go.Fi
     return figure(every, height + 20, margin=FIXED_MARGIN | {"t": 4, "b": 10}, showlegend=False, **layout)
 
 
-def bells(parts: Bells, across: int) -> go.Figure:
+def bells(parts: GaussianTerms, across: int) -> go.Figure:
     drawn = []
     for column in parts.order[:MOST_TERMS]:
         mean, deviation, value = parts.means[column], parts.deviations[column], parts.row[column]

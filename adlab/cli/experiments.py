@@ -74,9 +74,9 @@ def run(
 
     from adlab import api
     from adlab.datasets.own import file_bytes
+    from adlab.new_data.model import HOLDS_ROWS
     from adlab.sharing import saved
     from adlab.sharing.link import to_query
-    from adlab.sharing.model import HOLDS_ROWS
     from adlab.sharing.script import script as script_of
     from adlab.sharing.writing import check_fits
 
@@ -200,11 +200,11 @@ def inspect(
 
 def list_keys() -> None:
     """List every dataset, preset, split, step, detector and rule, with its parameters."""
+    from adlab.choosing.starting import STARTS
     from adlab.datasets import DATASETS
     from adlab.detectors import DETECTORS
     from adlab.evaluation.rules import RULES
     from adlab.experiment.splits import SPLITS
-    from adlab.experiment.starting import STARTS
     from adlab.experiment.value import choose
     from adlab.preprocessing import STEPS
 

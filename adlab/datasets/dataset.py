@@ -10,9 +10,9 @@ from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets.nouns import Nouns
-from adlab.datasets.rows import Rows
 from adlab.reading.choices import Source
 from adlab.reading.times import moments_of, order_of
+from adlab.series.rows import PlacedRows
 
 _BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records", "saved")
 
@@ -127,8 +127,8 @@ class Dataset:
         return np.arange(len(self)) if self.moments is None else order_of(self.moments)
 
     @cached_property
-    def rows(self) -> Rows:
-        return Rows(self.features, self.time, self.moments, self.group)
+    def rows(self) -> PlacedRows:
+        return PlacedRows(self.features, self.time, self.moments, self.group)
 
     @cached_property
     def is_series(self) -> bool:

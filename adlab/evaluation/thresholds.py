@@ -8,8 +8,8 @@ from adlab.core.arrays import Floats
 from adlab.core.scale import Scale, flagged
 from adlab.core.wording import count, percent
 from adlab.evaluation.costs import Costs, Workload, workload
-from adlab.evaluation.events import Alarms
 from adlab.evaluation.sweep import Sweep
+from adlab.series.events import Alarms
 
 CHAPTER_EPSILONS = (1 + 5 * np.arange(200)) / 1000
 

@@ -12,18 +12,17 @@ from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import DATASETS, Dataset
-from adlab.datasets.rows import Rows
 from adlab.detectors import DETECTORS, DetectorEntry
-from adlab.evaluation.events import Alarms
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment import in_time
-from adlab.experiment.presets import ANOMALIES_FOR_THREE_PARTS
-from adlab.experiment.splits import SPLITS, Split
+from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS, SPLITS, Split
 from adlab.experiment.value import Choice, Experiment
 from adlab.experiment.warming import warm_up
 from adlab.preprocessing import STEPS, Preparation
 from adlab.preprocessing.context import Context
 from adlab.preprocessing.steps import CONTEXT_STEPS
+from adlab.series.events import Alarms
+from adlab.series.rows import PlacedRows
 
 
 def load_dataset(dataset: Choice) -> Dataset:
@@ -46,7 +45,7 @@ class Prepared:
             raise AdlabError(f"This split leaves {left}, and at least two are needed. Raise the training share.")
         steps = [(STEPS[step.key], step.params) for step in experiment.steps]
         in_context = {step.key: step.params for step in experiment.steps if step.key in CONTEXT_STEPS}
-        self.context = Context(data.rows if in_context else Rows(data.features), self.split.train, in_context)
+        self.context = Context(data.rows if in_context else PlacedRows(data.features), self.split.train, in_context)
         self.features = self.context.derived.features
         self.preparation = Preparation(self.features.iloc[self.split.train], steps)
 
@@ -109,7 +108,7 @@ class Fit:
 
     def score_frame(self, features: pd.DataFrame) -> Floats:
         """For rows that stand alone. Rows in time or in groups go through `NewRows`."""
-        return self.score(self.preparation.code(self.prepared.context.apply(Rows(features)).features))
+        return self.score(self.preparation.code(self.prepared.context.apply(PlacedRows(features)).features))
 
     @property
     def scores(self) -> Floats:

@@ -8,8 +8,8 @@ import numpy as np
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints, sample_rows
 from adlab.core.errors import AdlabError
-from adlab.evaluation.events import Alarms, EventFigures, EventStarts
 from adlab.experiment.value import Experiment
+from adlab.series.events import Alarms, EventFigures, EventStarts
 
 if TYPE_CHECKING:
     from adlab.experiment.fit import Fit

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,11 +15,11 @@ from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, intervals
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence, Threshold
-from adlab.evaluation.typed_rule import read_rule
-from adlab.experiment.agreement import Agreement
 from adlab.experiment.fit import Fit
 from adlab.experiment.value import Choice, Experiment, choose
-from adlab.experiment.verdict import Ground, Verdict, ground, judge
+
+if TYPE_CHECKING:
+    from adlab.judging.verdict import Verdict
 
 FALLBACK_RULE = choose(RULES, "contamination")
 
@@ -166,14 +166,11 @@ class Result:
         shown = [self.fit.scale.text(score) for score in self.scores[rows]]
         return {"Outcome": self.outcomes(rows), "p(x)" if self.fit.scale.density else "Score": pd.array(shown)}
 
-    def verdict(self, against: str = "") -> Verdict:
+    def verdict(self, against: str = "") -> "Verdict":
         """On the test rows, where there are any. `against` is a rule to compare with, such as “TSH above 6”."""
-        rule = read_rule(against, self.data) if against.strip() else None
-        return judge(self._ground, self.flagged, rule)
+        from adlab.judging.verdict import final_verdict
 
-    @cached_property
-    def _ground(self) -> Ground | Agreement:
-        return ground(self.fit, self.experiment.detector, self.experiment.seed, with_test=True)
+        return final_verdict(self, against)
 
     def summary(self, against: str = "") -> dict[str, Any]:
         verdict = self.verdict(against)

@@ -10,6 +10,8 @@ from adlab.core.catalogue import Catalogue, Entry, Param
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 
+ANOMALIES_FOR_THREE_PARTS = 10
+
 
 @dataclass(frozen=True)
 class Split:

@@ -5,7 +5,7 @@ import numpy as np
 from adlab.core import progress
 from adlab.core.arrays import Floats
 from adlab.experiment.fit import Fit
-from adlab.explanation.usual import Usual
+from adlab.explanation.normal_rows import NormalRows
 
 BASELINES = 4
 CANDIDATES = 24  # of a wide table's columns, those in which the row differs most
@@ -17,7 +17,7 @@ def is_exact(fit: Fit) -> bool:
     return has_parts and not fit.preparation.mixes_columns
 
 
-def contributions(fit: Fit, usual: Usual, coded: Floats) -> Floats:
+def contributions(fit: Fit, usual: NormalRows, coded: Floats) -> Floats:
     if not len(coded):
         return coded
     if is_exact(fit):
@@ -32,7 +32,7 @@ def _exact(fit: Fit, coded: Floats) -> Floats:
     return np.asarray(fit.trained.detector.contributions(fit.preparation.transform(coded)))
 
 
-def _by_swapping(fit: Fit, usual: Usual, rows: Floats) -> Floats:
+def _by_swapping(fit: Fit, usual: NormalRows, rows: Floats) -> Floats:
     """Swaps one value at a time between the row and a normal row near it, and rescores both.
 
     The drop in the one and the rise in the other are averaged. Either alone misses causes that overlap.

@@ -7,29 +7,29 @@ import pandas as pd
 
 from adlab.core.arrays import Flags, Floats, Ints
 from adlab.core.wording import count
-from adlab.datasets.rows import Rows
-from adlab.evaluation.events import event_numbers
 from adlab.experiment.result import Result
 from adlab.explanation.reasons import Explainer
+from adlab.series.events import event_numbers
+from adlab.series.rows import PlacedRows
 
 MOST_EXPLAINED = 200
 
 
-def numbers_by_row(rows: Rows, flags: Flags, gap: int) -> pd.Series:
+def numbers_by_row(rows: PlacedRows, flags: Flags, gap: int) -> pd.Series:
     """From 1, and missing for a row that is not flagged."""
     timeline, numbers = rows.timeline, np.empty(len(flags), int)
     numbers[timeline.order] = event_numbers(flags[timeline.order], timeline.starts(), gap) + 1
     return pd.Series(numbers, dtype="Int64").mask(numbers == 0)
 
 
-def _time_texts(rows: Rows, chosen: Ints) -> list[Any]:
+def _time_texts(rows: PlacedRows, chosen: Ints) -> list[Any]:
     assert rows.moments is not None
     if rows.timeline.is_dated:
         return rows.clock.iloc[chosen].dt.strftime("%Y-%m-%d %H:%M:%S").tolist()
     return rows.moments.iloc[chosen].tolist()
 
 
-def events_among(rows: Rows, flags: Flags, scores: Floats, gap: int) -> pd.DataFrame:
+def events_among(rows: PlacedRows, flags: Flags, scores: Floats, gap: int) -> pd.DataFrame:
     """In order of time, unit by unit. `peak_row` counts from 0, and `rows` counts the flagged rows."""
     order = rows.timeline.order[flags[rows.timeline.order]]
     members = pd.DataFrame({"row": order, "score": scores[order]}, order)

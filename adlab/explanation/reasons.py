@@ -8,7 +8,7 @@ from adlab.core.arrays import Floats, Ints
 from adlab.core.wording import listing, percent, quantity
 from adlab.experiment.fit import Fit
 from adlab.explanation.contributions import contributions, is_exact
-from adlab.explanation.usual import Usual
+from adlab.explanation.normal_rows import NormalRows
 from adlab.preprocessing.context import Derived
 
 MOST_REASONS = 1000
@@ -26,7 +26,7 @@ class Reason:
 
 class Explainer:
     def __init__(self, fit: Fit) -> None:
-        self.fit, self.usual, self.exact = fit, Usual(fit), is_exact(fit)
+        self.fit, self.usual, self.exact = fit, NormalRows(fit), is_exact(fit)
         self.names = fit.preparation.columns
         self.limit = min(MOST_REASONS, max(20, 30 * MOST_REASONS // len(self.names)))
 

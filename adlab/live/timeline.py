@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from adlab.core.arrays import ANOMALY, UNKNOWN, sample_rows
-from adlab.datasets.series import in_seconds
 from adlab.experiment.in_time import event_figures, known_labels
 from adlab.experiment.result import Result
 from adlab.live.payload import Payload
 from adlab.live.plane import short
+from adlab.series.timeline import in_seconds
 
 BUCKETS = 3000
 

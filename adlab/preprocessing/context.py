@@ -11,10 +11,10 @@ from adlab.core.arrays import Floats, Ints
 from adlab.core.catalogue import Value
 from adlab.core.errors import AdlabError
 from adlab.core.wording import percent, quantity
-from adlab.datasets.rows import Rows
 from adlab.preprocessing.groups import GroupNorm
-from adlab.preprocessing.seasons import Season
 from adlab.preprocessing.steps import USUAL_FOR_TIME, WINDOWS, WITHIN_GROUP
+from adlab.series.rows import PlacedRows
+from adlab.series.seasons import Season
 
 MOST_CELLS = 100_000_000
 SHORTEST_WINDOW, GROWTH = 6, 4
@@ -61,7 +61,7 @@ def _against(name: str, value: float, usual: float, context: str) -> str:
 class Context:
     """Learnt from the training rows. A row's new features depend on that row and on earlier rows only."""
 
-    def __init__(self, rows: Rows, train: Ints, steps: Mapping[str, Mapping[str, Value]]) -> None:
+    def __init__(self, rows: PlacedRows, train: Ints, steps: Mapping[str, Mapping[str, Value]]) -> None:
         self.notes: list[str] = []
         self._numbers = list(rows.features.select_dtypes("number"))
         self._norms: dict[str, GroupNorm] = {}
@@ -81,7 +81,7 @@ class Context:
     def needs_time(self) -> bool:
         return bool(self._season or self.widths)
 
-    def apply(self, rows: Rows, train: Ints | None = None) -> Derived:
+    def apply(self, rows: PlacedRows, train: Ints | None = None) -> Derived:
         """With `train`, it also learns what stands in for a window that is too short."""
         if self._norms and rows.group is None:
             raise AdlabError("The rows are measured within their groups, and this file lacks the group column.")
@@ -98,7 +98,7 @@ class Context:
         derived.features = pd.DataFrame(columns, copy=False)
         return derived
 
-    def own_units(self, rows: Rows, row: int) -> dict[str, OwnUnit]:
+    def own_units(self, rows: PlacedRows, row: int) -> dict[str, OwnUnit]:
         """For each feature that was measured against a group or an hour, the way back to the table's own unit."""
         if not (self._norms or self._season):
             return {}
@@ -110,13 +110,13 @@ class Context:
             units[title] = OwnUnit(name, self._norms.get(name), one.units[0], expected)
         return units
 
-    def _learn_groups(self, training: Rows) -> None:
+    def _learn_groups(self, training: PlacedRows) -> None:
         if training.group is None:
             raise AdlabError("“Within a group” needs a group column. Choose one on the Data page, or pass --within.")
         self._norms = {name: GroupNorm(training.features[name], training.units) for name in self._numbers}
         self.notes.append(f"Each number is measured against the usual for its own {training.group.name}.")
 
-    def _learn_season(self, training: Rows) -> None:
+    def _learn_season(self, training: PlacedRows) -> None:
         if training.time is None or not training.timeline.is_dated:
             raise AdlabError("“Usual for the hour and weekday” needs a time column that holds dates.")
         numbers = pd.DataFrame({name: self._within(name, training) for name in self._numbers})
@@ -129,7 +129,7 @@ class Context:
         elif not training.clock.equals(training.moments):
             self.notes.append("Rows are ordered by their true time, and compared by the hour on the local clock.")
 
-    def _choose_windows(self, rows: Rows, training: Rows, longest: int) -> None:
+    def _choose_windows(self, rows: PlacedRows, training: PlacedRows, longest: int) -> None:
         if rows.time is None:
             raise AdlabError("“Trailing windows” needs a time column, because rows without one have no order.")
         self.widths = [width for power in range(5) if (width := SHORTEST_WINDOW * GROWTH**power) <= longest]
@@ -138,11 +138,11 @@ class Context:
             raise AdlabError("The table is too large for trailing windows. Ignore some of its columns.")
         self.notes += rows.timeline.notes
 
-    def _within(self, name: str, rows: Rows) -> pd.Series:
+    def _within(self, name: str, rows: PlacedRows) -> pd.Series:
         values = rows.features[name]
         return self._norms[name].deviations(values, rows.units) if self._norms else values
 
-    def _measured(self, name: str, raw: pd.Series, rows: Rows, derived: Derived) -> tuple[str, pd.Series]:
+    def _measured(self, name: str, raw: pd.Series, rows: PlacedRows, derived: Derived) -> tuple[str, pd.Series]:
         title, values = name, self._within(name, rows)
         if self._norms and rows.group is not None:
             group, usual = rows.group, self._norms[name].usual(rows.units)
@@ -159,7 +159,7 @@ class Context:
         return title, values
 
     def _windows(
-        self, name: str, values: pd.Series, rows: Rows, derived: Derived, train: Ints | None
+        self, name: str, values: pd.Series, rows: PlacedRows, derived: Derived, train: Ints | None
     ) -> dict[str, Floats]:
         order, starts = rows.timeline.order, rows.timeline.starts(self._step)
         place = np.arange(len(order)) - np.maximum.accumulate(np.where(starts, np.arange(len(order)), 0))

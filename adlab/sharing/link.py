@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from adlab.choosing.presets import default_preset, from_preset
 from adlab.core.errors import AdlabError
 from adlab.datasets import DATASETS
 from adlab.evaluation.costs import Costs
 from adlab.experiment.fit import load_dataset
-from adlab.experiment.presets import default_preset, from_preset
 from adlab.experiment.value import USUAL_GAP, VERSION, Choice, Experiment, choose, value_text
 
 _CHOICES = ("dataset", "split", "rule", "detector")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from adlab.choosing.presets import portable, recommended
 from adlab.datasets import Dataset
 from adlab.evaluation.rules import RULES
-from adlab.experiment.presets import portable, recommended
 from adlab.experiment.value import Experiment
 from adlab.studies.trials import Trial
 

@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from adlab.choosing.presets import with_detector
 from adlab.core.arrays import ANOMALY, Flags, Ints
 from adlab.datasets import Dataset
 from adlab.evaluation.objectives import rates_by_group
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.evaluate import Part
-from adlab.experiment.presets import with_detector
 from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.value import Choice, Experiment
 from adlab.studies.trials import is_supervised, name_of, rows_of, sweep_of

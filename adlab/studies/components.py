@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from adlab.choosing.presets import ALL_ROWS_TRAIN
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, sample_rows
 from adlab.core.catalogue import Param, Value
@@ -16,7 +17,6 @@ from adlab.datasets.sampling import capped
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import Part, dataset, prepare
-from adlab.experiment.presets import ALL_ROWS_TRAIN
 from adlab.experiment.value import Choice, Experiment, choose, steps_title
 from adlab.studies.repeats import margin
 from adlab.studies.trials import Trial, failures, name_of, over_seeds, run_trials, without_threshold

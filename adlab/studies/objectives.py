@@ -18,7 +18,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import Part
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
-from adlab.explanation.usual import Usual
+from adlab.explanation.normal_rows import NormalRows
 from adlab.studies.trials import number, rows_of
 
 TOP = 20
@@ -100,7 +100,7 @@ def disguised_recall(result: Result, part: Part, share: float = 0.5) -> float:
     fit = result.fit
     rows = sample_rows(judged(result, part)[_anomalous(result, part)], MOST_DISGUISED)
     odd = fit.preparation.fill(fit.prepared.coded[rows])
-    usual = Usual(fit)
+    usual = NormalRows(fit)
     model = usual.filled[usual.nearest(odd, 1, ordinary=True, mismatch=1000)[:, 0]]
     moved = np.where(fit.preparation.is_category, odd, odd + share * (model - odd))
     return float(flagged(fit.score(moved), result.line.score).mean())

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from adlab.choosing.presets import ALL_ROWS_TRAIN
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.experiment.evaluate import Part, evaluate
-from adlab.experiment.presets import ALL_ROWS_TRAIN
 from adlab.experiment.result import Result
 from adlab.experiment.splits import in_order
 from adlab.experiment.value import Choice, Experiment

@@ -8,7 +8,7 @@ from adlab.core.errors import AdlabError
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
 from adlab.teaching.lessons import library
-from adlab.teaching.lessons.files import Step
+from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
 from adlab.teaching.room.store import Place, Rooms
 from adlab.teaching.room.work import StepWork
@@ -20,7 +20,7 @@ _MOVED_ON = "The class has moved on to another step."
 
 
 @ttl_cache(1, ttl=1)
-def _steps() -> dict[Place, Step]:
+def _steps() -> dict[Place, LessonStep]:
     return library.every_step()
 
 
@@ -57,7 +57,7 @@ class Seat:
         state = {"name": self._member.name, "move": f"{self._room.id}/{self._room.moves}", "view": self._room.view}
         return state | {"step": self._step and self._step_state(self._step)}
 
-    def _step_state(self, step: Step) -> dict[str, Any]:
+    def _step_state(self, step: LessonStep) -> dict[str, Any]:
         assert self._work and self._member
         phase, votes = self._work.phase, self._work.votes_of(self._member)
         tallies = [self._work.tally(ballot + 1) for ballot in range(phase.tallies_shown)]
@@ -70,7 +70,7 @@ class Seat:
             "stage": stage,
         }
 
-    def _open_step(self, sent: dict[str, Any]) -> Step:
+    def _open_step(self, sent: dict[str, Any]) -> LessonStep:
         if not self._member:
             raise AdlabError("You are not in the room. Join it again.")
         if not (self._step and self._work and sent.get("place") == list(self._work.place)):

@@ -3,8 +3,8 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 import adlab
+from adlab.choosing.presets import from_preset, preset_of, with_detector
 from adlab.detectors import DETECTORS
-from adlab.experiment.presets import from_preset, preset_of, with_detector
 
 
 def test_new_rows_get_the_forests_vote_and_training_rows_are_not_known_by_heart():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import adlab
 from adlab.cli import main
-from adlab.evaluation.events import EventFigures, event_numbers
+from adlab.series.events import EventFigures, event_numbers
 
 ROW = st.tuples(st.integers(0, 6), st.integers(0, 1), st.sampled_from([False] * 5 + [True]))
 

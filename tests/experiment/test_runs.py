@@ -6,10 +6,10 @@ import pytest
 
 import adlab
 from adlab.benchmarking.subjects import capped
+from adlab.choosing.presets import from_preset
 from adlab.datasets import DATASETS
 from adlab.detectors import DETECTORS
 from adlab.experiment.fit import Fit, Prepared, split_rows
-from adlab.experiment.presets import from_preset
 from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
 

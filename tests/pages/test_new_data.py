@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import adlab
-from adlab.sharing import model
+from adlab.new_data import model
 
 UPLOADER = "A new table"
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
 import adlab
-from adlab.datasets.rows import Rows
+from adlab.series.rows import PlacedRows
 
 ALL_STEPS = "within-group,usual-for-time,windows,standard"
 
@@ -96,7 +96,7 @@ def test_a_charge_is_odd_for_its_own_card(seed):
 
 def test_a_new_card_is_measured_against_the_whole_table():
     result = adlab.run("cards", within="Card")
-    new = Rows(pd.DataFrame({"Amount": [200.0, 1e6]}), group=pd.Series(["new", "new"], name="Card"))
+    new = PlacedRows(pd.DataFrame({"Amount": [200.0, 1e6]}), group=pd.Series(["new", "new"], name="Card"))
     ordinary, wild = result.fit.prepared.context.apply(new).features.iloc[:, 0]
     assert abs(ordinary) < 3 < wild
 

@@ -11,7 +11,7 @@ from sklearn.neighbors import LocalOutlierFactor
 
 import adlab
 from adlab.detectors import DETECTORS
-from adlab.sharing import model
+from adlab.new_data import model
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

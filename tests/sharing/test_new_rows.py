@@ -7,7 +7,7 @@ from sklearn.metrics import precision_score, recall_score
 
 import adlab
 from adlab.api import read_table
-from adlab.sharing.new_rows import NewRows
+from adlab.new_data.new_rows import NewRows
 
 
 def month(seed, rows=600, share=0.1):

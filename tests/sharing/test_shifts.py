@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from adlab.new_data.shifts import compare
 from adlab.preprocessing import Preparation
-from adlab.sharing.shifts import compare
 
 KINDS = [
     lambda rng, rows: rng.normal(20, 2, rows),

@@ -17,7 +17,7 @@ def _tanh_layers(*sizes: int) -> nn.Sequential:
     return nn.Sequential(*layers[:-1])
 
 
-class Model(nn.Module):
+class AutoencoderWithMixture(nn.Module):
     def __init__(self, features: int) -> None:
         super().__init__()
         self.encode, self.decode = _tanh_layers(features, 60, 30, 10, 1), _tanh_layers(1, 10, 30, 60, features)
@@ -53,7 +53,7 @@ def energy(z: Tensor, weights: Tensor, means: Tensor, covariances: Tensor) -> Te
 
 class DAGMM(Network):
     def train(self, X: Tensor) -> nn.Module:
-        model = Model(X.shape[1])
+        model = AutoencoderWithMixture(X.shape[1])
         optimiser = torch.optim.Adam(model.parameters(), 1e-4, fused=True)
         for x in self.batches(X, 256):
             z, errors = model(x)

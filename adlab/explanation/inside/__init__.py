@@ -6,14 +6,14 @@ from adlab.detectors.gaussian import Gaussian, MultivariateGaussian
 from adlab.detectors.marginal import Quantiles
 from adlab.detectors.neighbours import KNN, LOF
 from adlab.experiment.fit import Fit
-from adlab.explanation.inside.bells import Bells, Ellipse
+from adlab.explanation.inside.bells import Ellipse, GaussianTerms
 from adlab.explanation.inside.forest import Depths
 from adlab.explanation.inside.neighbours import Densities, Distances
 from adlab.explanation.inside.tails import Tails
 
-Parts = Bells | Ellipse | Depths | Distances | Densities | Tails
+Parts = GaussianTerms | Ellipse | Depths | Distances | Densities | Tails
 _BY_DETECTOR: dict[type, type[Parts]] = {
-    Gaussian: Bells,
+    Gaussian: GaussianTerms,
     MultivariateGaussian: Ellipse,
     IsolationForest: Depths,
     KNN: Distances,

@@ -20,7 +20,7 @@ def terms(texts: Sequence[str], sign: str) -> str:
     return f" {sign} ".join([*texts[:MOST_TERMS], *more])
 
 
-class Bells:
+class GaussianTerms:
     """`order` lists the features, with the one that is farthest from its mean first."""
 
     def __init__(self, fit: Fit, row: Floats) -> None:

@@ -13,7 +13,7 @@ from adlab.datasets import Dataset
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import Choice
 from adlab.teaching import names
-from adlab.teaching.challenge.task import LABEL, Answers, Rows, deal
+from adlab.teaching.challenge.task import LABEL, HiddenLabels, RoundRows, deal
 from adlab.workspace import Database
 
 MOST_PLAYERS = 1000
@@ -71,13 +71,13 @@ class Store:
             return round_
         raise AdlabError("This round is no longer here.")
 
-    def rows(self, round_id: int) -> Rows:
+    def rows(self, round_id: int) -> RoundRows:
         blobs = self._rows("SELECT train, test FROM rounds WHERE id = ?", round_id)[0]
-        return Rows(*(pd.read_parquet(io.BytesIO(blob)) for blob in blobs))
+        return RoundRows(*(pd.read_parquet(io.BytesIO(blob)) for blob in blobs))
 
-    def _answers(self, round_id: int) -> Answers:
+    def _answers(self, round_id: int) -> HiddenLabels:
         blobs = self._rows("SELECT anomalous, public FROM rounds WHERE id = ?", round_id)[0]
-        return Answers(*(np.frombuffer(blob, bool) for blob in blobs))
+        return HiddenLabels(*(np.frombuffer(blob, bool) for blob in blobs))
 
     def revealed(self, round_id: int) -> tuple[str, pd.DataFrame]:
         """The secret seed, and the test rows with their labels."""

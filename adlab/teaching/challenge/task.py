@@ -24,7 +24,7 @@ MOST_ROWS = 20_000
 
 
 @dataclass(frozen=True)
-class Rows:
+class RoundRows:
     """All that students may see."""
 
     train: pd.DataFrame
@@ -32,7 +32,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Answers:
+class HiddenLabels:
     anomalous: Flags
     public: Flags
 
@@ -45,7 +45,7 @@ class Answers:
         return public, private
 
 
-def deal(data: Dataset, secret: int) -> tuple[Rows, Answers]:
+def deal(data: Dataset, secret: int) -> tuple[RoundRows, HiddenLabels]:
     """Half of the rows train, a fifth make the public board, and the rest the private one.
 
     Only features are handed out, in an order that the secret sets, as IDs or positions could give labels away.
@@ -60,12 +60,12 @@ def deal(data: Dataset, secret: int) -> tuple[Rows, Answers]:
     labels = pd.array(np.where(data.labels == UNKNOWN, np.nan, data.labels)[train], "Int8")
     training, testing = (features.iloc[rows].reset_index(drop=True) for rows in (train, test))
     testing.insert(0, ROW, np.arange(1, len(test) + 1))
-    return Rows(training.assign(**{LABEL: labels}), testing), Answers(
+    return RoundRows(training.assign(**{LABEL: labels}), testing), HiddenLabels(
         data.labels[test] == ANOMALY, np.isin(test, split.validation)
     )
 
 
-def scores_by_experiment(rows: Rows, experiment: Experiment) -> Floats:
+def scores_by_experiment(rows: RoundRows, experiment: Experiment) -> Floats:
     """Its steps and detector, trained on the training rows that are not known anomalies."""
     known = rows.train[LABEL].fillna(UNKNOWN).to_numpy(np.int8)
     features = pd.concat([rows.train.drop(columns=LABEL), rows.test.drop(columns=ROW)], ignore_index=True)

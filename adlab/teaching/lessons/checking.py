@@ -15,7 +15,7 @@ from adlab.benchmarking.slices import ALL_TYPES
 from adlab.core.errors import AdlabError
 from adlab.experiment.evaluate import evaluate
 from adlab.preprocessing import STEPS
-from adlab.teaching.lessons.files import Step, problems_in, read_lesson
+from adlab.teaching.lessons.files import LessonStep, problems_in, read_lesson
 from adlab.teaching.lessons.step_run import StepRun
 
 MOST_THRESHOLDS = 400
@@ -27,7 +27,7 @@ _CONTROL_VALUES: dict[str, list[Any]] = {
 }
 
 
-def reachable(step: Step) -> Iterator[StepRun]:
+def reachable(step: LessonStep) -> Iterator[StepRun]:
     """What a student can get to with the step's controls. Of the many lists of steps, only short ones are tried."""
     for values in product(*([None, *_CONTROL_VALUES[name]] for name in step.controls)):
         run = StepRun(step)
@@ -51,7 +51,7 @@ def _mistakes_in_step(fields: Any) -> Iterator[str]:
     if isinstance(choices, list) and len({str(choice).strip().casefold() for choice in choices}) < len(choices):
         yield "choices: Two of them are the same."
     try:
-        step = Step.model_validate(fields)
+        step = LessonStep.model_validate(fields)
     except ValidationError as error:
         yield from problems_in(error)
         return

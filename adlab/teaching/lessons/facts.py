@@ -9,7 +9,7 @@ from adlab.benchmarking.ranking import Ranking
 from adlab.core.errors import AdlabError
 from adlab.core.wording import decimal, percent
 from adlab.experiment.result import Result
-from adlab.explanation.inside import Bells, Depths, Parts
+from adlab.explanation.inside import Depths, GaussianTerms, Parts
 from adlab.studies.repeats import Repeats
 from adlab.teaching.gallery import Outcome
 
@@ -73,7 +73,7 @@ def of_repeats(repeats: Repeats, names: Sequence[str]) -> Facts:
 
 def of_parts(parts: Parts | None) -> Facts:
     known: Facts = dict.fromkeys(NAMES["inside"])
-    if isinstance(parts, Bells):
+    if isinstance(parts, GaussianTerms):
         known["far_features"] = int((parts.distances > 2).sum())
     if isinstance(parts, Depths):
         known |= {"depth": parts.depths.mean(), "normal_depth": parts.normal_depths.mean()}

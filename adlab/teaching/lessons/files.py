@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
+from adlab.choosing.presets import default_preset
+from adlab.choosing.starting import start
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
 from adlab.core.paths import DATA
 from adlab.datasets import DATASETS
 from adlab.experiment.fit import load_dataset
-from adlab.experiment.presets import default_preset
-from adlab.experiment.starting import start
 from adlab.experiment.value import Experiment, choose
 from adlab.teaching.lessons import facts
 from adlab.teaching.lessons.facts import Facts
@@ -53,7 +53,7 @@ class Goal(Frozen):
         return f"{'Goal met' if is_met else 'Your goal'}: {self.text}"
 
 
-class Step(Frozen):
+class LessonStep(Frozen):
     title: str
     text: str
     show: Literal["threshold", "histograms", "compare", "surface", "ranking", "inside"] = "threshold"
@@ -119,7 +119,7 @@ class Step(Frozen):
 class Lesson(Frozen):
     version: Literal[1] = 1
     title: str
-    steps: tuple[Step, ...] = Field(min_length=1)
+    steps: tuple[LessonStep, ...] = Field(min_length=1)
 
 
 def problems_in(error: ValidationError) -> Iterator[str]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from adlab.experiment.cache import remember
-from adlab.teaching.lessons.files import Lesson, Step, lesson_files, read_lessons
+from adlab.teaching.lessons.files import Lesson, LessonStep, lesson_files, read_lessons
 
 
 def _read(paths: list[Path], times_changed: list[int]) -> tuple[dict[str, Lesson], list[str]]:
@@ -18,6 +18,6 @@ def lessons() -> tuple[dict[str, Lesson], list[str]]:
     return remember(_read, paths, [path.stat().st_mtime_ns for path in paths])
 
 
-def every_step() -> dict[tuple[str, int], Step]:
+def every_step() -> dict[tuple[str, int], LessonStep]:
     """In order, by the lesson's key and the step's number."""
     return {(key, number): step for key, each in lessons()[0].items() for number, step in enumerate(each.steps, 1)}

@@ -8,26 +8,26 @@ from typing import Any
 
 from adlab.benchmarking import remembered, slices
 from adlab.benchmarking.ranking import Ranking
+from adlab.choosing.presets import portable
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import dataset, evaluate, prepare
-from adlab.experiment.presets import portable
 from adlab.experiment.value import Experiment, detector_title, steps_title
 from adlab.explanation.inside import parts_of
 from adlab.studies.features import Profile, ranked_profiles
 from adlab.studies.repeats import Repeats, repeated
 from adlab.teaching.gallery import outcome_of
 from adlab.teaching.lessons import facts
-from adlab.teaching.lessons.files import Step
+from adlab.teaching.lessons.files import LessonStep
 
 
 @dataclass(frozen=True)
 class StepRun:
     """`step` is the file's step, with whatever the student has changed."""
 
-    step: Step
+    step: LessonStep
 
     def but(self, **changes: Any) -> "StepRun":
         return replace(self, step=self.step.model_copy(update=changes))
@@ -82,17 +82,17 @@ class StepRun:
         return remember(_ranking, self.step.detectors, self.step.features, self.step.anomaly_type)
 
 
-def at_the_start(step: Step) -> tuple[str, str]:
+def at_the_start(step: LessonStep) -> tuple[str, str]:
     """The right choice, and the explanation. Both are about the step before any control was moved."""
     known = StepRun(step).facts()
     return step.right_choice(known), f"{step.revealed(known)} (These figures are from the start of the step.)"
 
 
-def _starting_figures(step: Step) -> dict[str, str]:
+def _starting_figures(step: LessonStep) -> dict[str, str]:
     return facts.as_texts(StepRun(step).facts())
 
 
-def worded(step: Step, text: str) -> str:
+def worded(step: LessonStep, text: str) -> str:
     """With the starting figures that it names. Any other dollar sign stays as it is."""
     named = rf"\$({'|'.join(facts.NAMES[step.show])})\b"
     return re.sub(named, lambda found: remember(_starting_figures, step)[found[1]], text)

@@ -18,7 +18,7 @@ from adlab.ui.cookie import WorkspaceCookie
 
 MIDDLEWARE = [Middleware(WorkspaceCookie)]
 # While a page is being drawn, a short request waits this long at every query. Python's default is ten times as long.
-SECONDS_A_THREAD_MAY_KEEP_PYTHON = 0.0005
+GIL_SWITCH_INTERVAL = 0.0005
 
 
 def launch(host: str, port: int, headless: bool) -> None:
@@ -61,7 +61,7 @@ def _announce() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    sys.setswitchinterval(SECONDS_A_THREAD_MAY_KEEP_PYTHON)
+    sys.setswitchinterval(GIL_SWITCH_INTERVAL)
     threading.Thread(target=_in_background, daemon=True).start()
     asyncio.get_running_loop().call_later(0.1, _announce)
     yield

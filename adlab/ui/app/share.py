@@ -11,7 +11,8 @@ import streamlit as st
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.queue import WorkQueue, queue_for
 from adlab.experiment.result import Result
-from adlab.sharing import model, rows, saved
+from adlab.new_data import model
+from adlab.sharing import rows, saved
 from adlab.sharing.report import report
 from adlab.sharing.script import script
 from adlab.sharing.writing import EXCEL_ROWS, excel_bytes
@@ -20,7 +21,7 @@ from adlab.ui.app import navigation
 from adlab.ui.state import choosing, new_data, url
 from adlab.ui.state.settings import PLAIN
 from adlab.ui.state.uploads import Upload
-from adlab.ui.views import verdict
+from adlab.ui.views.threshold import verdict
 from adlab.ui.widgets import running, say
 
 

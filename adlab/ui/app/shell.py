@@ -15,8 +15,8 @@ from adlab.ui.app import navigation, share, sidebar
 from adlab.ui.state import messages, new_data, screen, url
 from adlab.ui.state.settings import PLAIN, PROJECTOR
 from adlab.ui.state.visitor import workspace
-from adlab.ui.views import preview
 from adlab.ui.views.classroom import member, steering
+from adlab.ui.views.data import preview
 from adlab.ui.widgets import running, say
 from adlab.ui.widgets.control import payload_of
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
+from adlab.choosing.presets import PRESETS, is_unchanged, possible_splits, preset_of, with_detector
+from adlab.choosing.starting import AUTO, STARTS
 from adlab.datasets import DATASETS, MENU, Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
-from adlab.experiment.presets import PRESETS, is_unchanged, possible_splits, preset_of, with_detector
 from adlab.experiment.splits import SPLITS
-from adlab.experiment.starting import AUTO, STARTS
 from adlab.preprocessing import STEPS
 from adlab.ui import state, widgets
 from adlab.ui.app import my_files, share

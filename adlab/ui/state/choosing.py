@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from adlab.choosing.carrying import carried_over
+from adlab.choosing.presets import from_preset, portable, usual_experiment
+from adlab.choosing.starting import AUTO, is_within_groups, start, with_groups
 from adlab.core.errors import AdlabError
 from adlab.datasets import DATASETS, Dataset
 from adlab.evaluation.rules import RULES
 from adlab.experiment import evaluate
-from adlab.experiment.carrying import carried_over
-from adlab.experiment.presets import from_preset, portable, usual_experiment
-from adlab.experiment.starting import AUTO, is_within_groups, start, with_groups
 from adlab.experiment.value import Choice, Experiment, choose
 from adlab.reading.choices import Guesses, Reading, Role, Source
 from adlab.ui.state import current, marks, uploads, url

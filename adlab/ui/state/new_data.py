@@ -12,11 +12,11 @@ from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.cache import remember
 from adlab.experiment.queue import ORDINARY, queue_for
 from adlab.experiment.result import Result
+from adlab.new_data import model
+from adlab.new_data.examples import EXAMPLES
+from adlab.new_data.new_rows import Figures, NewRows
 from adlab.reading.choices import Reading
 from adlab.reading.table import read
-from adlab.sharing import model
-from adlab.sharing.examples import EXAMPLES
-from adlab.sharing.new_rows import Figures, NewRows
 from adlab.ui.state import choosing, current, url
 from adlab.ui.state.uploads import Upload
 from adlab.ui.state.visitor import workspace

@@ -1,1 +1,1 @@
-"""Parts of pages that are too large for a page's file, or that several pages show."""
+"""The parts of the pages, in a folder for each page."""

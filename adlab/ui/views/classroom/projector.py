@@ -15,7 +15,7 @@ from adlab.core.arrays import ANOMALY, NORMAL
 from adlab.core.wording import count, decimal
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
-from adlab.teaching.lessons.files import Step
+from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
 from adlab.teaching.room.store import Phase, Room, Rooms
 from adlab.teaching.room.thresholds import class_thresholds
@@ -23,8 +23,8 @@ from adlab.teaching.room.work import StepWork
 from adlab.ui import widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Flag
-from adlab.ui.views import stage
 from adlab.ui.views.classroom import sign_in
+from adlab.ui.views.lessons import step_view
 from adlab.ui.widgets import say
 from adlab.ui.widgets.control import payload_of
 from adlab.ui.widgets.running import refusals_shown
@@ -65,7 +65,7 @@ def invitation(room: Room) -> None:
         )
 
 
-def _phase_buttons(work: StepWork, step: Step) -> None:
+def _phase_buttons(work: StepWork, step: LessonStep) -> None:
     phase = work.phase
 
     def offer(label: str, is_offered: bool, **changes: object) -> None:
@@ -82,7 +82,7 @@ def _phase_buttons(work: StepWork, step: Step) -> None:
             widgets.toggle(NAMES)
 
 
-def _thresholds(work: StepWork, step: Step) -> Any:
+def _thresholds(work: StepWork, step: LessonStep) -> Any:
     """Gives the place beside its two charts."""
     result = evaluate(step.experiment, StepRun(step).data).result
     fit, axis, with_test = result.fit, payload_of(result).axis, work.phase.test_shown
@@ -109,7 +109,7 @@ def _thresholds(work: StepWork, step: Step) -> Any:
     return beside
 
 
-def _votes(step: Step, phase: Phase, votes: list[dict[str, int]]) -> None:
+def _votes(step: LessonStep, phase: Phase, votes: list[dict[str, int]]) -> None:
     if phase.tallies_shown:
         right = remember(at_the_start, step)[0] if phase.is_revealed else None
         widgets.chart(charts.tally(step.choices, votes[: phase.tallies_shown], right), "The votes", "tally")
@@ -119,7 +119,7 @@ def _votes(step: Step, phase: Phase, votes: list[dict[str, int]]) -> None:
 
 
 @st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
-def _live_results(room: Room, work: StepWork, step: Step) -> None:
+def _live_results(room: Room, work: StepWork, step: LessonStep) -> None:
     with refusals_shown():
         phase, joined = work.phase, _joined(room)
         votes = [work.tally(ballot + 1) for ballot in range(phase.ballot)]
@@ -134,7 +134,7 @@ def _live_results(room: Room, work: StepWork, step: Step) -> None:
             _votes(step, phase, votes)
 
 
-def lesson_step(room: Room, step: Step) -> None:
+def lesson_step(room: Room, step: LessonStep) -> None:
     work = StepWork(host().database, room.id, room.place)
     _phase_buttons(work, step)
     if not work.phase.may_try:
@@ -148,4 +148,4 @@ def lesson_step(room: Room, step: Step) -> None:
         _live_results(room, work, step)
     if work.phase.may_try:
         with view:
-            stage.in_the_room(step, room.place)
+            step_view.in_the_room(step, room.place)

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import Ints
-from adlab.datasets.series import Timeline, in_seconds, on_the_clock, unit_names
+from adlab.series.timeline import Timeline, in_seconds, on_the_clock, unit_names
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class PlacedRows:
     """`time` holds the cells as they were read, and `moments` the times that they name."""
 
     features: pd.DataFrame
@@ -33,11 +33,11 @@ class Rows:
         assert self.time is not None and self.moments is not None
         return on_the_clock(self.time, self.moments)
 
-    def take(self, rows: Ints) -> "Rows":
+    def take(self, rows: Ints) -> "PlacedRows":
         parts = (self.features, self.time, self.moments, self.group)
-        return Rows(*(None if part is None else part.iloc[rows].reset_index(drop=True) for part in parts))  # type: ignore[arg-type]
+        return PlacedRows(*(None if part is None else part.iloc[rows].reset_index(drop=True) for part in parts))  # type: ignore[arg-type]
 
-    def followed_by(self, later: "Rows", kept: int) -> "Rows":
+    def followed_by(self, later: "PlacedRows", kept: int) -> "PlacedRows":
         """The later rows, and after them the last `kept` rows of each unit that came before them all."""
         if self.moments is None or later.moments is None or self.timeline.is_dated != later.timeline.is_dated:
             return later
@@ -46,7 +46,7 @@ class Rows:
         order = self.timeline.order[is_before[self.timeline.order]]
         last = self.take(np.asarray(pd.Series(order).groupby(self.units.to_numpy()[order]).tail(kept)))
         pairs = zip(*((rows.features, rows.time, rows.moments, rows.group) for rows in (later, last)), strict=True)
-        return Rows(*(None if new is None or old is None else _joined(new, old) for new, old in pairs))  # type: ignore[arg-type]
+        return PlacedRows(*(None if new is None or old is None else _joined(new, old) for new, old in pairs))  # type: ignore[arg-type]
 
 
 def _joined(new: pd.Series, old: pd.Series) -> pd.Series:

@@ -11,16 +11,17 @@ from adlab.core.frozen import Frozen
 from adlab.core.wording import count, decimal, listing, quantity
 from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
-from adlab.datasets.rows import Rows
 from adlab.evaluation.metrics import Counts
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_among
+from adlab.new_data import shifts
+from adlab.new_data.matching import CARRIED, Matched, Read, matched
 from adlab.preprocessing import Preparation
 from adlab.preprocessing.context import Derived
 from adlab.reading import labels
 from adlab.reading.choices import Reading, find_column
-from adlab.sharing import rows, shifts
-from adlab.sharing.matching import CARRIED, Matched, Read, matched
+from adlab.series.rows import PlacedRows
+from adlab.sharing import rows
 
 MOST_NAMED = 5  # columns in one sentence
 
@@ -108,7 +109,7 @@ def _in_context(result: Result, new: Dataset) -> Derived:
     context = result.fit.prepared.context
     if context.widths:
         return context.apply(result.data.rows.followed_by(new.rows, max(context.widths)))
-    return context.apply(new.rows if context.needs_time else Rows(new.features, group=new.group))
+    return context.apply(new.rows if context.needs_time else PlacedRows(new.features, group=new.group))
 
 
 class NewRows:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from adlab.charts.shifts import old_and_new
 from adlab.core.wording import count
-from adlab.sharing.new_rows import NewRows
+from adlab.new_data.new_rows import NewRows
 from adlab.ui import widgets
 from adlab.ui.widgets import rows, say
 

@@ -9,11 +9,10 @@ from adlab.core.catalogue import Catalogue, Entry
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
-from adlab.experiment.splits import SPLITS
+from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS, SPLITS
 from adlab.experiment.value import Choice, Experiment, choose, key_and_params
 
 RECIPE_FIELDS = ("split", "steps", "detector", "rule")
-ANOMALIES_FOR_THREE_PARTS = 10
 TWO_PARTS = "normal-only:validation=1"
 ALL_ROWS_TRAIN = "unsupervised:train=1:validation=0"
 

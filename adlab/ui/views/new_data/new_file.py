@@ -6,14 +6,14 @@ from typing import Any
 import streamlit as st
 
 from adlab.experiment.result import Result
+from adlab.new_data import examples
 from adlab.reading.labels import MAX_CLASSES
 from adlab.reading.table import Table
-from adlab.sharing import examples
 from adlab.ui import widgets
 from adlab.ui.state import new_data
 from adlab.ui.state.new_data import FILE, MODEL
 from adlab.ui.state.visitor import workspace
-from adlab.ui.views import preview
+from adlab.ui.views.data import preview
 from adlab.ui.widgets import say
 
 

@@ -14,7 +14,7 @@ from adlab.studies.compare import threshold_text
 from adlab.studies.trials import rows_of
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option
-from adlab.ui.views.several import row_noun
+from adlab.ui.views.compare.comparing import row_noun
 from adlab.ui.widgets import say
 
 HELP = "This makes it your current experiment and opens Threshold. Your browser's Back button undoes it."

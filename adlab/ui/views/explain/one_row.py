@@ -15,7 +15,7 @@ from adlab.studies.features import column_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import screen
 from adlab.ui.state.settings import PLAIN, Number
-from adlab.ui.views import what_if
+from adlab.ui.views.explain import what_if
 from adlab.ui.widgets import rows, say
 
 NEIGHBOURS = 5

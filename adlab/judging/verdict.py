@@ -9,14 +9,15 @@ import pandas as pd
 
 from adlab.core.arrays import ANOMALY, UNKNOWN, Flags, Floats, Ints
 from adlab.core.wording import count, decimal, listing, percent
-from adlab.evaluation import paired
 from adlab.evaluation.metrics import Counts
 from adlab.evaluation.sweep import Sweep
-from adlab.evaluation.typed_rule import TypedRule
-from adlab.experiment.agreement import Agreement, agreement
-from adlab.experiment.baselines import best_column, has_both_classes, leak_warning
+from adlab.evaluation.typed_rule import TypedRule, read_rule
 from adlab.experiment.fit import Fit
+from adlab.experiment.result import Result
 from adlab.experiment.value import Choice
+from adlab.judging import paired
+from adlab.judging.agreement import Agreement, agreement
+from adlab.judging.baselines import best_column, has_both_classes, leak_warning
 
 LEVEL = 0.05
 FEWEST_TO_TELL = 5
@@ -72,6 +73,12 @@ class Verdict:
     @property
     def table(self) -> pd.DataFrame:
         return pd.DataFrame(self.cells)
+
+
+def final_verdict(result: Result, against: str = "") -> Verdict:
+    rule = read_rule(against, result.data) if against.strip() else None
+    experiment = result.experiment
+    return judge(ground(result.fit, experiment.detector, experiment.seed, with_test=True), result.flagged, rule)
 
 
 def ground(fit: Fit, detector: Choice, seed: int, with_test: bool) -> Ground | Agreement:

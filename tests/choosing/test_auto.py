@@ -9,9 +9,9 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import adlab
+from adlab.choosing import auto
 from adlab.core.arrays import TEST, TRAIN, VALIDATION
 from adlab.detectors import DETECTORS
-from adlab.experiment import auto
 from adlab.experiment.evaluate import evaluate
 from adlab.preprocessing.steps import soft_scale
 

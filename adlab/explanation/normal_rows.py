@@ -13,7 +13,7 @@ REFERENCE_ROWS = 5000
 ORDINARY_SHARE = 0.8
 
 
-class Usual:
+class NormalRows:
     """Takes coded rows, as `Preparation` defines them."""
 
     def __init__(self, fit: Fit) -> None:

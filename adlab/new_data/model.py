@@ -23,10 +23,10 @@ from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
+from adlab.new_data.new_rows import Figures
 from adlab.preprocessing.steps import WINDOWS
 from adlab.reading import limits
 from adlab.reading.choices import Source
-from adlab.sharing.new_rows import Figures
 
 VERSION = 1
 SUFFIX = ".adlab"

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
+from adlab.choosing.presets import ALL_ROWS_TRAIN, recommended
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, VALIDATION, Floats, Ints, sample_rows
 from adlab.core.wording import count
 from adlab.datasets import Dataset
 from adlab.experiment.evaluate import Run, evaluate, prepare
 from adlab.experiment.fit import split_rows
-from adlab.experiment.presets import ALL_ROWS_TRAIN, recommended
 from adlab.experiment.queue import effort
 from adlab.experiment.splits import Split, in_order
 from adlab.experiment.value import Choice, Experiment
 from adlab.preprocessing import CATEGORY_STEPS
-from adlab.preprocessing.seasons import FEWEST_DAYS
 from adlab.preprocessing.steps import USUAL_FOR_TIME, WINDOWS, WITHIN_GROUP
+from adlab.series.seasons import FEWEST_DAYS
 
 FEWEST_OF_EACH_LABEL = 2
 ROWS_FOR_LONG_WINDOWS = 1500

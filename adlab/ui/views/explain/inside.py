@@ -16,7 +16,7 @@ from adlab.core.scale import flagged
 from adlab.core.wording import count, quantity
 from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
-from adlab.explanation.inside import Bells, Densities, Depths, Distances, Ellipse, Parts, Tails, parts_of
+from adlab.explanation.inside import Densities, Depths, Distances, Ellipse, GaussianTerms, Parts, Tails, parts_of
 from adlab.explanation.inside.bells import MOST_TERMS
 from adlab.live import probe
 from adlab.live.plane import has_two_features
@@ -24,7 +24,7 @@ from adlab.ui import state, widgets
 from adlab.ui.state import screen
 from adlab.ui.state.points import Points
 from adlab.ui.state.settings import Number
-from adlab.ui.views import one_row
+from adlab.ui.views.explain import one_row
 from adlab.ui.widgets import say
 
 POINT = Points("point", "Point")
@@ -55,7 +55,7 @@ def _after_the_steps(drawing: _Drawing, shown: int = MOST_TERMS) -> str:
     return f"The green dot is this row. Values are shown after the preprocessing steps.{some}"
 
 
-def _bells(parts: Bells, drawing: _Drawing) -> None:
+def _bells(parts: GaussianTerms, drawing: _Drawing) -> None:
     widgets.chart(charts.bells(parts, drawing.across), "Each feature's bell curve, with this row on it", "bells")
     say.aside(_after_the_steps(drawing))
 
@@ -124,7 +124,7 @@ def _forest(parts: Depths, drawing: _Drawing) -> None:
 
 
 _PICTURES: dict[type[Parts], Callable[[Any, _Drawing], None]] = {
-    Bells: _bells,
+    GaussianTerms: _bells,
     Tails: _tails,
     Ellipse: _ellipse,
     Distances: _neighbours,

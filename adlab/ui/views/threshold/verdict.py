@@ -7,7 +7,7 @@ from adlab.evaluation.typed_rule import LONGEST, TypedRule, read_rule
 from adlab.experiment.cache import remember
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
-from adlab.experiment.verdict import Verdict, ground, judge
+from adlab.judging.verdict import Verdict, ground, judge
 from adlab.ui import widgets
 from adlab.ui.state.settings import Text
 from adlab.ui.state.url import AGAINST

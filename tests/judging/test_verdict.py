@@ -8,7 +8,7 @@ from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 import adlab
 from adlab.core.errors import AdlabError
 from adlab.evaluation.typed_rule import read_rule
-from adlab.experiment.verdict import ground, judge
+from adlab.judging.verdict import ground, judge
 
 
 def noise(seed):

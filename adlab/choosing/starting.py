@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from adlab.choosing import auto
+from adlab.choosing.presets import PRESETS, from_preset, with_detector
 from adlab.core.catalogue import Catalogue, Entry
 from adlab.datasets import Dataset
-from adlab.experiment import auto
-from adlab.experiment.presets import PRESETS, from_preset, with_detector
 from adlab.experiment.value import Choice, Experiment
 from adlab.preprocessing.steps import WITHIN_GROUP
 

@@ -1,11 +1,11 @@
 """An experiment moved to other data. The user's own choices stay, and a preset's give way to those that suit it."""
 
+from adlab.choosing.presets import PRESETS, RECIPE_FIELDS, default_preset, from_preset, usual_experiment
+from adlab.choosing.starting import AUTO, start
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.evaluation.rules import RULES
 from adlab.experiment.evaluate import prepare
-from adlab.experiment.presets import PRESETS, RECIPE_FIELDS, default_preset, from_preset, usual_experiment
-from adlab.experiment.starting import AUTO, start
 from adlab.experiment.value import Choice, Experiment, steps_title
 
 

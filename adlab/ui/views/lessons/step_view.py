@@ -16,12 +16,14 @@ from adlab.evaluation.rules import RULES
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.value import Choice, Experiment, choose
 from adlab.preprocessing import STEPS
-from adlab.teaching.lessons.files import Step
+from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import widgets
 from adlab.ui.state import screen, url
 from adlab.ui.state.settings import Option, Options, Setting
-from adlab.ui.views import inside, ranks, surfaces
+from adlab.ui.views.benchmark import ranks
+from adlab.ui.views.explain import inside
+from adlab.ui.views.failures import surfaces
 from adlab.ui.widgets import say
 from adlab.ui.widgets.control import threshold_control
 
@@ -55,7 +57,7 @@ def restore(settings: Mapping[str, str | None]) -> None:
     url.show(url.view().with_settings(dict.fromkeys([*tried(), inside.POINT.key]) | dict(settings)))
 
 
-def _controls(step: Step) -> dict[str, Any]:
+def _controls(step: LessonStep) -> dict[str, Any]:
     """The step's controls, each starting at the step's own value."""
     experiment = getattr(step, step.controlled)
     starts: dict[str, dict[str, Any]] = {
@@ -67,7 +69,7 @@ def _controls(step: Step) -> dict[str, Any]:
     return {name: CONTROLS[name].but(**starts[name]) for name in step.controls}
 
 
-def as_tried(step: Step) -> StepRun:
+def as_tried(step: LessonStep) -> StepRun:
     run = StepRun(step)
     for name, setting in _controls(step).items():
         if setting.value != setting.usual:
@@ -77,7 +79,7 @@ def as_tried(step: Step) -> StepRun:
     return run
 
 
-def controls(step: Step, changed: Callable[[], None], key: str) -> None:
+def controls(step: LessonStep, changed: Callable[[], None], key: str) -> None:
     def apply(setting: Setting[Any], value: Any) -> None:
         setting.set(value)
         RULE.set(RULE.usual)  # a threshold set by hand means nothing on other scores
@@ -120,7 +122,7 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
         threshold_control(evaluate(step.experiment, run.data).result, keep_threshold, key, bare=True)
 
 
-def play(step: Step, changed: Callable[[], None], key: str) -> bool:
+def play(step: LessonStep, changed: Callable[[], None], key: str) -> bool:
     """The goal, the controls and the view. Gives whether the goal is met."""
     above = st.container()
     controls(step, changed, key)
@@ -135,7 +137,7 @@ def play(step: Step, changed: Callable[[], None], key: str) -> bool:
     return is_met
 
 
-def in_the_room(step: Step, place: tuple[str, int], record: Callable[[bool], None] = lambda is_met: None) -> None:
+def in_the_room(step: LessonStep, place: tuple[str, int], record: Callable[[bool], None] = lambda is_met: None) -> None:
     """The URL names the step that its changes belong to, because the lecturer can move on at any time."""
     name = "{}-{}".format(*place)
     if url.view().settings.get("at") != name:

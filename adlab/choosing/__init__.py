@@ -1,0 +1,1 @@
+"""From a preset and the user's own choices to an experiment."""

@@ -1,0 +1,1 @@
+"""Is a result any good? The baselines, the tests against them, and the verdict."""

@@ -1,0 +1,1 @@
+"""The model file, and new rows scored with it."""

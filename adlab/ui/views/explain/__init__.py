@@ -1,0 +1,1 @@
+"""The parts of the Explain page, and of How detectors work."""
