@@ -15,6 +15,7 @@ from adlab.experiment.fit import split_rows
 from adlab.experiment.queue import effort
 from adlab.experiment.splits import Split, in_order
 from adlab.experiment.value import Choice, Experiment
+from adlab.judging.levels import RECIPES_TRIED
 from adlab.preprocessing import CATEGORY_STEPS
 from adlab.preprocessing.steps import USUAL_FOR_TIME, WINDOWS, WITHIN_GROUP
 from adlab.series.seasons import FEWEST_DAYS
@@ -26,7 +27,7 @@ TRIAL_TRAINING_ROWS, TRIAL_NORMALS, TRIAL_ANOMALIES = 5000, 2500, 500
 TRIALS_BUDGET = 10.0
 FINAL_FIT_BUDGET = 5.0
 FINAL_FIT_TIMES_ROBUST = 3  # the limit instead, on a table so large that this is more
-NOISE = 0.25  # in standard errors; a wider margin gave up real gains on the development sets
+TIE_MARGIN = 0.25  # Recipes within this many standard errors of the best count as tied.
 NEAREST_FEW = "mean-distance:share=0.01:rows=2000"
 
 
@@ -37,7 +38,7 @@ class Candidate:
     words: str
 
 
-# The robust recipe comes first. Of recipes that are within noise of the best, the earliest wins.
+# The robust recipe comes first. Of recipes that are tied with the best, the earliest wins.
 CANDIDATES = (
     Candidate("soft-scale", "mean-distance", "the mean distance to the nearest tenth of the rows, on a soft scale"),
     Candidate("minmax", "mean-distance", "the mean distance to the nearest tenth of the rows, on a min-max scale"),
@@ -54,6 +55,7 @@ CANDIDATES = (
     Candidate("minmax", "lof", "LOF on a min-max scale"),
 )
 ROBUST = CANDIDATES[0]
+assert len(CANDIDATES) == RECIPES_TRIED, "The verdict on validation rows must allow for every recipe that is tried."
 
 
 @dataclass(frozen=True)
@@ -93,11 +95,11 @@ def choose(
     if len(runs) < 2:
         return chosen(next(iter(runs), ROBUST), "no other recipe could be tried on this table within the budget")
     best = max(runs, key=lambda candidate: _merit(runs[candidate]).mean())
-    winner = next(candidate for candidate, run in runs.items() if _within_noise(run, runs[best]))
+    winner = next(candidate for candidate, run in runs.items() if _is_tied(run, runs[best]))
     among = f"of {count(len(runs), 'recipe')} on {count(len(runs[best].rows), 'validation row')}"
     if winner == best:
         return chosen(winner, f"it was the best {among}")
-    return chosen(winner, f"it is the simplest that came within noise of the best {among}")
+    return chosen(winner, f"it is the simplest that nearly tied with the best {among}")
 
 
 def _series_steps(data: Dataset) -> list[str]:
@@ -159,7 +161,7 @@ def merits(scores: Floats, labels: Ints) -> Floats:
     return normals_below / np.sum(~odd) + precision
 
 
-def _within_noise(run: Run, best: Run) -> bool:
+def _is_tied(run: Run, best: Run) -> bool:
     """Compares the two anomaly by anomaly, since a hard anomaly tends to be hard for both."""
     gaps = _merit(best) - _merit(run)
-    return bool(gaps.mean() <= NOISE * gaps.std(ddof=1) / np.sqrt(len(gaps)))
+    return bool(gaps.mean() <= TIE_MARGIN * gaps.std(ddof=1) / np.sqrt(len(gaps)))

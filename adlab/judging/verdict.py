@@ -18,10 +18,9 @@ from adlab.experiment.value import Choice
 from adlab.judging import paired
 from adlab.judging.agreement import Agreement, agreement
 from adlab.judging.baselines import best_column, has_both_classes, leak_warning
+from adlab.judging.levels import LEVEL, RECIPES_TRIED
 
-LEVEL = 0.05
 FEWEST_TO_TELL = 5
-RECIPES_TRIED = 10  # by `auto` or by hand: either way, the best of several was kept on the validation rows
 
 
 @dataclass(frozen=True)
