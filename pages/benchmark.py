@@ -77,10 +77,9 @@ def figure_1(runs: Runs) -> None:
     ranking = remembered.ranking(runs, protocol, slices.figure_1_names(runs.under(protocol)), "roc_auc")
     ranks.diagram(ranking, "figure-1")
     say.text(
-        "Quantiles, which only counts values in the tails, "
-        f"comes in place {ranking.mean_ranks.index.get_loc('Quantiles') + 1} of "
-        f"{len(ranking.mean_ranks)} here. Figure 1 of Röchner and others (arXiv 2507.15584) puts it second, but "
-        f"does not give its full method. Switch between standardised and raw features, and watch the ranks."
+        f"Quantiles, which only counts values in the tails, {ranking.place_in_words('Quantiles')} here. "
+        "Figure 1 of Röchner and others (arXiv 2507.15584) puts it second, but "
+        "does not give its full method. Switch between standardised and raw features, and watch the ranks."
     )
     details(ranking)
     say.aside(HOW)

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pandas as pd
@@ -44,46 +45,77 @@ class Ranking:
         all_tied = (self.figures.nunique(axis=1) == 1).all()
         return 1.0 if all_tied else float(scipy.stats.friedmanchisquare(*self.figures.to_numpy().T).pvalue)
 
-    @cached_property
-    def pairs(self) -> pd.DataFrame:
-        pairs = pd.DataFrame(combinations(self.figures, 2), columns=["Ahead", "Behind"])
-        p_values = np.array([wilcoxon(self.figures[a], self.figures[b]) for a, b in pairs.to_numpy()])
-        return pairs.assign(p=p_values, Significant=holm(p_values))
-
     @property
     def datasets_needed(self) -> int:
         """With n datasets, Wilcoxon's p cannot be below 2 / 2ⁿ."""
-        return int(np.ceil(np.log2(2 * len(self.pairs) / ALPHA)))
+        return int(np.ceil(np.log2(2 * comb(len(self.mean_ranks), 2) / ALPHA)))
 
-    @property
-    def differing(self) -> set[tuple[str, str]]:
-        """Pairs count only once Friedman's test has found some difference."""
-        if (self.friedman_p or 0) > ALPHA:
-            return set()
-        return {(a, b) for a, b in self.pairs[self.pairs["Significant"]][["Ahead", "Behind"]].to_numpy()}
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """Each pair's test. None is significant unless Friedman's test has found some difference."""
+        pairs = pd.DataFrame(combinations(self.figures, 2), columns=["Detector", "Against"])
+        p_values = np.array([wilcoxon(self.figures[a], self.figures[b]) for a, b in pairs.to_numpy()])
+        can_differ = (self.friedman_p or 0) <= ALPHA and len(self.figures) >= self.datasets_needed
+        return pairs.assign(p=p_values, Significant=holm(p_values) & can_differ)
 
-    @property
+    @cached_property
     def groups(self) -> list[list[str]]:
-        """The longest runs of neighbours in rank with no significant pair among them."""
-        names, differing, groups, reached = list(self.figures), self.differing, [], 0
-        for start in range(len(names)):
-            end = start + 1
-            while end < len(names) and not any((name, names[end]) in differing for name in names[start:end]):
-                end += 1
-            if end > max(reached, start + 1):
-                groups.append(names[start:end])
-            reached = max(reached, end)
+        """Groups in the order of rank. Two detectors share one exactly if they do not differ significantly.
+
+        A group may skip a detector, because a pair's test looks at that pair alone, and not at the mean ranks.
+        """
+        alike = self.pairs.loc[~self.pairs["Significant"], ["Detector", "Against"]].to_numpy().tolist()
+        may_join = {frozenset(pair) for pair in alike}
+        groups: list[list[str]] = []
+        for first, second in alike:
+            if any(first in group and second in group for group in groups):
+                continue
+            members = {first, second}
+            for name in self.figures:
+                if all(frozenset((name, member)) in may_join for member in members):
+                    members.add(name)
+            groups.append([name for name in self.figures if name in members])
         return groups
+
+    def joined_with(self, name: str) -> list[str]:
+        """The other detectors in this one's groups."""
+        joined = {member for group in self.groups if name in group for member in group}
+        return [other for other in self.figures if other in joined and other != name]
+
+    def place(self, name: str) -> int:
+        """Detectors with the same mean rank share the better place."""
+        return 1 + int((self.mean_ranks < self.mean_ranks[name]).sum())
+
+    def place_in_words(self, name: str) -> str:
+        place = f"place {self.place(name)} of {len(self.mean_ranks)}"
+        tied = [other for other in self.figures if other != name and self.place(other) == self.place(name)]
+        return f"shares {place} with {_all_of(tied)}" if tied else f"comes in {place}"
+
+    @property
+    def leaders(self) -> list[str]:
+        return [name for name in self.figures if self.place(name) == 1]
 
     @property
     def verdict(self) -> str:
-        leader, size = self.figures.columns[0], len(self.figures)
-        opening = f"On {count(size, 'dataset')}, {leader} has the best mean rank ({self.mean_ranks[leader]:.2f})"
+        leaders, size = self.leaders, len(self.figures)
+        have = "has" if len(leaders) == 1 else "share"
+        opening = (
+            f"On {count(size, 'dataset')}, {_all_of(leaders)} {have} the best mean rank ({self.mean_ranks.min():.2f})"
+        )
         if size < self.datasets_needed:
             return (
                 f"{opening}. That is too few datasets: "
                 f"the test needs {self.datasets_needed} to show any difference here."
             )
-        if close := [name for name in self.figures.columns[1:] if (leader, name) not in self.differing]:
-            return f"{opening}, but does not differ significantly from {listing(close)}."
-        return f"{opening}, and differs significantly from all the others."
+        if len(leaders) > 1:
+            return " ".join([f"{opening}.", *(f"{name} {self._differences(name)}." for name in leaders)])
+        return f"{opening}, {'but' if self.joined_with(leaders[0]) else 'and'} {self._differences(leaders[0])}."
+
+    def _differences(self, name: str) -> str:
+        if joined := self.joined_with(name):
+            return f"does not differ significantly from {_all_of(joined)}"
+        return "differs significantly from all the others"
+
+
+def _all_of(names: list[str]) -> str:
+    return listing(names, limit=len(names))

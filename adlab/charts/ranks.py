@@ -2,14 +2,30 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from adlab.benchmarking.ranking import Ranking
 from adlab.charts.style import NEUTRAL, TEAL, figure, plain
 
 
-def ranks_as_rows(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.Figure:
-    """For a narrow screen: a row for each detector, and an upright bar beside each group."""
+def _group_line(x: Sequence[float], y: Sequence[float]) -> go.Scatter:
+    """A dot for each member, because the line may pass a detector that is none."""
+    return go.Scatter(x=x, y=y, mode="lines+markers", line={"color": TEAL, "width": 3}, marker={"size": 10})
+
+
+def _kept_apart(mean_ranks: pd.Series, gap: float) -> pd.Series:
+    """Positions near the ranks and at least `gap` apart, so that tied detectors each have their own stem."""
+    steps = gap * np.arange(len(mean_ranks))
+    moved_right = (mean_ranks - steps).cummax()
+    moved_left = (mean_ranks - steps)[::-1].cummin()[::-1]
+    return (moved_right + moved_left) / 2 + steps
+
+
+def ranks_as_rows(ranking: Ranking) -> go.Figure:
+    """For a narrow screen: a row for each detector, and an upright line beside each group."""
+    mean_ranks, groups = ranking.mean_ranks, ranking.groups
     rows = {name: row for row, name in enumerate(mean_ranks.index)}
     texts = [f" {rank:.2f}" for rank in mean_ranks]
     dots = {
@@ -20,10 +36,7 @@ def ranks_as_rows(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.
     }
     traces = [go.Scatter(x=mean_ranks, y=list(rows.values()), **dots)]
     for level, group in enumerate(groups):
-        ends = [rows[group[0]] - 0.2, rows[group[-1]] + 0.2]
-        traces.append(
-            go.Scatter(x=[0.6 - 0.05 * len(rows) * level] * 2, y=ends, mode="lines", line={"color": TEAL, "width": 5})
-        )
+        traces.append(_group_line([0.4 - 0.09 * len(rows) * level] * len(group), [rows[name] for name in group]))
     down = {
         "tickvals": list(rows.values()),
         "ticktext": list(map(plain, rows)),
@@ -31,7 +44,7 @@ def ranks_as_rows(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.
         "zeroline": False,
     }
     across: dict[str, object] = {"tickvals": list(range(1, len(rows) + 1)), "zeroline": False}
-    across["range"] = [0.3 - 0.05 * len(rows) * len(groups), 1.25 * len(rows)]
+    across["range"] = [0.4 - 0.09 * len(rows) * len(groups), 1.25 * len(rows)]
     return figure(
         traces,
         90 + 30 * len(rows),
@@ -43,19 +56,22 @@ def ranks_as_rows(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.
     )
 
 
-def critical_difference(mean_ranks: pd.Series, groups: Sequence[Sequence[str]]) -> go.Figure:
-    """The better half is named on the left, and the rest on the right. A thick line joins each group."""
-    size, half, first = len(mean_ranks), (len(mean_ranks) + 1) // 2, 0.5 * len(groups) + 1
+def critical_difference(ranking: Ranking) -> go.Figure:
+    """The better half is named on the left, and the rest on the right. A line with dots joins each group."""
+    mean_ranks, groups = ranking.mean_ranks, ranking.groups
+    size, half, first = len(mean_ranks), (len(mean_ranks) + 1) // 2, 0.5 * len(groups) + 1.3
+    stems = _kept_apart(mean_ranks, 0.03 * size)
     traces, names = [], []
     for place, (name, rank) in enumerate(mean_ranks.items()):
         left = place < half
-        y, end = first + (place if left else size - 1 - place), 1 - 0.04 * size if left else 1.04 * size
-        traces.append(go.Scatter(x=[rank, rank, end], y=[0, y, y], mode="lines", line={"color": NEUTRAL, "width": 1.5}))
+        y = first + (place if left else size - 1 - place)
+        end = min(1, stems.min()) - 0.04 * size if left else max(size, stems.max()) + 0.04 * size
+        path = {"x": [rank, stems[name], stems[name], end], "y": [0, 0.45, y, y]}
+        traces.append(go.Scatter(**path, mode="lines", line={"color": NEUTRAL, "width": 1.5}))
         text = f"<b>{plain(name)}</b> {rank:.2f}"
         names.append({"x": end, "y": y, "text": text, "showarrow": False, "xanchor": "right" if left else "left"})
     for level, group in enumerate(groups, 1):
-        ends = [mean_ranks[group[0]] - 0.008 * size, mean_ranks[group[-1]] + 0.008 * size]
-        traces.append(go.Scatter(x=ends, y=[0.5 * level] * 2, mode="lines", line={"color": TEAL, "width": 7}))
+        traces.append(_group_line(stems[group].tolist(), [0.3 + 0.5 * level] * len(group)))
     reach = 0.5 * size
     across = {
         "side": "top",

@@ -1,4 +1,5 @@
-from itertools import product
+import re
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from statsmodels.stats.multitest import multipletests
 import adlab
 from adlab.benchmarking import results, slices
 from adlab.benchmarking.ranking import Ranking, holm
+from adlab.charts.ranks import critical_difference, ranks_as_rows
+from adlab.teaching.lessons.facts import of_ranking
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +37,8 @@ def test_ranks_and_tests_equal_the_textbook_formulas_in_any_order(seed):
     assert ranking.friedman_p == pytest.approx(
         chi2.sf(12 * n / (k * (k + 1)) * np.sum((ranks - (k + 1) / 2) ** 2), k - 1)
     )
-    p = [exact_wilcoxon((figures[a] - figures[b]).to_numpy()) for a, b in ranking.pairs[["Ahead", "Behind"]].to_numpy()]
+    pairs = ranking.pairs[["Detector", "Against"]].to_numpy()
+    p = [exact_wilcoxon((figures[a] - figures[b]).to_numpy()) for a, b in pairs]
     assert ranking.pairs["p"].tolist() == pytest.approx(p)
     assert ranking.pairs["Significant"].tolist() == multipletests(p, method="holm")[0].tolist()
 
@@ -54,6 +58,58 @@ def test_ties_share_a_rank_and_groups_join_what_does_not_differ():
     noise = np.random.default_rng(0).random(20)
     ranking = Ranking(pd.DataFrame({"a": 2 + noise, "b": 2 + noise, "c": noise / 2}))
     assert ranking.mean_ranks.tolist() == [1.5, 1.5, 3] and ranking.groups == [["a", "b"]]
+    assert ranking.verdict == (
+        "On 20 datasets, a and b share the best mean rank (1.50). "
+        "a does not differ significantly from b. b does not differ significantly from a."
+    )
+    assert ranking.place_in_words("b") == "shares place 1 of 3 with a"
+    assert ranking.place_in_words("c") == "comes in place 3 of 3"
+    assert (of_ranking(ranking, "b")["place"], of_ranking(ranking, "b")["leader"]) == (1, "a and b")
+
+
+def joined_in_both_diagrams(ranking):
+    """The pairs with dots on one line, read from what is drawn."""
+    wide, narrow = critical_difference(ranking), ranks_as_rows(ranking)
+    labels = [re.search("<b>(.*)</b>", note.text)[1] for note in wide.layout.annotations]
+    at_x = {stem.x[2]: label for stem, label in zip(wide.data, labels, strict=False)}
+    at_y = dict(zip(narrow.layout.yaxis.tickvals, narrow.layout.yaxis.ticktext, strict=True))
+    found = []
+    for chart, axis, names in ((wide, "x", at_x), (narrow, "y", at_y)):
+        lines = [[names[dot] for dot in line[axis]] for line in chart.data if line.mode == "lines+markers"]
+        found.append({frozenset(pair) for line in lines for pair in combinations(line, 2)})
+    assert found[0] == found[1]
+    return found[0]
+
+
+def test_a_line_skips_a_detector_that_differs_from_the_leader():
+    # a always beats b: p = 2 / 2¹², below 0.05 / 3. c loses nine times by a little, and wins three times by a lot, so
+    # its wins have the rank sum 10 + 11 + 12 = 33, near the 39 of chance. The mean ranks are 15, 27 and 30 twelfths.
+    a = np.full(12, 50.0)
+    c = a + np.array([*range(-21, -12), 30, 31, 32])
+    ranking = Ranking(pd.DataFrame({"a": a, "b": a - np.arange(1, 13), "c": c}))
+    assert ranking.mean_ranks.to_dict() == {"a": 1.25, "b": 2.25, "c": 2.5}
+    assert joined_in_both_diagrams(ranking) == {frozenset("ac"), frozenset("bc")}
+    assert ranking.verdict.endswith("a has the best mean rank (1.25), but does not differ significantly from c.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("steps, metric", list(product(["standard", "none"], results.METRICS)))
+def test_the_sentence_the_diagram_and_the_table_agree_in_every_slice(steps, metric):
+    table = slices.described(results.stored()).query("steps == @steps")
+    cuts = [(facet, value) for facet in slices.FACETS for value in slices.slice_values(table, facet)]
+    rankings = [slices.ranking(table, slices.USUAL, metric, *cut) for cut in [(None, ""), *cuts]]
+    for ranking in [*rankings, slices.ranking(table, slices.figure_1_names(table), metric)]:
+        joined, verdict = joined_in_both_diagrams(ranking), ranking.verdict
+        alike = ranking.pairs.query("not Significant")[["Detector", "Against"]].to_numpy()
+        assert joined == set(map(frozenset, alike))
+        leaders = re.split(", | and ", re.search(", (.*) (has|share) the best", verdict)[1])
+        assert set(leaders) == set(ranking.mean_ranks.nsmallest(1, keep="all").index)
+        if "too few" in verdict:
+            assert len(alike) == len(ranking.pairs)
+            continue
+        for leader, named in zip(leaders, re.findall(r"significantly from (.*?)\.", verdict), strict=True):
+            said = {frozenset((leader, name)) for name in re.split(", | and ", named) if name != "all the others"}
+            assert said == {pair for pair in joined if leader in pair}
 
 
 def test_the_stored_results_cover_every_set_and_detector(stored):

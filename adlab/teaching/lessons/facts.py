@@ -7,7 +7,7 @@ import pandas as pd
 
 from adlab.benchmarking.ranking import Ranking
 from adlab.core.errors import AdlabError
-from adlab.core.wording import decimal, percent
+from adlab.core.wording import decimal, listing, percent
 from adlab.experiment.result import Result
 from adlab.explanation.inside import Depths, GaussianTerms, Parts
 from adlab.studies.repeats import Repeats
@@ -41,7 +41,7 @@ WORDS = ("best_feature", "verdict", "leader")
 NOW = {
     "threshold": "Now $caught are caught and $missed are missed, with $false_alarms false alarms. F1 is $f1.",
     "compare": "Now the mean F1 is $f1 for the first and $other_f1 for the second.",
-    "ranking": "Now it is in place $place of $detectors, and $leader leads.",
+    "ranking": "Now it is in place $place of $detectors. The best mean rank belongs to $leader.",
     "surface": "Now it catches $share_caught.",
 }
 
@@ -87,8 +87,8 @@ def of_outcome(outcome: Outcome) -> Facts:
 def of_ranking(ranking: Ranking, followed: str) -> Facts:
     ranks = ranking.mean_ranks
     sizes = {"detectors": len(ranks), "datasets": len(ranking.figures)}
-    place = {"place": 1 + int((ranks < ranks[followed]).sum()), "mean_rank": float(ranks[followed])}
-    return sizes | place | {"leader": ranks.index[0], "verdict": ranking.verdict}
+    place = {"place": ranking.place(followed), "mean_rank": float(ranks[followed])}
+    return sizes | place | {"leader": listing(ranking.leaders), "verdict": ranking.verdict}
 
 
 def as_texts(facts: Mapping[str, Any]) -> dict[str, str]:
