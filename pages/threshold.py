@@ -4,6 +4,7 @@ import streamlit as st
 
 from adlab.core.wording import decimal
 from adlab.experiment.result import Result
+from adlab.judging.verdict import Verdict
 from adlab.ui import state, widgets
 from adlab.ui.app import sidebar
 from adlab.ui.state.settings import PLAIN, Option
@@ -34,21 +35,20 @@ def chosen_panel(result: Result) -> dict[str, Any] | None:
     return series.timeline(result) if view == "timeline" else None
 
 
-def test_rows(result: Result) -> None:
-    if PLAIN.value:
-        say.answer(result.test_in_plain_words)
+def test_rows(result: Result, final: Verdict) -> None:
+    is_plain = PLAIN.value
+    say.answer(result.test_in_plain_words if is_plain else result.test_in_words)
+    if result.why_no_test:
         return
-    say.answer(result.test_in_words)
-    if not result.why_no_test:
+    verdict.sentence(final, is_plain)
+    if not is_plain:
         say.aside(
             f"F1 on the rows that you tuned on is {decimal(result.validation.f1)}. Report the test figure, and look "
             "at it only once. If you move the threshold to improve it, you are tuning on the test rows too.",
             f"Whatever the threshold, ROC-AUC is {decimal(result.test.roc_auc, 3)} and average precision is "
             f"{decimal(result.test.average_precision, 3)}.",
         )
-        on_test_rows = verdict.verdict_on(result, with_test=True)
-        verdict.sentence(on_test_rows)
-        verdict.table(on_test_rows)
+        verdict.table(final)
 
 
 def listed_rows(result: Result) -> None:
@@ -74,15 +74,18 @@ def live_part(panel: dict[str, Any] | None) -> None:
     if result.fit.is_series:
         series.events(result)
     judged = verdict.verdict_on(result, with_test=False)
-    with st.container():
-        verdict.sentence(judged, is_plain)
-        say.warnings([] if is_plain else [*result.notes, result.data.label_situation])
+    answer = st.container()  # filled last, since it depends on whether the test rows are shown
     if result.data.labelled or not is_plain:
         with st.container():
             verdict.details(result, judged, is_plain)
     if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
+        final = verdict.verdict_on(result, with_test=True)
+        judged = judged.beside(final)
         with fold:
-            test_rows(result)
+            test_rows(result, final)
+    with answer:
+        verdict.sentence(judged, is_plain)
+        say.warnings([] if is_plain else [*result.notes, result.data.label_situation])
     title = "The rows it gets wrong" if result.fit.tunes_with_labels else "The flagged rows"
     if (fold := widgets.folded(title, "listed-rows")).open:
         with fold:

@@ -1,11 +1,13 @@
 """Figures for flagged rows. None means undefined. Unlabelled rows count for nothing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import scipy  # its parts load on first use, which keeps the start quick
 
 from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints
+from adlab.evaluation.stretches import Stretches, one_more, resampled, typical_size
 
 Interval = tuple[float, float]
 OUTCOMES = {
@@ -63,20 +65,41 @@ def share_interval(part: int, whole: int) -> Interval:
     return float(low), float(high)
 
 
-def intervals(counts: Counts) -> dict[str, Interval]:
-    """95% intervals for the figures that are defined.
+def counts_by_stretch(flags: Flags, stretches: Stretches) -> tuple[Counts, ...]:
+    """`flags` are of every row."""
+    tally = stretches.tally(2 * stretches.anomalous + flags[stretches.rows], 4)
+    return tuple(Counts(tp, fp, fn, tn) for tn, fp, fn, tp in tally.tolist())
+
+
+def intervals(counts: Counts, by_stretch: tuple[Counts, ...] = ()) -> dict[str, Interval]:
+    """95% intervals for the figures that are defined. With a series' counts `by_stretch`, they allow for time.
 
     F1 = 2J / (1 + J), where J = tp / (tp + fp + fn) is a share of rows, so J's interval gives that of F1.
     """
-    tp, fp, fn = counts.tp, counts.fp, counts.fn
+
+    def share_caught(errors: Callable[[Counts], int]) -> Interval:
+        low, high = share_interval(counts.tp, counts.tp + errors(counts))
+        if not by_stretch:
+            return low, high
+        low_in_time, high_in_time = _share_interval_in_time(np.array([(each.tp, errors(each)) for each in by_stretch]))
+        return min(low, low_in_time), max(high, high_in_time)
+
     found = {}
     if counts.precision is not None:
-        found["precision"] = share_interval(tp, tp + fp)
+        found["precision"] = share_caught(lambda each: each.fp)
     if counts.recall is not None:
-        low, high = share_interval(tp, tp + fp + fn)
-        found["recall"] = share_interval(tp, tp + fn)
+        low, high = share_caught(lambda each: each.fp + each.fn)
+        found["recall"] = share_caught(lambda each: each.fn)
         found["f1"] = 2 * low / (1 + low), 2 * high / (1 + high)
     return found
+
+
+def _share_interval_in_time(tally: Ints) -> Interval:
+    """Clopper and Pearson's interval with stretches in place of rows. `tally` holds each one's hits and errors."""
+    hits, errors = resampled(tally)
+    extra = one_more(max(typical_size(sizes) for sizes in (*tally.T, tally.sum(axis=1))))
+    whole = hits + errors + extra
+    return float(np.quantile(hits / whole, 0.025)), float(np.quantile((hits + extra) / whole, 0.975))
 
 
 def mean_interval(values: Floats, inflation: float = 1.0) -> Interval:

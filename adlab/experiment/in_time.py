@@ -8,6 +8,7 @@ import numpy as np
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints, sample_rows
 from adlab.core.errors import AdlabError
+from adlab.evaluation.stretches import Stretches
 from adlab.experiment.value import Experiment
 from adlab.series.events import Alarms, EventFigures, EventStarts
 
@@ -53,6 +54,11 @@ def known_labels(fit: "Fit") -> Ints:
         inside = np.interp(np.arange(len(labels)), known, labels[known], left=0, right=0) == ANOMALY
         labels[inside] = ANOMALY
     return labels
+
+
+def stretches(fit: "Fit", rows: Ints) -> Stretches | None:
+    """The labelled ones of these rows in stretches of time, or None where the rows are independent."""
+    return Stretches.of(fit.data.rows.timeline, fit.data.labels, fit.scores, rows) if fit.is_series else None
 
 
 def event_figures(fit: "Fit", gap: int) -> EventFigures:

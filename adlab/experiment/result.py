@@ -1,6 +1,6 @@
 """scores -> threshold -> evaluation. Cheap enough to redo on every move of the threshold."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +11,11 @@ from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
 from adlab.core.scale import flagged
 from adlab.core.wording import count, decimal, listing
 from adlab.datasets.nouns import Nouns
-from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, intervals
+from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, counts_by_stretch, intervals
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence, Threshold
+from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
 from adlab.experiment.value import Choice, Experiment, choose
 
@@ -35,13 +36,15 @@ class Evaluation(Counts):
 
     roc_auc: float | None
     average_precision: float | None
+    by_stretch: tuple[Counts, ...] = field(default=(), repr=False)  # only for a series
 
     @property
     def intervals(self) -> dict[str, Interval]:
-        return intervals(self)
+        return intervals(self, self.by_stretch)
 
     def as_dict(self) -> dict[str, Any]:
         figures = asdict(self) | {name: getattr(self, name) for name in ("precision", "recall", "f1", "accuracy")}
+        del figures["by_stretch"]
         return figures | {"intervals": self.intervals} if self.rows else dict.fromkeys(figures)
 
 
@@ -149,7 +152,11 @@ class Result:
         labels = self.data.labels[rows]
         sweep = Sweep.of_labelled(self.scores[rows], labels)
         counts = asdict(Counts.of(self.flagged[rows], labels))
-        return Evaluation(**counts, roc_auc=sweep.roc_auc, average_precision=sweep.average_precision)
+        stretches = in_time.stretches(self.fit, rows)
+        by_stretch = counts_by_stretch(self.flagged, stretches) if stretches else ()
+        return Evaluation(
+            **counts, roc_auc=sweep.roc_auc, average_precision=sweep.average_precision, by_stretch=by_stretch
+        )
 
     def by_score(self, rows: Ints) -> Ints:
         return rows[np.argsort(-self.scores[rows], kind="stable")]

@@ -1,6 +1,7 @@
 """What a detector has to beat. Nothing here depends on the threshold, and nothing is chosen on test rows."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -15,15 +16,29 @@ from adlab.reading import suspicions
 ENOUGH_TO_CHOOSE = 20  # rows of each class
 MOST_ROWS = 10_000  # of each class, to choose a column on
 FOLDS = 5
+USUAL_RANGE = (0.025, 0.975)  # quantiles of the normal rows
+
+Side = Literal["high", "low", "both", "categories"]
+SIDES: tuple[Side, ...] = ("high", "low", "both")  # of a column of numbers. Among equals, the first wins
+TITLES = {"high": "high {} alone", "low": "low {} alone", "both": "{} outside a range alone", "categories": "{} alone"}
 
 
 @dataclass(frozen=True)
 class BestColumn:
-    """`scores` are of every row. `chosen_on` holds the rows whose labels were used."""
+    """A column used as a detector. `scores` are of every row, and `chosen_on` holds the rows whose labels were used.
 
-    title: str
+    A score is the value on the side "high", its negative on "low", and its distance from `middle` on "both".
+    """
+
+    name: str
+    side: Side
+    middle: float | None
     scores: Floats
     chosen_on: Ints
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.side].format(self.name)
 
 
 def has_both_classes(labels: Ints, least: int = 1) -> bool:
@@ -37,7 +52,7 @@ def _labelled_outside(data: Dataset, *parts: Ints) -> Ints:
 
 
 def best_column(data: Dataset, split: Split) -> BestColumn | None:
-    """By ROC-AUC, in either direction. Validation rows help to choose only where the others are too few."""
+    """By ROC-AUC, on one side or both. Validation rows help to choose only where the others are too few."""
     rows = _labelled_outside(data, split.validation, split.test)
     if not has_both_classes(data.labels[rows], ENOUGH_TO_CHOOSE):
         rows = _labelled_outside(data, split.test)
@@ -45,13 +60,18 @@ def best_column(data: Dataset, split: Split) -> BestColumn | None:
         return None
     rows = np.random.default_rng(0).permutation(rows)
     rows = np.concatenate([rows[data.labels[rows] == label][:MOST_ROWS] for label in (NORMAL, ANOMALY)])
-    anomalous = data.labels[rows] == ANOMALY
+    sample, anomalous = data.features.iloc[rows], data.labels[rows] == ANOMALY
 
-    def merit(name: str) -> float:
-        _, scores = _as_scores(data.features[name].iloc[rows], np.arange(len(rows)), anomalous)
-        return _lead(scores, anomalous)
+    def merit(name_and_side: tuple[str, Side]) -> float:
+        name, side = name_and_side
+        return _lead(_as_detector(sample[name], side, np.arange(len(rows)), anomalous).scores, anomalous)
 
-    return BestColumn(*_as_scores(data.features[max(data.features, key=merit)], rows, anomalous), rows)
+    name, side = max(((name, side) for name in sample for side in _sides(sample[name])), key=merit)
+    return _as_detector(data.features[name], side, rows, anomalous)
+
+
+def _sides(column: pd.Series) -> tuple[Side, ...]:
+    return SIDES if column.dtype.kind in "biuf" else ("categories",)
 
 
 def _lead(scores: Floats, anomalous: Flags) -> float:
@@ -60,14 +80,16 @@ def _lead(scores: Floats, anomalous: Flags) -> float:
     return float(ranks[anomalous].mean() - ranks[~anomalous].mean()) / len(ranks)
 
 
-def _as_scores(column: pd.Series, rows: Ints, anomalous: Flags) -> tuple[str, Floats]:
-    if column.dtype.kind not in "biuf":
-        return f"{column.name} alone", _anomaly_shares(column, rows, anomalous)
+def _as_detector(column: pd.Series, side: Side, rows: Ints, anomalous: Flags) -> BestColumn:
+    name = str(column.name)
+    if side == "categories":
+        return BestColumn(name, side, None, _anomaly_shares(column, rows, anomalous), rows)
     known = column.iloc[rows].dropna()
     values = column.fillna(known.median() if len(known) else 0).to_numpy(float)
-    if _lead(values[rows], anomalous) >= 0:
-        return f"high {column.name} alone", values
-    return f"low {column.name} alone", -values
+    if side == "both":
+        middle = float(np.quantile(values[rows[~anomalous]], USUAL_RANGE).mean())
+        return BestColumn(name, side, middle, np.abs(values - middle), rows)
+    return BestColumn(name, side, None, values if side == "high" else -values, rows)
 
 
 def _anomaly_shares(column: pd.Series, rows: Ints, anomalous: Flags) -> Floats:

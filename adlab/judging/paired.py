@@ -1,59 +1,94 @@
-"""Whether one way of finding anomalies beats another on the same rows by more than noise."""
+"""Whether one way of finding anomalies beats another on the same rows by more than noise.
 
-from functools import lru_cache
+A case is a row, or a stretch where the rows form a series. Only cases count as independent evidence.
+"""
+
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 import scipy
 
-from adlab.core.arrays import Flags, Floats
+from adlab.core.arrays import Flags, Floats, Ints
+from adlab.evaluation.metrics import Counts
+from adlab.evaluation.stretches import RESAMPLES, Stretches, one_more, resampled, typical_size
 
 Standing = Literal["better", "no better", "worse"]
-RESAMPLES = 2000
 
 
-def against_chance(scores: Floats, anomalous: Flags, level: float) -> Standing:
-    """A one-sided Mann-Whitney test."""
-    test = scipy.stats.mannwhitneyu(scores[anomalous], scores[~anomalous], alternative="greater", method="asymptotic")
-    return "better" if test.pvalue < level else "no better"
+@dataclass(frozen=True)
+class Lead:
+    """The one-sided p-values of “ours is better” and of “ours is worse”."""
+
+    p_better: float
+    p_worse: float
+
+    def standing(self, level_for_better: float, level_for_worse: float) -> Standing:
+        if self.p_better < level_for_better:
+            return "better"
+        return "worse" if self.p_worse < level_for_worse else "no better"
 
 
-def placements(scores: Floats, anomalous: Flags) -> tuple[Floats, Floats]:
-    """For each anomaly, then for each normal row, the share of the other class that is ranked rightly against it."""
-    odd, usual = scores[anomalous], scores[~anomalous]
-    ranks, among_odd, among_usual = map(scipy.stats.rankdata, (scores, odd, usual))
-    return (ranks[anomalous] - among_odd) / len(usual), 1 - (ranks[~anomalous] - among_usual) / len(odd)
+def placements(scores: Floats, anomalous: Flags) -> Floats:
+    """For each row, the share of the other class that is ranked rightly against it. Each class's mean is ROC-AUC."""
+    ranks, shares = scipy.stats.rankdata(scores), np.empty(len(scores))
+    shares[anomalous] = (ranks[anomalous] - scipy.stats.rankdata(scores[anomalous])) / np.sum(~anomalous)
+    shares[~anomalous] = 1 - (ranks[~anomalous] - scipy.stats.rankdata(scores[~anomalous])) / np.sum(anomalous)
+    return shares
 
 
-def by_roc_auc(ours: Floats, theirs: Floats, anomalous: Flags, level: float) -> Standing:
-    """DeLong's paired test."""
-    gaps = [our - their for our, their in zip(placements(ours, anomalous), placements(theirs, anomalous), strict=True)]
-    if min(map(len, gaps)) < 2:
-        return "no better"
-    lead, error = gaps[0].mean(), np.sqrt(sum(gap.var(ddof=1) / len(gap) for gap in gaps))
-    margin = scipy.stats.norm.isf(level) * error
-    return _standing(lead - margin, lead + margin)
+def by_roc_auc(gaps: Floats, anomalous: Flags, stretches: Stretches | None) -> Lead:
+    """DeLong's test with Student's distribution. `gaps` are our placements less theirs."""
+    cases = stretches.numbers if stretches else np.arange(len(gaps))
+    lead = gaps[anomalous].mean()
+    variances, freedoms = [], []
+    for of_class in (anomalous, ~anomalous):
+        sizes, sums = np.bincount(cases[of_class]), np.bincount(cases[of_class], gaps[of_class])
+        worth = sizes.sum() / typical_size(sizes)  # as many cases of equal size
+        if worth == 1:
+            return Lead(1.0, 1.0)
+        variances.append(np.sum((sums - lead * sizes) ** 2) / sizes.sum() ** 2 * worth / (worth - 1) + 1e-30)
+        freedoms.append(worth - 1)
+    freedom = sum(variances) ** 2 / np.sum(np.square(variances) / freedoms)  # Welch and Satterthwaite's
+    t = lead / np.sqrt(sum(variances))
+    # However alike the gaps are, winning k cases of the rarer class is no rarer than k heads in a row.
+    rarer = anomalous if anomalous.mean() <= 0.5 else ~anomalous
+    by_case = np.bincount(cases[rarer], gaps[rarer])
+    p_better = max(scipy.stats.t.sf(t, freedom), 0.5 ** np.sum(by_case > 0))
+    p_worse = max(scipy.stats.t.cdf(t, freedom), 0.5 ** np.sum(by_case < 0))
+    return Lead(float(p_better), float(p_worse))
 
 
-def by_f1(ours: Flags, theirs: Flags, anomalous: Flags, level: float) -> Standing:
-    """A paired bootstrap. There are only eight kinds of row, so it draws their counts and not the rows."""
-    kinds = np.bincount(4 * anomalous + 2 * ours + theirs, minlength=8)
-    return _by_kinds(tuple(kinds.tolist()), level)
+class PairedFlags:
+    """Our flags and theirs on the same rows, as counts of the eight kinds of row."""
+
+    def __init__(self, ours: Flags, theirs: Flags, anomalous: Flags, stretches: Stretches | None) -> None:
+        kinds = 4 * anomalous.view(np.uint8) + 2 * ours.view(np.uint8) + theirs.view(np.uint8)
+        self._by_stretch = stretches.tally(kinds, 8) if stretches else None
+        self._totals = np.bincount(kinds, minlength=8) if self._by_stretch is None else self._by_stretch.sum(axis=0)
+        by_kind = self._totals.reshape(2, 2, 2)  # anomalous, flagged by us, flagged by them
+        self.ours, self.theirs = _counts(by_kind.sum(axis=2)), _counts(by_kind.sum(axis=1))
+
+    def by_f1(self) -> Lead:
+        """A paired Bayesian bootstrap of the cases, with one more anomalous case that only the other side catches."""
+        if self._by_stretch is None:
+            # The sum of n exponential weights has a gamma distribution, so the rows need not be drawn one by one.
+            drawn, extra = np.random.default_rng(0).gamma(self._totals[:, None], size=(8, RESAMPLES)), one_more(1)
+        else:
+            drawn, extra = resampled(self._by_stretch), one_more(typical_size(self._by_stretch[:, 4:].sum(axis=1)))
+        normal, odd = drawn.reshape(2, 2, 2, -1)
+        anomalies = odd.sum(axis=(0, 1)) + extra
+
+        def f1(caught: Floats, false_alarms: Floats) -> Floats:
+            return 2 * caught / (caught + false_alarms + anomalies)
+
+        our_catch, our_false_alarms = odd[1].sum(axis=0), normal[1].sum(axis=0)
+        their_catch, their_false_alarms = odd[:, 1].sum(axis=0), normal[:, 1].sum(axis=0)
+        p_better = np.mean(f1(our_catch, our_false_alarms) <= f1(their_catch + extra, their_false_alarms))
+        p_worse = np.mean(f1(our_catch + extra, our_false_alarms) >= f1(their_catch, their_false_alarms))
+        return Lead(float(p_better), float(p_worse))
 
 
-@lru_cache(maxsize=4096)  # a class tries the same few thresholds many times
-def _by_kinds(kinds: tuple[int, ...], level: float) -> Standing:
-    rows = sum(kinds)
-    drawn = np.random.default_rng(0).multinomial(rows, np.divide(kinds, rows), RESAMPLES).reshape(-1, 2, 2, 2)
-    return _standing(*np.quantile(_f1(drawn.sum(axis=3)) - _f1(drawn.sum(axis=2)), [level, 1 - level]))
-
-
-def _f1(matrices: Floats) -> Floats:
-    caught, missed, false_alarms = matrices[:, 1, 1], matrices[:, 1, 0], matrices[:, 0, 1]
-    return 2 * caught / np.maximum(2 * caught + missed + false_alarms, 1)
-
-
-def _standing(least_lead: float, most_lead: float) -> Standing:
-    if least_lead > 0:
-        return "better"
-    return "worse" if most_lead < 0 else "no better"
+def _counts(matrix: Ints) -> Counts:
+    (tn, fp), (fn, tp) = matrix.tolist()
+    return Counts(tp, fp, fn, tn)

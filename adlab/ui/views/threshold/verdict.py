@@ -7,7 +7,8 @@ from adlab.evaluation.typed_rule import LONGEST, TypedRule, read_rule
 from adlab.experiment.cache import remember
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
-from adlab.judging.verdict import Verdict, ground, judge
+from adlab.judging.ranking import judge_ranking
+from adlab.judging.verdict import Verdict, judge
 from adlab.ui import widgets
 from adlab.ui.state.settings import Text
 from adlab.ui.state.url import AGAINST
@@ -27,7 +28,7 @@ def typed_rule(result: Result) -> tuple[TypedRule | None, str]:
 def verdict_on(result: Result, with_test: bool) -> Verdict:
     experiment = result.experiment
     queue = None if result.fit.tunes_with_labels else queue_for([experiment], result.data)
-    found = remember(ground, result.fit, experiment.detector, experiment.seed, with_test, queue=queue)
+    found = remember(judge_ranking, result.fit, experiment.detector, experiment.seed, with_test, queue=queue)
     return judge(found, result.flagged, typed_rule(result)[0])
 
 

@@ -1,0 +1,114 @@
+"""The slow part of the verdict, which no threshold changes: the ranking against chance and the best column."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
+from adlab.evaluation.metrics import Counts
+from adlab.evaluation.stretches import Stretches
+from adlab.evaluation.sweep import Sweep
+from adlab.experiment import in_time
+from adlab.experiment.fit import Fit
+from adlab.experiment.value import Choice
+from adlab.judging.agreement import Agreement, agreement
+from adlab.judging.baselines import SIDES, BestColumn, best_column, has_both_classes, leak_warning
+from adlab.judging.chance import p_of_chance
+from adlab.judging.levels import LEVEL, level_for_a_lead
+from adlab.judging.paired import Standing, by_roc_auc, placements
+
+GOOD_ROC_AUC = 0.8
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """`standing` is the detector's against this one: by F1 if it has one, and by ROC-AUC otherwise."""
+
+    name: str
+    roc_auc: float | None
+    average_precision: float | None
+    f1: float | None = None
+    standing: Standing | None = None
+    counts: Counts | None = None
+
+    @classmethod
+    def of(cls, name: str, scores: Floats, anomalous: Flags, standing: Standing | None = None) -> "Baseline":
+        sweep = Sweep.of(scores, anomalous.astype(int))
+        return cls(name, sweep.roc_auc, sweep.average_precision, standing=standing)
+
+
+@dataclass(frozen=True)
+class JudgedRanking:
+    """The rows that are judged, and how the detector's ranking of them stands.
+
+    `may_be_good` says that these rows cannot rule out a good detector.
+    `one_class_test` holds the test rows and their label, where they were asked for but have only one class.
+    """
+
+    part: str
+    rows: Ints
+    anomalous: Flags
+    stretches: Stretches | None
+    detector: Baseline
+    baselines: list[Baseline]
+    column: BestColumn | None
+    may_be_good: bool
+    warning: str
+    one_class_test: tuple[Ints, int] | None
+
+    @cached_property
+    def cases(self) -> int:
+        """The independent anomalies: rows, or in a series, stretches of incidents."""
+        if self.stretches:
+            return len(np.unique(self.stretches.numbers[self.anomalous]))
+        return int(self.anomalous.sum())
+
+    @property
+    def has_too_few_cases(self) -> bool:
+        """Whether a coin could win them all too often for any lead over another ranking to count."""
+        return self.cases < -math.log2(level_for_a_lead(self.part))
+
+
+def judge_ranking(fit: Fit, detector: Choice, seed: int, with_test: bool) -> JudgedRanking | Agreement:
+    """Judges on the last part that has both classes. Without one, it asks whether other runs agree."""
+    parts = {"test": fit.split.test} if with_test else {}
+    for part, rows in (parts | {"validation": fit.split.validation, "training": fit.split.train}).items():
+        if has_both_classes(fit.data.labels[rows]):
+            return _judged_on(fit, part, rows, _one_class_test(fit) if with_test else None)
+    return agreement(fit, detector, seed)
+
+
+def _one_class_test(fit: Fit) -> tuple[Ints, int] | None:
+    labels = fit.data.labels[fit.split.test]
+    found = [label for label in (NORMAL, ANOMALY) if label in labels]
+    return (fit.split.test[labels == found[0]], found[0]) if len(found) == 1 else None
+
+
+def _judged_on(fit: Fit, part: str, rows: Ints, one_class_test: tuple[Ints, int] | None) -> JudgedRanking:
+    stretches = in_time.stretches(fit, rows)
+    rows = stretches.rows if stretches else rows[fit.data.labels[rows] != UNKNOWN]
+    scores, anomalous = fit.scores[rows], fit.data.labels[rows] == ANOMALY
+    level, ours = level_for_a_lead(part), placements(scores, anomalous)
+
+    beats_chance = p_of_chance(scores, anomalous, stretches) < level
+    baselines = [Baseline.of("chance", np.zeros(len(rows)), anomalous, "better" if beats_chance else "no better")]
+    if column := best_column(fit.data, fit.split):
+        # A column that was chosen on these very rows is flattered too.
+        columns_tried = len(SIDES) * fit.data.features.shape[1] if np.isin(column.chosen_on, rows).any() else 1
+        lead = by_roc_auc(ours - placements(column.scores[rows], anomalous), anomalous, stretches)
+        standing = lead.standing(level, LEVEL / columns_tried)
+        baselines.append(Baseline.of(column.title, column.scores[rows], anomalous, standing))
+    return JudgedRanking(
+        part,
+        rows,
+        anomalous,
+        stretches,
+        Baseline.of("this detector", scores, anomalous),
+        baselines,
+        column,
+        may_be_good=by_roc_auc(ours - GOOD_ROC_AUC, anomalous, stretches).p_worse >= LEVEL,
+        warning=leak_warning(fit.data, fit.split),
+        one_class_test=one_class_test,
+    )
