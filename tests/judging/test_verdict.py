@@ -129,7 +129,7 @@ def test_a_good_detector_earns_a_tick_on_a_series_with_several_incidents():
 
 
 def test_one_incident_is_one_case():
-    result = in_order(sensors(0, [2600, 3600], 8))
+    result = in_order(sensors(0, [2600, 3600], 8), rule="contamination:share=0.01")
     assert (result.test.tp, result.test.fn) == (15, 0)
     assert result.summary()["test"]["intervals"]["recall"] == pytest.approx((0.025, 1), abs=0.01)
     assert result.verdict().good is None
