@@ -135,6 +135,13 @@ class Experiment(Frozen):
     nouns: Nouns | None = None
     auto: AutoChoice | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_guesses_of_version_1(cls, fields: Any) -> Any:
+        if isinstance(fields, dict) and str(fields.get("version")) == "1" and isinstance(fields.get("file"), dict):
+            return fields | {"file": fields["file"] | {"guesses": {"as_in_version_1": True}}}
+        return fields
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         if (self.dataset is None) == (self.file is None):

@@ -44,6 +44,11 @@ class Guesses(Frozen):
     roles: dict[str, Role] | None = Field(default=None, description="Every column that is not named is a feature.")
     categories: tuple[str, ...] = ()
     anomalies: tuple[str, ...] | None = None
+    as_in_version_1: bool = Field(
+        default=False,
+        exclude_if=lambda is_set: not is_set,
+        description="Nothing was recorded, so the guesses of that version are made again.",
+    )
 
     @field_validator("encoding")
     @classmethod

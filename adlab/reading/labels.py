@@ -1,7 +1,7 @@
 """Which column is the label, and which of its values are anomalies."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -13,6 +13,7 @@ from adlab.core.wording import listing
 
 MAX_CLASSES = 30
 MAX_CLASSES_BESIDE_NORMAL = 1000
+WEAK = 1  # the evidence that a column's place and values give, with no word that speaks for it
 _SURE_NAMES = {"label", "labels", "anomaly", "anomalous", "outlier", "fraud", "failure", "attack", "diagnosis", "truth"}
 _LIKELY_NAMES = {"class", "target", "y", "category", "status", "result", "outcome", "fault", "defect"}
 _CLEAR_NORMAL = {"normal", "ok", "benign", "inlier", "healthy", "legit", "legitimate", "genuine", "nominal"}
@@ -44,7 +45,7 @@ def commonest_first(classes: pd.Series) -> pd.Series:
 def _dash_is_normal(counts: pd.Series) -> bool:
     """Logs write a dash where there is no alert. Beside a value that says normal, a dash is a blank."""
     others = set(counts.index) - {_DASH}
-    numbered = len(others) > 1 and all(value.lstrip("-").isdigit() for value in others)
+    numbered = len(others) > 1 and _are_numbers(others)
     return bool(others) and counts.idxmax() == _DASH and not (others & _NORMAL or numbered)
 
 
@@ -60,18 +61,33 @@ def is_label_name(name: str) -> bool:
     return name.lower() in _SURE_NAMES
 
 
-def may_be_classes(column: pd.Series) -> bool:
+def hints_at_label(name: str) -> bool:
+    return not (_SURE_NAMES | _LIKELY_NAMES).isdisjoint(words_of(name))
+
+
+def _are_numbers(values: Iterable[str]) -> bool:
+    return all(value.lstrip("-").isdigit() for value in values)
+
+
+def may_be_label(name: str, column: pd.Series, is_last: bool, has_header: bool) -> bool:
+    """Whether a column that was not taken for the label is worth a question."""
     first = column.head(5000)
-    return 2 <= first.nunique() <= min(10, len(first) / 5)
+    if not has_header:
+        return name == "Column 1" and 2 <= first.nunique() <= min(10, len(first) / 5)
+    if not (is_last or hints_at_label(name)) or first.nunique() > MAX_CLASSES:
+        return False
+    shares = classes_of(column).value_counts(normalize=True)
+    return len(shares) == 2 and (_are_numbers(shares.index) or set(shares.index) <= _FAMILIAR or shares.iloc[0] >= 0.8)
 
 
 def _says_normal(values: Iterable[str]) -> bool:
     return bool((_CLEAR_NORMAL | {_DASH}).intersection(values))
 
 
-def _evidence(name: str, column: pd.Series, is_last: bool, has_header: bool) -> int:
+def evidence(name: str, column: pd.Series, is_last: bool, has_header: bool) -> int:
+    """How strongly a column's name, values and place say that it is the label, from 0 to 4."""
     words = set(words_of(name))
-    if has_header and not is_last and not words & (_SURE_NAMES | _LIKELY_NAMES):
+    if has_header and not is_last and not hints_at_label(name):
         return 0
     first = column.head(5000)
     if first.nunique() > MAX_CLASSES and not _says_normal(map(canonical, first.value_counts().index[:5])):
@@ -80,9 +96,9 @@ def _evidence(name: str, column: pd.Series, is_last: bool, has_header: bool) -> 
     if len(shares) > MAX_CLASSES_BESIDE_NORMAL:
         return 0
     values = set(shares.index)
-    familiar = values <= _FAMILIAR or values in ({"2", "4"}, {"1", "2"})
+    familiar, numbered = values <= _FAMILIAR, len(values) == 2 and _are_numbers(values)
     has_majority, clear = len(values) > 1 and shares.iloc[0] >= 0.5, bool(values & _CLEAR_NORMAL)
-    if words & _SURE_NAMES and (len(words) == 1 or familiar or _says_normal(values)):
+    if words & _SURE_NAMES and (len(words) == 1 or familiar or numbered or _says_normal(values)):
         return 4
     if words & _LIKELY_NAMES and has_majority and (familiar or clear):
         return 3
@@ -91,7 +107,7 @@ def _evidence(name: str, column: pd.Series, is_last: bool, has_header: bool) -> 
         return 2
     if is_last and has_majority and words & _LIKELY_NAMES - {"y"}:
         return 2
-    return int(is_last and len(values) == 2 and (not has_header or (familiar and shares.iloc[0] > 0.6)))
+    return WEAK if is_last and len(values) == 2 and (not has_header or (familiar and shares.iloc[0] > 0.6)) else 0
 
 
 def guess_label(columns: Mapping[str, pd.Series], has_header: bool) -> str | None:
@@ -100,10 +116,10 @@ def guess_label(columns: Mapping[str, pd.Series], has_header: bool) -> str | Non
     if len(names) < 2:
         return None
     candidates = names[::-1] if has_header else [names[-1], *({"Column 1"} & set(names))]
-    evidence = {name: _evidence(name, columns[name], name == names[-1], has_header) for name in candidates}
+    strength = {name: evidence(name, columns[name], name == names[-1], has_header) for name in candidates}
     verdicts = {"flagged", "predicted", "pred", "suspected", "detected"}
-    best = max(evidence, key=lambda name: (evidence[name], verdicts.isdisjoint(words_of(name))))
-    return best if evidence[best] else None
+    best = max(strength, key=lambda name: (strength[name], verdicts.isdisjoint(words_of(name))))
+    return best if strength[best] else None
 
 
 def why_second_label(column: pd.Series, label: pd.Series) -> str:
@@ -128,10 +144,15 @@ def why_second_label(column: pd.Series, label: pd.Series) -> str:
     )
 
 
+def can_be_label(values: Collection[str]) -> bool:
+    """Whether these are few enough different values."""
+    return len(values) <= (MAX_CLASSES_BESIDE_NORMAL if _says_normal(values) else MAX_CLASSES)
+
+
 def choose_anomalies(name: str, counts: pd.Series, wanted: Iterable[str] | None) -> tuple[str, ...]:
     """`counts` has the commonest class first."""
     values = list(counts.index)
-    if len(values) > (MAX_CLASSES_BESIDE_NORMAL if _says_normal(values) else MAX_CLASSES):
+    if not can_be_label(values):
         raise AdlabError(f"{name} has {len(values):,} different values, too many for a label. Choose another column.")
     if wanted is not None:
         chosen = tuple(dict.fromkeys(map(canonical, wanted)))

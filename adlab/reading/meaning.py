@@ -8,8 +8,9 @@ import pandas as pd
 from adlab.core.arrays import ANOMALY
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
-from adlab.reading import labels
+from adlab.reading import labels, version_1
 from adlab.reading.choices import Guesses, Reading, Role, column_named
+from adlab.reading.questions import label_question
 from adlab.reading.roles import Guess, guess_roles, is_code
 from adlab.reading.sheet import Sheet
 
@@ -38,6 +39,8 @@ class Meaning:
     def assign(self, frame: pd.DataFrame, values: pd.DataFrame, sheet: Sheet) -> None:
         has_header = sheet.used.get("header") != 0
         guesses = guess_roles(values) | {frame.columns[position]: role for position, role in sheet.roles.items()}
+        if self.recorded.as_in_version_1:
+            guesses = version_1.with_ids(guesses)
         guesses = self._with_label(frame, guesses, sheet.label, has_header)
         if self.recorded.roles is not None:
             recorded = {name: self.recorded.roles.get(name, "feature") for name in guesses}
@@ -48,10 +51,8 @@ class Meaning:
                 self.notes.append(f"{name} is {_ROLE_WORDS[role]}, not a feature, because {reason}.")
             elif role == "feature" and name in self.codes:
                 self.notes.append(f"{name} is read as categories, because its name says that it is a code.")
+        self._ask(frame, has_header, is_settled=bool(sheet.label))
         self._read_labels(frame)
-        first = frame.columns[0]
-        if not (has_header or self.label or first in self.chosen) and labels.may_be_classes(frame[first]):
-            self.notes.append(f"{first} has only a few different values. If they are classes, make it the label.")
 
     @property
     def guessed(self) -> dict[str, object]:
@@ -59,6 +60,13 @@ class Meaning:
         roles = {name: role for name, role in self.roles.items() if role != "feature" and name not in self.chosen}
         anomalies = self.anomalies if self.label and self.reading.anomalies is None else None
         return {"roles": roles, "categories": self.codes, "anomalies": anomalies}
+
+    def _ask(self, frame: pd.DataFrame, has_header: bool, is_settled: bool) -> None:
+        """A user who says which values are anomalies has answered that the doubtful column is the label."""
+        question = None if is_settled else label_question(frame, self.roles, self.chosen, has_header)
+        if question and self.reading.anomalies:
+            self.roles[question.column] = "label"
+        self.question = None if self.reading.anomalies else question
 
     def _with_label(
         self, frame: pd.DataFrame, guesses: dict[str, Guess], label: str | None, has_header: bool
@@ -70,7 +78,10 @@ class Meaning:
         elif not label:
             empty = [name for name, (role, _) in guesses.items() if role == "ignored" and frame[name].isna().all()]
             candidates = {*features, *empty, *filter(labels.is_label_name, guesses)}
-            label = labels.guess_label({name: frame[name] for name in guesses if name in candidates}, has_header)
+            columns = {name: frame[name] for name in guesses if name in candidates}
+            label = labels.guess_label(columns, has_header)
+            if self.recorded.as_in_version_1:
+                label = label or version_1.label(columns)
         if not label:
             return guesses
         guesses[label] = ("label", "")

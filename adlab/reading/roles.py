@@ -13,7 +13,7 @@ from adlab.reading.times import calendar_parts
 Guess = tuple[Role, str]  # the role, and the reason for it
 SAMPLE = 5000
 ADDED_COLUMNS = ("anomaly_score", "flagged", "reason", "review")
-_ID_WORDS = {"id", "uid", "udi", "uuid", "guid", "identifier"}
+_ID_WORDS = {"id", "uid", "uuid", "guid", "identifier"}
 _COUNTER_WORDS = {"no", "nr", "number", "index", "key", "serial", "row", "code", "unnamed"}
 _REMARK_WORDS = {"remark", "remarks", "comment", "comments", "note", "notes"}
 _TIME_WORDS = {"time", "t", "date", "epoch", "step", "ts", "seconds"}
@@ -83,6 +83,9 @@ def _of_numbers(words: list[str], numbers: pd.Series, is_first: bool) -> Guess:
         return "id", "of its name"
     if is_first and len(numbers) >= (5 if unnamed else 20) and (np.diff(numbers) == 1).all():
         return "id", "it counts the rows"
+    is_dense = numbers.max() - numbers.min() < 2 * len(numbers)
+    if is_first and len(numbers) >= 20 and is_dense and numbers.is_unique:
+        return "id", "its whole numbers lie close together and never repeat"
     if is_first and unnamed and numbers.min() >= 10_000 and numbers.nunique() > 0.9 * len(numbers):
         return "id", "it holds long whole numbers that hardly repeat"
     return "feature", ""

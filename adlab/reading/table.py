@@ -53,6 +53,7 @@ class Table:
         meaning.assign(frame, self.values, sheet)
         self.roles, self.label, self.labels = meaning.roles, meaning.label, meaning.labels
         self.classes, self.class_counts, self.anomalies = meaning.classes, meaning.class_counts, meaning.anomalies
+        self.question = meaning.question
         self.notes += meaning.notes
         self.warnings += meaning.warnings
         self._apply_missing_codes()
@@ -91,7 +92,8 @@ class Table:
 
     @property
     def findings(self) -> list[str]:
-        return list(filter(None, [*self.warnings, *self.code_warnings.values(), self.leak_warning, *self.notes]))
+        doubts = [self.question.with_flag if self.question else "", *self.code_warnings.values(), self.leak_warning]
+        return list(filter(None, [*self.warnings, *doubts, *self.notes]))
 
     def summary(self) -> dict[str, Any]:
         means, missing = self.values.mean(numeric_only=True), self.values.isna().sum()

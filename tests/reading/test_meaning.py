@@ -49,7 +49,41 @@ def test_a_dash_beside_normal_is_a_blank_and_a_past_failure_is_a_feature():
 def test_a_class_in_the_first_column_is_the_label_or_is_named():
     assert table_of({0: ["normal"] * 55 + ["leak"] * 5, 1: LOAD, 2: -LOAD}, header=False).labels.sum() == 5
     unsure = table_of({0: [1, 2, 3] * 20, 1: LOAD, 2: -LOAD}, header=False)
-    assert unsure.label is None and "make it the label" in " ".join(unsure.notes)
+    assert unsure.label is None and "--label 'Column 1'" in " ".join(unsure.findings)
+
+
+@pytest.mark.parametrize("values", [(1, 2), (2, 4), (3, 7), ("day", "night")])
+def test_a_last_column_of_two_plain_values_is_a_feature_with_a_question(values):
+    columns = {"load": LOAD, "Shift": np.repeat(values, [50, 10])}
+    table = table_of(columns)
+    assert (table.label, table.named("feature")) == (None, ["load", "Shift"])
+    assert "Is Shift the label?" in table.findings[0] and "--label Shift" in table.findings[0]
+    assert adlab.load(pd.DataFrame(columns), anomaly=values[1]).anomalies == 10
+    for role in ("label", "feature"):
+        assert not any("?" in note for note in adlab.load(pd.DataFrame(columns), roles={"Shift": role}).notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_label", "is_asked"),
+    [
+        ("Weekend", [0] * 45 + [1] * 15, True, True),
+        ("Weekend", [0, 1] * 30, False, True),
+        ("Class", [2] * 45 + [4] * 15, True, False),
+        ("Machine failure", [1] * 45 + [2] * 15, True, False),
+        ("Site", ["north", "south"] * 30, False, False),
+        ("Shift", [1, 2, 3] * 20, False, False),
+    ],
+)
+def test_only_a_weak_guess_brings_a_question(name, values, is_label, is_asked):
+    table = table_of({"load": LOAD, name: values})
+    assert (table.label == name, table.question is not None) == (is_label, is_asked)
+
+
+def test_row_numbers_are_an_id_by_their_values_in_any_order():
+    numbers = np.random.default_rng(0).permutation(80)[:60]
+    assert table_of({"Ticket": numbers, "load": LOAD}).named("id") == ["Ticket"]
+    assert table_of({"UDI": numbers % 30, "load": LOAD}).named("id") == []
+    assert table_of({"Weight": numbers * 37, "load": LOAD}).named("id") == []
 
 
 def test_counters_say_which_unit_and_when():

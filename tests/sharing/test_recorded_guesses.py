@@ -35,6 +35,26 @@ def test_recorded_roles_outrank_todays_guess_in_an_experiment_and_its_script(mon
     assert np.array_equal(names["result"].scores, result.scores)
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_experiment_keeps_the_label_and_the_id_that_are_no_longer_guessed(version, tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / "loans.csv"
+    risk = np.repeat([1, 2], [160, 40])
+    pd.DataFrame({"amount": rng.normal(3 * risk), "UDI": rng.integers(0, 9999, 200), "Risk": risk}).to_csv(
+        path, index=False
+    )
+    then = adlab.run(path, preset="recommended", roles={"UDI": "id", "Risk": "label"})
+    fields = json.loads((SAMPLES / "experiment-1-own-file.json").read_text()) | {"version": version}
+    fields |= then.experiment.model_dump(mode="json", include={"split", "steps", "detector", "rule"})
+    fields["file"] = {"name": path.name, "digest": then.experiment.file.digest}
+    if version == 2:
+        fields["file"]["guesses"] = {"roles": {"UDI": "id", "Risk": "label"}, "anomalies": ["2"]}
+    opened = saved.loads(json.dumps(fields).encode())
+    for experiment in (opened, link.from_query(link.to_query(opened)), saved.loads(saved.dumps(opened).encode())):
+        now = adlab.run(path, experiment=experiment)
+        assert np.array_equal(now.scores, then.scores) and now.test == then.test
+    assert list(adlab.load(path).features) == ["amount", "UDI", "Risk"]
+
+
 def test_a_recorded_layout_outranks_todays_guess():
     raw = b"a;b\n1,250;2\n3,500;4\n"
     first = read(raw, "t.csv", Reading())

@@ -10,6 +10,7 @@ import streamlit as st
 from adlab.reading.choices import Encoding, Reading, Role
 from adlab.reading.delimited import SEPARATORS
 from adlab.reading.parsing import NA_ADVICE
+from adlab.reading.questions import LabelQuestion
 from adlab.reading.table import Table
 from adlab.ui import state, widgets
 from adlab.ui.state import choosing
@@ -75,18 +76,27 @@ def _reformat(**changes: Any) -> None:
     choosing.reread(**changes, **columns, **({"header": None} if "sheet" in changes else {}))
 
 
-def _ignore(table: Table, names: list[str]) -> None:
-    choosing.reread(roles=table.reading.roles | dict.fromkeys(names, "ignored"))
+def _give_role(table: Table, names: list[str], role: Role) -> None:
+    choosing.reread(roles=table.reading.roles | dict.fromkeys(names, role))
+
+
+def _ask(table: Table, question: LabelQuestion) -> None:
+    say.warnings([question.text])
+    with st.container(horizontal=True):
+        widgets.button("Yes, it is the label", _give_role, table, [question.column], "label")
+        widgets.button("No, it is a feature", _give_role, table, [question.column], "feature")
 
 
 def warnings(table: Table) -> None:
+    if table.question:
+        _ask(table, table.question)
     say.warnings(table.warnings)
     fixes: list[tuple[str, str, Callable[[], None]]] = [
         (text, "Read as missing", partial(choosing.reread, missing_codes=(*table.reading.missing_codes, code)))
         for code, text in table.code_warnings.items()
     ]
     if table.leaks:
-        fixes.append((table.leak_warning, "Ignore them", partial(_ignore, table, table.leaks)))
+        fixes.append((table.leak_warning, "Ignore them", partial(_give_role, table, table.leaks, "ignored")))
     for number, (text, label, fix) in enumerate(fixes):
         left, right = st.columns([5, 1], vertical_alignment="center")
         with left:

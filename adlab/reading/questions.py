@@ -1,0 +1,54 @@
+"""A guess at the label that is too weak to be made without asking the user."""
+
+import shlex
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from adlab.core.wording import listing
+from adlab.reading import labels
+from adlab.reading.choices import Role
+
+
+@dataclass(frozen=True)
+class LabelQuestion:
+    """`is_label` tells how the column is read until the user answers."""
+
+    column: str
+    values: tuple[str, ...]
+    is_label: bool
+
+    @property
+    def text(self) -> str:
+        meanwhile = "the label" if self.is_label else "a feature"
+        return (
+            f"Is {self.column} the label? It holds only {listing(self.values)}, as a label or a feature might. "
+            f"For now it is read as {meanwhile}."
+        )
+
+    @property
+    def with_flag(self) -> str:
+        """For the command line."""
+        answer = "If it is not, add --ignore" if self.is_label else "If it is the label, add --label"
+        return f"{self.text} {answer} {shlex.quote(self.column)}."
+
+
+def label_question(
+    frame: pd.DataFrame, roles: Mapping[str, Role], chosen: Container[str], has_header: bool
+) -> LabelQuestion | None:
+    """`chosen` holds the columns whose role the user has set. Nothing is asked about those."""
+    names = [name for name, role in roles.items() if role in ("feature", "label") or name in chosen]
+    label = next((name for name in names if roles[name] == "label"), None)
+
+    def is_doubtful(name: str) -> bool:
+        facts = (name, frame[name], name == names[-1], has_header)
+        if label:
+            return name == label and labels.evidence(*facts) <= labels.WEAK
+        return len(names) > 1 and labels.may_be_label(*facts)
+
+    doubtful = [name for name in reversed(names) if name not in chosen and is_doubtful(name)]
+    if not doubtful:
+        return None
+    values = sorted(labels.classes_of(frame[doubtful[0]]).dropna().unique())
+    return LabelQuestion(doubtful[0], tuple(values), is_label=label is not None)
