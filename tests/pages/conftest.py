@@ -50,12 +50,17 @@ class Visitor:
         Visitor.active = self
         self.app.run()
         assert not self.app.exception, "\n".join([self.app.exception[0].message, *self.app.exception[0].stack_trace])
-        address = json.loads(self.app.get("bidi_component")[0].proto.json)
+        address, *later = [
+            json.loads(each.proto.json)
+            for each in self.app.get("bidi_component")
+            if each.proto.component_name == "address"
+        ]
         if "destination" in address:
             target = urlsplit(address["destination"])
             return self.go_to(target.path.strip("/") or "threshold", parse_qsl(target.query, keep_blank_values=True))
-        if "complete" in address:
-            self.app.query_params = dict(parse_qsl(address["complete"], keep_blank_values=True))
+        for each in (address, *later):
+            if "complete" in each:
+                self.app.query_params = dict(parse_qsl(each["complete"], keep_blank_values=True))
         assert "<h1>" in self.markup
         return self
 

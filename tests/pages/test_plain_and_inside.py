@@ -57,3 +57,14 @@ def test_the_report_leads_with_the_test_result_and_the_verdict():
     result = adlab.run("wine")
     page = adlab.report(result)
     assert page.index("held-out test rows") < page.index("On the test rows, this") < page.index('class="control"')
+
+
+@pytest.mark.parametrize("page", ["inside", "explain"])
+def test_the_row_on_screen_stays_until_the_data_changes(visit, page):
+    tab = visit(page, dataset="wine")
+    first = tab.widget("Any row").value
+    tab.set("Detector", "ecod").unfold().set("Steps, in order", ["log"])
+    assert tab.widget("Any row").value == tab.reloaded().widget("Any row").value == first
+    without_row = {key: text for key, text in tab.query.items() if key != "row"}
+    assert visit(page, **without_row).widget("Any row").value != first
+    assert tab.set("Dataset", "wisconsin").widget("Any row").value != first

@@ -7,14 +7,14 @@ function sorted(query) {
   return parameters.toString();
 }
 
-/** @param {{data: {received?: string, complete?: string, destination?: string, id?: string}}} component */
+/** @param {{data: {received?: string | string[], complete?: string, destination?: string, id?: string}}} component */
 export default function ({ data }) {
   const { dataset } = document.documentElement;
   if (data.destination && dataset.adlabJourney !== data.id) {
     dataset.adlabJourney = data.id;
     history.pushState({}, "", data.destination);
     dispatchEvent(new PopStateEvent("popstate"));
-  } else if (data.complete && sorted(location.search) === sorted(data.received ?? "")) {
+  } else if (data.complete && [data.received ?? ""].flat().map(sorted).includes(sorted(location.search))) {
     history.replaceState({}, "", `${location.pathname}?${data.complete}`);
   }
 }

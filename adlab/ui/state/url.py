@@ -129,6 +129,17 @@ def update_address_bar(complete: bool = True) -> None:
     st.components.v2.component("address", js=_script())(key="address", data=data)
 
 
+def fill_in(key: str, text: str) -> None:
+    """Writes a setting that the page has worked out into the URL, with no new entry. A later change then keeps it."""
+    before, data = view(), {}
+    show(before.with_settings({key: text}))
+    if view() != before:
+        # The address bar may or may not have been completed yet.
+        received = [urlencode(st.query_params.to_dict()), urlencode(before.query)]
+        data = {"received": received, "complete": urlencode(view().query), "id": secrets.token_hex(8)}
+    st.components.v2.component("address", js=_script())(key=f"address-{key}", data=data)
+
+
 @cache
 def _script() -> str:
     return files(__package__).joinpath("address.js").read_text("utf-8")

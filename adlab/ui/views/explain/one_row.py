@@ -13,7 +13,7 @@ from adlab.experiment.result import Result
 from adlab.explanation.remembered import explainer_of, most_unusual, reason_for, similar_rows
 from adlab.studies.features import column_profiles
 from adlab.ui import state, widgets
-from adlab.ui.state import screen
+from adlab.ui.state import screen, url
 from adlab.ui.state.settings import PLAIN, Number
 from adlab.ui.views.explain import what_if
 from adlab.ui.widgets import rows, say
@@ -27,9 +27,10 @@ def pick(result: Result, page: str, **cleared: str) -> int:
     """Rows count from 1 on screen and in the URL, and from 0 in the code."""
     top = remember(most_unusual, result.fit, 100)
     row = ROW.but(default=top[0] + 1, high=len(result.data)).value - 1
+    url.fill_in(ROW.key, str(row + 1))  # another detector or step has another default, and this row must stay
 
     def choose(number: int) -> None:
-        state.go(page, row=number, **cleared)  # also for the default row, which another detector would change
+        state.go(page, row=number, **cleared)
 
     titles = {} if row in top else {row + 1: result.data.row_name(row)}
     titles |= {each + 1: f"{result.data.row_name(each)}, no. {place} most unusual" for place, each in enumerate(top, 1)}
