@@ -185,15 +185,17 @@ def _check_same_file(path: Path, file: Source) -> None:
         raise _other_data(file.name)
 
 
-def scored_rows(result: Result, new_data: Data | None = None) -> pd.DataFrame:
+def scored_rows(result: Result, new_data: Data | None = None, **reading: Any) -> pd.DataFrame:
     """Each row in its order, with `anomaly_score`, `flagged` and `reason`. Notes are in `attrs["notes"]`.
 
     result: What `run` gave.
     new_data: Other rows to score with the same steps and threshold. Without it, the result's own rows are given.
+    reading: Corrections to the way in which `new_data` is read, as for `load`.
     """
     if new_data is None:
         return rows.scored_rows(result)
-    return _with_notes(NewRows(result, partial(read_table, new_data)))
+    choices = reading_of(**reading).model_dump(exclude_unset=True)
+    return _with_notes(NewRows(result, partial(read_table, new_data), **choices))
 
 
 def _with_notes(new: NewRows, warnings: Sequence[str] = ()) -> pd.DataFrame:

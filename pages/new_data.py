@@ -43,6 +43,7 @@ def show(model: Model, new: NewRows) -> None:
     say.warnings([*model.warnings, *new.shifts_in_words, *new.reading_notes])
     if steady := " ".join(filter(None, ["" if new.shifted else "No column shows a clear shift.", new.labels_in_words])):
         say.text(steady)
+    new_file.ask_about(new.unseen)
     if new.shifted:
         say.aside(
             "A shift can cause false alarms, and it can hide anomalies. "
@@ -60,7 +61,9 @@ def show(model: Model, new: NewRows) -> None:
     with st.container(horizontal=True):
         share.row_downloads(lambda: new.table, len(new.table), "new rows", ORDINARY)
         about = "Makes the new file your dataset, and fits the same detector and a new threshold on it."
-        widgets.button("Train again on this file", new_data.train_afresh, help=about)
+        if new.unseen.is_open:
+            about = "First decide above what the new label values mean."
+        widgets.button("Train again on this file", new_data.train_afresh, help=about, disabled=new.unseen.is_open)
     say.aside(describe(model), *new.preparation_notes)
     if (fold := widgets.folded("How the new file was read", "reading")).open:
         with fold:

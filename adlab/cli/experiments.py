@@ -75,6 +75,7 @@ def run(
     from adlab import api
     from adlab.datasets.own import file_bytes
     from adlab.new_data.model import HOLDS_ROWS
+    from adlab.new_data.new_rows import label_of
     from adlab.sharing import saved
     from adlab.sharing.link import to_query
     from adlab.sharing.script import script as script_of
@@ -86,11 +87,15 @@ def run(
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
     with progress_bar("Running"):
         start = saved.loads(file_bytes(experiment)) if experiment else None
+        only_new = _only_in_new_file(data, start, reading) if apply and anomaly else []
+        if only_new:
+            reading["anomaly"] = [value for value in reading["anomaly"] if value not in only_new] or None
         dataset = api.dataset_for(data, start, reading, within)
+        decided = {"anomaly": [*label_of(dataset)[1], *only_new]} if only_new else {}
         if not apply:
             check_fits(out, len(dataset))
         result = api.run(dataset, seed=seed, within=within, gap=gap, experiment=start, **recipe)
-        summary, rows = result.summary(against), api.scored_rows(result, apply) if out or apply else None
+        summary, rows = result.summary(against), api.scored_rows(result, apply, **decided) if out or apply else None
     lines = [
         f"{result.data.title}: {result.data.size}.",
         f"{result.fit.entry.title} flags {summary['flagged']:,} rows, "
@@ -123,6 +128,16 @@ def run(
         summary["link"] = f"http://localhost:8501/?{urlencode(to_query(result.experiment))}"
         lines.append(summary["link"])
     print(json.dumps(summary, indent=2, allow_nan=False) if as_json else "\n".join(lines))
+
+
+def _only_in_new_file(data: str | None, start: Any, reading: dict[str, Any]) -> list[str]:
+    """The values of --anomaly that the training file's label does not have. They are meant for the file of --apply."""
+    from adlab import api
+    from adlab.new_data.new_rows import label_of
+    from adlab.reading.labels import canonical
+
+    label, anomalies, normals = label_of(api.dataset_for(data, start, reading | {"anomaly": None}))
+    return [value for value in reading["anomaly"] if label and canonical(value) not in anomalies + normals]
 
 
 def score(

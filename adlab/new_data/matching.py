@@ -14,7 +14,7 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import listing
 from adlab.preprocessing import Preparation
 from adlab.reading.choices import Reading, Role
-from adlab.reading.labels import MAX_CLASSES, canonical
+from adlab.reading.labels import can_be_label, canonical, classes_of
 from adlab.reading.table import Table, find_column
 
 Read = Callable[[Reading], Table]
@@ -126,10 +126,10 @@ def _label(first: Table, training: Reading, chosen: Reading) -> tuple[str | None
         is_ignored = not chosen.roles and training.roles.get(first.label or "", "label") != "label"
         label = None if is_ignored else first.label
     else:
-        label = old if first.values[old].nunique() <= MAX_CLASSES else None
-    if chosen.anomalies is not None or not training.anomalies or label is None or label != old:
+        label = old if can_be_label(classes_of(first.shown[old]).dropna().unique()) else None
+    if training.anomalies is None or label is None or label != old:
         return label, chosen.anomalies
-    present = set(map(canonical, first.shown[label].dropna().unique()))
-    known = tuple(value for value in map(canonical, training.anomalies) if value in present)
-    # Several values and none known: the labels are worded differently now, so they are guessed afresh.
-    return label, known if known or len(present) < 2 else None
+    # A value that marked an anomaly in training may be absent now. Any other absent value is refused as a mistake.
+    absent = set(map(canonical, training.anomalies)) - set(classes_of(first.shown[label]).dropna().unique())
+    wanted = training.anomalies if chosen.anomalies is None else chosen.anomalies
+    return label, tuple(value for value in map(canonical, wanted) if value not in absent)

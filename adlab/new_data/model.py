@@ -28,7 +28,7 @@ from adlab.preprocessing.steps import WINDOWS
 from adlab.reading import limits
 from adlab.reading.choices import Source
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".adlab"
 HOLDS_ROWS = "A model file holds the training rows, so share it only with people who may see them."
 CHECK_ROWS = 12
@@ -47,7 +47,7 @@ class Column(Frozen):
 class Description(Frozen):
     """The file `model.json`. The file `rows.f64` holds the cells, one column after another."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     title: str = Field(max_length=300)
     experiment: Experiment
     threshold: float
@@ -93,7 +93,7 @@ def dumps(result: Result) -> bytes:
     parts += [_encoded(cells, role) for role in ("time", "group") if (cells := getattr(train, role)) is not None]
     checked = np.argsort(scores)[np.linspace(0, len(scores) - 1, CHECK_ROWS).astype(int)]
     description = Description(
-        version=1,
+        version=2,
         title=result.data.title,
         experiment=result.experiment.but(marks={}),
         threshold=result.line.score,
@@ -120,8 +120,8 @@ def _unpacked(raw: bytes) -> tuple[Description, Dataset]:
     if text_size > MAX_DESCRIPTION_BYTES or cells_size > limits.MAX_EXPANDED_BYTES:
         raise AdlabError("This model file unpacks to more than adlab ever writes, so it was not opened.")
     fields = dict(json.loads(archive.open("model.json").read(text_size)))
-    if fields["version"] != VERSION:
-        raise AdlabError(f"This model file has version {fields['version']}; this adlab reads {VERSION}. Update adlab.")
+    if (version := fields["version"]) not in range(1, VERSION + 1):
+        raise AdlabError(f"This model file has version {version}; this adlab reads up to {VERSION}. Update adlab.")
     description = Description.parse(fields | {"experiment": Experiment.parse(fields["experiment"])})
     cells = np.frombuffer(archive.open("rows.f64").read(cells_size), "<f8")
     by_column = cells.reshape(len(description.columns), description.rows)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from adlab.core.arrays import ANOMALY, UNKNOWN, Floats
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats
 from adlab.core.frozen import Frozen
 from adlab.core.wording import count, decimal, listing, quantity
 from adlab.datasets import Dataset
@@ -16,10 +16,12 @@ from adlab.experiment.result import Result
 from adlab.explanation.events import events_among
 from adlab.new_data import shifts
 from adlab.new_data.matching import CARRIED, Matched, Read, matched
+from adlab.new_data.unseen_labels import UnseenLabels
 from adlab.preprocessing import Preparation
 from adlab.preprocessing.context import Derived
 from adlab.reading import labels
 from adlab.reading.choices import Reading, find_column
+from adlab.reading.table import Table
 from adlab.series.rows import PlacedRows
 from adlab.sharing import rows
 
@@ -36,6 +38,7 @@ class Figures(Frozen):
     held_back: float = Field(default=0, ge=0, le=1, description="The share of anomalies kept out of training.")
     label: str | None = Field(default=None, description="The column that the labels came from.")
     anomalies: tuple[str, ...] = Field(default=(), description="Its values that marked an anomaly.")
+    normals: tuple[str, ...] | None = Field(default=None, description="Its other values. Version 1 records none.")
 
     @classmethod
     def of(cls, result: Result) -> Self:
@@ -43,7 +46,7 @@ class Figures(Frozen):
         parts = {"test": split.test, "validation": split.validation, "training": split.train}
         part = next((name for name, its in parts.items() if np.any(classes[its] != UNKNOWN)), "training")
         counts = Counts.of(result.flagged[parts[part]], classes[parts[part]])
-        label, anomalies = _label_of(result.data)
+        label, anomalies, normals = label_of(result.data)
         return cls(
             part=part,
             precision=counts.precision,
@@ -52,6 +55,7 @@ class Figures(Frozen):
             held_back=max(0, np.mean(classes == ANOMALY) - np.mean(classes[split.train] == ANOMALY)),
             label=label,
             anomalies=anomalies,
+            normals=normals,
         )
 
 
@@ -70,15 +74,25 @@ def _flag_rate(result: Result) -> float:
     return float(expected / len(classes))
 
 
-def _label_of(data: Dataset) -> tuple[str | None, tuple[str, ...]]:
-    """The column that gives the dataset's labels, and its values that mark an anomaly."""
-    for name, cells in reversed(list(data.table.items())) if data.labelled else ():
-        if name not in data.features and cells.nunique() <= 2 * labels.MAX_CLASSES:
-            classes = labels.classes_of(cells)
-            anomalies = tuple(classes[data.labels == ANOMALY].dropna().unique())
-            if np.array_equal(labels.as_labels(classes, anomalies), data.labels):
-                return str(name), anomalies
-    return None, ()
+def label_of(data: Dataset) -> tuple[str | None, tuple[str, ...], tuple[str, ...]]:
+    """The column that gives the dataset's labels, its values that mark an anomaly, and its other values."""
+    roles = (data.source.guesses.roles or {}) | data.source.reading.roles if data.source else {}
+    named = [find_column(name, data.table) for name, role in roles.items() if role == "label"]
+    others = [name for name in data.table if name not in data.features]
+    candidates = named or [name for name in reversed(others) if data.table[name].nunique() <= 2 * labels.MAX_CLASSES]
+    for name in filter(None, candidates) if data.labelled else ():
+        classes = labels.classes_of(data.table[name])
+        anomalies, normals = (tuple(classes[data.labels == kind].dropna().unique()) for kind in (ANOMALY, NORMAL))
+        if np.array_equal(labels.as_labels(classes, anomalies), data.labels):
+            return str(name), anomalies, normals
+    return None, (), ()
+
+
+def _unseen_labels(table: Table, figures: Figures, is_decided: bool) -> UnseenLabels:
+    """Only the training file's own label column can have values that are new."""
+    if table.label and figures.label and find_column(figures.label, [table.label]):
+        return UnseenLabels.of(table, figures.anomalies, figures.normals, is_decided)
+    return UnseenLabels("", {}, (), is_decided)
 
 
 def _training_reading(result: Result, figures: Figures) -> Reading:
@@ -137,8 +151,14 @@ class NewRows:
         self.table = rows.beside(self.read.shown, self.verdicts, self.read.saved)
         self.flagged = int(verdicts["flagged"].sum())
         self.expected = self.figures.flag_rate * len(coded)
-        self.counts = Counts.of(verdicts["flagged"].to_numpy(), self.read.labels)
-        reading_notes = [found.note, *self.read.warnings, *self.read.code_warnings.values()]
+        self.unseen = _unseen_labels(self.read, self.figures, is_decided=choices.get("anomalies") is not None)
+        self.counts = Counts.of(verdicts["flagged"].to_numpy(), self.unseen.labels(self.read))
+        reading_notes = [
+            found.note,
+            self._no_longer_anomalies(),
+            *self.read.warnings,
+            *self.read.code_warnings.values(),
+        ]
         self.reading_notes = list(filter(None, reading_notes))
         self.preparation_notes = fit.preparation.notes(in_context)
 
@@ -191,7 +211,8 @@ class NewRows:
 
     @property
     def notes(self) -> list[str]:
-        return [*self.shifts_in_words, *self.unfamiliar_in_words, *self.reading_notes, *self.preparation_notes]
+        findings = [self.unseen.with_flags, *self.shifts_in_words, *self.unfamiliar_in_words]
+        return list(filter(None, [*findings, *self.reading_notes, *self.preparation_notes]))
 
     @property
     def sentences(self) -> list[str]:
@@ -205,11 +226,17 @@ class NewRows:
             "expected_flagged": self.expected,
             "shifted": [column.name for column in self.shifted],
             "outside_training": {column.name: int(column.unfamiliar.sum()) for column in self.unfamiliar},
+            "unseen_labels": self.unseen.rows,
             "precision": self.counts.precision,
             "recall": self.counts.recall,
             "before": self.figures.model_dump(include={"part", "precision", "recall", "flag_rate"}),
             "notes": self.notes,
         } | ({} if self.events is None else {"events": self.events.to_dict("records")})
+
+    def _no_longer_anomalies(self) -> str:
+        normal_now = self.read.class_counts.index.difference(self.read.anomalies) if self.unseen.column else []
+        named = listing(f"“{value}”" for value in self.figures.anomalies if value in normal_now)
+        return named and f"Rows labelled {named} were anomalies in training, but now count as normal."
 
     def _unfamiliar_reasons(self) -> pd.Series:
         """For every row, flagged or not: many detectors pass a value that is far beyond all that they have seen."""

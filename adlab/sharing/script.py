@@ -1,5 +1,6 @@
 """A Python script that reproduces an experiment. A user's text enters it only through `repr`."""
 
+from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
 from adlab.evaluation.costs import Costs
@@ -16,11 +17,30 @@ result = adlab.run(
 
 print("Threshold:", result.threshold)
 print("Test rows:", result.test)
-adlab.save_rows(adlab.scored_rows(result), "scored.csv")
+adlab.save_rows(adlab.scored_rows({scored}), "scored.csv")
+'''
+
+_MODEL_SCRIPT = '''"""Scores new rows with an adlab model. Run it in the folder that holds both files."""
+
+import adlab
+
+rows = adlab.score({arguments})
+print(*rows.attrs["sentences"], sep="\\n")
+adlab.save_rows(rows, "scored.csv")
 '''
 
 
-def script(experiment: Experiment) -> str:
+def _file_arguments(name: str, reading: Mapping[str, object]) -> list[str]:
+    return [repr(f"./{PureWindowsPath(name).name}"), *(f"{key}={value!r}" for key, value in reading.items())]
+
+
+def model_script(model_file: str, new_file: str, corrections: Mapping[str, object]) -> str:
+    arguments = [*_file_arguments(model_file, {}), *_file_arguments(new_file, corrections)]
+    return _MODEL_SCRIPT.format(arguments=", ".join(arguments))
+
+
+def script(experiment: Experiment, new_file: str = "", corrections: Mapping[str, object] | None = None) -> str:
+    """With `new_file`, it saves that file's scored rows in place of the experiment's own."""
     settings: dict[str, object] = {
         "split": str(experiment.split),
         "steps": [str(step) for step in experiment.steps],
@@ -37,7 +57,11 @@ def script(experiment: Experiment) -> str:
         reading = file.reading.model_dump(exclude_defaults=True)
         if guesses := file.guesses.model_dump(exclude_defaults=True):
             reading["guesses"] = guesses
-        source = [repr(f"./{PureWindowsPath(file.name).name}"), *(f"{key}={value!r}" for key, value in reading.items())]
+        source = _file_arguments(file.name, reading)
         needs = " Run it in the folder that holds the data file."
+    scored = ["result"]
+    if new_file:
+        scored += _file_arguments(new_file, corrections or {})
+        needs = " Run it in the folder that holds the data files."
     lines = "".join(f"    {key}={value!r},\n" for key, value in settings.items())
-    return _SCRIPT.format(needs=needs, source=", ".join(source), settings=lines)
+    return _SCRIPT.format(needs=needs, source=", ".join(source), settings=lines, scored=", ".join(scored))

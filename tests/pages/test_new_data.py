@@ -1,10 +1,14 @@
+import io
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import adlab
 from adlab.new_data import model
+from adlab.ui import widgets
 
 UPLOADER = "A new table"
 
@@ -54,3 +58,41 @@ def test_a_correction_outlasts_a_reload_and_can_be_undone(visit):
     tab = visit("new-data").click("Try unchanged").unfold("reading").set("Label column", "").reloaded()
     assert re.search(r"rows are flagged", tab.text) and "precision is" not in tab.text
     assert "precision is" in tab.click("Undo my corrections").text
+
+
+def labelled(seed, odd_value="fail"):
+    rows = pumps(seed).assign(label="ok")
+    rows.loc[:29, ["temp", "label"]] = [30.0, odd_value]
+    return rows
+
+
+@pytest.mark.parametrize("answer, figures", [("Count them as anomalies", "30 caught"), ("Count them as n", "0 caught")])
+def test_an_unseen_label_value_waits_for_one_click(visit, answer, figures):
+    tab = visit("new-data").upload("m.adlab", model.dumps(adlab.run(labelled(0), detector="gaussian")), UPLOADER)
+    tab.upload("april.csv", csv(labelled(1, "leak")), UPLOADER)
+    assert "“leak” (30 rows)" in tab.text and "On 270 labelled" in tab.text and tab.widget("Train again").disabled
+    tab = tab.click(answer).reloaded()
+    assert "On 300 labelled" in tab.text and f": {figures}" in tab.text and "counted as" in tab.text
+
+
+@pytest.mark.parametrize("with_model_file", [False, True])
+def test_share_gives_the_new_rows_and_a_script_that_scores_them(visit, monkeypatch, tmp_path, with_model_file):
+    monkeypatch.chdir(tmp_path)
+    Path("march.csv").write_bytes(csv(labelled(0)))
+    Path("april.csv").write_bytes(csv(april := labelled(1, "leak").head(70)))
+    tab = visit("data").upload("march.csv", Path("march.csv").read_bytes()).open("new-data")
+    result = adlab.run("march.csv", experiment=tab.experiment)
+    if with_model_file:
+        adlab.save_model(result, "m.adlab")
+        tab.upload("m.adlab", Path("m.adlab").read_bytes(), UPLOADER)
+    tab.upload("april.csv", csv(april), UPLOADER).click("Count them as anomalies")
+    offered = []
+    monkeypatch.setattr(widgets, "download", lambda label, make, *_, **__: offered.append((label, make)))
+    tab.click("Share")
+    tables = [pd.read_csv(io.BytesIO(make())) for label, make in offered if label.endswith("CSV")]
+    script = dict(offered)["Python script"]()
+    exec(script, {})
+    assert len(tables) == 2 and "Live report" not in dict(offered) and "'leak'" in script
+    for table in (*tables, pd.read_csv("scored.csv")):
+        assert table["flow"].tolist() == april["flow"].tolist()
+        assert table["anomaly_score"].to_numpy() == pytest.approx(result.fit.score_frame(april))

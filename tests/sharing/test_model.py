@@ -75,7 +75,7 @@ def test_it_warns_when_the_check_rows_score_otherwise(saved):
         (lambda raw: pickle.dumps([1]), "not a whole model file"),
         (lambda raw: rewritten(raw, rows=b"12345678"), "not a whole model file"),
         (lambda raw: rewritten(raw, check_scores={10**6: 1.0}), "not a whole model file"),
-        (lambda raw: rewritten(raw, version=2), "Update adlab"),
+        (lambda raw: rewritten(raw, version=99), "Update adlab"),
         (lambda raw: rewritten(raw, title="x" * (model.MAX_DESCRIPTION_BYTES + 1)), "unpacks to more"),
     ],
 )
@@ -98,3 +98,8 @@ def test_any_changed_byte_is_refused_or_harmless(saved):
 def test_a_detector_of_ones_own_is_refused():
     with pytest.raises(adlab.AdlabError, match="of your own"):
         model.dumps(adlab.run(table(0), detector=LocalOutlierFactor(novelty=True)))
+
+
+def test_the_sample_of_version_2_knows_both_kinds_of_label_value():
+    figures = model.loads((Path(__file__).parents[1] / "samples" / "model-2.adlab").read_bytes()).figures
+    assert (figures.label, figures.anomalies, figures.normals) == ("Fault", ("yes",), ("no",))

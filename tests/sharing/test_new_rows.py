@@ -7,7 +7,9 @@ from sklearn.metrics import precision_score, recall_score
 
 import adlab
 from adlab.api import read_table
-from adlab.new_data.new_rows import NewRows
+from adlab.cli import app
+from adlab.core.errors import AdlabError
+from adlab.new_data.new_rows import Figures, NewRows
 
 
 def month(seed, rows=600, share=0.1):
@@ -89,3 +91,61 @@ def test_the_decimal_mark_carries_over_where_it_fits(tmp_path, told):
     for row in ("20,125\t5,250", "20.125\t5.250", "20.125\t5.25"):
         new.write_text(f"temp\tflow\tsite\n{row}\tnorth\n")
         assert score(result, new).scores == pytest.approx(expected), row
+
+
+def with_orange(seed=1):
+    rows = month(seed)
+    rows.loc[:39, ["verdict", "temp"]] = ["orange", 30.0]
+    return rows
+
+
+@pytest.mark.parametrize("decided", [None, ["red"], ["red", "orange"]])
+def test_an_unseen_label_value_is_named_and_counts_only_once_it_is_decided(decided):
+    rows = with_orange()
+    new = score(trained(), rows, anomalies=decided)
+    counted = rows.index if decided else rows.index[40:]
+    truth, flags = rows["verdict"][counted].isin(decided or ["red"]), new.table["flagged"][counted]
+    assert (new.counts.rows, new.counts.precision) == (len(counted), pytest.approx(precision_score(truth, flags)))
+    assert new.summary()["unseen_labels"] == {"orange": 40} and "“orange” (40 rows" in new.notes[0]
+    assert ("--anomaly red --anomaly orange" in new.notes[0]) == (decided is None)
+
+
+def test_every_normal_value_of_training_is_known_and_reworded_labels_are_not_guessed():
+    old = month(0)
+    old.loc[(old["verdict"] == "green") & (old["site"] == "north"), "verdict"] = "blue"
+    result = trained(old, anomaly="red")
+    assert not score(result, old).unseen.rows
+    reworded = score(result, month(1).replace({"green": "g", "red": "r"}))
+    assert (set(reworded.unseen.rows), reworded.counts.rows) == ({"g", "r"}, 0)
+
+
+def test_a_model_file_that_records_no_normal_values_still_names_the_unseen_one():
+    result = trained()
+    new = score(result, with_orange(), figures=Figures.of(result).but(normals=None))
+    assert new.unseen.rows == {"orange": 40}
+
+
+def test_a_decision_may_name_an_absent_anomaly_and_says_when_it_drops_a_present_one():
+    result, rows = trained(), with_orange()
+    assert score(result, rows.query("verdict != 'red'"), anomalies=["red", "orange"]).counts.recall == 1
+    assert "“red” were anomalies in training" in " ".join(score(result, rows, anomalies=["orange"]).notes)
+    with pytest.raises(AdlabError, match="no value “ornage”"):
+        score(result, rows, anomalies=["ornage"])
+
+
+def test_the_command_line_decides_with_the_flag(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    month(0).to_csv("old.csv", index=False)
+    with_orange().to_csv("new.csv", index=False)
+
+    def printed(command):
+        app(command.split(), standalone_mode=False)
+        return capsys.readouterr().out
+
+    run = "run old.csv --label verdict --preset recommended --apply new.csv --anomaly red"
+    assert "On 560 labelled" in printed(f"{run} --model m.adlab")
+    assert "On 560 labelled" in printed("score m.adlab new.csv")
+    assert "40 rows, counted as normal" in printed("score m.adlab new.csv --anomaly red")
+    for command in (run, "score m.adlab new.csv --anomaly red"):
+        text = printed(f"{command} --anomaly orange")
+        assert "On 600 labelled" in text and "40 rows, counted as anomalous" in text

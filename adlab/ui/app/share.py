@@ -9,12 +9,13 @@ import pandas as pd
 import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
-from adlab.experiment.queue import WorkQueue, queue_for
+from adlab.experiment.queue import ORDINARY, WorkQueue, queue_for
 from adlab.experiment.result import Result
 from adlab.new_data import model
+from adlab.new_data.examples import EXAMPLES
 from adlab.sharing import rows, saved
 from adlab.sharing.report import report
-from adlab.sharing.script import script
+from adlab.sharing.script import model_script, script
 from adlab.sharing.writing import EXCEL_ROWS, excel_bytes
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation
@@ -23,6 +24,8 @@ from adlab.ui.state.settings import PLAIN
 from adlab.ui.state.uploads import Upload
 from adlab.ui.views.threshold import verdict
 from adlab.ui.widgets import running, say
+
+_SAME_VIEW = "This link shows the page as you see it."
 
 
 def button(**options: Any) -> None:
@@ -41,29 +44,60 @@ def _link(query: Mapping[str, str]) -> None:
     st.code(f"{address}?{urlencode(query)}".removesuffix("?"), None)
 
 
-def _files_needed() -> str:
-    names_file = url.view().page == new_data.PAGE and (new_data.chosen(new_data.FILE) or new_data.uses_model_file())
-    return " It holds none of your rows, so whoever opens it needs the same files." if names_file else ""
-
-
 @st.dialog("Share", width="medium")
 def _dialog() -> None:
     if st.session_state.pop("opened_saved", False):
         st.rerun()
-    view, experiment = url.view(), state.experiment()
-    if view.page in navigation.WITH_OWN_DATA or new_data.uses_model_file():
-        say.text(f"This link shows the page as you see it.{_files_needed()}")
+    view = url.view()
+    if view.page in navigation.WITH_OWN_DATA:
+        say.text(_SAME_VIEW)
         _link(view.settings)
-        return
+    elif view.page == new_data.PAGE:
+        _of_new_data()
+    else:
+        _of_experiment()
+
+
+def _of_experiment() -> None:
+    experiment = state.experiment()
     privacy = " It holds none of your rows, and will ask for the file." if experiment.file else ""
-    say.text(f"This link shows the page as you see it.{privacy or _files_needed()}")
-    _link(view.query)
+    say.text(_SAME_VIEW + privacy)
+    _link(url.view().query)
     with st.container(horizontal=True):
         widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")
         widgets.download("Python script", lambda: script(experiment), "experiment.py")
     with running.refusals_shown():
         _results(state.result())
     widgets.uploader("Open a saved experiment", _open_saved, "saved")
+
+
+def _of_new_data() -> None:
+    """The new rows and what scored them. The training rows are not on this page, so they are not offered."""
+    view, experiment, has_model_file = url.view(), state.experiment(), new_data.uses_model_file()
+    is_own_file = new_data.chosen(new_data.FILE) not in ("", *EXAMPLES)
+    privacy = " It holds none of your rows, so whoever opens it needs the same files."
+    say.text(_SAME_VIEW + (privacy if is_own_file or has_model_file or experiment.file else ""))
+    _link(view.settings if has_model_file else view.query)
+    with running.refusals_shown():
+        if new_data.chosen(new_data.FILE):
+            _new_rows(with_script=is_own_file)
+    if not has_model_file:
+        with running.refusals_shown():
+            _model(state.result())
+        widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")
+        widgets.uploader("Open a saved experiment", _open_saved, "saved")
+
+
+def _new_rows(with_script: bool) -> None:
+    new, name, corrections = new_data.scored(new_data.scorer()), new_data.new_file().name, new_data.corrections()
+    say.text(f"{name}: {new.answer}")
+    with st.container(horizontal=True):
+        row_downloads(lambda: new.table, len(new.table), "new rows", ORDINARY, where="share")
+        if with_script and new_data.uses_model_file():
+            make = partial(model_script, new_data.stored(new_data.MODEL).name, name, corrections)
+            widgets.download("Python script", make, "score.py")
+        elif with_script:
+            widgets.download("Python script", partial(script, state.experiment(), name, corrections), "score.py")
 
 
 def _results(result: Result) -> None:
@@ -73,13 +107,19 @@ def _results(result: Result) -> None:
     with st.container(horizontal=True):
         widgets.download("Live report", lambda: report(result, against, is_plain), "report.html", queue)
         row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
+    _model(result)
+
+
+def _model(result: Result) -> None:
+    queue = queue_for([result.experiment], result.data)
     with st.container(horizontal=True, vertical_alignment="center"):
         widgets.download("Model", lambda: model.dumps(result), f"model{model.SUFFIX}", queue)
         say.aside(f"It scores new rows later, on the page New data. {model.HOLDS_ROWS}")
 
 
-def row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue) -> None:
-    name = f"scored-{noun.replace(' ', '-')}"
-    widgets.download(f"{noun.capitalize()}, CSV", lambda: csv_bytes(make()), f"{name}.csv", queue)
+def row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue, where: str = "") -> None:
+    """`where` tells apart two sets of the same buttons that are on screen together."""
+    name, title = f"scored-{noun.replace(' ', '-')}", noun.capitalize()
+    widgets.download(f"{title}, CSV", lambda: csv_bytes(make()), f"{name}.csv", queue, key=f"{name}-csv{where}")
     if size <= EXCEL_ROWS:
-        widgets.download(f"{noun.capitalize()}, Excel", lambda: excel_bytes(make()), f"{name}.xlsx", queue)
+        widgets.download(f"{title}, Excel", lambda: excel_bytes(make()), f"{name}.xlsx", queue, key=f"{name}-xl{where}")

@@ -7,6 +7,7 @@ import streamlit as st
 
 from adlab.experiment.result import Result
 from adlab.new_data import examples
+from adlab.new_data.unseen_labels import UnseenLabels
 from adlab.reading.labels import MAX_CLASSES
 from adlab.reading.table import Table
 from adlab.ui import widgets
@@ -15,6 +16,8 @@ from adlab.ui.state.new_data import FILE, MODEL
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views.data import preview
 from adlab.ui.widgets import say
+
+MOST_SINGLE_ANSWERS = 3
 
 
 def uploader() -> None:
@@ -48,6 +51,20 @@ def offer_examples(result: Result) -> None:
             label = f"Try them with {say.literal(column)} moved"
             about = f"Adds {examples.MOVED_BY} standard deviations to this column, as a drifting sensor might."
             widgets.button(label, new_data.choose, FILE, examples.MOVED, help=about)
+
+
+def ask_about(unseen: UnseenLabels) -> None:
+    """One click settles every unseen value. A list under “How the new file was read” allows any other mixture."""
+    if not unseen.is_open:
+        say.aside(unseen.in_words)
+        return
+    say.warnings([unseen.in_words])
+    answers = {"Count them as anomalies": list(unseen.rows), "Count them as normal": []}
+    if 1 < len(unseen.rows) <= MOST_SINGLE_ANSWERS:
+        answers |= {f"Only “{say.literal(value)}” is an anomaly": [value] for value in unseen.rows}
+    with st.container(horizontal=True):
+        for label, values in answers.items():
+            widgets.button(label, partial(new_data.correct, anomalies=[*unseen.anomalies, *values]))
 
 
 def _relayout(**changes: Any) -> None:
