@@ -10,14 +10,16 @@ import numpy as np
 import pandas as pd
 
 from adlab.benchmarking.runner import benchmark
-from adlab.choosing.presets import default_preset, with_detector
-from adlab.choosing.starting import AUTO, start, with_groups
+from adlab.choosing.building import build
+from adlab.choosing.changes import with_detector, with_groups
+from adlab.choosing.presets import AUTO, usual_preset
 from adlab.core.errors import AdlabError
 from adlab.core.files import write_file
 from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.own import file_bytes, from_table, read_path
 from adlab.detectors.foreign import foreign_entry
-from adlab.experiment.fit import fit, load_dataset
+from adlab.experiment.evaluate import evaluate
+from adlab.experiment.fit import load_dataset
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.events import events_of
@@ -117,25 +119,18 @@ def run(
     if experiment and preset:
         raise AdlabError("Give a preset or an experiment, not both.")
     dataset = dataset_for(data, experiment, reading, within)
+    given = {"split": split, "steps": steps, "rule": rule, "seed": seed, "costs": costs, "gap": gap}
+    choices = {name: value for name, value in given.items() if value is not None}
     if experiment is None:
         is_bare = not dataset.key and all(named is None for named in (detector, steps, rule))
-        preset = (preset or (AUTO if is_bare else default_preset(dataset.key))).strip().lower()
-        experiment = start(preset, dataset, dataset.key or None, key, 42 if seed is None else seed, split, bool(within))
-    elif key:
-        experiment = with_detector(experiment, dataset, key)
-    changes = {
-        "steps": steps,
-        "split": split,
-        "rule": rule,
-        "seed": seed,
-        "costs": costs,
-        "gap": gap,
-        "file": dataset.source,
-    }
-    experiment = experiment.but(**{name: value for name, value in changes.items() if value is not None})
-    if within:
-        experiment = with_groups(experiment, True)
-    result = Result(experiment, fit(experiment, dataset, own))
+        preset = (preset or (AUTO if is_bare else usual_preset(dataset.key))).strip().lower()
+        choices |= {"within": bool(within)} | ({"detector": key} if key else {})
+        experiment = build(preset, choices, dataset, dataset.key or None)
+    else:
+        experiment = with_detector(experiment, dataset, key) if key else experiment
+        experiment = experiment.but(**choices, file=dataset.source if experiment.file else None)
+        experiment = with_groups(experiment, True) if within else experiment
+    result = evaluate(experiment, dataset, "test", shared=False, own=own).result
     if rule and result.why_rule_unusable:
         raise AdlabError(result.why_rule_unusable)
     return result
@@ -231,7 +226,7 @@ def events(result: Result) -> pd.DataFrame:
 
     result: What `run` gave for rows that form a series.
     """
-    if not result.fit.is_series:
+    if not result.is_series:
         raise AdlabError("These rows do not form a series, so they have no events.")
     return events_of(result)
 

@@ -10,10 +10,11 @@ import pandas as pd
 from sklearn.ensemble import IsolationForest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from adlab.choosing import auto
+from adlab.choosing.building import build
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints, sample_rows
 from adlab.datasets import DATASETS, Dataset
-from adlab.experiment.fit import Fit, fit
+from adlab.experiment.evaluate import evaluate
+from adlab.experiment.fit import Fit
 from adlab.experiment.value import Choice, choose
 from benchmarks.harness import SHARED
 
@@ -42,12 +43,12 @@ def shared_sets() -> dict[str, Dataset]:
     return sets
 
 
-def _auto(data: Dataset) -> Fit:
-    return fit(auto.choose(data, ANY_NAME).experiment, data)
+def auto_fit(data: Dataset, **choices: str) -> Fit:
+    return evaluate(build("auto", choices, data, ANY_NAME), data, shared=False).result.fit
 
 
 def _auto_scores(X: Floats) -> Floats:
-    return _auto(as_dataset("Unlabelled", X, np.full(len(X), UNKNOWN))).scores
+    return auto_fit(as_dataset("Unlabelled", X, np.full(len(X), UNKNOWN))).scores
 
 
 def _engine_scores(X: Floats) -> Floats:
@@ -82,7 +83,7 @@ def auto_labelled() -> Iterator[str]:
     yield "Target: a test ROC-AUC of at least 0.87, and an average precision of at least 0.62."
     figures = []
     for data in shared_sets().values():
-        fitted = fit(auto.choose(data, ANY_NAME, split="three-way").experiment, data)
+        fitted = auto_fit(data, split="three-way")
         labels, scores = data.labels[fitted.split.test], fitted.scores[fitted.split.test]
         figures.append((roc_auc_score(labels, scores), average_precision_score(labels, scores)))
     for name, part in {"all sets": figures, "development half": figures[1::2], "other half": figures[::2]}.items():
@@ -98,6 +99,6 @@ def auto_cost() -> Iterator[str]:
     forest = min(_seconds(partial(_forest_scores, X[:100_000])) for _ in range(2))
     for name, known in {"no labels": np.full(len(X), UNKNOWN), "labels": labels}.items():
         small, large = (
-            _seconds(partial(_auto, as_dataset("Timed", X[:rows], known[:rows]))) for rows in (100_000, 1_000_000)
+            _seconds(partial(auto_fit, as_dataset("Timed", X[:rows], known[:rows]))) for rows in (100_000, 1_000_000)
         )
         yield f"auto, {name}: {small:.1f} s, or {small / forest:.1f} forests; {large / small:.1f} times at 1,000,000"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from adlab.choosing.starting import AUTO, start
+from adlab.choosing.building import build
 from adlab.core.arrays import ANOMALY, UNKNOWN
 from adlab.datasets import Dataset
 from adlab.experiment.evaluate import evaluate
@@ -18,7 +18,9 @@ from benchmarks.defaults import ANY_NAME, shared_sets
 def supervised() -> Iterator[str]:
     precisions = []
     for data in shared_sets().values():
-        run = evaluate(start("recommended", data, ANY_NAME, "supervised", split="three-way:leak=1"), data, "test")
+        run = evaluate(
+            build("recommended", {"detector": "supervised", "split": "three-way:leak=1"}, data, ANY_NAME), data, "test"
+        )
         precisions.append(run.figures.average_precision)
     yield f"supervised: test average precision {np.mean(np.array(precisions, float)):.3f} (target 0.83)"
 
@@ -26,7 +28,7 @@ def supervised() -> Iterator[str]:
 def _found(data: Dataset) -> tuple[int, int]:
     """Going down the fixed ranking, and through the queue that the page serves."""
     hidden = replace(data, labels=np.full(len(data), UNKNOWN, np.int8))
-    result, reviews = evaluate(start(AUTO, hidden, ANY_NAME), hidden).result, min(50, len(data) // 4)
+    result, reviews = evaluate(build("auto", {}, hidden, ANY_NAME), hidden).result, min(50, len(data) // 4)
     marks: dict[int, Mark] = {}
     for _ in range(reviews):
         row = Review(Result(result.experiment.but(marks=marks), result.fit)).next_row

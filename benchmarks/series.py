@@ -8,14 +8,13 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 import adlab
-from adlab.choosing import auto
+from adlab.choosing.building import build
 from adlab.core.arrays import UNKNOWN, Floats
 from adlab.datasets import Dataset
-from adlab.experiment.fit import fit
-from adlab.experiment.result import Result
+from adlab.experiment.evaluate import evaluate
 from adlab.experiment.value import USUAL_GAP
 from adlab.series.events import EventFigures
-from benchmarks.defaults import ANY_NAME, shared_sets
+from benchmarks.defaults import auto_fit, shared_sets
 from benchmarks.harness import SHARED
 
 SKAB_TRAINING_ROWS = 400
@@ -42,11 +41,11 @@ def _figures(data: Dataset, first: int, scores: Floats, threshold: float) -> lis
 def _methods(data: Dataset, first: int) -> dict[str, list[float]]:
     hidden = _unlabelled(data)
     split = f"in-order:train={(first + 0.5) / len(data)}:validation=0" if first else None
-    chosen = auto.choose(hidden, None, split=split).experiment
+    chosen = build("auto", {"split": split} if split else {}, hidden, None)
     experiments = {"auto": chosen} | {
         key: chosen.but(steps="standard", detector=key) for key in ("gaussian", "iforest")
     }
-    results = {name: Result(experiment, fit(experiment, hidden)) for name, experiment in experiments.items()}
+    results = {name: evaluate(experiment, hidden, shared=False).result for name, experiment in experiments.items()}
     found = {name: _figures(data, first, result.scores, result.line.score) for name, result in results.items()}
     return found | {"random scores": _figures(data, first, np.random.default_rng(0).random(len(data)), 0.99)}
 
@@ -68,12 +67,5 @@ def random_times() -> Iterator[str]:
     for data in shared_sets().values():
         times = pd.Series(pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.uniform(0, 90, len(data)), "D"))
         pair = _unlabelled(data), replace(_unlabelled(data), time=times)
-        areas.append(
-            [
-                roc_auc_score(
-                    data.labels, fit(auto.choose(each, None if each.source else ANY_NAME).experiment, each).scores
-                )
-                for each in pair
-            ]
-        )
+        areas.append([roc_auc_score(data.labels, auto_fit(each).scores) for each in pair])
     yield "Mean ROC-AUC without and with a random time column: {:.3f} and {:.3f}".format(*np.mean(areas, axis=0))

@@ -3,16 +3,17 @@ from functools import partial
 import streamlit as st
 
 from adlab.charts import basic
-from adlab.choosing.presets import portable, preset_of
+from adlab.choosing.changes import for_other_scores
+from adlab.choosing.origin import with_origin
 from adlab.core.wording import count, decimal, listing
 from adlab.evaluation.rules import RULES
-from adlab.experiment.evaluate import Part
+from adlab.experiment.parts import PartName
 from adlab.experiment.result import Result
 from adlab.experiment.value import Choice, Experiment
 from adlab.studies import compare, objectives
 from adlab.studies.objectives import OBJECTIVES
 from adlab.studies.repeats import METRICS, repeated
-from adlab.studies.trials import is_supervised, rows_of
+from adlab.studies.trials import is_supervised
 from adlab.ui import state, widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Flag, Number, Option
@@ -43,10 +44,10 @@ OBJECTIVE = Option("objective", "Objective")
 
 def choose_rule(base: Experiment, how_many: int) -> Choice | str | None:
     """None leaves the current experiment its own rule, and gives each other detector the preset's."""
-    usual = portable(base, data).rule
+    usual = for_other_scores(base, data).rule
     offered = {key: RULES.title(key) for key in compare.shared_rules(data)}
     start = usual.key if usual.key in offered else "contamination"
-    is_chapter = preset_of(base, data) == "chapter"
+    is_chapter = with_origin(base, data).preset == "chapter"
     link_names_a_rule = SHARED_RULE.key in url.view().settings and not is_chapter
     alike = ALIKE.but(title="Both tuned in the same way" if how_many == 2 else ALIKE.title, default=link_names_a_rule)
     if not widgets.toggle(alike, help="When this is off, your current experiment keeps its own threshold."):
@@ -85,19 +86,12 @@ def name_the_best(results: Results) -> None:
         say.answer(comparing.NOTHING_TO_CHOOSE_ON)
         return
     judged = compare.evaluations(results, "validation")[best[0]]
-    if len({result.rule.key for result in compare.ranked(results).values()}) == 1:
-        caution = "This is only one split: see “Over many seeds”."
-    else:
-        caution = (
-            "But, as in the chapter, their thresholds are not chosen in the same way."
-            if preset_of(first.experiment, data) == "chapter"
-            else "But their thresholds are not chosen in the same way."
-        )
-    size = count(judged.rows, comparing.row_noun(first, "validation"))
+    caution = comparing.footing(results) or "This is only one split: see “Over many seeds”."
+    size = count(judged.rows, first.fit.parts["validation"].noun)
     say.answer(f"Best F1 on {size}: {listing(best)}, with {decimal(judged.f1)}. {caution}")
 
 
-def cautions(results: Results, part: Part) -> None:
+def cautions(results: Results, part: PartName) -> None:
     for one, other in compare.same_rankings(results):
         say.text(f"{one} and {other} give the same ranking here, so only their thresholds can differ.")
     for name in results.keys() - compare.ranked(results).keys():
@@ -109,7 +103,7 @@ def cautions(results: Results, part: Part) -> None:
         say.warnings(["The supervised detector needs another split here, so it is judged on other rows."])
 
 
-def side_by_side(results: Results, part: Part) -> None:
+def side_by_side(results: Results, part: PartName) -> None:
     if data.labelled:
         name_the_best(results)
         judged = compare.evaluations(results, part)
@@ -135,7 +129,7 @@ def side_by_side(results: Results, part: Part) -> None:
         say.aside("Where a threshold was tuned on these same rows, its results are optimistic.")
 
 
-def over_seeds(results: Results, part: Part) -> None:
+def over_seeds(results: Results, part: PartName) -> None:
     with st.container(horizontal=True):
         seeds = widgets.select(SEEDS, width=110)
         metric = widgets.select(METRIC, width=190)
@@ -146,22 +140,24 @@ def over_seeds(results: Results, part: Part) -> None:
     if part == "test":
         comparing.report_test(f"mean {shown.metric}", shown.table.mean().to_dict(), 2)
     if len(shown.table) > 1:
-        axis = f"{shown.metric} on {comparing.row_noun(first, part)}s: a dot for each seed, a square for the mean"
+        axis = f"{shown.metric} on {first.fit.parts[part].noun}s: a dot for each seed, a square for the mean"
         figure = basic.spreads(shown.table.to_dict("series"), axis)
         widgets.chart(figure, "Each detector's spread over seeds", "seeds-chart", shown.table.reset_index())
-        widgets.table(shown.pairs, "Paired differences")
+        widgets.table(rivals.pairs, "Paired differences on the validation rows")
         say.aside(
-            "All detectors share each seed's split. The intervals allow for splits that overlap, and hold for one "
-            "pair at a time. Under a split that does not shuffle, they cover only the detectors' own randomness. "
-            "F1 on validation rows favours a detector whose threshold was tuned on them."
+            "Each seed divides the training and validation rows again, in the same way for all detectors. Your test "
+            "rows stay as they are. The intervals are for the validation rows. They allow for splits that overlap, "
+            "and hold for one pair at a time. Under a split that does not shuffle, they cover only the detectors' "
+            "own randomness. F1 on validation rows favours a detector whose threshold was tuned on them."
         )
     use_this.picker(experiments, rivals.table.columns[0], data, part)
 
 
-def disagreement(results: Results, part: Part) -> None:
+def disagreement(results: Results, part: PartName) -> None:
     differing = compare.disagreements(results, part)
-    size = count(len(rows_of(first.fit, part)), comparing.row_noun(first, part))
+    size = count(len(first.fit.parts[part].rows), first.fit.parts[part].noun)
     say.answer(f"They disagree on {len(differing):,} of {size}.")
+    say.warnings([comparing.footing(results)])
     noun = "Anomalies that only one catches" if data.labelled else "Rows that only one flags"
     alone = [f"{name} {len(found):,}" for name, found in compare.alone(results, part).items()]
     say.text(f"{noun}: {listing(alone, 20)}.")
@@ -170,7 +166,7 @@ def disagreement(results: Results, part: Part) -> None:
         rows.row_table(data, differing, "Rows on which they disagree", "differing", verdicts)
 
 
-def other_objectives(results: Results, part: Part) -> None:
+def other_objectives(results: Results, part: PartName) -> None:
     offered = {entry.key: entry.title for entry in OBJECTIVES if entry.possible(first) and entry.key != "roc-auc"}
     key = widgets.select(OBJECTIVE.but(options=offered), width=250)
     comparing.objective_table(results, key, list(offered), part)
@@ -181,13 +177,14 @@ def other_objectives(results: Results, part: Part) -> None:
     )
 
 
-def fairness(results: Results, part: Part) -> None:
+def fairness(results: Results, part: PartName) -> None:
     if data.group is None:
         say.text("This needs a group column. For your own file, give one the role “group” on the Data page.")
         return
     table, gaps = compare.group_rates(results, part)
     widest = listing([f"{name} {100 * gap:.0f} points" for name, gap in gaps.items()], 20)
-    say.answer(f"The widest gap in flag rate by {data.group.name}, on {comparing.row_noun(first, part)}s: {widest}.")
+    say.answer(f"The widest gap in flag rate by {data.group.name}, on {first.fit.parts[part].noun}s: {widest}.")
+    say.warnings([comparing.footing(results)])
     widgets.table(table, "Flag and error rates by group")
     say.aside(
         "Flag rates also differ where anomalies are really more common. The rates of a small group vary much by chance."

@@ -19,6 +19,7 @@ from adlab.ui.state.settings import Option, Options
 from adlab.ui.views.compare import comparing, use_this
 from adlab.ui.widgets import say
 
+INTERVALS = "The 95% intervals allow for splits that overlap. Identical runs, and the test rows, give no interval."
 STUDY = Option(
     "view",
     "Study",
@@ -46,8 +47,12 @@ def checked(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def plan_of(trials: Iterable[Trial]) -> components.Plan:
+    return components.Plan.of((trial.experiment for trial in trials), data)
+
+
 def offer(names: Iterable[str], trials: Iterable[Trial], best: str) -> None:
-    use_this.picker(adoptable(base, whole, names, trials), best, whole, part)
+    use_this.picker(adoptable(base, data, names, trials), best, data, part)
 
 
 def cell_text(cell: pd.Series) -> str:
@@ -68,8 +73,7 @@ def grid() -> None:
     table = checked(components.grid(base, data, steps, keys))
     means = components.summarised(table, ["steps", "detector"], "validation")["mean"]
     best_steps, best_detector = means.idxmax()
-    answer = f"Best on validation rows: {best_detector} after “{best_steps}”, with a mean ROC-AUC of "
-    answer += f"{means.max():.3f} over five seeds."
+    answer = f"Best on validation rows: {best_detector} after “{best_steps}”, with a ROC-AUC of {means.max():.3f}."
     if level := int(means.round(3).eq(round(means.max(), 3)).sum()) - 1:
         answer += f" It is level with {count(level, 'other cell')}."
     shares = components.variation(components.figures(table, "validation"))
@@ -87,10 +91,7 @@ def grid() -> None:
     with right:
         figure = basic.bars(shares, "Share of the variation, validation rows", ".0%")
         widgets.chart(figure, "Sources of variation", "variation", shares.rename("Share").reset_index())
-    say.aside(
-        "Each cell is the mean over five seeds. Its 95% interval allows for splits that overlap. "
-        "Identical runs give no interval."
-    )
+    say.aside(plan_of(table["trial"]).in_words(data), INTERVALS)
     names = table["detector"] + " after “" + table["steps"] + "”"
     offer(names, table["trial"], f"{best_detector} after “{best_steps}”")
 
@@ -114,7 +115,7 @@ def parameter() -> None:
     figure = basic.lines(shown[["mean"]], "ROC-AUC", xaxis={"type": "category"})
     figure.update_traces(error_y={"array": shown["margin"]})
     widgets.chart(figure, "ROC-AUC at each value, with 95% intervals", "sweep", shown.reset_index())
-    say.aside("The 95% intervals allow for splits that overlap. You can choose another detector in the sidebar.")
+    say.aside(plan_of(table["trial"]).in_words(data), INTERVALS, "You can choose another detector in the sidebar.")
     names = [f"{param.title}: {value}" for value in table[param.title]]
     offer(names, table["trial"], f"{param.title}: {means.idxmax()}")
 
@@ -132,13 +133,15 @@ def ensemble() -> None:
         f"the best member {means[~joint].max():.3f}, and the worst member {means[~joint].min():.3f}."
     )
     shown = components.columns(table, "detector", part)
-    figure = basic.spreads(shown.to_dict("series"), f"ROC-AUC on {part} rows, over five seeds")
+    figure = basic.spreads(shown.to_dict("series"), f"ROC-AUC on {part} rows")
     widgets.chart(figure, "Ensembles and members", "ensembles", shown.reset_index())
+    say.aside(plan_of(table["trial"]).in_words(data))
     offer(table["detector"], table["trial"], str(means.idxmax()))
 
 
 def without_labels() -> None:
-    table, trials = selection.criteria(base, data, widgets.multiselect(CANDIDATES))
+    plan = components.Plan.of([base], data)
+    table, trials = selection.criteria(*components.sample(base, data, plan), widgets.multiselect(CANDIDATES))
     say.warnings(failures(trials))
     for name, meaning in selection.CRITERIA.items():
         if name not in table:
@@ -153,6 +156,7 @@ def without_labels() -> None:
     if part != "test":
         table = table.drop(columns=selection.ON_TEST_ROWS, errors="ignore")
     widgets.table(table.reset_index(), "Each detector on each criterion")
+    say.aside(plan.sampling_in_words(data))
     names = [name_of(trial.experiment.detector) for trial in trials]
     offer(names, trials, str(table.iloc[:, 0].idxmax()))
 
@@ -172,7 +176,8 @@ def spread() -> None:
     widgets.chart(figure, "Sources of spread", "spread", shown.reset_index())
     say.aside(
         "Each line shows ten runs in which only one thing changes. "
-        "A twin is another table from the same generator, so only generated data has one."
+        "A twin is another table from the same generator, so only generated data has one.",
+        components.Plan.of([base], data).sampling_in_words(data),
     )
 
 
@@ -193,14 +198,14 @@ def rarity() -> None:
     used = "All rows" if part == "test" else "All rows but the test rows"
     say.aside(
         f"{used} train and are judged, anomalies too. "
-        "When anomalies are rarer, they hide each other less, but each alert is less likely to be real."
+        "When anomalies are rarer, they hide each other less, but each alert is less likely to be real.",
+        components.Plan(components.SEEDS, components.MOST_ROWS).in_words(data),
     )
 
 
 say.heading("Components", "Which part of the pipeline matters?")
 base = state.experiment()
-whole = state.dataset()
-data = components.sample(whole)
+data = state.dataset()
 views = {
     "grid": grid,
     "parameter": parameter,
@@ -217,6 +222,4 @@ with st.container(horizontal=True, vertical_alignment="center"):
         view = without_labels
     part = comparing.choose_part(prepare(base, data))
 view()
-say.warnings([whole.label_situation])
-if data is not whole:
-    say.aside(f"To keep them quick, these studies use a fixed sample of {len(data):,} of the {len(whole):,} rows.")
+say.warnings([data.label_situation])

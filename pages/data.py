@@ -7,7 +7,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import prepare
 from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
-from adlab.studies.features import preparation_notes, ranked_profiles
+from adlab.studies.features import ranked_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import screen, uploads
 from adlab.ui.state.settings import Option
@@ -52,7 +52,7 @@ say.aside(
     "Bars show each class's own share of rows. The end bars also hold the most extreme 0.5%.",
     "The test rows are left out, so that they play no part in your choices." if len(prepared.split.test) else "",
     f"Steps, fitted on the training rows only: {steps}.",
-    *remember(preparation_notes, prepared),
+    *prepared.notes,
 )
 
 if (fold := widgets.folded("The whole table and its split, test rows included", "table")).open:

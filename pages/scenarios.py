@@ -5,7 +5,8 @@ import streamlit as st
 from adlab.charts import basic
 from adlab.datasets import DATASETS, Dataset
 from adlab.experiment.cache import remember
-from adlab.experiment.evaluate import Part, dataset
+from adlab.experiment.evaluate import dataset
+from adlab.experiment.parts import PartName
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose
@@ -34,7 +35,9 @@ WINDOW = Option("window", "Longest window", 24, options=[6, 24, 96])
 SHOWN = Option("shown", "Show", "kNN")
 
 
-def judge(base: Experiment, data: Dataset, keys: Sequence[str], detectors: list[str]) -> tuple[dict[str, Result], Part]:
+def judge(
+    base: Experiment, data: Dataset, keys: Sequence[str], detectors: list[str]
+) -> tuple[dict[str, Result], PartName]:
     """The first objective is the scenario's own."""
     results = comparing.results(contenders(base, data, detectors, base.rule), data)
     with heading_row:
@@ -44,7 +47,7 @@ def judge(base: Experiment, data: Dataset, keys: Sequence[str], detectors: list[
     return results, part
 
 
-def offer_winners(results: dict[str, Result], key: str, part: Part) -> None:
+def offer_winners(results: dict[str, Result], key: str, part: PartName) -> None:
     """Those that the scenario's own objective and ROC-AUC pick."""
     if not has_both_classes(next(iter(results.values())), "validation"):
         use_this.buttons(results, part)

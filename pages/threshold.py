@@ -27,7 +27,7 @@ def about_data(result: Result) -> str:
 
 
 def chosen_panel(result: Result) -> dict[str, Any] | None:
-    views = {"timeline": "Timeline"} if result.fit.is_series else {}
+    views = {"timeline": "Timeline"} if result.is_series else {}
     views |= {"curves": "Counts" if PLAIN.value or not result.fit.tunes_with_labels else "Curves", "map": "Map"}
     view = widgets.tabs(VIEW.but(options=views))
     if view == "map":
@@ -71,7 +71,7 @@ def live_part(panel: dict[str, Any] | None) -> None:
     if panel and "exact" in panel:
         panel = series.at_threshold(result)
     threshold_control(result, state.put, "threshold", after=redraw_recipe, panel=panel, plain=is_plain)
-    if result.fit.is_series:
+    if result.is_series:
         series.events(result)
     judged = verdict.verdict_on(result, with_test=False)
     answer = st.container()  # filled last, since it depends on whether the test rows are shown

@@ -3,6 +3,8 @@
 import base64
 import gzip
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -19,14 +21,23 @@ SMALL_ROWS = 2000
 _NOTE = "benchmark-results"
 
 
+@dataclass(frozen=True, eq=False)
 class Runs:
     """`table` holds every run, and `succeeded` those that can be ranked."""
 
-    def __init__(self, table: pd.DataFrame) -> None:
-        self.table, self.succeeded = table, slices.described(table)
-        self.failed = table[table["status"] != "ok"]
-        self.cache_key = results.digest(table)
-        self.protocols = sorted(self.succeeded["protocol"].unique(), key=lambda name: not name.startswith("standard"))
+    table: pd.DataFrame
+
+    @cached_property
+    def succeeded(self) -> pd.DataFrame:
+        return slices.described(self.table)
+
+    @property
+    def failed(self) -> pd.DataFrame:
+        return self.table[self.table["status"] != "ok"]
+
+    @cached_property
+    def protocols(self) -> list[str]:
+        return sorted(self.succeeded["protocol"].unique(), key=lambda name: not name.startswith("standard"))
 
     def under(self, protocol: str) -> pd.DataFrame:
         return self.succeeded[self.succeeded["protocol"] == protocol]
@@ -36,7 +47,7 @@ def _stored() -> Runs:
     return Runs(results.stored())
 
 
-def _unpack(packed: str) -> Runs:
+def _unpack(packed: bytes) -> Runs:
     return Runs(results.parse(gzip.decompress(base64.b64decode(packed))))
 
 
@@ -72,7 +83,7 @@ def small_benchmark(datasets: Sequence[str], detectors: Sequence[str]) -> pd.Dat
 
 def own(workspace: Workspace) -> Runs | None:
     packed = workspace.get(_NOTE)
-    return remember(_unpack, packed) if packed else None
+    return remember(_unpack, packed.encode()) if packed else None
 
 
 def keep(workspace: Workspace, table: pd.DataFrame) -> None:

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import hashlib
 import io
 import os
 from pathlib import Path
@@ -47,10 +46,6 @@ def parse(raw: bytes) -> pd.DataFrame:
     if missing := [name for name in COLUMNS if name not in table]:
         raise AdlabError(f"This is not a results table from “adlab benchmark”: it lacks {listing(missing)}.")
     return table[list(COLUMNS)]
-
-
-def digest(table: pd.DataFrame) -> str:
-    return hashlib.sha256(pd.util.hash_pandas_object(table).to_numpy().tobytes()).hexdigest()
 
 
 def stored() -> pd.DataFrame:

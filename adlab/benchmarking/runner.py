@@ -41,10 +41,10 @@ def _unfinished(status: str, message: str) -> Row:
 def _outcome(run: Run) -> Row:
     if not run.ok:
         return _unfinished("timeout" if run.status == "timed out" else "error", run.message)
-    if run.figures.roc_auc is None:
+    if run.result.test.roc_auc is None:
         return _unfinished("error", "The test rows do not hold both classes.")
     fit = run.result.fit
-    figures = {name: getattr(run.figures, name) for name in results.METRICS}
+    figures = {name: getattr(run.result.test, name) for name in results.METRICS}
     seconds = {"fit_seconds": round(fit.fit_seconds, 4), "score_seconds": round(fit.score_seconds, 4)}
     return {"status": "ok", "message": " ".join(fit.trained.notes) or None} | figures | seconds
 

@@ -1,10 +1,13 @@
 """The datasets of a benchmark: found, capped, and described for slicing."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from adlab.core.arrays import NORMAL
 from adlab.core.errors import AdlabError
@@ -72,5 +75,19 @@ def subjects(source: str | Path, anomaly_types: Sequence[str], max_rows: int) ->
             yield Subject(str(error), facts, {"dataset": "blob"})
             continue
         facts |= {"rows": len(whole), "features": whole.features.shape[1], "data_type": _data_type(data)}
-        facts |= {"anomaly_share": whole.anomalies / len(whole), "data_digest": data.digest}
+        facts |= {"anomaly_share": whole.anomalies / len(whole), "data_digest": data_digest(data)}
         yield Subject(data, facts, {"file": whole.source} if whole.source else {"dataset": source})
+
+
+def data_digest(data: Dataset) -> str:
+    """Names the data in a results file. Stored results hold these, so what goes into them must never change."""
+    digest = hashlib.sha256(data.labels.astype(np.int8).tobytes())
+    digest.update(repr([list(data.table.columns), list(data.features.columns)]).encode())
+    if data.parts is not None:
+        digest.update(data.parts.astype(np.int8).tobytes())
+    if data.source:
+        left_out: dict[str, Any] = {"guesses": True, "reading": set() if data.source.reading.keep_na else {"keep_na"}}
+        digest.update(data.source.model_dump_json(exclude=left_out).encode())
+    else:
+        digest.update(pd.util.hash_pandas_object(data.table, index=False).to_numpy().tobytes())
+    return digest.hexdigest()

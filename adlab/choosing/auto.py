@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from adlab.choosing.presets import ALL_ROWS_TRAIN, recommended
+from adlab.choosing.presets import ALL_ROWS_TRAIN, AUTO, recommended
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, VALIDATION, Floats, Ints, sample_rows
 from adlab.core.wording import count
@@ -14,10 +14,8 @@ from adlab.experiment.evaluate import Run, evaluate, prepare
 from adlab.experiment.fit import split_rows
 from adlab.experiment.queue import effort
 from adlab.experiment.splits import Split, in_order
-from adlab.experiment.value import Choice, Experiment
+from adlab.experiment.value import Experiment
 from adlab.judging.levels import RECIPES_TRIED
-from adlab.preprocessing import CATEGORY_STEPS
-from adlab.preprocessing.steps import USUAL_FOR_TIME, WINDOWS, WITHIN_GROUP
 from adlab.series.seasons import FEWEST_DAYS
 
 FEWEST_OF_EACH_LABEL = 2
@@ -28,6 +26,7 @@ TRIALS_BUDGET = 10.0
 FINAL_FIT_BUDGET = 5.0
 FINAL_FIT_TIMES_ROBUST = 3  # the limit instead, on a table so large that this is more
 TIE_MARGIN = 0.25  # Recipes within this many standard errors of the best count as tied.
+CATEGORY_STEPS = ("surprise", "within-category")
 NEAREST_FEW = "mean-distance:share=0.01:rows=2000"
 
 
@@ -58,40 +57,35 @@ ROBUST = CANDIDATES[0]
 assert len(CANDIDATES) == RECIPES_TRIED, "The verdict on validation rows must allow for every recipe that is tried."
 
 
-@dataclass(frozen=True)
-class Chosen:
-    experiment: Experiment
-    why: str
+def choose(start: Experiment, data: Dataset, within: bool = False) -> Experiment:
+    """Gives the recommended experiment its steps and its detector. It never looks at a test row.
 
-
-def choose(
-    data: Dataset, dataset: Choice | None, seed: int = 42, split: Choice | str | None = None, within: bool = False
-) -> Chosen:
-    """Never looks at a test row. With `within`, each number is measured against its own group."""
-    usual = recommended(data)
-    fields = {"dataset": dataset, "file": data.source, "split": split or usual.split, "rule": usual.rule, "seed": seed}
-    context, aside = [WITHIN_GROUP] if within else [], ""
+    With `within`, each number is measured against its own group.
+    """
+    context, aside = ["within-group"] if within else [], ""
+    fields: dict[str, object] = {"preset": AUTO, "own": start.own, "rule": recommended(data).rule}
     if data.is_series:
         context += _series_steps(data)
         aside = " The rows form a series, so it looks at the rows before each one"
-        if not split and usual.split != ALL_ROWS_TRAIN:
+        if "split" not in start.own and recommended(data).split != ALL_ROWS_TRAIN:
             fields |= _in_order(data)
             aside += ", and the split keeps the order of time"
         aside += "."
-    experiments = {each: Experiment.parse(fields | _recipe(each, data, context)) for each in CANDIDATES}
+    experiments = {each: start.but(**fields, **_recipe(each, data, context)) for each in CANDIDATES}
 
-    def chosen(candidate: Candidate, reason: str) -> Chosen:
-        return Chosen(experiments[candidate], f"Auto chose {candidate.words}, because {reason}.{aside}")
+    def chosen(candidate: Candidate, reason: str) -> Experiment:
+        why = f"Auto chose {candidate.words}, because {reason}.{aside}"
+        return experiments[candidate].but(auto={"why": why, "rule": str(experiments[candidate].rule)})
 
     if not data.labelled:
         return chosen(ROBUST, "it needs no tuning and there are no labels to compare recipes on")
-    parts = split_rows(experiments[ROBUST], data)
+    parts = split_rows(experiments[ROBUST].split, data, start.seed)
     if min(np.sum(data.labels[parts.validation] == label) for label in (NORMAL, ANOMALY)) < FEWEST_OF_EACH_LABEL:
         return chosen(ROBUST, "it needs no tuning and the validation rows have too few labels to compare recipes on")
     # A sample of rows has no windows or groups to speak of, so the trials start from what those steps made.
     derived = replace(data, features=prepare(experiments[ROBUST], data).features) if context else data
     plain = {each: experiment.but(**_recipe(each, data, [])) for each, experiment in experiments.items()}
-    runs = _try(plain, derived, _trial_rows(derived, parts, seed))
+    runs = _try(plain, derived, _trial_rows(derived, parts, start.seed))
     if len(runs) < 2:
         return chosen(next(iter(runs), ROBUST), "no other recipe could be tried on this table within the budget")
     best = max(runs, key=lambda candidate: _merit(runs[candidate]).mean())
@@ -105,13 +99,13 @@ def choose(
 def _series_steps(data: Dataset) -> list[str]:
     timeline = data.rows.timeline
     rows_per_unit = len(data) / len(np.unique(timeline.units))
-    windows = f"{WINDOWS}:longest={96 if rows_per_unit > ROWS_FOR_LONG_WINDOWS else 24}"
+    windows = f"windows:longest={96 if rows_per_unit > ROWS_FOR_LONG_WINDOWS else 24}"
     has_days = timeline.is_dated and timeline.days(np.ones(len(data), bool)) >= FEWEST_DAYS
-    return [USUAL_FOR_TIME, windows] if has_days else [windows]
+    return ["usual-for-time", windows] if has_days else [windows]
 
 
 def _in_order(data: Dataset) -> dict[str, str]:
-    """Incidents are few, and the validation rows may have none."""
+    """Splits by time. It uses the best F1 only if the validation rows have both classes."""
     validation = data.labels[in_order(data, np.random.default_rng(0), 0.6, 0.2).validation]
     can_tune = ANOMALY in validation and NORMAL in validation
     return {"split": "in-order", "rule": "best-f1" if can_tune else "contamination:share=0.01"}

@@ -104,7 +104,7 @@ def run(
         summary["verdict"],
         *(f"Note: {note}" for note in result.all_notes()),
     ]
-    if result.fit.is_series:
+    if result.is_series:
         events = api.events(result)
         summary["events"] = events.to_dict("records")
         lines.append(f"Events: {len(events):,}.")
@@ -215,7 +215,7 @@ def inspect(
 
 def list_keys() -> None:
     """List every dataset, preset, split, step, detector and rule, with its parameters."""
-    from adlab.choosing.starting import STARTS
+    from adlab.choosing.building import PRESETS
     from adlab.datasets import DATASETS
     from adlab.detectors import DETECTORS
     from adlab.evaluation.rules import RULES
@@ -223,7 +223,7 @@ def list_keys() -> None:
     from adlab.experiment.value import choose
     from adlab.preprocessing import STEPS
 
-    catalogues: list[Any] = [DATASETS, STARTS, SPLITS, STEPS, DETECTORS, RULES]
+    catalogues: list[Any] = [DATASETS, PRESETS, SPLITS, STEPS, DETECTORS, RULES]
     for catalogue in catalogues:
         print(f"{catalogue.noun.capitalize()}s")
         for entry in catalogue:

@@ -1,4 +1,3 @@
-import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -84,33 +83,6 @@ class Dataset:
                 "were chosen at random."
             )
         return ""
-
-    @cached_property
-    def digest(self) -> str:
-        """Covers every cell, so two visitors share a cached result only if both hold the same data."""
-        digest = hashlib.sha256(self.labels.astype(np.int8).tobytes())
-        digest.update(repr([list(self.table.columns), list(self.features.columns)]).encode())
-        if self.parts is not None:
-            digest.update(self.parts.astype(np.int8).tobytes())
-        if self.source:
-            # Stored benchmark results hold digests, so a field that they lack counts only where it is set.
-            left_out: dict[str, Any] = {
-                "guesses": True,
-                "reading": set() if self.source.reading.keep_na else {"keep_na"},
-            }
-            digest.update(self.source.model_dump_json(exclude=left_out).encode())
-        else:
-            digest.update(pd.util.hash_pandas_object(self.table, index=False).to_numpy().tobytes())
-        return digest.hexdigest()
-
-    @property
-    def cache_key(self) -> tuple[str, ...]:
-        """With the file's own digest, by which its results are found when the file is removed.
-
-        The guesses are here and not in `digest`, which stored benchmark results hold.
-        """
-        guesses = self.source.guesses.model_dump_json() if self.source else ""
-        return self.digest + guesses, self.file_digest
 
     @property
     def file_digest(self) -> str:

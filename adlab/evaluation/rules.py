@@ -12,6 +12,7 @@ class Rule(Entry[Threshold]):
     needs_labels: bool = False
     needs_density: bool = False
     needs_dates: bool = False
+    has_fixed_values: bool = False  # then it means nothing once the scores have another scale
 
     def why_unusable(self, evidence: Evidence) -> str:
         if self.needs_labels and not (evidence.sweep.anomalies and evidence.sweep.normals):
@@ -25,7 +26,14 @@ class Rule(Entry[Threshold]):
 
 RULES = Catalogue(
     "rule",
-    Rule("manual", "By hand", "A threshold of your own.", thresholds.manual, (Param("value", "Threshold", "0.5"),)),
+    Rule(
+        "manual",
+        "By hand",
+        "A threshold of your own.",
+        thresholds.manual,
+        (Param("value", "Threshold", "0.5"),),
+        has_fixed_values=True,
+    ),
     Rule(
         "chapter-sweep",
         "Chapter's sweep",
@@ -33,6 +41,7 @@ RULES = Catalogue(
         thresholds.chapter_sweep,
         needs_labels=True,
         needs_density=True,
+        has_fixed_values=True,
     ),
     Rule(
         "fewest-errors",

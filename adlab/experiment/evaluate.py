@@ -9,15 +9,15 @@ from adlab.core import progress
 from adlab.core.arrays import Ints
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.detectors import DETECTORS
+from adlab.detectors import DETECTORS, DetectorEntry
+from adlab.experiment import in_time
 from adlab.experiment.cache import remember
-from adlab.experiment.fit import Fit, Prepared, fit, load_dataset
+from adlab.experiment.fit import Fit, Prepared, load_dataset
+from adlab.experiment.parts import PartName
 from adlab.experiment.queue import SLOW, QueueFull, is_heavy
 from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.timed import fit_within
 from adlab.experiment.value import Choice, Experiment
-
-Part = Literal["validation", "test"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Run:
     """How an experiment ended. Unless it is ok, `message` says why."""
 
     experiment: Experiment
-    part: Part
+    part: PartName
     status: Literal["ok", "failed", "timed out"]
     message: str = ""
     outcome: Result | None = None
@@ -43,27 +43,11 @@ class Run:
 
     @property
     def rows(self) -> Ints:
-        return self.result.fit.split.test if self.part == "test" else self.result.fit.tuning_rows
+        return self.result.fit.parts[self.part].rows
 
     @cached_property
     def figures(self) -> Evaluation:
         return self.result.evaluate(self.rows)
-
-
-@dataclass(frozen=True)
-class _Recipe:
-    """An experiment as far as one stage depends on it, so that moving the threshold never refits."""
-
-    experiment: Experiment
-    cache_key: str
-
-
-def _prepare(recipe: _Recipe, data: Dataset) -> Prepared:
-    return Prepared(recipe.experiment, data)
-
-
-def _fit(recipe: _Recipe, data: Dataset) -> Fit:
-    return fit(recipe.experiment, data)
 
 
 def dataset(choice: Choice) -> Dataset:
@@ -72,23 +56,46 @@ def dataset(choice: Choice) -> Dataset:
 
 def prepare(experiment: Experiment, data: Dataset) -> Prepared:
     """The split and the steps alone, for a view that needs no detector."""
-    return remember(_prepare, _Recipe(experiment, experiment.preparation_key), data, title="Preparing the rows")
+    return remember(Prepared, data, experiment.split, experiment.steps, experiment.seed, title="Preparing the rows")
+
+
+def _scored_fit(prepared: Prepared, detector: Choice, own: DetectorEntry | None = None) -> Fit:
+    with progress.part(0, 0.7):
+        fitted = Fit(prepared, detector, own)
+    with progress.part(0.7, 1):
+        _ = fitted.scores, in_time.training_scores(fitted)
+    return fitted
 
 
 def _shared_fit(experiment: Experiment, data: Dataset) -> Fit:
     title = f"Fitting {DETECTORS.title(experiment.detector.key)}"
     queue = SLOW if is_heavy(experiment, data) else None  # one quick fit never waits behind others' studies
-    return remember(_fit, _Recipe(experiment, experiment.fit_key), data, title=title, queue=queue)
+    return remember(_scored_fit, prepare(experiment, data), experiment.detector, title=title, queue=queue)
 
 
-def evaluate(experiment: Experiment, data: Dataset, part: Part = "validation", timeout: float | None = None) -> Run:
+def evaluate(
+    experiment: Experiment,
+    data: Dataset,
+    part: PartName = "validation",
+    timeout: float | None = None,
+    *,
+    shared: bool = True,
+    own: DetectorEntry | None = None,
+) -> Run:
     """Fits, places the threshold and scores one part. Choose on "validation"; "test" is for the final report.
 
-    With a `timeout`, in seconds, the run is a measurement: it is fitted afresh on one core, and is not cached.
-    It does not queue, so the caller decides how many run at once.
+    timeout: In seconds. The run is then a measurement: it is fitted afresh on one core, and is not cached.
+        It does not queue, so the caller decides how many run at once.
+    shared: Whether the fit goes through the cache and the queue. A program gets a fit of its own, which it may change.
+    own: A detector from Python, whose fit is never shared.
     """
     try:
-        fitted = _shared_fit(experiment, data) if timeout is None else fit_within(timeout, experiment, data)
+        if timeout is not None:
+            fitted = fit_within(timeout, experiment, data)
+        elif shared and not own:
+            fitted = _shared_fit(experiment, data)
+        else:
+            fitted = _scored_fit(Prepared.of(experiment, data), experiment.detector, own)
         return Run(experiment, part, "ok", outcome=Result(experiment, fitted))
     except TimeoutError:
         return Run(experiment, part, "timed out", f"Stopped after {timeout:g} seconds.")
@@ -98,5 +105,5 @@ def evaluate(experiment: Experiment, data: Dataset, part: Part = "validation", t
         return Run(experiment, part, "failed", str(error))
 
 
-def evaluate_all(experiments: Sequence[Experiment], data: Dataset, part: Part = "validation") -> list[Run]:
+def evaluate_all(experiments: Sequence[Experiment], data: Dataset, part: PartName = "validation") -> list[Run]:
     return progress.each(lambda experiment: evaluate(experiment, data, part), experiments)

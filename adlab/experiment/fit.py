@@ -1,53 +1,69 @@
 """experiment -> dataset -> split -> steps -> detector -> scores. No threshold appears here."""
 
 import time
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from adlab.core import progress
-from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import DATASETS, Dataset
 from adlab.detectors import DETECTORS, DetectorEntry
 from adlab.evaluation.sweep import Sweep
-from adlab.experiment import in_time
+from adlab.experiment.parts import Parts
 from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS, SPLITS, Split
+from adlab.experiment.step_order import in_running_order, order_note
 from adlab.experiment.value import Choice, Experiment
 from adlab.experiment.warming import warm_up
 from adlab.preprocessing import STEPS, Preparation
 from adlab.preprocessing.context import Context
-from adlab.preprocessing.steps import CONTEXT_STEPS
-from adlab.series.events import Alarms
 from adlab.series.rows import PlacedRows
+
+T = TypeVar("T")
 
 
 def load_dataset(dataset: Choice) -> Dataset:
     return replace(DATASETS[dataset.key].build(**dataset.params), key=str(dataset))
 
 
-def split_rows(experiment: Experiment, data: Dataset) -> Split:
-    rng = np.random.default_rng(experiment.seed)
-    return SPLITS[experiment.split.key].build(data, rng, **experiment.split.params)
+def split_rows(way: Choice, data: Dataset, seed: int) -> Split:
+    return SPLITS[way.key].build(data, np.random.default_rng(seed), **way.params)
 
 
+@dataclass(eq=False)
 class Prepared:
     """The split, and the steps fitted on its training rows."""
 
-    def __init__(self, experiment: Experiment, data: Dataset, split: Split | None = None) -> None:
-        self.data, self.split = data, split or split_rows(experiment, data)
-        self.cache_key = (data.cache_key, experiment.preparation_key)
+    data: Dataset
+    way_to_split: Choice
+    steps: tuple[Choice, ...]
+    seed: int
+
+    def __post_init__(self) -> None:
+        self.split = split_rows(self.way_to_split, self.data, self.seed)
         if len(self.split.train) < 2:
             left = count(len(self.split.train), "training row")
             raise AdlabError(f"This split leaves {left}, and at least two are needed. Raise the training share.")
-        steps = [(STEPS[step.key], step.params) for step in experiment.steps]
-        in_context = {step.key: step.params for step in experiment.steps if step.key in CONTEXT_STEPS}
-        self.context = Context(data.rows if in_context else PlacedRows(data.features), self.split.train, in_context)
+        self.parts = Parts(self.split, self.data.labels)
+        steps = [(STEPS[step.key], step.params) for step in in_running_order(self.steps)]
+        needs_context = any(entry.needs_context for entry, _ in steps)
+        rows = self.data.rows if needs_context else PlacedRows(self.data.features)
+        self.context = Context(rows, self.split.train, steps)
         self.features = self.context.derived.features
         self.preparation = Preparation(self.features.iloc[self.split.train], steps)
+
+    @classmethod
+    def of(cls, experiment: Experiment, data: Dataset) -> Self:
+        return cls(data, experiment.split, experiment.steps, experiment.seed)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return list(filter(None, [order_note(self.steps), *self.context.notes, *self.preparation.notes(self.coded)]))
 
     @cached_property
     def coded(self) -> Floats:
@@ -81,27 +97,36 @@ class Prepared:
         )
 
 
+@dataclass(eq=False)
 class Fit:
-    """A trained detector. `own` stands in for the experiment's detector."""
+    """A trained detector. `own` is a detector from Python, which stands in for the one that `detector` names."""
 
-    def __init__(self, experiment: Experiment, prepared: Prepared, own: DetectorEntry | None = None) -> None:
-        self.prepared, self.entry = prepared, own or DETECTORS[experiment.detector.key]
-        self.data, self.split, self.preparation = prepared.data, prepared.split, prepared.preparation
+    prepared: Prepared
+    detector: Choice
+    own: DetectorEntry | None = None
+
+    def __post_init__(self) -> None:
+        prepared = self.prepared
+        self.data, self.split, self.parts = prepared.data, prepared.split, prepared.parts
+        self.preparation, self.seed = prepared.preparation, prepared.seed
+        self.entry = self.own or DETECTORS[self.detector.key]
         self.scale = self.entry.scale
-        self.cache_key = (prepared.cache_key, experiment.fit_key)
-        self._is_standardised = any(step.key == "standard" for step in experiment.steps)
+        self.params = {} if self.own else self.detector.params
         self._scores: Floats | None = None
-        self._blocked_scores: Floats | None = None
-        self._alarms: tuple[int, Alarms] | None = None
-        self._experiment = experiment
-        if not own:
-            warm_up(experiment.detector, self.preparation.prepared_train.shape[1])
+        self._kept: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = {}
+        train = self.preparation.prepared_train
+        if not self.own:
+            warm_up(self.detector, train.shape[1])
         started = time.perf_counter()
-        params = self.params = {} if own else experiment.detector.params
-        self.trained = self.entry.train(
-            self.preparation.prepared_train, params, experiment.seed, self.data.labels[self.split.train]
-        )
+        self.trained = self.entry.train(train, self.params, self.seed, self.data.labels[self.split.train])
         self.fit_seconds, self.score_seconds = time.perf_counter() - started, 0.0
+
+    def kept(self, work: Callable[..., T], *arguments: object) -> T:
+        """`work(self, *arguments)`. The latest result of each function is kept for as long as this fit is."""
+        latest = self._kept.get(work)
+        if latest is None or latest[0] != arguments:
+            latest = self._kept[work] = arguments, work(self, *arguments)
+        return latest[1]
 
     def score(self, coded: Floats) -> Floats:
         return self.trained.score(self.preparation.transform(coded)) if len(coded) else np.empty(0)
@@ -130,71 +155,26 @@ class Fit:
         scores[others] = self.score(coded[others])
         self._scores = scores
 
-    @cached_property
+    @property
     def tuning_rows(self) -> Ints:
-        """Where a threshold is chosen: labelled validation rows, else validation rows, else training rows."""
-        rows = self.split.validation
-        labelled = rows[self.data.labels[rows] != UNKNOWN]
-        return next(part for part in (labelled, rows, self.split.train) if len(part))
+        return self.parts["validation"].rows
 
-    @cached_property
+    @property
     def tunes_with_labels(self) -> bool:
-        return bool(np.any(self.data.labels[self.split.validation] != UNKNOWN))
-
-    @cached_property
-    def judged_rows(self) -> Ints:
-        """The labelled rows of the test part or, failing that, of the part nearest to it. Without labels, all rows."""
-        parts = (rows[self.data.labels[rows] != UNKNOWN] for rows in reversed(self.split.named.values()))
-        return next((rows for rows in parts if len(rows)), np.arange(len(self.data)))
+        return self.parts.validation.has_labels
 
     @cached_property
     def sweep(self) -> Sweep:
         return Sweep.of(self.scores[self.tuning_rows], self.data.labels[self.tuning_rows] * self.tunes_with_labels)
 
-    @property
-    def is_series(self) -> bool:
-        has_numbers = not self.preparation.is_category.all()
-        return has_numbers and (self.prepared.context.needs_time or self.data.is_series)
-
-    @property
-    def train_scores(self) -> Floats:
-        """For setting a threshold. Overlapping windows would make a training row's own score too low."""
-        if self._blocked_scores is None:
-            overlap = bool(self.prepared.context.widths)
-            self._blocked_scores = (
-                in_time.blocked_scores(self, self._experiment) if overlap else self.scores[self.split.train]
-            )
-        return self._blocked_scores
-
-    def alarms(self, gap: int) -> Alarms:
-        latest = self._alarms
-        if latest is None or latest[0] != gap:
-            latest = self._alarms = gap, in_time.alarms(self, gap)
-        return latest[1]
-
     @cached_property
     def notes(self) -> list[str]:
         notes = list(self.trained.notes)
-        is_shuffled = self._experiment.split.key != "in-order" and len(self.split.test) > 0
-        if is_shuffled and self.is_series:
-            notes.append(
-                "These rows form a series, and this split does not keep their order, so the figures may be "
-                "optimistic. The recipe “Auto” keeps it."
-            )
         if np.ptp(self.scores) <= 1e-9 * np.abs(self.scores).max() or self._held_out_rows_tie():
-            advice = "another detector" if self._is_standardised else "the step “Standardise”"
+            advice = "another detector" if self.preparation.is_rescaled else "the step “Standardise”"
             notes.append(f"The scores are flat: nearly all rows get the same score. Try {advice}.")
         return notes
 
     def _held_out_rows_tie(self) -> bool:
         scores = self.scores[np.append(self.split.validation, self.split.test)]
         return len(scores) > 10 and np.isclose(scores, scores.max(), rtol=1e-9, atol=0).mean() > 0.95
-
-
-def fit(experiment: Experiment, data: Dataset, own: DetectorEntry | None = None) -> Fit:
-    """Trains, and scores every row."""
-    with progress.part(0, 0.7):
-        fitted = Fit(experiment, Prepared(experiment, data), own)
-    with progress.part(0.7, 1):
-        _ = fitted.scores, fitted.train_scores
-    return fitted

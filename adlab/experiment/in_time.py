@@ -1,7 +1,6 @@
 """A fit seen as a series: honest scores for its training rows, and its figures by event."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,27 +8,48 @@ from adlab.core import progress
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints, sample_rows
 from adlab.core.errors import AdlabError
 from adlab.evaluation.stretches import Stretches
-from adlab.experiment.value import Experiment
+from adlab.experiment.fit import Fit
+from adlab.experiment.splits import SPLITS
 from adlab.series.events import Alarms, EventFigures, EventStarts
-
-if TYPE_CHECKING:
-    from adlab.experiment.fit import Fit
 
 BLOCKS = 4
 MOST_BLOCK_ROWS = 20_000
 
 
-def blocked_scores(fit: "Fit", experiment: Experiment) -> Floats:
+def is_series(fit: Fit) -> bool:
+    has_numbers = not fit.preparation.is_category.all()
+    return has_numbers and (fit.prepared.context.needs_time or fit.data.is_series)
+
+
+def shuffling_note(fit: Fit) -> str:
+    if SPLITS[fit.prepared.way_to_split.key].keeps_time or not len(fit.split.test) or not is_series(fit):
+        return ""
+    return (
+        "These rows form a series, and this split does not keep their order, so the figures may be "
+        "optimistic. The recipe “Auto” keeps it."
+    )
+
+
+def training_scores(fit: Fit) -> Floats:
+    """For setting a threshold. Overlapping windows would make a training row's own score too low."""
+    return fit.kept(_training_scores)
+
+
+def _training_scores(fit: Fit) -> Floats:
+    return _blocked_scores(fit) if fit.prepared.context.reach else fit.scores[fit.split.train]
+
+
+def _blocked_scores(fit: Fit) -> Floats:
     """Each block of training rows, scored by a detector that saw neither it nor a window that overlaps it."""
     train, X = fit.split.train, fit.preparation.prepared_train
     by_time = np.argsort(np.argsort(fit.data.order)[train])
-    scores, margin = fit.scores[train], max(fit.prepared.context.widths)
+    scores, margin = fit.scores[train], fit.prepared.context.reach
 
     def rescore(places: Ints) -> None:
         others = np.append(by_time[: max(0, places[0] - margin)], by_time[places[-1] + margin + 1 :])
-        seen, block = sample_rows(others, MOST_BLOCK_ROWS, experiment.seed), by_time[places]
+        seen, block = sample_rows(others, MOST_BLOCK_ROWS, fit.seed), by_time[places]
         with suppress(AdlabError):  # too few rows are left, so the block keeps its own scores
-            trained = fit.entry.train(X[seen], fit.params, experiment.seed, fit.data.labels[train][seen])
+            trained = fit.entry.train(X[seen], fit.params, fit.seed, fit.data.labels[train][seen])
             scores[block] = trained.score(X[block])
 
     blocks = np.array_split(np.arange(len(train)), min(BLOCKS, len(train)))
@@ -44,7 +64,7 @@ def _as_in_a_typical_block(scores: Floats, blocks: list[Ints]) -> Floats:
     return scores
 
 
-def known_labels(fit: "Fit") -> Ints:
+def known_labels(fit: Fit) -> Ints:
     """In the timeline's order, without the test rows' own. One that lies inside an incident is taken as part of it."""
     labels = fit.data.labels.copy()
     labels[fit.split.test] = UNKNOWN
@@ -56,19 +76,24 @@ def known_labels(fit: "Fit") -> Ints:
     return labels
 
 
-def stretches(fit: "Fit", rows: Ints) -> Stretches | None:
+def stretches(fit: Fit, rows: Ints) -> Stretches | None:
     """The labelled ones of these rows in stretches of time, or None where the rows are independent."""
-    return Stretches.of(fit.data.rows.timeline, fit.data.labels, fit.scores, rows) if fit.is_series else None
+    return Stretches.of(fit.data.rows.timeline, fit.data.labels, fit.scores, rows) if is_series(fit) else None
 
 
-def event_figures(fit: "Fit", gap: int) -> EventFigures:
+def event_figures(fit: Fit, gap: int) -> EventFigures:
     timeline = fit.data.rows.timeline
     return EventFigures(fit.scores[timeline.order], known_labels(fit), timeline.starts(), timeline.seconds, gap)
 
 
-def alarms(fit: "Fit", gap: int) -> Alarms:
+def alarms(fit: Fit, gap: int) -> Alarms | None:
+    """None unless the rows are a series with dates."""
+    return fit.kept(_alarms, gap) if is_series(fit) and fit.data.rows.timeline.is_dated else None
+
+
+def _alarms(fit: Fit, gap: int) -> Alarms:
     timeline, scores, tunes = fit.data.rows.timeline, fit.scores.copy(), np.ones(len(fit.data), bool)
-    scores[fit.split.train] = np.maximum(fit.train_scores, scores[fit.split.train])
+    scores[fit.split.train] = np.maximum(training_scores(fit), scores[fit.split.train])
     tunes[fit.split.test] = False
     scores[~tunes] = scores[tunes].min()
     among = tunes[timeline.order]

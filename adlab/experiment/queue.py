@@ -12,7 +12,7 @@ from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.value import Experiment
 from adlab.preprocessing import STEPS
-from adlab.preprocessing.preparation import MAX_CATEGORIES
+from adlab.preprocessing.categories import MAX_CATEGORIES
 
 HEAVY_FIT_SECONDS = 1.0
 HEAVY_STUDY_SECONDS = 30.0
@@ -65,20 +65,21 @@ def holding(lock: Any, waiting_for: str = "") -> Iterator[None]:
         lock.release()
 
 
-def effort(experiment: Experiment, data: Dataset) -> float:
+def effort(experiment: Experiment, data: Dataset, most_rows: int | None = None) -> float:
     """Rough seconds on one core, from the size of the table that the detector really sees."""
+    rows = min(len(data), most_rows or len(data))
     columns = sum(min(width, MAX_CATEGORIES) for width in data.widths)
     per_cell = _SECONDS_TO_ENCODE_A_CELL + sum(STEPS[step.key].effort for step in experiment.steps)
-    detecting = DETECTORS[experiment.detector.key].effort(len(data), columns, **experiment.detector.params)
-    return per_cell * len(data) * columns + detecting
+    detecting = DETECTORS[experiment.detector.key].effort(rows, columns, **experiment.detector.params)
+    return per_cell * rows * columns + detecting
 
 
 def is_heavy(experiment: Experiment, data: Dataset) -> bool:
     return effort(experiment, data) > HEAVY_FIT_SECONDS
 
 
-def queue_for(experiments: Iterable[Experiment], data: Dataset) -> WorkQueue:
+def queue_for(experiments: Iterable[Experiment], data: Dataset, most_rows: int | None = None) -> WorkQueue:
     """For a study, or other work that takes many fits or scorings."""
-    efforts = [effort(experiment, data) for experiment in experiments]
+    efforts = [effort(experiment, data, most_rows) for experiment in experiments]
     is_slow = max(efforts, default=0) > HEAVY_FIT_SECONDS or sum(efforts) > HEAVY_STUDY_SECONDS
     return SLOW if is_slow else ORDINARY

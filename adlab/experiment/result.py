@@ -11,6 +11,7 @@ from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
 from adlab.core.scale import flagged
 from adlab.core.wording import count, decimal, listing
 from adlab.datasets.nouns import Nouns
+from adlab.evaluation.costs import Costs
 from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, counts_by_stretch, intervals
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
@@ -48,26 +49,32 @@ class Evaluation(Counts):
         return figures | {"intervals": self.intervals} if self.rows else dict.fromkeys(figures)
 
 
+def evidence_of(fit: Fit, gap: int, costs: Costs) -> Evidence:
+    training = in_time.training_scores(fit)
+    return Evidence(fit.sweep, fit.tunes_with_labels, training, fit.scale, costs, in_time.alarms(fit, gap))
+
+
+@dataclass(eq=False, repr=False)
 class Result:
     """An experiment's outcome. Report `test`: `validation` is what the threshold was tuned on.
 
-    `line` is a threshold that was placed earlier, as in a model file.
+    `fixed_line` is a threshold that was placed earlier, as in a model file.
     """
 
-    def __init__(self, experiment: Experiment, fit: Fit, line: Threshold | None = None) -> None:
-        self.experiment, self.fit, self.data = experiment, fit, fit.data
-        is_dated = fit.is_series and fit.data.rows.timeline.is_dated
-        alarms = fit.alarms(experiment.gap) if is_dated else None
-        self.evidence = Evidence(
-            fit.sweep, fit.tunes_with_labels, fit.train_scores, fit.scale, experiment.costs, alarms
-        )
-        self.why_rule_unusable = "" if line else RULES[experiment.rule.key].why_unusable(self.evidence)
-        self.rule = FALLBACK_RULE if self.why_rule_unusable else experiment.rule
-        self.line = line or place(experiment.rule, self.evidence)
+    experiment: Experiment
+    fit: Fit
+    fixed_line: Threshold | None = None
+
+    def __post_init__(self) -> None:
+        rule, self.data = self.experiment.rule, self.fit.data
+        self.evidence = evidence_of(self.fit, self.experiment.gap, self.experiment.costs)
+        self.why_rule_unusable = "" if self.fixed_line else RULES[rule.key].why_unusable(self.evidence)
+        self.rule = FALLBACK_RULE if self.why_rule_unusable else rule
+        self.line = self.fixed_line or place(rule, self.evidence)
 
     @property
-    def cache_key(self) -> tuple[object, ...]:
-        return self.fit.cache_key, self.line.score
+    def is_series(self) -> bool:
+        return in_time.is_series(self.fit)
 
     @property
     def threshold(self) -> float:
@@ -98,22 +105,23 @@ class Result:
 
     @cached_property
     def validation(self) -> Evaluation:
-        return self.evaluate(self.fit.split.validation)
+        return self.evaluate(self.fit.parts.validation.rows)
 
     @cached_property
     def test(self) -> Evaluation:
-        return self.evaluate(self.fit.split.test)
+        return self.evaluate(self.fit.parts.test.rows)
 
     @property
     def notes(self) -> list[str]:
         fallback = ""
         if self.why_rule_unusable:
             fallback = f"{self.why_rule_unusable} The top 5% of training scores set the threshold instead."
-        return list(filter(None, [fallback, self.line.note, self.fit.prepared.too_few_anomalies, *self.fit.notes]))
+        of_the_fit = [self.fit.prepared.too_few_anomalies, in_time.shuffling_note(self.fit), *self.fit.notes]
+        return list(filter(None, [fallback, self.line.note, *of_the_fit]))
 
     @property
     def why_no_test(self) -> str:
-        if np.any(self.data.labels[self.fit.split.test] != UNKNOWN):
+        if self.fit.parts.test.has_labels:
             return ""
         if self.fit.tunes_with_labels:
             return (
@@ -196,6 +204,6 @@ class Result:
         }
 
     def all_notes(self) -> list[str]:
-        preparing = [*self.fit.prepared.context.notes, *self.fit.preparation.notes(self.fit.prepared.coded)]
+        preparing = self.fit.prepared.notes
         why = self.experiment.auto.why if self.experiment.auto else ""
         return list(filter(None, [why, *self.data.notes, self.data.label_situation, *preparing, *self.notes]))

@@ -24,6 +24,12 @@ class Split:
         return {"train": self.train, "validation": self.validation, "test": self.test}
 
 
+@dataclass(frozen=True)
+class SplitEntry(Entry[Split]):
+    shuffles: bool = True
+    keeps_time: bool = False  # whether later rows are held out from earlier ones
+
+
 def _cut(rows: Ints, train: float, validation: float) -> list[Ints]:
     if train + validation > 1 + 1e-9:
         raise AdlabError("The training and validation shares add up to more than 1. Lower one of them.")
@@ -83,7 +89,7 @@ _VALIDATION = Param("validation", "Validation share", 0.2, 0.0, 0.99)
 
 SPLITS = Catalogue(
     "split",
-    Entry(
+    SplitEntry(
         "three-way",
         "Three-way",
         "Shuffles into training, validation and test rows, and keeps most anomalies out of training.",
@@ -95,7 +101,7 @@ SPLITS = Catalogue(
             Param("stratify", "Same anomaly share in each part", True),
         ),
     ),
-    Entry(
+    SplitEntry(
         "normal-only",
         "Normal only",
         "Trains on some of the normal rows. "
@@ -106,26 +112,43 @@ SPLITS = Catalogue(
             Param("validation", "Share of the rest used for validation", 0.5, 0.0, 1.0),
         ),
     ),
-    Entry(
+    SplitEntry(
         "unsupervised",
         "Unsupervised",
         "Chooses training rows without looking at labels, so the training rows include anomalies.",
         unsupervised,
         (_TRAIN, _VALIDATION),
     ),
-    Entry(
+    SplitEntry(
         "in-order",
         "In order",
         "Uses the earliest rows for training, the next for validation, and the latest for testing. "
         "The order comes from the time column, or else from the file.",
         in_order,
         (_TRAIN, _VALIDATION),
+        shuffles=False,
+        keeps_time=True,
     ),
-    Entry(
+    SplitEntry(
         "dte-paper",
         "As in the DTE paper",
         "Trains on the first half of the normal rows, unshuffled. Use it only to reproduce published figures.",
         dte_paper,
+        shuffles=False,
     ),
-    Entry("given", "As given", "Uses the training and validation rows that the file names.", given),
+    SplitEntry(
+        "given", "As given", "Uses the training and validation rows that the file names.", given, shuffles=False
+    ),
 )
+
+
+def possible_splits(data: Dataset) -> list[str]:
+    """Those that leave rows to train on."""
+
+    def works(entry: SplitEntry) -> bool:
+        try:
+            return len(entry.build(data, np.random.default_rng(0), **entry.complete({})).train) > 1
+        except AdlabError:
+            return False
+
+    return [entry.key for entry in SPLITS if works(entry)]

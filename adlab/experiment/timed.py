@@ -45,7 +45,7 @@ def _worker() -> Iterator[ProcessPoolExecutor]:
 
 def _fit(experiment: Experiment, data: Dataset) -> Fit:
     try:
-        fitted = Fit(experiment, Prepared(experiment, data))
+        fitted = Fit(Prepared.of(experiment, data), experiment.detector)
         fitted.score_timing_test_rows()
     except Exception as error:  # such as a lack of memory, which must not end a long benchmark
         raise AdlabError(str(error) or type(error).__name__) from error

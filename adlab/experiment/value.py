@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from adlab.core.catalogue import Catalogue, Value
 from adlab.core.errors import AdlabError
@@ -17,10 +17,13 @@ from adlab.experiment.splits import SPLITS
 from adlab.preprocessing import STEPS
 from adlab.reading.choices import Source
 
-VERSION = 2
+VERSION = 3
 USUAL_GAP, LONGEST_GAP = 5, 100_000
 MAX_SEED = 2**32 - 1
 Mark = Literal["anomaly", "normal", "unsure"]
+RECIPE_FIELDS = ("split", "steps", "detector", "rule")
+# What a user can decide in place of the preset. "settings" are the detector's, and "within" is measuring by group.
+Own = Literal["preset", "split", "steps", "detector", "settings", "rule", "within"]
 
 
 class Choice(Frozen):
@@ -103,8 +106,8 @@ def _step_list(given: Any) -> Any:
 
 
 def _current_version(given: object) -> int:
-    """Version 1 differs only in that it records no guesses."""
-    if str(given) not in ("1", "2"):
+    """Each version only adds fields to the one before."""
+    if str(given) not in map(str, range(1, VERSION + 1)):
         raise AdlabError(f"This is format version {given}; this adlab reads up to {VERSION}. Update adlab.")
     return VERSION
 
@@ -117,9 +120,13 @@ class AutoChoice(Frozen):
 
 
 class Experiment(Frozen):
-    """Exactly one of `dataset` (a catalogue entry) and `file` (a user's own) is set."""
+    """Exactly one of `dataset` (a catalogue entry) and `file` (a user's own) is set.
 
-    version: Annotated[Literal[2], BeforeValidator(_current_version)] = 2
+    `preset` and `own` record where it came from: the preset, and the parts that the user chose in its place.
+    They change no result, so they do not count when two experiments are compared.
+    """
+
+    version: Annotated[Literal[3], BeforeValidator(_current_version)] = 3
     dataset: Annotated[Choice, _from(DATASETS)] | None = None
     file: Source | None = None
     split: Annotated[Choice, _from(SPLITS)]
@@ -134,6 +141,8 @@ class Experiment(Frozen):
     gap: int = Field(default=USUAL_GAP, ge=0, le=LONGEST_GAP, description="The most passed rows inside one event.")
     nouns: Nouns | None = None
     auto: AutoChoice | None = None
+    preset: Literal["auto", "chapter", "recommended"] | None = None
+    own: Annotated[tuple[Own, ...], AfterValidator(lambda names: tuple(sorted(set(names))))] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -157,25 +166,39 @@ class Experiment(Frozen):
         return super().parse(fields)
 
     def but(self, **changes: object) -> Self:
-        """A checked copy with some fields changed. One with other scores is no longer what `auto` chose."""
+        """A checked copy with some fields changed. A changed part of the recipe is recorded as the user's own choice.
+
+        A copy with other scores is no longer what `auto` chose, so it loses that preset's sentence.
+        """
         new = super().but(**changes)
+        updates: dict[str, object] = {}
+        if "own" not in changes:
+            chosen = {name for name in RECIPE_FIELDS if getattr(new, name) != getattr(self, name)}
+            if "detector" in chosen and key_and_params(changes["detector"])[1]:
+                chosen.add("settings")
+            updates["own"] = tuple(sorted({*self.own, *chosen}))
         if new.auto and "auto" not in changes and new._scoring != self._scoring:
-            return new.model_copy(update={"auto": None})
-        return new
+            updates["auto"] = None
+        return new.model_copy(update=updates)
+
+    def own_without(self, *names: Own) -> list[Own]:
+        return [name for name in self.own if name not in names]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Experiment) and self._without_origin == other._without_origin
+
+    def __hash__(self) -> int:
+        return hash(self._scoring)
+
+    @property
+    def _without_origin(self) -> dict[str, object]:
+        return {name: value for name, value in self if name not in ("preset", "own")}
 
     @property
     def _scoring(self) -> tuple[object, ...]:
-        return self.fit_key, self.dataset, self.file and (self.file.digest, self.file.reading)
+        data = self.dataset, self.file and (self.file.digest, self.file.reading)
+        return data, self.split, self.steps, self.seed, self.detector
 
     @property
     def steps_text(self) -> str:
         return ",".join(brief(STEPS, step) for step in self.steps) or "none"
-
-    @property
-    def preparation_key(self) -> str:
-        return " ".join(map(str, [self.split, *self.steps, self.seed]))
-
-    @property
-    def fit_key(self) -> str:
-        """What the fit depends on besides the data. The threshold is no part of it."""
-        return f"{self.preparation_key} {self.detector}"

@@ -27,7 +27,7 @@ class Dials:
     def __init__(self, explainer: Explainer, row: int) -> None:
         fit = explainer.fit
         self._usual, self._preparation, self.original = explainer.usual, fit.preparation, fit.prepared.coded[row]
-        own = fit.prepared.context.own_units(fit.data.rows, row) if fit.prepared.context.derived.clauses else {}
+        own = fit.prepared.context.own_units(fit.data.rows, row)
         self._units = [own.get(name, OwnUnit(name)) for name in explainer.names]
         self._own = fit.data.features.columns
         self.names = [unit.name for unit in self._units]

@@ -59,7 +59,7 @@ def titled(events: pd.DataFrame) -> pd.DataFrame:
 
 def event_around(result: Result, row: int) -> str:
     """Empty unless the row is part of an event."""
-    if not (result.fit.is_series and result.flagged[row]):
+    if not (result.is_series and result.flagged[row]):
         return ""
     rows, gap = result.data.rows, result.experiment.gap
     event = events_among(rows, result.flagged, result.scores, gap).iloc[

@@ -72,7 +72,7 @@ class Explainer:
         return self._odd_for_category(column, row) or self._odd_alone(column, row[column])
 
     def _odd_for_category(self, column: int, row: Floats) -> tuple[str, str] | None:
-        category = next((each.category for each in self.fit.preparation.groupings if each.number == column), None)
+        category = self.fit.preparation.compared_within.get(column)
         if category is None:
             return None
         low, high = self.usual.range_within(column, category, row[category])

@@ -27,9 +27,9 @@ class Agreement:
     detectors: dict[str, float]
 
 
-def agreement(fit: Fit, detector: Choice, seed: int) -> Agreement:
+def agreement(fit: Fit) -> Agreement:
     """Each other run draws its own training rows, as another seed does. A large table is sampled."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(fit.seed)
     rows = rng.permutation(len(fit.data))[:MOST_SCORED]
     top, coded = max(1, round(TOP_SHARE * len(rows))), fit.prepared.coded
     pool = fit.split.train if fit.data.labelled else np.arange(len(fit.data))
@@ -48,7 +48,7 @@ def agreement(fit: Fit, detector: Choice, seed: int) -> Agreement:
                 shares[title] = len(on_top(trained.score(scored)) & on_top(fit.scores[rows])) / top
         return shares
 
-    settings = detector if fit.entry is DETECTORS[detector.key] else None
+    settings = None if fit.own else fit.detector
     seeds = {f"Other seed {number + 1}": (fit.entry, settings) for number in range(OTHER_SEEDS)}
     others = [key for key in OTHER_DETECTORS if key != fit.entry.key][:2]
     detectors = shared({DETECTORS.title(key): (DETECTORS[key], choose(DETECTORS, key)) for key in others})

@@ -12,7 +12,6 @@ from adlab.evaluation.stretches import Stretches
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
-from adlab.experiment.value import Choice
 from adlab.judging.agreement import Agreement, agreement
 from adlab.judging.baselines import SIDES, BestColumn, best_column, has_both_classes, leak_warning
 from adlab.judging.chance import p_of_chance
@@ -71,19 +70,19 @@ class JudgedRanking:
         return self.cases < -math.log2(level_for_a_lead(self.part))
 
 
-def judge_ranking(fit: Fit, detector: Choice, seed: int, with_test: bool) -> JudgedRanking | Agreement:
+def judge_ranking(fit: Fit, with_test: bool) -> JudgedRanking | Agreement:
     """Judges on the last part that has both classes. Without one, it asks whether other runs agree."""
-    parts = {"test": fit.split.test} if with_test else {}
-    for part, rows in (parts | {"validation": fit.split.validation, "training": fit.split.train}).items():
-        if has_both_classes(fit.data.labels[rows]):
-            return _judged_on(fit, part, rows, _one_class_test(fit) if with_test else None)
-    return agreement(fit, detector, seed)
+    parts = [fit.parts.test] if with_test else []
+    for part in (*parts, fit.parts.validation, fit.parts.training):
+        if has_both_classes(fit.data.labels[part.rows]):
+            return _judged_on(fit, part.name or "training", part.rows, _one_class_test(fit) if with_test else None)
+    return agreement(fit)
 
 
 def _one_class_test(fit: Fit) -> tuple[Ints, int] | None:
-    labels = fit.data.labels[fit.split.test]
-    found = [label for label in (NORMAL, ANOMALY) if label in labels]
-    return (fit.split.test[labels == found[0]], found[0]) if len(found) == 1 else None
+    rows = fit.parts.test.rows
+    found = [label for label in (NORMAL, ANOMALY) if label in fit.data.labels[rows]]
+    return (rows, found[0]) if len(found) == 1 else None
 
 
 def _judged_on(fit: Fit, part: str, rows: Ints, one_class_test: tuple[Ints, int] | None) -> JudgedRanking:

@@ -62,7 +62,7 @@ def _joined(*parts: str) -> str:
 def final_verdict(result: Result, against: str = "") -> Verdict:
     rule = read_rule(against, result.data) if against.strip() else None
     experiment = result.experiment
-    return judge(judge_ranking(result.fit, experiment.detector, experiment.seed, with_test=True), result.flagged, rule)
+    return judge(judge_ranking(result.fit, with_test=True), result.flagged, rule)
 
 
 def judge(ranking: JudgedRanking | Agreement, flagged: Flags, rule: TypedRule | None = None) -> Verdict:

@@ -2,15 +2,18 @@
 
 import hashlib
 import json
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.datasets.nouns import Nouns
+from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.thresholds import Threshold
-from adlab.experiment.result import Result
+from adlab.experiment.fit import Fit
+from adlab.experiment.result import Result, evidence_of
 from adlab.live.axis import Axis
 
 EVERY_GAP_UP_TO = 1000
@@ -23,19 +26,24 @@ _FOR_A_SERIES = ("alarms-per-week",)
 _WITHOUT_LABELS = ("contamination", "alert-budget", "robust-z", "tukey-fence", "largest-gap")
 
 
+@dataclass(eq=False)
 class Payload:
-    """Built once for a fit. `current` adds the little that changes with the threshold.
+    """Built once for a fit and an event gap. `current` adds the little that changes with the threshold.
 
     With `nouns` it is in plain words, where moving to the right always gives more alerts.
     """
 
-    def __init__(self, result: Result, nouns: Nouns | None = None) -> None:
-        fit = self.fit = result.fit
-        self.nouns, self._all_scores = nouns, np.sort(fit.scores)
-        self.evidence = result.evidence
-        self.key = hashlib.sha256(f"{fit.data.cache_key} {result.experiment.fit_key} {nouns}".encode()).hexdigest()[:16]
-        self.axis = Axis(fit.scores[fit.tuning_rows], fit.scale, fit.scale.density or bool(nouns))
-        self.fixed = json.dumps(self._fixed(result), separators=(",", ":"), allow_nan=False)
+    fit: Fit
+    gap: int
+    nouns: Nouns | None = None
+
+    def __post_init__(self) -> None:
+        fit = self.fit
+        self._all_scores = np.sort(fit.scores)
+        self.evidence = evidence_of(fit, self.gap, Costs())  # the browser applies the costs itself
+        self.axis = Axis(fit.scores[fit.tuning_rows], fit.scale, fit.scale.density or bool(self.nouns))
+        self.fixed = json.dumps(self._fixed(), separators=(",", ":"), allow_nan=False)
+        self.key = hashlib.sha256(self.fixed.encode()).hexdigest()[:16]
 
     def current(self, result: Result) -> dict[str, Any]:
         rule = {"rule": result.rule.key, "setting": next(iter(result.rule.params.values()), None)}
@@ -67,7 +75,7 @@ class Payload:
         self.stop_scores = np.array(scores)
         return self._counts(self.stop_scores) | {"text": [by_score[score] for score in scores]}
 
-    def _rules(self, result: Result) -> list[dict[str, Any]]:
+    def _rules(self) -> list[dict[str, Any]]:
         sweep, offered = self.fit.sweep, []
         for key in (*(_WITH_LABELS if sweep.anomalies and sweep.normals else _WITHOUT_LABELS), *_FOR_A_SERIES):
             rule = RULES[key]
@@ -83,7 +91,7 @@ class Payload:
             return {"dots": np.sort(positions).round(5).tolist()}
         return {"bins": np.histogram(positions, BINS, (0, 1))[0].tolist()}
 
-    def _fixed(self, result: Result) -> dict[str, Any]:
+    def _fixed(self) -> dict[str, Any]:
         fit, rows = self.fit, self.fit.tuning_rows
         anomalous = (fit.data.labels[rows] == ANOMALY) & fit.tunes_with_labels
         ticks = [] if self.nouns else self.axis.ticks()
@@ -95,16 +103,12 @@ class Payload:
             "nouns": self.nouns and self.nouns.model_dump(),
             "condition": fit.scale.condition,
             "labelled": fit.tunes_with_labels,
-            "part": "validation rows"
-            if len(fit.split.validation)
-            else "rows"
-            if len(rows) == len(fit.data)
-            else "training rows",
+            "part": f"{fit.parts['validation'].noun}s",
             "anomalies": fit.sweep.anomalies,
             "normals": fit.sweep.normals,
             "stops": self._stops(),
             "everyScore": self._counts(fit.sweep.scores) if len(fit.sweep.scores) <= EVERY_GAP_UP_TO else None,
-            "rules": self._rules(result),
+            "rules": self._rules(),
             "lanes": {"anomaly": self._lane(rows[anomalous]), "normal": self._lane(rows[~anomalous])},
             "ticks": list(zip(tick_positions.round(4).tolist(), ticks, strict=True)),
             "top": [(fit.data.row_name(row), fit.scale.text(fit.scores[row]), fit.scores[row]) for row in top],

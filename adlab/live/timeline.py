@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from adlab.core.arrays import ANOMALY, UNKNOWN, sample_rows
+from adlab.experiment.fit import Fit
 from adlab.experiment.in_time import event_figures, known_labels
 from adlab.experiment.result import Result
 from adlab.live.payload import Payload
@@ -15,10 +16,10 @@ from adlab.series.timeline import in_seconds
 BUCKETS = 3000
 
 
-def telling_signal(result: Result) -> str:
+def telling_signal(fit: Fit) -> str:
     """The number that strays most in the rows with the highest scores."""
-    numbers = result.data.features.select_dtypes("number")
-    top = np.argsort(-result.scores)[: max(5, len(numbers) // 100)]
+    numbers = fit.data.features.select_dtypes("number")
+    top = np.argsort(-fit.scores)[: max(5, len(numbers) // 100)]
     sample = numbers.iloc[sample_rows(np.arange(len(numbers)), 5000)]
     return str(((numbers.iloc[top] - sample.median()).abs().mean() / sample.std()).fillna(0).idxmax())
 
@@ -26,10 +27,10 @@ def telling_signal(result: Result) -> str:
 class TimelinePanel:
     """Built once for a fit, a gap and a signal."""
 
-    def __init__(self, payload: Payload, gap: int, signal: str) -> None:
+    def __init__(self, payload: Payload, signal: str) -> None:
         fit, rows = payload.fit, payload.fit.data.rows
         timeline, labels = rows.timeline, known_labels(fit)
-        self._figures = event_figures(fit, gap)
+        self._figures = event_figures(fit, payload.gap)
         firsts = np.unique(np.linspace(0, len(labels), BUCKETS, endpoint=False).astype(int))
         values, scores = rows.features[signal].to_numpy()[timeline.order], fit.scores[timeline.order]
         peaks = np.maximum.reduceat(scores, firsts)

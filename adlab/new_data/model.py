@@ -24,7 +24,8 @@ from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.new_data.new_rows import Figures
-from adlab.preprocessing.steps import WINDOWS
+from adlab.preprocessing import STEPS
+from adlab.preprocessing.base import Stage
 from adlab.reading import limits
 from adlab.reading.choices import Source
 
@@ -86,7 +87,7 @@ def dumps(result: Result) -> bytes:
     if result.experiment.detector.key == OWN.key:
         raise AdlabError("A detector of your own cannot be saved in a model file. Choose one from “adlab list”.")
     # Windows reach into the rows around the training rows, so a model with windows holds every row.
-    kept = np.arange(len(result.data)) if result.fit.prepared.context.widths else result.fit.split.train
+    kept = np.arange(len(result.data)) if result.fit.prepared.context.reach else result.fit.split.train
     train, scores = result.data.take(kept), result.scores[kept]
     parts = [_encoded(cells, "feature") for _, cells in train.features.items()]
     parts.append(_encoded(pd.Series(train.labels, name="label"), "label"))
@@ -170,7 +171,7 @@ def loads(raw: bytes) -> Model:
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError) as error:
         raise AdlabError(_DAMAGED) from error
     experiment = description.experiment.but(dataset=None, file=data.source)
-    if all(step.key != WINDOWS for step in experiment.steps):
+    if all(STEPS[step.key].stage != Stage.WINDOWS for step in experiment.steps):
         experiment = experiment.but(split="given")
     fit = evaluate(experiment, data).result.fit
     result = Result(experiment, fit, Threshold(description.threshold, description.threshold_text))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats
+from adlab.core.arrays import ANOMALY, NORMAL, Floats
 from adlab.core.frozen import Frozen
 from adlab.core.wording import count, decimal, listing, quantity
 from adlab.datasets import Dataset
@@ -43,12 +43,11 @@ class Figures(Frozen):
     @classmethod
     def of(cls, result: Result) -> Self:
         split, classes = result.fit.split, result.data.labels
-        parts = {"test": split.test, "validation": split.validation, "training": split.train}
-        part = next((name for name, its in parts.items() if np.any(classes[its] != UNKNOWN)), "training")
-        counts = Counts.of(result.flagged[parts[part]], classes[parts[part]])
+        part = result.fit.parts["test"]
+        counts = result.evaluate(part.rows)
         label, anomalies, normals = label_of(result.data)
         return cls(
-            part=part,
+            part=part.name or "training",
             precision=counts.precision,
             recall=counts.recall,
             flag_rate=_flag_rate(result),
@@ -121,8 +120,8 @@ def _as_dataset(found: Matched, old: Dataset) -> Dataset:
 def _in_context(result: Result, new: Dataset) -> Derived:
     """Windows go on from the old rows where the new ones follow them. Those old rows then come last."""
     context = result.fit.prepared.context
-    if context.widths:
-        return context.apply(result.data.rows.followed_by(new.rows, max(context.widths)))
+    if context.reach:
+        return context.apply(result.data.rows.followed_by(new.rows, context.reach))
     return context.apply(new.rows if context.needs_time else PlacedRows(new.features, group=new.group))
 
 

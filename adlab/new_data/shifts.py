@@ -8,7 +8,7 @@ import scipy
 from adlab.core.arrays import Flags, Floats
 from adlab.core.wording import percent, quantity
 from adlab.preprocessing import Preparation
-from adlab.preprocessing.preparation import UNSEEN
+from adlab.preprocessing.categories import UNSEEN
 
 FALSE_ALARM_RATE = 0.01  # for all columns together
 SMALLEST_SHIFT = 0.2  # the distance between two bell curves whose means are half a standard deviation apart

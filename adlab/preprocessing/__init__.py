@@ -1,6 +1,6 @@
 """From a dataset's columns to the numbers that a detector sees."""
 
 from adlab.preprocessing.preparation import Preparation
-from adlab.preprocessing.steps import CATEGORY_STEPS, STEPS
+from adlab.preprocessing.steps import STEPS
 
-__all__ = ["CATEGORY_STEPS", "STEPS", "Preparation"]
+__all__ = ["STEPS", "Preparation"]

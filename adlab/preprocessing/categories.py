@@ -1,14 +1,87 @@
-"""The two steps that read categories. Both work on coded rows, as `Preparation` defines them."""
+"""The steps that read categories."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import Floats, Ints
+from adlab.core.wording import listing
+from adlab.preprocessing.base import CodedRows, ColumnStep, Output, Stage
 
+MAX_CATEGORIES = 20
+UNSEEN = -1
+UNSEEN_MARK = 1 + np.sqrt(2)  # as far beyond the rarest category as two known categories lie apart
 FEWEST_IN_A_GROUP = 10
 MOST_SPREAD_LEFT = 0.7  # a category is worth asking only if knowing it narrows a number to this share of its spread
+
+
+class ZeroOneColumns(ColumnStep):
+    """A 0/1 column for each category. It runs unless another step of its stage is chosen."""
+
+    stage = Stage.CATEGORIES
+
+    def fit(self, train: CodedRows) -> Self:
+        from sklearn.preprocessing import OneHotEncoder
+
+        columns, codes = np.flatnonzero(train.is_category), train.filled[:, train.is_category]
+        self.encoder_ = OneHotEncoder(handle_unknown="ignore", max_categories=MAX_CATEGORIES, sparse_output=False)
+        made = self.encoder_.fit(codes).get_feature_names_out([str(column) for column in columns])
+        self.outputs_ = [self._output(train, *name.split("_", 1)) for name in made]
+        sizes, origins = self.encoder_.transform(codes).sum(axis=0), np.array([each.origin for each in self.outputs_])
+        self.rarest_ = np.array([np.where(origins == column, sizes, np.inf).argmin() for column in columns])
+        note = f"Each category of {listing(train.categories)} became a 0/1 column, which the steps leave alone."
+        if any(len(known) >= MAX_CATEGORIES for known in train.categories.values()):
+            note += f" Where a column has over {MAX_CATEGORIES} categories, the rarest share one."
+        self.notes_ = [note]
+        return self
+
+    def apply(self, rows: CodedRows) -> Floats:
+        codes = rows.filled[:, rows.is_category]
+        encoded: Floats = self.encoder_.transform(codes)
+        # All zeros would lie between the known categories, and so look more normal than they do.
+        unseen_rows, columns = np.nonzero(codes == UNSEEN)
+        encoded[unseen_rows, self.rarest_[columns]] = UNSEEN_MARK
+        return encoded
+
+    @staticmethod
+    def _output(train: CodedRows, column: str, code: str) -> Output:
+        name = train.columns[int(column)]
+        known = train.categories[name]
+        if code.startswith("infrequent"):
+            return Output(f"{name} = rare", int(column))
+        return Output(f"{name} = {known[int(float(code))] if len(known) else 'unknown'}", int(column))
+
+
+class Surprise(ColumnStep):
+    stage = Stage.CATEGORIES
+
+    def fit(self, train: CodedRows) -> Self:
+        columns = np.flatnonzero(train.is_category).tolist()
+        self.tables_ = {column: surprises(train.filled[:, column]) for column in columns}
+        self.outputs_ = [Output(f"Surprise of {train.columns[column]}", column) for column in columns]
+        if columns:
+            named = listing(train.categories)
+            self.notes_ = [f"Each category of {named} became a number, which is higher for a rarer one."]
+        return self
+
+    def apply(self, rows: CodedRows) -> Floats:
+        return np.column_stack([table[rows.filled[:, column].astype(int)] for column, table in self.tables_.items()])
+
+
+class WithinCategory(ColumnStep):
+    def fit(self, train: CodedRows) -> Self:
+        numbers, categories = np.flatnonzero(~train.is_category), np.flatnonzero(train.is_category)
+        self.groupings_ = groupings(train.cells, numbers, categories) if len(numbers) else []
+        self.outputs_ = [
+            Output(f"{train.columns[each.number]} for its {train.columns[each.category]}", each.number, each.category)
+            for each in self.groupings_
+        ]
+        return self
+
+    def apply(self, rows: CodedRows) -> Floats:
+        return np.column_stack([grouping.deviations(rows.cells) for grouping in self.groupings_])
 
 
 def surprises(codes: Floats) -> Floats:

@@ -1,12 +1,47 @@
 """A number measured against its own group: its card, its machine or its store."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Self
+
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import Floats
+from adlab.core.arrays import Floats, Ints
+from adlab.core.errors import AdlabError
+from adlab.core.wording import against_the_usual
+from adlab.preprocessing.base import ContextStep, Signal, Stage
+from adlab.series.rows import PlacedRows
 
 PRIOR_ROWS = 30  # a group with this many rows has half of the say in its own spread
 _MAD_TO_DEVIATION = 1.4826
+
+
+class WithinGroup(ContextStep):
+    stage = Stage.GROUP
+
+    def fit(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> Self:
+        if rows.group is None:
+            raise AdlabError("“Within a group” needs a group column. Choose one on the Data page, or pass --within.")
+        self.norms_ = {each.name: GroupNorm(each.values.iloc[train], rows.units.iloc[train]) for each in signals}
+        self.notes_ = [f"Each number is measured against the usual for its own {rows.group.name}."]
+        return self
+
+    def apply(self, signal: Signal, rows: PlacedRows) -> Signal:
+        if (group := rows.group) is None:
+            raise AdlabError("The rows are measured within their groups, and this file lacks the group column.")
+        norm = self.norms_[signal.name]
+        usual = norm.usual(rows.units)
+
+        def clause(row: int) -> str:
+            place = f"{group.name} {group.iloc[row]}"
+            return against_the_usual(signal.name, signal.values.iloc[row], usual[row], place)
+
+        deviations = norm.deviations(signal.values, rows.units)
+        return replace(signal, title=f"{signal.title} for its {group.name}", values=deviations, clause=clause)
+
+    def undo(self, name: str, value: float, row: PlacedRows) -> float:
+        return self.norms_[name].with_deviation(value, row.units[0])
 
 
 class GroupNorm:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from adlab.choosing.presets import default_preset, from_preset
+from adlab.choosing.building import build
+from adlab.choosing.presets import usual_preset
 from adlab.core.errors import AdlabError
 from adlab.datasets import DATASETS
 from adlab.evaluation.costs import Costs
@@ -13,7 +14,7 @@ from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import USUAL_GAP, VERSION, Choice, Experiment, choose, value_text
 
 _CHOICES = ("dataset", "split", "rule", "detector")
-_FIELDS = {"v", "auto", "gap", "nouns", "file", "costs", "marks", "seed", "steps", *_CHOICES}
+_FIELDS = {"v", "auto", "gap", "nouns", "file", "costs", "marks", "seed", "steps", "preset", "own", *_CHOICES}
 _MARKS = {"a": "anomaly", "n": "normal", "u": "unsure"}
 
 
@@ -42,6 +43,10 @@ def to_query(experiment: Experiment) -> dict[str, str]:
         query |= {f"nouns.{key}": text for key, text in experiment.nouns}
     if experiment.auto:
         query |= {f"auto.{key}": text for key, text in experiment.auto}
+    if experiment.preset:
+        query["preset"] = experiment.preset
+    if experiment.own:
+        query["own"] = ",".join(experiment.own)
     query |= {"seed": str(experiment.seed), "steps": ",".join(step.key for step in experiment.steps) or "none"}
     for number, step in enumerate(experiment.steps, 1):
         query |= _params(f"steps.{number}", step)
@@ -66,11 +71,11 @@ def from_query(query: Mapping[str, str]) -> Experiment:
     fields |= {"costs": under("costs"), "marks": _marks(query.get("marks", "")), "seed": query.get("seed", 42)}
     fields |= {"gap": query.get("gap", USUAL_GAP), "nouns": under("nouns") or None}
     if "v" in query or file:
-        fields["auto"] = under("auto") or None
+        fields |= {"auto": under("auto") or None, "preset": query.get("preset")}
+        fields["own"] = query["own"].split(",") if "own" in query else []
         return Experiment.parse(fields | {"version": query.get("v")})
-    dataset = choose(DATASETS, fields.get("dataset", "wisconsin"))
-    usual = from_preset(default_preset(dataset), load_dataset(dataset), dataset, fields.pop("detector", "gaussian"))
-    return usual.but(**fields)
+    dataset = choose(DATASETS, fields.pop("dataset", "wisconsin"))
+    return build(usual_preset(dataset), fields, load_dataset(dataset), dataset)
 
 
 def _reading(text: str) -> object:

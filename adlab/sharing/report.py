@@ -24,13 +24,13 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
     against: A rule for the verdict to compare with, such as "TSH above 6".
     plain: Whether it is in plain words, with the data's own nouns and no technical figure.
     """
-    fit, explainer = result.fit, Explainer(result.fit)
+    explainer = Explainer(result.fit)
     alerts = explainer.of_flagged(result.scores, result.alerts)
     top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
-    payload = Payload(result, result.nouns if plain else None)
+    payload = Payload(result.fit, result.experiment.gap, result.nouns if plain else None)
     shown = payload.current(result)
-    if fit.is_series:
-        shown |= TimelinePanel(payload, result.experiment.gap, telling_signal(result)).current(result)
+    if result.is_series:
+        shown |= TimelinePanel(payload, telling_signal(result.fit)).current(result)
     template = Environment(autoescape=True).from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
     return template.render(
         result=result,
@@ -40,7 +40,7 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         plain=plain,
         worded=result.nouns.reworded if plain else str,
         payload=shown,
-        events=titled(events_of(result)) if fit.is_series else None,
+        events=titled(events_of(result)) if result.is_series else None,
         alerts=alerts,
         kinds=list(kinds(alerts).items())[:8],
         top=zip(top, result.scores[top].tolist(), explainer.of_rows(top), strict=True),

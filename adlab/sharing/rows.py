@@ -27,7 +27,7 @@ def verdicts(result: Result, scores: Floats, data: Dataset, new: tuple[Floats, D
     for row, reason in explainer.of_flagged(scores, np.flatnonzero(flags), new).items():
         reasons[row] = reason.sentence
     added = pd.DataFrame({"anomaly_score": scores, "flagged": flags, "reason": reasons})
-    if result.fit.is_series and data.time is not None:
+    if result.is_series and data.time is not None:
         added["event"] = numbers_by_row(data.rows, flags, result.experiment.gap)
     return added
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from adlab.choosing.presets import portable, recommended
+from adlab.choosing.changes import for_other_scores
+from adlab.choosing.origin import with_origin
 from adlab.datasets import Dataset
-from adlab.evaluation.rules import RULES
 from adlab.experiment.value import Experiment
 from adlab.studies.trials import Trial
 
@@ -13,10 +13,7 @@ def adopted(base: Experiment, data: Dataset, cell: Experiment) -> Experiment:
     """The cell's steps and detector, with the user's seed, split and costs, and a rule that suits the new scores."""
     if (cell.steps, cell.detector) == (base.steps, base.detector):
         return base
-    experiment = portable(base, data)
-    if RULES[experiment.rule.key].needs_density and cell.detector.key != base.detector.key:
-        experiment = experiment.but(rule=recommended(data).rule)
-    return experiment.model_copy(update={"steps": cell.steps, "detector": cell.detector})
+    return for_other_scores(with_origin(base, data), data).but(steps=cell.steps, detector=cell.detector)
 
 
 def adoptable(base: Experiment, data: Dataset, names: Iterable[str], trials: Iterable[Trial]) -> dict[str, Experiment]:

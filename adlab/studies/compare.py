@@ -6,16 +6,17 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from adlab.choosing.presets import with_detector
+from adlab.choosing.changes import with_detector
 from adlab.core.arrays import ANOMALY, Flags, Ints
+from adlab.core.wording import listing
 from adlab.datasets import Dataset
 from adlab.evaluation.objectives import rates_by_group
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
-from adlab.experiment.evaluate import Part
+from adlab.experiment.parts import PartName
 from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.value import Choice, Experiment
-from adlab.studies.trials import is_supervised, name_of, rows_of, sweep_of
+from adlab.studies.trials import is_supervised, name_of, sweep_of
 
 CURVE_POINTS = 300
 SAME_RANKING = 1 - 1e-7
@@ -32,14 +33,23 @@ def contenders(
     return chosen
 
 
+def unequal_footing(experiments: Mapping[str, Experiment]) -> str:
+    """Empty if every threshold is chosen in the same way, so that figures at the threshold can be compared."""
+    rules = {name: experiment.rule for name, experiment in experiments.items()}
+    if len(rules) < 2 or (len(set(rules.values())) == 1 and next(iter(rules.values())).key != "manual"):
+        return ""
+    methods = listing((f"“{RULES.title(rule.key)}” for {name}" for name, rule in rules.items()), 4)
+    return f"This is not a fair comparison, because the thresholds are not chosen in the same way: {methods}."
+
+
 def ranked(results: Mapping[str, Result]) -> dict[str, Result]:
     """Those that may be named best. A supervised detector is a yardstick for the others, and not their rival."""
     rivals = {name: result for name, result in results.items() if not is_supervised(result.experiment.detector.key)}
     return rivals or dict(results)
 
 
-def on_the_same_rows(results: Mapping[str, Result], part: Part) -> bool:
-    first, *others = (np.sort(rows_of(result.fit, part)) for result in results.values())
+def on_the_same_rows(results: Mapping[str, Result], part: PartName) -> bool:
+    first, *others = (np.sort(result.fit.parts[part].rows) for result in results.values())
     return all(np.array_equal(first, rows) for rows in others)
 
 
@@ -56,11 +66,11 @@ def threshold_text(result: Result) -> str:
 def shared_rules(data: Dataset) -> list[str]:
     """Those that suit any detector on this data."""
     possible = [rule for rule in RULES if data.anomalies or not rule.needs_labels]
-    return [rule.key for rule in possible if rule.key != "manual" and not rule.needs_density]
+    return [rule.key for rule in possible if not rule.has_fixed_values]
 
 
-def evaluations(results: Mapping[str, Result], part: Part) -> dict[str, Evaluation]:
-    return {name: result.evaluate(rows_of(result.fit, part)) for name, result in results.items()}
+def evaluations(results: Mapping[str, Result], part: PartName) -> dict[str, Evaluation]:
+    return {name: result.evaluate(result.fit.parts[part].rows) for name, result in results.items()}
 
 
 def best_by_f1(results: Mapping[str, Result]) -> list[str]:
@@ -71,7 +81,7 @@ def best_by_f1(results: Mapping[str, Result]) -> list[str]:
     return [name for name, f1 in defined.items() if f1 == max(defined.values())]
 
 
-def figures(results: Mapping[str, Result], part: Part) -> pd.DataFrame:
+def figures(results: Mapping[str, Result], part: PartName) -> pd.DataFrame:
     table = []
     for name, judged in evaluations(results, part).items():
         result = results[name]
@@ -86,7 +96,7 @@ def figures(results: Mapping[str, Result], part: Part) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def thinned_sweep(result: Result, part: Part) -> Sweep:
+def thinned_sweep(result: Result, part: PartName) -> Sweep:
     sweep = sweep_of(result.fit, part)
     last = len(sweep.scores)
     spaced = np.append(np.geomspace(1, last, CURVE_POINTS), np.linspace(0, last, CURVE_POINTS))
@@ -94,18 +104,18 @@ def thinned_sweep(result: Result, part: Part) -> Sweep:
     return Sweep(sweep.scores[cuts[1:] - 1], sweep.tp[cuts], sweep.fp[cuts])
 
 
-def flag_table(results: Mapping[str, Result], part: Part) -> tuple[Ints, Flags]:
-    rows = rows_of(next(iter(results.values())).fit, part)
+def flag_table(results: Mapping[str, Result], part: PartName) -> tuple[Ints, Flags]:
+    rows = next(iter(results.values())).fit.parts[part].rows
     return rows, np.column_stack([result.flagged[rows] for result in results.values()])
 
 
-def agreement(results: Mapping[str, Result], part: Part) -> tuple[int, int]:
+def agreement(results: Mapping[str, Result], part: PartName) -> tuple[int, int]:
     """How many rows some detector flags, and how many all of them flag."""
     _, flags = flag_table(results, part)
     return int(flags.any(axis=1).sum()), int(flags.all(axis=1).sum())
 
 
-def disagreements(results: Mapping[str, Result], part: Part) -> Ints:
+def disagreements(results: Mapping[str, Result], part: PartName) -> Ints:
     """Anomalies first."""
     rows, flags = flag_table(results, part)
     rows = rows[flags.any(axis=1) & ~flags.all(axis=1)]
@@ -113,7 +123,7 @@ def disagreements(results: Mapping[str, Result], part: Part) -> Ints:
     return rows[np.argsort(-labels[rows], kind="stable")]
 
 
-def alone(results: Mapping[str, Result], part: Part) -> dict[str, Ints]:
+def alone(results: Mapping[str, Result], part: PartName) -> dict[str, Ints]:
     """The anomalies that only this detector catches or, without labels, the rows that only it flags."""
     rows, flags = flag_table(results, part)
     data = next(iter(results.values())).data
@@ -123,18 +133,18 @@ def alone(results: Mapping[str, Result], part: Part) -> dict[str, Ints]:
     return {name: rows[counted & its_flags] for name, its_flags in zip(results, flags.T, strict=True)}
 
 
-def verdicts(results: Mapping[str, Result], part: Part, rows: Ints) -> dict[str, object]:
+def verdicts(results: Mapping[str, Result], part: PartName, rows: Ints) -> dict[str, object]:
     """Columns for a table of rows: the detector that is alone on each row, and each detector's outcome."""
     only = {row: name for name, found in alone(results, part).items() for row in found}
     outcomes = {name: result.outcomes(rows) for name, result in results.items()}
     return {"Only": [only.get(row) for row in rows], **outcomes}
 
 
-def group_rates(results: Mapping[str, Result], part: Part) -> tuple[pd.DataFrame, dict[str, float]]:
+def group_rates(results: Mapping[str, Result], part: PartName) -> tuple[pd.DataFrame, dict[str, float]]:
     """Each detector's rates in each group, and its widest gap in flag rate."""
     tables = {}
     for name, result in results.items():
-        rows = rows_of(result.fit, part)
+        rows = result.fit.parts[part].rows
         groups = pd.Series(result.data.group).iloc[rows]
         tables[name] = rates_by_group(result.flagged[rows], result.data.labels[rows], groups)
     gaps = {name: float(np.ptp(table["Flag rate"])) for name, table in tables.items()}

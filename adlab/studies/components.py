@@ -1,7 +1,7 @@
 """One part of the pipeline varied at a time. Each study gives a table whose column "trial" holds the runs."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -9,17 +9,19 @@ import pandas as pd
 
 from adlab.choosing.presets import ALL_ROWS_TRAIN
 from adlab.core import progress
-from adlab.core.arrays import ANOMALY, NORMAL, sample_rows
+from adlab.core.arrays import ANOMALY, NORMAL, TEST, sample_rows
 from adlab.core.catalogue import Param, Value
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.datasets.sampling import capped
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
-from adlab.experiment.evaluate import Part, dataset, prepare
-from adlab.experiment.value import Choice, Experiment, choose, steps_title
+from adlab.experiment.evaluate import dataset, prepare
+from adlab.experiment.parts import PartName
+from adlab.experiment.value import Choice, Experiment, steps_title
+from adlab.preprocessing import STEPS
 from adlab.studies.repeats import margin
-from adlab.studies.trials import Trial, failures, name_of, over_seeds, run_trials, without_threshold
+from adlab.studies.resampling import dealt_again, shuffles, with_its_split
+from adlab.studies.trials import Trial, detector_beside, failures, name_of, over_seeds, run_trials, without_threshold
 
 MOST_ROWS = 2000
 SEEDS = range(5)
@@ -27,15 +29,41 @@ RARITIES = (0.3, 0.1, 0.03, 0.01, 0.003)
 SHARE = "Share of anomalies"
 
 
-def sample(data: Dataset) -> Dataset:
-    return data if len(data) <= MOST_ROWS else remember(capped, data, MOST_ROWS)
+@dataclass(frozen=True)
+class Plan:
+    """How a study stays quick on a large table: on a sample, or in one run where the rows cannot be sampled."""
+
+    seeds: Sequence[int]
+    most_rows: int | None = None
+
+    @classmethod
+    def of(cls, experiments: Iterable[Experiment], data: Dataset) -> "Plan":
+        experiments = list(experiments)
+        if len(data) <= MOST_ROWS:
+            return cls(SEEDS)
+        in_context = any(STEPS[step.key].needs_context for each in experiments for step in each.steps)
+        return cls([experiments[0].seed]) if in_context or data.is_series else cls(SEEDS, MOST_ROWS)
+
+    def sampling_in_words(self, data: Dataset) -> str:
+        if self.most_rows is None or len(data) <= self.most_rows:
+            return ""
+        return f"To stay quick, this study uses a fixed sample of {self.most_rows:,} of the {len(data):,} rows."
+
+    def in_words(self, data: Dataset) -> str:
+        if len(self.seeds) == 1:
+            return "Rows in time or in groups cannot be sampled, so each figure is from one run on the whole data."
+        repeats = f"Each figure is the mean over {len(self.seeds)} seeds, and your test rows stay fixed."
+        return f"{repeats} {self.sampling_in_words(data)}".strip()
+
+
+def sample(base: Experiment, data: Dataset, plan: Plan) -> tuple[Experiment, Dataset]:
+    """The plan's rows, and an experiment that divides them as `base` divides the whole table."""
+    return base.but(split="given"), remember(with_its_split, base.split, data, base.seed, plan.most_rows)
 
 
 def _varied(base: Experiment, **changes: object) -> Experiment:
-    """A threshold that was typed in means nothing on another detector's scale."""
-    if base.rule.key in ("manual", "chapter-sweep"):
-        changes["rule"] = "best-f1"
-    return base.but(**changes)
+    """These studies measure rankings, and a threshold that was typed in means nothing on another scale."""
+    return without_threshold(base).but(**changes)
 
 
 def _table(rows: list[tuple[object, ...]], names: list[str]) -> pd.DataFrame:
@@ -47,50 +75,53 @@ def _table(rows: list[tuple[object, ...]], names: list[str]) -> pd.DataFrame:
 
 def study(variants: Mapping[tuple, Experiment], names: list[str], data: Dataset) -> pd.DataFrame:
     """Runs each variant on every seed. A variant's key fills the columns called `names`."""
-    done = progress.each(lambda experiment: over_seeds(experiment, data, SEEDS), list(variants.values()))
+    plan = Plan.of(variants.values(), data)
+    done = progress.each(lambda each: over_seeds(each, data, plan.seeds, plan.most_rows), list(variants.values()))
     return _table([(*key, trial) for key, trials in zip(variants, done, strict=True) for trial in trials], names)
 
 
-def figures(table: pd.DataFrame, part: Part, metric: str = "roc_auc") -> pd.DataFrame:
+def figures(table: pd.DataFrame, part: PartName, metric: str = "roc_auc") -> pd.DataFrame:
     """With each trial's seed and figure in place of the trial."""
     seeds = [trial.experiment.seed for trial in table["trial"]]
     values = [trial.figure(metric, part) for trial in table["trial"]]
     return table.drop(columns="trial").assign(seed=seeds, **{metric: values})
 
 
-def summarised(table: pd.DataFrame, by: list[str], part: Part) -> pd.DataFrame:
+def summarised(table: pd.DataFrame, by: list[str], part: PartName) -> pd.DataFrame:
     """Each variant's mean ROC-AUC, and the margin of its 95% interval."""
 
     def mean(trials: pd.Series) -> float:
         return _areas(trials, part).mean()
 
     def its_margin(trials: pd.Series) -> float:
+        if part == "test":  # the same rows in every repeat, so their spread leaves out the luck of those rows
+            return np.nan
         ratios = pd.Series([trial.judged_per_training_row(part) for trial in trials])
         return margin(_areas(trials, part).to_numpy(), ratios.mean())
 
     return table.groupby(by, sort=False)["trial"].agg(mean=mean, margin=its_margin).astype(float)
 
 
-def _areas(trials: pd.Series, part: Part) -> pd.Series:
+def _areas(trials: pd.Series, part: PartName) -> pd.Series:
     return pd.Series([trial.figure("roc_auc", part) for trial in trials]).dropna()
 
 
-def columns(table: pd.DataFrame, by: str, part: Part) -> pd.DataFrame:
+def columns(table: pd.DataFrame, by: str, part: PartName) -> pd.DataFrame:
     """ROC-AUC, with a column for each variant that ran and a row for each repeat."""
     groups = figures(table, part).groupby(by, sort=False)["roc_auc"]
     areas = pd.DataFrame({name: values.to_numpy() for name, values in groups})
     return areas.dropna(axis=1, how="all").rename_axis("Repeat")
 
 
-def _named(detectors: Sequence[str]) -> dict[str, Choice]:
-    choices = [choose(DETECTORS, detector) for detector in detectors]
+def _named(base: Experiment, detectors: Sequence[str]) -> dict[str, Choice]:
+    choices = [detector_beside(base, detector) for detector in detectors]
     return {name_of(choice): choice for choice in choices}
 
 
 def grid(base: Experiment, data: Dataset, steps: Sequence[str], detectors: Sequence[str]) -> pd.DataFrame:
     variants = {
         (steps_title(its_steps), name): _varied(base, steps=its_steps, detector=detector)
-        for its_steps, (name, detector) in product(steps, _named(detectors).items())
+        for its_steps, (name, detector) in product(steps, _named(base, detectors).items())
     }
     return study(variants, ["steps", "detector"], data)
 
@@ -139,33 +170,29 @@ def ensembles(base: Experiment, data: Dataset, members: Sequence[str]) -> pd.Dat
     """Each member alone, and each way of combining those that are installed."""
     installed = "+".join(key for key in members if DETECTORS[key].available)
     ways = DETECTORS["ensemble"].param("combine").choices if installed else ()
-    detectors = _named([*members, *(f"ensemble:members={installed}:combine={way}" for way in ways)])
+    detectors = _named(base, [*members, *(f"ensemble:members={installed}:combine={way}" for way in ways)])
     variants = {(name,): _varied(base, detector=detector) for name, detector in detectors.items()}
     return study(variants, ["detector"], data)
 
 
-def _with_own_split(data: Dataset, experiment: Experiment) -> Dataset:
-    """An experiment has one seed. Data that brings its split along lets that seed move the detector alone."""
-    return replace(data, parts=np.asarray(prepare(experiment, data).part_names.codes))
-
-
 def _spread(base: Experiment, data: Dataset, repeats: int) -> list[tuple[object, ...]]:
-    given = base.but(split="given")
-    seeded = over_seeds(given, _with_own_split(data, base), range(repeats))
+    plan = Plan.of([base], data)
+    given, rows = sample(base, data, plan)
 
     def resplit(turn: int) -> tuple[object, ...]:
-        return "The split", *run_trials([given], _with_own_split(data, base.but(seed=turn)))
+        return "The split", *run_trials([given], dealt_again(rows, turn) if shuffles(base) else rows)
 
     def twin(turn: int) -> tuple[object, ...]:
         assert base.dataset
-        choice = base.dataset.with_params(twin=turn)
-        return "A twin dataset", *run_trials([base.but(dataset=choice)], sample(dataset(choice)))
+        choice = base.dataset.with_params(twin=turn + 1 + int(str(base.dataset.params["twin"])) % 2**62)
+        experiment, its_rows = sample(base.but(dataset=choice), dataset(choice), plan)
+        return "A twin dataset", *run_trials([experiment], its_rows)
 
-    rows: list[tuple[object, ...]] = [("The detector's seed", trial) for trial in seeded]
-    rows += progress.each(resplit, range(repeats))
+    found: list[tuple[object, ...]] = [("The detector's seed", run) for run in over_seeds(given, rows, range(repeats))]
+    found += progress.each(resplit, range(repeats))
     if base.dataset and "twin" in base.dataset.params:
-        rows += progress.each(twin, range(repeats))
-    return rows
+        found += progress.each(twin, range(repeats))
+    return found
 
 
 def sources_of_spread(base: Experiment, data: Dataset, repeats: int = 10) -> pd.DataFrame:
@@ -173,10 +200,15 @@ def sources_of_spread(base: Experiment, data: Dataset, repeats: int = 10) -> pd.
     return _table(remember(_spread, without_threshold(base), data, repeats, title="Running the study"), ["source"])
 
 
-def _thinned_trials(base: Experiment, data: Dataset, detectors: Sequence[str], part: Part) -> list[tuple[object, ...]]:
-    rows = np.arange(len(data))
-    if part == "validation":
-        rows = np.setdiff1d(rows, prepare(base, data).split.test)
+def _thinned_trials(
+    base: Experiment, data: Dataset, detectors: Sequence[str], part: PartName
+) -> list[tuple[object, ...]]:
+    # Thinning would break windows and groups, so those steps run first, on the whole data.
+    plain_steps = [step for step in base.steps if not STEPS[step.key].needs_context]
+    if len(plain_steps) < len(base.steps):
+        data, base = replace(data, features=prepare(base, data).features), base.but(steps=plain_steps)
+    data = with_its_split(base.split, data, base.seed, MOST_ROWS)
+    rows = np.arange(len(data)) if part == "test" else np.flatnonzero(data.parts != TEST)
     normal = rows[data.labels[rows] == NORMAL]
     anomalies = rows[data.labels[rows] == ANOMALY]
     wanted = [max(1, round(share / (1 - share) * len(normal))) for share in RARITIES]
@@ -185,14 +217,14 @@ def _thinned_trials(base: Experiment, data: Dataset, detectors: Sequence[str], p
     def one(task: tuple[int, int]) -> list[tuple[object, ...]]:
         size, seed = task
         thinned = data.take(np.sort(np.append(normal, sample_rows(anomalies, size, seed))))
-        batch = [base.but(split=ALL_ROWS_TRAIN, detector=detector, seed=seed) for detector in detectors]
+        batch = [base.but(split=ALL_ROWS_TRAIN, detector=each, seed=seed) for each in _named(base, detectors).values()]
         trials: list[Trial] = run_trials(batch, thinned)
         return [(size / len(thinned), name_of(trial.experiment.detector), trial) for trial in trials]
 
     return [row for found in progress.each(one, list(product(sizes, SEEDS))) for row in found]
 
 
-def rarity(base: Experiment, data: Dataset, detectors: Sequence[str], part: Part = "validation") -> pd.DataFrame:
+def rarity(base: Experiment, data: Dataset, detectors: Sequence[str], part: PartName = "validation") -> pd.DataFrame:
     """Anomalies are thinned to each share. The rows train and are judged as one batch, with test rows only if asked."""
     rows = remember(_thinned_trials, without_threshold(base), data, detectors, part, title="Running the study")
     return _table(rows, [SHARE, "Detector"])

@@ -99,10 +99,6 @@ def without_test_labels(prepared: Prepared) -> Ints:
     return labels
 
 
-def preparation_notes(prepared: Prepared) -> list[str]:
-    return [*prepared.context.notes, *prepared.preparation.notes(prepared.coded)]
-
-
 def possible_groups(data: Dataset) -> tuple[list[str], str]:
     """The columns whose values repeat, and the one among them that looks most like an ID."""
     if data.source is None:

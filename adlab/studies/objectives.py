@@ -15,11 +15,11 @@ from adlab.core.wording import listing
 from adlab.evaluation import objectives as measures
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.cache import remember
-from adlab.experiment.evaluate import Part
+from adlab.experiment.parts import PartName
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
 from adlab.explanation.normal_rows import NormalRows
-from adlab.studies.trials import number, rows_of
+from adlab.studies.trials import number
 
 TOP = 20
 MOST_RESCORED = 5000
@@ -31,41 +31,42 @@ class Objective(Entry[float]):
     needs: str = "labelled anomalies and normal rows"
     possible: Callable[[Result], bool] = lambda result: True
     lower_is_better: bool = False
+    needs_threshold: bool = False
 
 
-def judged(result: Result, part: Part) -> Ints:
+def judged(result: Result, part: PartName) -> Ints:
     """For a sequence, in order of time."""
-    rows = rows_of(result.fit, part)
+    rows = result.fit.parts[part].rows
     return result.data.order[np.isin(result.data.order, rows)] if _is_sequence(result) else rows
 
 
-def _anomalous(result: Result, part: Part) -> Flags:
+def _anomalous(result: Result, part: PartName) -> Flags:
     return result.data.labels[judged(result, part)] == ANOMALY
 
 
-def _roc_auc(result: Result, part: Part) -> float:
+def _roc_auc(result: Result, part: PartName) -> float:
     return number(result.evaluate(judged(result, part)).roc_auc)
 
 
-def _delays(result: Result, part: Part) -> Floats:
+def _delays(result: Result, part: PartName) -> Floats:
     return measures.event_delays(result.flagged[judged(result, part)], _anomalous(result, part))
 
 
-def _mean_delay(result: Result, part: Part) -> float:
+def _mean_delay(result: Result, part: PartName) -> float:
     return pd.Series(_delays(result, part)).mean()
 
 
-def _severity(result: Result, part: Part) -> float:
+def _severity(result: Result, part: PartName) -> float:
     rows, severity = judged(result, part), result.data.severity
     return measures.severity_ndcg(result.scores[rows], np.asarray(severity)[rows] * _anomalous(result, part))
 
 
-def cause_curve(result: Result, part: Part) -> Ints:
+def cause_curve(result: Result, part: PartName) -> Ints:
     causes = pd.Series(result.data.causes).iloc[judged(result, part)].where(_anomalous(result, part))
     return measures.causes_covered(result.scores[judged(result, part)], causes)
 
 
-def risk_scores(result: Result, part: Part) -> Floats:
+def risk_scores(result: Result, part: PartName) -> Floats:
     """A row's risk never comes from its own label: each half of the validation rows calibrates the other half."""
 
     def risks(rows: Ints, known: Ints) -> Floats:
@@ -82,11 +83,11 @@ def risk_scores(result: Result, part: Part) -> Floats:
     return stated
 
 
-def _late_false_alarms(result: Result, part: Part) -> float:
+def _late_false_alarms(result: Result, part: PartName) -> float:
     return number(result.evaluate(np.array_split(judged(result, part), 4)[-1]).false_alarm_rate)
 
 
-def _latency(result: Result, part: Part) -> float:
+def _latency(result: Result, part: PartName) -> float:
     def one(row: int) -> float:
         started = time.perf_counter()
         result.fit.score(result.fit.prepared.coded[[row]])
@@ -95,7 +96,7 @@ def _latency(result: Result, part: Part) -> float:
     return 1000 * float(np.median([one(row) for row in judged(result, part)[:15]]))
 
 
-def disguised_recall(result: Result, part: Part, share: float = 0.5) -> float:
+def disguised_recall(result: Result, part: PartName, share: float = 0.5) -> float:
     """With each anomaly's numbers moved toward the most similar ordinary row of its own categories."""
     fit = result.fit
     rows = sample_rows(judged(result, part)[_anomalous(result, part)], MOST_DISGUISED)
@@ -106,7 +107,7 @@ def disguised_recall(result: Result, part: Part, share: float = 0.5) -> float:
     return float(flagged(fit.score(moved), result.line.score).mean())
 
 
-def noisy_roc_auc(result: Result, part: Part, strength: float = 0.5) -> float:
+def noisy_roc_auc(result: Result, part: PartName, strength: float = 0.5) -> float:
     fit = result.fit
     is_anomaly = _anomalous(result, part)
     classes = judged(result, part)[~is_anomaly], judged(result, part)[is_anomaly]
@@ -123,7 +124,11 @@ def _is_sequence(result: Result) -> bool:
     return result.data.time is not None and result.experiment.split.key in ("in-order", "given")
 
 
-_SEQUENCE: dict[str, Any] = {"needs": "a time column and the in-order split", "possible": _is_sequence}
+_SEQUENCE: dict[str, Any] = {
+    "needs": "a time column and the in-order split",
+    "possible": _is_sequence,
+    "needs_threshold": True,
+}
 
 OBJECTIVES = Catalogue(
     "objective",
@@ -177,22 +182,26 @@ OBJECTIVES = Catalogue(
         **_SEQUENCE,
     ),
     Objective(
-        "disguise", "Recall in disguise", "Recall once anomalies move halfway to a normal row.", disguised_recall
+        "disguise",
+        "Recall in disguise",
+        "Recall once anomalies move halfway to a normal row.",
+        disguised_recall,
+        needs_threshold=True,
     ),
     Objective("noise", "ROC-AUC with noise", "With noise of half a standard deviation on every number.", noisy_roc_auc),
     Objective("latency", "Latency (ms)", "The time to score one row on this server.", _latency, lower_is_better=True),
 )
 
 
-def has_both_classes(result: Result, part: Part) -> bool:
-    return {NORMAL, ANOMALY} <= set(np.unique(result.data.labels[rows_of(result.fit, part)]))
+def has_both_classes(result: Result, part: PartName) -> bool:
+    return {NORMAL, ANOMALY} <= set(np.unique(result.data.labels[result.fit.parts[part].rows]))
 
 
-def _values(result: Result, keys: Sequence[str], part: Part) -> list[float]:
+def _values(result: Result, keys: Sequence[str], part: PartName) -> list[float]:
     return [OBJECTIVES[key].build(result, part) if OBJECTIVES[key].possible(result) else np.nan for key in keys]
 
 
-def measure(results: Mapping[str, Result], keys: Sequence[str], part: Part) -> pd.DataFrame:
+def measure(results: Mapping[str, Result], keys: Sequence[str], part: PartName) -> pd.DataFrame:
     """A row for each detector, and a column for each objective's key."""
     values = []
     for name, result in results.items():

@@ -1,6 +1,6 @@
 """The same experiment over several seeds, and whether a lead survives them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -11,8 +11,9 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import listing
 from adlab.datasets import Dataset
 from adlab.evaluation.metrics import mean_interval
-from adlab.experiment.evaluate import Part
+from adlab.experiment.parts import PartName
 from adlab.experiment.value import Experiment
+from adlab.studies.compare import unequal_footing
 from adlab.studies.trials import Trial, failures, over_seeds
 
 METRICS = {"f1": "F1", "roc_auc": "ROC-AUC", "average_precision": "Average precision"}
@@ -35,7 +36,7 @@ def margin(values: Floats, judged_per_training_row: float) -> float:
 class Repeats:
     """`table` has a row for each seed and a column for each name, best first. `trials` holds each cell's experiment."""
 
-    def __init__(self, trials: Mapping[str, Sequence[Trial]], metric: str, part: Part) -> None:
+    def __init__(self, trials: Mapping[str, Sequence[Trial]], metric: str, part: PartName) -> None:
         self.trials = trials
         self.metric = METRICS[metric]
         values = {name: [trial.figure(metric, part) for trial in done] for name, done in trials.items()}
@@ -43,6 +44,8 @@ class Repeats:
         self.table = table[table.mean().sort_values(ascending=False, kind="stable").index]
         first = next(iter(trials.values()))[0]
         self._judged_per_training_row = first.judged_per_training_row(part)
+        experiments = {name: done[0].experiment for name, done in trials.items()}
+        self.unequal_footing = unequal_footing(experiments) if metric == "f1" else ""
 
     @property
     def pairs(self) -> pd.DataFrame:
@@ -67,6 +70,10 @@ class Repeats:
     def verdict(self) -> str:
         if len(self.table) < 2:
             return "Too few seeds left both classes among the judged rows."
+        return f"{self._lead_in_words} {self.unequal_footing}".strip()
+
+    @property
+    def _lead_in_words(self) -> str:
         leader = self.table.columns[0]
         best = self.table[leader].mean()
         opening = f"Over {len(self.table)} seeds, {leader} has the best mean {self.metric} ({best:.2f})"
@@ -81,11 +88,18 @@ class Repeats:
                 f"{opening}. Every seed gives the same lead over {listing(unchanging)}, "
                 "so these runs cannot show how much of it is luck."
             )
-        return f"{opening}, and its lead is clear."
+        return f"{opening}." if self.unequal_footing else f"{opening}, and its lead is clear."
 
 
-def repeated(experiments: Mapping[str, Experiment], data: Dataset, seeds: int, metric: str, part: Part) -> Repeats:
-    trials = {name: over_seeds(experiment, data, range(seeds)) for name, experiment in experiments.items()}
+def repeated(
+    experiments: Mapping[str, Experiment],
+    data: Dataset,
+    seeds: int,
+    metric: str,
+    part: PartName,
+    repeat: Callable[..., list[Trial]] = over_seeds,
+) -> Repeats:
+    trials = {name: repeat(experiment, data, range(seeds)) for name, experiment in experiments.items()}
     for done in trials.values():
         if reasons := failures(done):
             raise AdlabError(" ".join(reasons))

@@ -10,7 +10,8 @@ from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.experiment.evaluate import Part, evaluate
+from adlab.experiment.evaluate import evaluate
+from adlab.experiment.parts import PartName
 from adlab.experiment.result import Result
 from adlab.experiment.splits import in_order
 from adlab.experiment.value import Choice, Experiment
@@ -55,7 +56,7 @@ def cause_sizes(data: Dataset) -> pd.Series:
     return pd.Series(data.causes)[data.labels == ANOMALY].value_counts()
 
 
-def false_alarms_over_time(result: Result, part: Part) -> pd.DataFrame:
+def false_alarms_over_time(result: Result, part: PartName) -> pd.DataFrame:
     """Refitting uses as many rows as the first fit did, from just before each period, and no labels."""
     data = result.data
     size = len(result.fit.split.train)
@@ -75,12 +76,12 @@ def false_alarms_over_time(result: Result, part: Part) -> pd.DataFrame:
     return pd.DataFrame(progress.each(period, np.array_split(judged(result, part), PERIODS))).set_index("Day")
 
 
-def recall_in_disguise(result: Result, part: Part) -> pd.DataFrame:
+def recall_in_disguise(result: Result, part: PartName) -> pd.DataFrame:
     shares = pd.Index(np.linspace(0, 1, 6), name="How far fraud moves toward normal")
     return pd.DataFrame({"Recall": [disguised_recall(result, part, share) for share in shares]}, shares)
 
 
-def calibration(result: Result, part: Part) -> pd.DataFrame:
+def calibration(result: Result, part: PartName) -> pd.DataFrame:
     labels = result.data.labels[judged(result, part)]
     table = pd.DataFrame({"Stated risk": risk_scores(result, part), "Share that was fraud": labels})
     bands = table.groupby(pd.cut(table["Stated risk"], [-1, 0.01, 0.05, 0.2, 0.5, 0.8, 1]), observed=True)

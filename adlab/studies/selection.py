@@ -14,7 +14,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate_all, prepare
 from adlab.experiment.queue import queue_for
 from adlab.experiment.value import Experiment
-from adlab.studies.trials import Trial, failures, name_of, without_threshold
+from adlab.studies.trials import Trial, detector_beside, failures, name_of, without_threshold
 
 ON_TEST_ROWS = "ROC-AUC on test rows"
 CRITERIA = {
@@ -34,7 +34,7 @@ def _made_up(rows: Floats, rng: np.random.Generator) -> Floats:
 
 def _criteria(experiments: Sequence[Experiment], data: Dataset) -> tuple[pd.DataFrame, list[Trial]]:
     prepared = prepare(experiments[0], data)
-    rows = prepared.split.validation if len(prepared.split.validation) > 1 else prepared.split.train
+    rows = prepared.parts["validation"].rows
     real = prepared.preparation.fill(prepared.coded[rows])
     both = np.vstack([real, _made_up(real, np.random.default_rng(experiments[0].seed))])
     is_made_up = np.repeat([0, 1], len(real))
@@ -66,7 +66,7 @@ def _criteria(experiments: Sequence[Experiment], data: Dataset) -> tuple[pd.Data
 
 def criteria(base: Experiment, data: Dataset, detectors: Sequence[str]) -> tuple[pd.DataFrame, list[Trial]]:
     """A row for each detector that can run, and every trial. Only ROC-AUC, the check on the criteria, reads a label."""
-    experiments = [without_threshold(base).but(detector=detector) for detector in detectors]
+    experiments = [without_threshold(base).but(detector=detector_beside(base, detector)) for detector in detectors]
     return remember(_criteria, experiments, data, title="Running the study", queue=queue_for(experiments, data))
 
 

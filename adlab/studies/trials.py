@@ -6,29 +6,24 @@ from typing import get_args
 
 import numpy as np
 
-from adlab.core.arrays import Ints
+from adlab.core import progress
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence
 from adlab.experiment.cache import remember
-from adlab.experiment.evaluate import Part, Run, evaluate_all
+from adlab.experiment.evaluate import Run, evaluate, evaluate_all
 from adlab.experiment.fit import Fit
+from adlab.experiment.parts import PartName
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import FALLBACK_RULE, place
-from adlab.experiment.value import Choice, Experiment
+from adlab.experiment.value import Choice, Experiment, choose
+from adlab.studies.resampling import dealt_again, shuffles, with_its_split
 
 
-def rows_of(fit: Fit, part: Part) -> Ints:
-    """Without labels there is nothing to hold back, so every row counts."""
-    if part == "test" or not fit.data.labelled:
-        return fit.judged_rows
-    return fit.tuning_rows
-
-
-def sweep_of(fit: Fit, part: Part) -> Sweep:
-    rows = rows_of(fit, part)
+def sweep_of(fit: Fit, part: PartName) -> Sweep:
+    rows = fit.parts[part].rows
     return Sweep.of_labelled(fit.scores[rows], fit.data.labels[rows])
 
 
@@ -45,13 +40,19 @@ def name_of(detector: Choice) -> str:
     return title
 
 
+def detector_beside(base: Experiment, detector: str) -> Choice:
+    """The key of the experiment's own detector stands for it with all of its settings."""
+    return base.detector if detector == base.detector.key else choose(DETECTORS, detector)
+
+
 def is_supervised(key: str) -> bool:
     return DETECTORS[key].supervised
 
 
 def without_threshold(experiment: Experiment) -> Experiment:
     """Equal for all experiments that share a fit."""
-    return experiment.model_copy(update={"rule": FALLBACK_RULE, "costs": Costs(), "marks": {}})
+    plain = {"rule": FALLBACK_RULE, "costs": Costs(), "marks": {}, "nouns": None, "auto": None, "own": ()}
+    return experiment.model_copy(update=plain)
 
 
 @dataclass(frozen=True)
@@ -61,16 +62,16 @@ class Trial:
     experiment: Experiment
     message: str = ""
     evidence: Evidence | None = None
-    sweeps: dict[Part, Sweep] = field(default_factory=dict)
+    sweeps: dict[PartName, Sweep] = field(default_factory=dict)
 
     @classmethod
     def of(cls, run: Run) -> "Trial":
         if not run.ok:
             return cls(run.experiment, run.message)
-        sweeps = {part: sweep_of(run.result.fit, part) for part in get_args(Part)}
+        sweeps = {part: sweep_of(run.result.fit, part) for part in get_args(PartName)}
         return cls(run.experiment, evidence=run.result.evidence, sweeps=sweeps)
 
-    def figure(self, metric: str, part: Part) -> float:
+    def figure(self, metric: str, part: PartName) -> float:
         """NaN if the run failed, or the part lacks a class."""
         if self.evidence is None or self.sweeps[part].roc_auc is None:
             return np.nan
@@ -80,7 +81,7 @@ class Trial:
         line = place(self.experiment.rule, replace(self.evidence, costs=self.experiment.costs))
         return float(sweep.f1[sweep.cut_at(np.array([line.score]))][0])
 
-    def judged_per_training_row(self, part: Part) -> float:
+    def judged_per_training_row(self, part: PartName) -> float:
         if self.evidence is None:
             return np.nan
         return self.sweeps[part].alerts[-1] / len(self.evidence.train_scores)
@@ -97,7 +98,34 @@ def run_trials(experiments: Sequence[Experiment], data: Dataset) -> list[Trial]:
     return [replace(trial, experiment=experiment) for trial, experiment in zip(done, experiments, strict=True)]
 
 
-def over_seeds(experiment: Experiment, data: Dataset, seeds: Iterable[int]) -> list[Trial]:
+def _repeat(experiment: Experiment, data: Dataset, seeds: Sequence[int], most_rows: int | None) -> list[Trial]:
+    def one(seed: int) -> Trial:
+        if not shuffles(experiment) and most_rows is None:
+            return Trial.of(evaluate(experiment.but(seed=seed), data))
+        split = remember(with_its_split, experiment.split, data, experiment.seed, most_rows)
+        rows = remember(dealt_again, split, seed) if shuffles(experiment) else split
+        return Trial.of(evaluate(experiment.but(split="given", seed=seed), rows))
+
+    return progress.each(one, seeds)
+
+
+def over_seeds(
+    experiment: Experiment, data: Dataset, seeds: Iterable[int], most_rows: int | None = None
+) -> list[Trial]:
+    """Each seed deals the training and validation rows again, and seeds the detector. The test rows never change.
+
+    With `most_rows`, all of this happens on one sample of that size.
+    """
+    seeds = list(seeds)
+    queue = queue_for([experiment] * len(seeds), data, most_rows)
+    done = remember(
+        _repeat, without_threshold(experiment), data, seeds, most_rows, title="Running the study", queue=queue
+    )
+    return [replace(trial, experiment=experiment.but(seed=seed)) for trial, seed in zip(done, seeds, strict=True)]
+
+
+def over_whole_splits(experiment: Experiment, data: Dataset, seeds: Iterable[int]) -> list[Trial]:
+    """Each seed draws all three parts, as a paper would. It is for a lesson, where nothing is chosen afterwards."""
     return run_trials([experiment.but(seed=seed) for seed in seeds], data)
 
 

@@ -52,13 +52,17 @@ class Case:
 CASES = {key: Case(key, **facts) for key, facts in tomllib.loads((DATA / "gallery.toml").read_text("utf-8")).items()}
 
 
+@dataclass(eq=False)
 class Outcome:
     """Every detector gets the line that lets through the same share of false alarms among held-out normal rows."""
 
-    def __init__(self, experiment: Experiment, data: Dataset) -> None:
-        self.experiment, self.data, self.title = experiment, data, detector_title(experiment.detector)
+    experiment: Experiment
+    data: Dataset
+
+    def __post_init__(self) -> None:
+        experiment, data = self.experiment, self.data
+        self.title = detector_title(experiment.detector)
         self.fit = evaluate(experiment, data).result.fit
-        self.cache_key = self.fit.cache_key
         held_out = self.rows = np.append(self.fit.split.validation, self.fit.split.test)
         scores, labels = self.fit.scores[held_out], data.labels[held_out]
         self._normal, self._odd = np.sort(scores[labels == NORMAL]), scores[labels == ANOMALY]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from adlab.core.errors import AdlabError
+from adlab.experiment import cache
 from adlab.experiment.value import Experiment, Mark
 from adlab.workspace.storage import Storage
 
@@ -98,6 +99,7 @@ class Workspace:
         self._database.rows("DELETE FROM visitors WHERE id = ?", self.id)
         self._storage.remove_strays()
         self._database.flush()
+        cache.forget(self.id)  # for what was kept as a note, such as benchmark results
 
     def last_experiment(self, subject: str) -> Experiment | None:
         """`subject` is a file's digest or a dataset's key."""

@@ -10,10 +10,11 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import adlab
 from adlab.choosing import auto
+from adlab.choosing.building import build
 from adlab.core.arrays import TEST, TRAIN, VALIDATION
 from adlab.detectors import DETECTORS
 from adlab.experiment.evaluate import evaluate
-from adlab.preprocessing.steps import soft_scale
+from adlab.preprocessing.numbers import SoftScale
 
 
 def broken_relation(rows=400):
@@ -26,22 +27,22 @@ def broken_relation(rows=400):
 
 def test_without_labels_it_gives_the_robust_recipe():
     data = adlab.load(broken_relation().drop(columns="label"))
-    chosen = auto.choose(data, None, seed=7)
-    assert (chosen.experiment.steps_text, chosen.experiment.detector.key) == ("soft-scale", "mean-distance")
-    assert chosen.experiment.seed == 7 and "no labels" in chosen.why and evaluate(chosen.experiment, data).ok
+    chosen = build("auto", {"seed": 7}, data, None)
+    assert (chosen.steps_text, chosen.detector.key) == ("soft-scale", "mean-distance")
+    assert chosen.seed == 7 and "no labels" in chosen.auto.why and evaluate(chosen, data).ok
 
 
 def test_labels_lead_it_to_a_recipe_that_sees_the_relation():
     data = adlab.load(broken_relation(), label="label")
-    chosen = auto.choose(data, None)
-    assert evaluate(chosen.experiment, data, "test").figures.roc_auc > 0.98 and len(chosen.why) <= 250
+    chosen = build("auto", {}, data, None)
+    assert evaluate(chosen, data, "test").figures.roc_auc > 0.98 and len(chosen.auto.why) <= 250
 
 
 def test_the_simplest_wins_when_all_are_perfect():
     frame = broken_relation()
     frame.loc[frame["label"] == 1, ["x", "y", "z"]] += 50
-    chosen = auto.choose(adlab.load(frame, label="label"), None, split="three-way:leak=0")
-    assert auto.ROBUST.words in chosen.why
+    chosen = build("auto", {"split": "three-way:leak=0"}, adlab.load(frame, label="label"), None)
+    assert auto.ROBUST.words in chosen.auto.why
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -49,13 +50,13 @@ def test_changing_test_labels_never_changes_the_choice(seed):
     rng, data = np.random.default_rng(seed), adlab.load(broken_relation(), label="label")
     data = replace(data, parts=rng.choice([TRAIN, VALIDATION, TEST], len(data)))
     other = replace(data, labels=np.where(data.parts == TEST, rng.integers(0, 2, len(data)), data.labels))
-    assert auto.choose(other, None) == auto.choose(data, None)
+    assert build("auto", {}, other, None) == build("auto", {}, data, None)
 
 
 def test_a_spent_budget_leaves_the_robust_recipe(monkeypatch):
     monkeypatch.setattr(auto, "TRIALS_BUDGET", 0)
-    chosen = auto.choose(adlab.load(broken_relation(), label="label"), None)
-    assert auto.ROBUST.words in chosen.why and "budget" in chosen.why
+    chosen = build("auto", {}, adlab.load(broken_relation(), label="label"), None)
+    assert auto.ROBUST.words in chosen.auto.why and "budget" in chosen.auto.why
 
 
 def test_merits_add_up_to_scikit_learns_figures_with_ties():
@@ -77,4 +78,6 @@ def test_the_mean_distance_equals_its_definition_and_ignores_the_batch():
 def test_the_soft_scale_by_hand():
     train = np.array([[0.0, 5], [1, 5], [2, 5], [9, 5]])  # median 1.5, mean deviation 2.5
     soft = np.arcsinh((train[:, 0] - 1.5) / 5)
-    np.testing.assert_allclose(soft_scale(train)(train), np.column_stack([(soft - soft.mean()) / soft.std(), [0] * 4]))
+    np.testing.assert_allclose(
+        SoftScale().fit(train).apply(train), np.column_stack([(soft - soft.mean()) / soft.std(), [0] * 4])
+    )

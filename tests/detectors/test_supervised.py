@@ -3,7 +3,8 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 import adlab
-from adlab.choosing.presets import from_preset, preset_of, with_detector
+from adlab.choosing.changes import with_detector
+from adlab.choosing.presets import from_preset
 from adlab.detectors import DETECTORS
 
 
@@ -23,7 +24,7 @@ def test_it_keeps_the_training_anomalies_and_the_same_held_out_rows(preset):
     assert sum(map(len, ours.fit.split.named.values())) == len(ours.data)
     start = from_preset(preset, ours.data, "wisconsin")
     there = with_detector(start, ours.data, "supervised")
-    assert there.split == ours.experiment.split and preset_of(there, ours.data) == preset
+    assert there.split == ours.experiment.split and there.preset == preset
     assert with_detector(there, ours.data, "gaussian") == start
 
 

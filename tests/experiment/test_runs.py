@@ -9,8 +9,10 @@ from adlab.benchmarking.subjects import capped
 from adlab.choosing.presets import from_preset
 from adlab.datasets import DATASETS
 from adlab.detectors import DETECTORS
-from adlab.experiment.fit import Fit, Prepared, split_rows
+from adlab.experiment.evaluate import evaluate
+from adlab.experiment.fit import split_rows
 from adlab.experiment.splits import SPLITS
+from adlab.experiment.value import choose
 from adlab.preprocessing import STEPS
 
 SHIPPED = [key for key in DATASETS.keys() if not key.startswith("adbench")]  # noqa: SIM118
@@ -51,7 +53,9 @@ def test_bundled_tables_have_their_published_counts(key, rows, anomalies):
 
 
 def test_a_generator_repeats_with_its_twin():
-    assert adlab.load("blob").digest == adlab.load("blob:twin=0").digest != adlab.load("blob:twin=1").digest
+    usual, same, other = (adlab.load(key).table for key in ("blob", "blob:twin=0", "blob:twin=1"))
+    assert usual.equals(same)
+    assert not usual.equals(other)
 
 
 @pytest.mark.parametrize("split", ["three-way", "normal-only", "unsupervised", "in-order"])
@@ -63,11 +67,12 @@ def test_test_rows_change_neither_the_fit_nor_the_threshold(split, step):
     features.loc[parts.test, ["TSH", "Age", "Sex"]] = 1e4, np.nan, "other"
     labels[parts.test] = 1 - labels[parts.test]
     # A split that reads labels would deal the rows anew, so it is held as it was.
-    changed = Prepared(before.experiment, replace(data, features=features, labels=labels), parts)
-    after, others = (
-        adlab.Result(before.experiment, Fit(before.experiment, changed)),
-        np.append(parts.train, parts.validation),
+    held = np.asarray(before.fit.prepared.part_names.codes)
+    before, after = (
+        adlab.run(replace(data, parts=held, **changes), split="given", steps=step)
+        for changes in ({}, {"features": features, "labels": labels})
     )
+    others = np.append(parts.train, parts.validation)
     assert after.line == before.line and after.scores[others] == pytest.approx(before.scores[others], rel=1e-12)
     assert after.test != before.test
 
@@ -75,9 +80,7 @@ def test_test_rows_change_neither_the_fit_nor_the_threshold(split, step):
 @pytest.mark.parametrize("key", [key for key in SPLITS.keys() if key != "given"])  # noqa: SIM118
 def test_parts_never_share_a_row(key):
     data = adlab.load("wisconsin")
-    rows = np.concatenate(
-        list(split_rows(from_preset("chapter", data, "wisconsin").but(split=key), data).named.values())
-    )
+    rows = np.concatenate(list(split_rows(choose(SPLITS, key), data, 42).named.values()))
     assert len(rows) == len(set(rows)) > 500
 
 
@@ -113,7 +116,7 @@ def test_every_dataset_detector_and_step_gives_finite_scores_or_a_plain_message(
         for detector in DETECTORS:
             experiment = base.but(steps=step.key, detector=detector.key + ":epochs=1" * detector.neural)
             try:
-                result = adlab.Result(experiment, Fit(experiment, Prepared(experiment, data)))
+                result = evaluate(experiment, data, shared=False).result
             except adlab.AdlabError as error:
                 assert str(error).endswith((".", '"'))
             else:

@@ -15,7 +15,7 @@ def case(dataset, detector):
     result = adlab.run(dataset, detector=detector)
     fit = result.fit
     scores, anomalous = fit.scores[fit.tuning_rows], fit.data.labels[fit.tuning_rows] == 1
-    payload = json.loads(Payload(result).fixed)
+    payload = json.loads(Payload(result.fit, result.experiment.gap).fixed)
 
     def counted(text):
         flagged = scores > fit.scale.parse(text)

@@ -45,7 +45,7 @@ def test_in_plain_words_the_histograms_name_the_classes_in_the_datas_own_nouns(v
 
 
 def test_the_gaussians_axis_has_a_readable_range():
-    ticks = Payload(adlab.run("hypothyroid")).axis.ticks()
+    ticks = Payload(adlab.run("hypothyroid").fit, gap=5).axis.ticks()
     assert len(ticks) >= 4 and all(float(tick) > 1e-99 for tick in ticks)
 
 

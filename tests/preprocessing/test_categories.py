@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from adlab.detectors import DETECTORS
-from adlab.preprocessing import CATEGORY_STEPS, STEPS, Preparation
+from adlab.preprocessing import STEPS, Preparation
 from adlab.preprocessing.categories import surprises
 
 
@@ -46,7 +46,9 @@ def test_an_unseen_value_scores_highest(detector, steps):
 def test_a_number_is_compared_within_the_category_that_it_depends_on():
     rng = np.random.default_rng(0)
     train = pd.DataFrame({"size": ["small", "large"] * 50, "amps": np.tile([100, 400], 50) + rng.normal(0, 5, 100)})
-    preparation = prepare(train.assign(noise=rng.normal(size=100), empty=pd.Series(dtype="str")), *CATEGORY_STEPS)
+    preparation = prepare(
+        train.assign(noise=rng.normal(size=100), empty=pd.Series(dtype="str")), "surprise", "within-category"
+    )
     assert preparation.names[-2:] == ["Surprise of empty", "amps for its size"]
     new = {"size": ["small", "large", "new", None, "small"], "amps": [400, 400, 400, 100, np.nan]}
     coded = preparation.code(pd.DataFrame(new).assign(noise=0.0, empty="x"))

@@ -88,8 +88,8 @@ def test_neither_can_name_a_path(hostile_file):
 
 
 def test_a_newer_version_is_named():
-    with pytest.raises(AdlabError, match="version 3"):
-        opened("v=3&dataset=blob")
+    with pytest.raises(AdlabError, match="version 4"):
+        opened("v=4&dataset=blob")
 
 
 def test_version_1_still_opens_whole():

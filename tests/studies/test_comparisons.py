@@ -7,7 +7,8 @@ from adlab.experiment.cache import forget
 from adlab.experiment.evaluate import evaluate
 from adlab.studies import compare, components, scenarios, selection
 from adlab.studies.repeats import Repeats, margin
-from adlab.studies.trials import over_seeds
+from adlab.studies.resampling import dealt_again, with_its_split
+from adlab.studies.trials import over_seeds, over_whole_splits
 from adlab.teaching import gallery
 
 
@@ -16,7 +17,9 @@ def test_the_chapters_winner_loses_its_lead_once_both_are_tuned(shared):
     base = adlab.run(data, preset="chapter").experiment
     chapter, alike = (compare.contenders(base, data, ["gaussian", "iforest"], rule) for rule in (None, "fewest-errors"))
     before, after = (
-        Repeats({name: over_seeds(experiment, data, range(30)) for name, experiment in each.items()}, "f1", "test")
+        Repeats(
+            {name: over_whole_splits(experiment, data, range(30)) for name, experiment in each.items()}, "f1", "test"
+        )
         for each in (chapter, alike)
     )
     assert before.table.columns[0] == "Gaussian (mean)" and after.table.columns[0] == "Isolation Forest"
@@ -41,7 +44,8 @@ def test_the_margin_worked_by_hand():
 def test_the_margin_of_a_cell_allows_for_overlapping_splits():
     result = adlab.run("blob:distance=2", split="unsupervised")  # 60% train and 20% validate
     table = components.grid(result.experiment, result.data, ["standard"], ["knn"])
-    areas = [adlab.run(experiment=trial.experiment).validation.roc_auc for trial in table["trial"]]
+    rows = with_its_split(result.experiment.split, result.data, 42)
+    areas = [adlab.run(dealt_again(rows, seed), detector="knn", split="given").validation.roc_auc for seed in range(5)]
     cell = components.summarised(table, ["steps", "detector"], "validation").iloc[0]
     assert cell["mean"] == pytest.approx(np.nanmean(np.array(areas, float)))
     assert cell["margin"] == pytest.approx(2.776 * np.sqrt(1 / 5 + 1 / 3) * np.std(areas, ddof=1), rel=0.01)

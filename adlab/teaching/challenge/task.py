@@ -75,7 +75,7 @@ def scores_by_experiment(rows: RoundRows, experiment: Experiment) -> Floats:
     entered = experiment.but(split=choose(SPLITS, "given"), marks={})
     with queue_for([entered], data).turn():
         run = evaluate(entered, data, "test")
-    return run.result.scores[run.rows]
+    return run.result.scores[run.result.fit.split.test]
 
 
 def _id_column(values: pd.DataFrame) -> str | None:

@@ -8,12 +8,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
-from adlab.choosing.presets import default_preset
-from adlab.choosing.starting import start
+from adlab.choosing.building import build
+from adlab.choosing.presets import usual_preset
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
 from adlab.core.paths import DATA
 from adlab.datasets import DATASETS
+from adlab.experiment.cache import remember
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import Experiment, choose
 from adlab.teaching.lessons import facts
@@ -29,8 +30,9 @@ def _experiment(given: Any) -> Experiment:
     try:
         fields = dict(given)
         dataset = choose(DATASETS, fields.pop("dataset", "wisconsin"))
-        preset = str(fields.pop("preset", default_preset(dataset)))
-        return start(preset, load_dataset(dataset), dataset, fields.pop("detector", None)).but(**fields)
+        preset = str(fields.pop("preset", usual_preset(dataset)))
+        detector = {"detector": fields.pop("detector")} if "detector" in fields else {}
+        return build(preset, detector, load_dataset(dataset), dataset).but(**fields)
     except AdlabError as error:
         raise ValueError(str(error).removesuffix(".")) from error
 
@@ -132,15 +134,25 @@ def problems_in(error: ValidationError) -> Iterator[str]:
 
 def read_lesson(path: Path) -> Lesson:
     try:
-        return Lesson.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        text = path.read_text("utf-8-sig")
+    except (ValueError, OSError) as error:
+        raise _unreadable(path.name, error) from error
+    return remember(_parsed, path.name, text)
+
+
+def _parsed(name: str, text: str) -> Lesson:
+    try:
+        return Lesson.model_validate(tomllib.loads(text))
     except ValidationError as error:
         # A step with a mistake is dropped, which can also leave the lesson with too few steps.
         problems = [each for each in problems_in(error) if "after validation" not in each] or problems_in(error)
-        raise AdlabError("\n".join(f"{path.name}, {problem}" for problem in problems)) from error
-    except (ValueError, OSError) as error:
-        raise AdlabError(
-            f"{path.name} cannot be read as TOML in UTF-8: {getattr(error, 'strerror', error)}."
-        ) from error
+        raise AdlabError("\n".join(f"{name}, {problem}" for problem in problems)) from error
+    except ValueError as error:
+        raise _unreadable(name, error) from error
+
+
+def _unreadable(name: str, error: Exception) -> AdlabError:
+    return AdlabError(f"{name} cannot be read as TOML in UTF-8: {getattr(error, 'strerror', error)}.")
 
 
 def lesson_files(own_folder: Path | None) -> list[Path]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from adlab.benchmarking import remembered, slices
 from adlab.benchmarking.ranking import Ranking
-from adlab.choosing.presets import portable
+from adlab.choosing.changes import for_other_scores
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
@@ -18,6 +18,7 @@ from adlab.experiment.value import Experiment, detector_title, steps_title
 from adlab.explanation.inside import parts_of
 from adlab.studies.features import Profile, ranked_profiles
 from adlab.studies.repeats import Repeats, repeated
+from adlab.studies.trials import over_whole_splits
 from adlab.teaching.gallery import outcome_of
 from adlab.teaching.lessons import facts
 from adlab.teaching.lessons.files import LessonStep
@@ -35,7 +36,7 @@ class StepRun:
     def with_control(self, name: str, value: Any) -> "StepRun":
         if name not in Experiment.model_fields:
             return self.but(**{name: value})
-        experiment = portable(getattr(self.step, self.step.controlled), self.data)
+        experiment = for_other_scores(getattr(self.step, self.step.controlled), self.data)
         return self.but(**{self.step.controlled: experiment.but(**{name: value})})
 
     def with_threshold(self, text: str) -> "StepRun":
@@ -76,7 +77,8 @@ class StepRun:
         names = [DETECTORS.title(experiment.detector.key) for experiment in pair]
         if names[0] == names[1]:
             names = [f"{letter}: {steps_title(one.steps_text)}" for letter, one in zip("AB", pair, strict=True)]
-        return repeated(dict(zip(names, pair, strict=True)), self.data, self.step.seeds, "f1", "test"), names
+        experiments = dict(zip(names, pair, strict=True))
+        return repeated(experiments, self.data, self.step.seeds, "f1", "test", over_whole_splits), names
 
     def ranking(self) -> Ranking:
         return remember(_ranking, self.step.detectors, self.step.features, self.step.anomaly_type)

@@ -5,12 +5,15 @@ from typing import Any
 
 import streamlit as st
 
-from adlab.choosing.presets import PRESETS, is_unchanged, possible_splits, preset_of, with_detector
-from adlab.choosing.starting import AUTO, STARTS
+from adlab.choosing.building import PRESETS
+from adlab.choosing.changes import with_detector
+from adlab.choosing.origin import is_unchanged, with_origin
 from adlab.datasets import DATASETS, MENU, Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
-from adlab.experiment.splits import SPLITS
+from adlab.experiment.splits import SPLITS, possible_splits
+from adlab.experiment.step_order import in_running_order, order_note
+from adlab.experiment.value import choose
 from adlab.preprocessing import STEPS
 from adlab.ui import state, widgets
 from adlab.ui.app import my_files, share
@@ -68,14 +71,9 @@ def _dataset() -> None:
 
 def _recipe_name(data: Dataset) -> tuple[str, str]:
     """A preset's own name stands only for that preset exactly, so that choosing it always resets."""
-    if chosen := state.experiment().auto:
-        return (AUTO, "Auto") if str(state.experiment().rule) == chosen.rule else (_OWN_RECIPE, "Auto, changed")
-    preset = preset_of(state.experiment(), data)
-    if preset is None:
-        return _OWN_RECIPE, "Your own"
-    if is_unchanged(state.experiment(), preset, data):
-        return preset, PRESETS.title(preset)
-    return _OWN_RECIPE, f"{PRESETS.title(preset)}, changed"
+    experiment = with_origin(state.experiment(), data)
+    preset = PRESETS[str(experiment.preset)]
+    return (preset.key, preset.title) if is_unchanged(experiment, data) else (_OWN_RECIPE, f"{preset.title}, changed")
 
 
 def _pick_preset(key: str) -> None:
@@ -88,8 +86,8 @@ def _preset(data: Dataset) -> None:
     if st.session_state.pop("recipe-picked", False):
         st.rerun()
     key, title = st.session_state["recipe-shown"] = _recipe_name(data)
-    titles = {entry.key: entry.title for entry in STARTS} | {key: title}
-    about = "\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in STARTS)
+    titles = {entry.key: entry.title for entry in PRESETS} | {key: title}
+    about = "\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in PRESETS)
     widgets.pick("Recipe", key, titles, _pick_preset, "preset", help=about)
 
 
@@ -99,7 +97,9 @@ def _rescore(field: str, value: Any) -> None:
 
 def _pick_steps(keys: list[str]) -> None:
     with_settings = {step.key: step for step in state.experiment().steps}
-    _rescore("steps", [with_settings.get(key, key) for key in keys])
+    steps = [with_settings.get(key) or choose(STEPS, key) for key in keys]
+    _rescore("steps", in_running_order(steps))
+    state.tell(order_note(steps))
 
 
 def _set_step(position: int, step: object) -> None:

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
-from adlab.choosing.carrying import carried_over
-from adlab.choosing.presets import from_preset, portable, usual_experiment
-from adlab.choosing.starting import AUTO, is_within_groups, start, with_groups
+from adlab.choosing.building import build
+from adlab.choosing.changes import for_other_scores, is_within_groups, with_groups
+from adlab.choosing.origin import with_origin
+from adlab.choosing.other_data import on_other_data, opening_preset
+from adlab.choosing.presets import AUTO, from_preset, usual_preset
 from adlab.core.errors import AdlabError
 from adlab.datasets import DATASETS, Dataset
 from adlab.evaluation.rules import RULES
@@ -24,7 +26,9 @@ def _leave_data() -> None:
 
 
 def _start_on(data: Dataset, dataset: Choice | None) -> None:
-    experiment, notices = carried_over(current.experiment(), current.dataset_if_any(), data, dataset)
+    old_data = current.dataset_if_any()
+    old = with_origin(current.experiment(), data if old_data is None else old_data)
+    experiment, notices = on_other_data(old, data, dataset)
     current.put(marks.restored(experiment))
     tell(*notices)
 
@@ -38,7 +42,7 @@ def pick_dataset(key: str) -> None:
     _leave_data()
     choice, last = choose(DATASETS, key), workspace().last_experiment(key)
     data = evaluate.dataset(choice)
-    if last and last != usual_experiment(data, choice):
+    if last and last != from_preset(usual_preset(choice), data, choice):
         _resume(last)
     else:
         _start_on(data, choice)
@@ -53,22 +57,26 @@ def pick_file(digest: str, name: str) -> None:
 
 
 def pick_preset(preset: str, detector: str | None = None) -> None:
-    """A detector that the user chose stays, unless `auto` is to choose one."""
-    old = current.experiment()
-    if detector is None and preset != AUTO and not old.auto:
-        detector = old.detector.key
-    new = start(preset, current.dataset(), old.dataset, detector, old.seed, within=is_within_groups(old))
-    current.put(new.but(costs=old.costs, marks=old.marks, gap=old.gap, nouns=old.nouns))
+    """The recipe starts afresh. A detector that the user chose stays, unless `auto` is to choose one."""
+    data = current.dataset()
+    old = with_origin(current.experiment(), data)
+    choices = {name: getattr(old, name) for name in ("seed", "costs", "marks", "gap", "nouns")}
+    if detector or (preset != AUTO and "detector" in old.own):
+        choices["detector"] = detector or old.detector.key
+    new = build(preset, choices | {"within": is_within_groups(old)}, data, old.dataset)
+    current.put(new if preset == opening_preset(old.dataset, {}) else new.but(own=[*new.own, "preset"]))
 
 
 def rescore(new: Experiment) -> None:
     """For a change that gives other scores, on which a threshold set by hand would mean nothing."""
-    put_rescored(portable(new, current.data_of(new)))
+    put_rescored(for_other_scores(new, current.data_of(new)))
 
 
 def put_rescored(new: Experiment) -> None:
-    if current.experiment().rule.key == "manual":
-        tell(f"The scores have changed, so the rule “{RULES.title(new.rule.key)}” replaces your threshold.")
+    old = current.experiment().rule
+    if new.rule.key != old.key and (RULES[old.key].has_fixed_values or "rule" in current.experiment().own):
+        now, before = RULES.title(new.rule.key), RULES.title(old.key)
+        tell(f"The scores have changed, so “{now}” now sets the threshold, in place of “{before}”.")
     current.put(new)
 
 
@@ -133,40 +141,26 @@ def guess_again() -> None:
 
 def measure_within(column: str) -> None:
     """An empty name goes back to the whole table."""
-    old = current.experiment()
-    if old.file:
-        group = current.dataset().group
-        roles: dict[str, Role] = {name: role for name, role in old.file.reading.roles.items() if role != "group"}
-        if (
-            column
-            and group is not None
-            and group.name != column
-            and old.file.reading.roles.get(str(group.name)) != "group"
-        ):
-            roles[str(group.name)] = "ignored"
-        roles |= {column: "group"} if column else {}
-        _read_again(old.file.read_as(old.file.reading.but(roles=roles)), bool(column))
-    rescore(with_groups(current.experiment(), bool(column)))
-
-
-def _read_again(source: Source, within: bool | None = None) -> None:
-    """The split and the rule follow if the labels change what the preset would do. `auto` chooses again."""
-    source, old = uploads.with_guesses(source), current.experiment()
-    if old.auto:
-        _leave_data()
-        data = uploads.open_file(source).data
-        within = data.group is not None and (is_within_groups(old) if within is None else within)
-        chosen = start(AUTO, data, None, seed=old.seed, within=within)
-        chosen = chosen.but(gap=old.gap, nouns=old.nouns)
-        has_own_rule = str(old.rule) != old.auto.rule
-        rescore(marks.restored(chosen.but(costs=old.costs, rule=old.rule if has_own_rule else chosen.rule)))
+    old = with_origin(current.experiment(), current.dataset())
+    if not old.file:
+        rescore(with_groups(old, bool(column)))
         return
-    before = from_preset("recommended", current.dataset(), None)
-    after = from_preset("recommended", uploads.open_file(source).data, None)
-    following = {
-        name: getattr(after, name) for name in ("split", "rule") if getattr(before, name) != getattr(after, name)
-    }
-    change_data(file=source, **following)
+    group = current.dataset().group
+    roles: dict[str, Role] = {name: role for name, role in old.file.reading.roles.items() if role != "group"}
+    if column and group is not None and group.name != column and old.file.reading.roles.get(str(group.name)) != "group":
+        roles[str(group.name)] = "ignored"
+    roles |= {column: "group"} if column else {}
+    _read_again(old.file.read_as(old.file.reading.but(roles=roles)), with_groups(old, bool(column)))
+
+
+def _read_again(source: Source, old: Experiment | None = None) -> None:
+    """The preset starts again, as other labels or columns may need another recipe."""
+    old = with_origin(old or current.experiment(), current.dataset())
+    data = uploads.open_file(uploads.with_guesses(source)).data
+    _leave_data()
+    experiment, notices = on_other_data(old, data, None, is_same_table=True)
+    current.put(marks.restored(experiment))
+    tell(*notices)
 
 
 def remove_file(digest: str) -> None:

@@ -29,12 +29,9 @@ FILE, MODEL, CORRECTIONS = "new", "model", "read-as"
 class Stored:
     """A file of this visitor's, whose bytes are fetched only when no result is at hand."""
 
-    cache_key: tuple[str, str]
+    digest: str
+    name: str
     content: Callable[[], bytes] = field(compare=False)
-
-    @property
-    def name(self) -> str:
-        return self.cache_key[1]
 
 
 def is_model(name: str) -> bool:
@@ -66,14 +63,14 @@ def stored(setting: str) -> Stored:
         noun = "model file" if setting == MODEL else "new file"
         raise AdlabError(f"The {noun} that this link names is not among your files. Upload it, or choose another.")
     workspace().note_use(digest)
-    return Stored((digest, own[digest]), partial(workspace().file_bytes, digest))
+    return Stored(digest, own[digest], partial(workspace().file_bytes, digest))
 
 
 def receive(upload: Upload) -> None:
     """A table is kept even if it does not fit yet: another model, or a correction, may make it fit."""
     if is_model(upload.name) or (upload.raw.startswith(b"PK") and upload.raw[30:40] == b"model.json"):
         name = upload.name[-200:] + ("" if is_model(upload.name) else model.SUFFIX)
-        _model(Stored((upload.digest, name), lambda: upload.raw))  # a damaged one is refused before it is kept
+        _model(Stored(upload.digest, name, lambda: upload.raw))  # a damaged one is refused before it is kept
         choose(MODEL, workspace().add_file(upload.raw, name))
     else:
         choose(FILE, workspace().add_file(upload.raw, upload.name[-300:]))
@@ -107,7 +104,7 @@ def new_file() -> Stored:
     if (name := chosen(FILE)) not in EXAMPLES:
         return stored(FILE)
     raw = remember(_example_bytes, scorer().result, name)
-    return Stored((hashlib.sha256(raw).hexdigest(), name), lambda: raw)
+    return Stored(hashlib.sha256(raw).hexdigest(), name, lambda: raw)
 
 
 def corrections() -> dict[str, Any]:
@@ -136,7 +133,6 @@ def scorer() -> model.Model:
     if chosen(MODEL):
         return _model(stored(MODEL))
     result = current.result()
-    # The figures depend on the threshold and the fit alone, as the result's key does.
     return model.Model(result, remember(_figures, result), [])
 
 

@@ -32,10 +32,6 @@ class Upload:
     def digest(self) -> str:
         return hashlib.sha256(self.raw).hexdigest()
 
-    @property
-    def cache_key(self) -> tuple[str, str]:
-        return self.digest, self.name
-
 
 @dataclass(frozen=True)
 class OwnFile:

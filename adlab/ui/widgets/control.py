@@ -2,13 +2,11 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from adlab import live
-from adlab.datasets.nouns import Nouns
 from adlab.evaluation.rules import RULES
 from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
@@ -33,23 +31,8 @@ def _component() -> Any:
     return st.components.v2.component("threshold", **parts)  # type: ignore[arg-type]
 
 
-@dataclass(frozen=True)
-class AnyThreshold:
-    """A result, for cached work that its threshold does not change."""
-
-    result: Result
-
-    @property
-    def cache_key(self) -> object:
-        return self.result.fit.cache_key
-
-
-def _payload(of: AnyThreshold, nouns: Nouns | None) -> Payload:
-    return Payload(of.result, nouns)
-
-
 def payload_of(result: Result, plain: bool = False) -> Payload:
-    return remember(_payload, AnyThreshold(result), result.nouns if plain else None)
+    return remember(Payload, result.fit, result.experiment.gap, result.nouns if plain else None)
 
 
 def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:

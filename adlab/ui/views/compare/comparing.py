@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import UNKNOWN
 from adlab.core.errors import AdlabError
 from adlab.core.wording import decimal, listing
 from adlab.datasets import Dataset
-from adlab.experiment.evaluate import Part, evaluate_all
+from adlab.experiment.evaluate import evaluate_all
 from adlab.experiment.fit import Prepared
+from adlab.experiment.parts import PartName
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.studies import compare, objectives
@@ -28,20 +27,18 @@ CHECK = Flag("test", "Check on the test rows")
 NOTHING_TO_CHOOSE_ON = "Naming the best needs labelled anomalies and normal rows among the validation rows."
 
 
-def choose_part(prepared: Prepared) -> Part:
+def choose_part(prepared: Prepared) -> PartName:
     """The rows whose figures are shown. What a page names best always comes from the validation rows."""
-    can_check = np.any(prepared.data.labels[prepared.split.test] != UNKNOWN)
-    if can_check and widgets.toggle(CHECK, help="This shows the test figures. It never changes what is named best."):
+    if prepared.parts.test.has_labels and widgets.toggle(
+        CHECK, help="This shows the test figures. It never changes what is named best."
+    ):
         return "test"
     return "validation"
 
 
-def row_noun(result: Result, part: Part) -> str:
-    if not result.data.labelled:
-        return "row"
-    if part == "validation" and not len(result.fit.split.validation):
-        return "training row"
-    return f"{part} row"
+def footing(results: Mapping[str, Result]) -> str:
+    """Empty unless the rivals' thresholds are chosen in different ways."""
+    return compare.unequal_footing({name: result.experiment for name, result in compare.ranked(results).items()})
 
 
 def report_test(metric: str, figures: Mapping[str, float | None], decimals: int = 3) -> None:
@@ -59,16 +56,17 @@ def results(experiments: Mapping[str, Experiment], data: Dataset) -> dict[str, R
     return finished
 
 
-def objective_table(results: Mapping[str, Result], chosen: str, keys: Sequence[str], part: Part) -> None:
+def objective_table(results: Mapping[str, Result], chosen: str, keys: Sequence[str], part: PartName) -> None:
     """Says whether the chosen objective picks another detector than ROC-AUC, and shows all the objectives."""
     first = next(iter(results.values()))
     keys = ["roc-auc", *keys]
     if objectives.has_both_classes(first, "validation"):
         say.answer(objectives.against_roc_auc(objectives.measure(compare.ranked(results), keys, "validation"), chosen))
+        say.warnings([footing(results) if objectives.OBJECTIVES[chosen].needs_threshold else ""])
     else:
         say.answer(NOTHING_TO_CHOOSE_ON)
     if objectives.has_both_classes(first, part):
         widgets.table(objectives.titled(objectives.measure(results, keys, part)), "Each detector on each objective")
-        say.aside(f"The table shows the {row_noun(first, part)}s.")
+        say.aside(f"The table shows the {first.fit.parts[part].noun}s.")
     elif part == "test":
         say.text("The test rows do not hold both labelled anomalies and normal rows, so no objective can be measured.")

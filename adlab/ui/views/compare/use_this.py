@@ -7,57 +7,57 @@ import streamlit as st
 from adlab.core.wording import count, decimal
 from adlab.datasets import Dataset
 from adlab.evaluation.rules import RULES
-from adlab.experiment.evaluate import Part, evaluate_all
+from adlab.experiment.evaluate import evaluate_all
+from adlab.experiment.parts import PartName
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.studies.compare import threshold_text
-from adlab.studies.trials import rows_of
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option
-from adlab.ui.views.compare.comparing import row_noun
 from adlab.ui.widgets import say
 
 HELP = "This makes it your current experiment and opens Threshold. Your browser's Back button undoes it."
 
 
-def _adopt(experiment: Experiment, part: Part) -> None:
+def _adopt(experiment: Experiment, part: PartName) -> None:
     state.put(experiment)
     state.go("threshold", **({"show-test-rows": 1} if part == "test" else {}))
 
 
-def _button(label: str, experiment: Experiment, part: Part, name: str) -> None:
+def _button(label: str, experiment: Experiment, part: PartName, name: str) -> None:
     widgets.button(label, _adopt, experiment, part, key=f"use-{name}", help=HELP, icon=":material/arrow_forward:")
 
 
-def in_words(result: Result, part: Part) -> str:
+def in_words(result: Result, part: PartName) -> str:
     opening = (
         f"With seed {result.experiment.seed}, the rule “{RULES.title(result.rule.key)}” gives "
         f"{threshold_text(result)} and flags {len(result.alerts):,} of all {count(len(result.data), 'row')}."
     )
-    judged = result.evaluate(rows_of(result.fit, part))
+    judged = result.evaluate(result.fit.parts[part].rows)
     if not judged.rows:
         return opening
     return (
-        f"{opening} On {count(judged.rows, row_noun(result, part))}: {judged.tp:,} caught, {judged.fn:,} missed and "
-        f"{count(judged.fp, 'false alarm')}. F1 is {decimal(judged.f1)} and ROC-AUC is {decimal(judged.roc_auc, 3)}."
+        f"{opening} On {count(judged.rows, result.fit.parts[part].noun)}: {judged.tp:,} caught, "
+        f"{judged.fn:,} missed and {count(judged.fp, 'false alarm')}. "
+        f"F1 is {decimal(judged.f1)} and ROC-AUC is {decimal(judged.roc_auc, 3)}."
     )
 
 
-def buttons(results: Mapping[str, Result], part: Part) -> None:
+def buttons(results: Mapping[str, Result], part: PartName) -> None:
     """For runs whose own figures are on the page already."""
     with st.container(horizontal=True):
         for name, result in results.items():
             _button(f"Use this: {name}", result.experiment, part, name)
 
 
-def winners(results: Mapping[str, Result], part: Part) -> None:
+def winners(results: Mapping[str, Result], part: PartName) -> None:
     for name, result in results.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             _button(f"Use this: {name}", result.experiment, part, name)
             say.text(in_words(result, part))
 
 
-def picker(experiments: Mapping[str, Experiment], best: str, data: Dataset, part: Part) -> None:
+def picker(experiments: Mapping[str, Experiment], best: str, data: Dataset, part: PartName) -> None:
     """For cells that show a mean or a sample. The chosen one runs once on the whole data, as Threshold will run it."""
     start = best if best in experiments else next(iter(experiments))
     with st.container(border=True):

@@ -1,9 +1,9 @@
 """The control that measures each value against its own card, machine or store."""
 
+from adlab.choosing.changes import is_within_groups
 from adlab.datasets import Dataset
 from adlab.experiment.cache import remember
 from adlab.experiment.value import Experiment
-from adlab.preprocessing.steps import WITHIN_GROUP
 from adlab.studies.features import possible_groups
 from adlab.ui import widgets
 from adlab.ui.state import choosing
@@ -14,7 +14,7 @@ def control(experiment: Experiment, data: Dataset) -> None:
     columns, suggested = remember(possible_groups, data)
     if not columns:
         return
-    is_on = data.group is not None and any(step.key == WITHIN_GROUP for step in experiment.steps)
+    is_on = data.group is not None and is_within_groups(experiment)
     chosen = str(data.group.name) if is_on and data.group is not None else ""
     titles = {"": "The whole table"} | {name: f"Its own {name}" for name in columns}
     widgets.pick("Measure each value against", chosen, titles, choosing.measure_within, "within", width=300)

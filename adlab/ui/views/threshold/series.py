@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.cache import remember
+from adlab.experiment.fit import Fit
 from adlab.experiment.result import Result
 from adlab.experiment.value import LONGEST_GAP
 from adlab.explanation.events import events_of, titled
@@ -14,22 +14,18 @@ from adlab.live.timeline import TimelinePanel, telling_signal
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import PLAIN, Option
 from adlab.ui.widgets import say
-from adlab.ui.widgets.control import AnyThreshold, payload_of
+from adlab.ui.widgets.control import payload_of
 
 SIGNAL = Option("signal", "Signal on the timeline")
 MOST_LISTED = 50
 
 
-def _signals(of: AnyThreshold) -> list[str]:
-    return list(dict.fromkeys([telling_signal(of.result), *of.result.data.features.select_dtypes("number")]))
+def _signals(fit: Fit) -> list[str]:
+    return list(dict.fromkeys([telling_signal(fit), *fit.data.features.select_dtypes("number")]))
 
 
 def _signal(result: Result) -> Option:
-    return SIGNAL.but(options=remember(_signals, AnyThreshold(result)))
-
-
-def _panel(of: AnyThreshold, gap: int, signal: str, plain: bool) -> TimelinePanel:
-    return TimelinePanel(payload_of(of.result, plain), gap, signal)
+    return SIGNAL.but(options=remember(_signals, result.fit))
 
 
 def timeline(result: Result) -> dict[str, Any]:
@@ -41,12 +37,7 @@ def timeline(result: Result) -> dict[str, Any]:
 
 
 def at_threshold(result: Result) -> dict[str, Any]:
-    signal = _signal(result).value
-    return remember(_panel, AnyThreshold(result), result.experiment.gap, signal, PLAIN.value).current(result)
-
-
-def _events(result: Result, gap: int) -> pd.DataFrame:
-    return events_of(result)
+    return remember(TimelinePanel, payload_of(result, PLAIN.value), _signal(result).value).current(result)
 
 
 def events(result: Result) -> None:
@@ -56,15 +47,15 @@ def events(result: Result) -> None:
         limits = {"min_value": 0, "max_value": LONGEST_GAP, "width": 280}
         label, gap = "Longest gap inside one event, in rows", result.experiment.gap
         widgets.bound(st.number_input, label, gap, lambda new: state.change(gap=new), "gap", **limits)
-        table = remember(_events, result, gap)
+        table = remember(events_of, result)
         if table.empty:
             say.text("There are none at this threshold.")
             return
         widgets.table(titled(table).head(MOST_LISTED), "The events with the highest peaks", None)
         widgets.download(f"All {len(table):,} events", lambda: csv_bytes(table.drop(columns="peak_row")), "events.csv")
-        if widths := result.fit.prepared.context.widths:
+        if reach := result.fit.prepared.context.reach:
             say.aside(
-                f"A window remembers the last {max(widths)} rows, so an event can end that long after the fault did.",
+                f"A window remembers the last {reach} rows, so an event can end that long after the fault did.",
                 "The threshold is set for rows that the detector has not seen. These rows trained it, so they may "
                 "get fewer alarms than you asked for. Drag the threshold to get more.",
             )

@@ -28,7 +28,7 @@ def typed_rule(result: Result) -> tuple[TypedRule | None, str]:
 def verdict_on(result: Result, with_test: bool) -> Verdict:
     experiment = result.experiment
     queue = None if result.fit.tunes_with_labels else queue_for([experiment], result.data)
-    found = remember(judge_ranking, result.fit, experiment.detector, experiment.seed, with_test, queue=queue)
+    found = remember(judge_ranking, result.fit, with_test, queue=queue)
     return judge(found, result.flagged, typed_rule(result)[0])
 
 

@@ -1,0 +1,65 @@
+"""Changes to one part of an experiment, with what must follow from them."""
+
+from adlab.choosing.origin import with_origin
+from adlab.choosing.presets import FIXED_PRESETS, USUAL_DETECTOR, from_preset, recommended
+from adlab.datasets import Dataset
+from adlab.detectors import DETECTORS
+from adlab.evaluation.rules import RULES
+from adlab.experiment.splits import SPLITS
+from adlab.experiment.value import Choice, Experiment, key_and_params
+from adlab.preprocessing import STEPS
+from adlab.preprocessing.base import Stage
+
+
+def _preset_in_force(experiment: Experiment, data: Dataset) -> str:
+    """A preset's settings and threshold for a detector hold only with its own split and steps."""
+    if experiment.preset not in FIXED_PRESETS:
+        return "recommended"
+    usual = from_preset(str(experiment.preset), data, experiment.dataset, experiment.detector.key)
+    return str(usual.preset) if (usual.split, usual.steps) == (experiment.split, experiment.steps) else "recommended"
+
+
+def _with_training_anomalies(split: Choice, wanted: bool) -> Choice:
+    """For a split that the user set up. A share of training anomalies that they chose themselves stays."""
+    usual = SPLITS[split.key].complete({}).get("leak")
+    if usual is None or split.params["leak"] != (usual if wanted else 1):
+        return split
+    return split.with_params(leak=1.0 if wanted else usual)
+
+
+def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Experiment:
+    """Another detector, set up as the preset would. A split or a rule that the user chose stays if it can."""
+    experiment = with_origin(experiment, data)
+    preset, (key, settings) = _preset_in_force(experiment, data), key_and_params(detector)
+    before, after = (from_preset(preset, data, experiment.dataset, each) for each in (experiment.detector, detector))
+    own = experiment.own_without("detector", "settings")
+    if key != USUAL_DETECTOR or settings or experiment.preset not in FIXED_PRESETS:
+        own += ["detector", "settings"] if settings else ["detector"]
+    split, rule = experiment.split, experiment.rule
+    if split == before.split:
+        split = after.split
+    elif DETECTORS[key].supervised != DETECTORS[experiment.detector.key].supervised:
+        split = _with_training_anomalies(split, DETECTORS[key].supervised)
+    if RULES[rule.key].has_fixed_values or (rule == before.rule and "rule" not in own):
+        rule, own = after.rule, [name for name in own if name != "rule"]
+    return experiment.but(detector=after.detector, split=split, rule=rule, own=own)
+
+
+def for_other_scores(experiment: Experiment, data: Dataset) -> Experiment:
+    """With a rule that still makes sense after the scores change scale."""
+    if RULES[experiment.rule.key].has_fixed_values:
+        return experiment.but(rule=recommended(data).rule, own=experiment.own_without("rule"))
+    return experiment
+
+
+def is_within_groups(experiment: Experiment) -> bool:
+    return any(STEPS[step.key].stage == Stage.GROUP for step in experiment.steps)
+
+
+def with_groups(experiment: Experiment, wanted: bool) -> Experiment:
+    steps: list[Choice | str] = list(experiment.steps)
+    if not wanted:
+        steps = [step for step in experiment.steps if STEPS[step.key].stage != Stage.GROUP]
+    elif not is_within_groups(experiment):
+        steps.insert(0, "within-group")
+    return experiment.but(steps=steps, own=experiment.own_without("within") + (["within"] if wanted else []))

@@ -1,0 +1,82 @@
+"""An experiment moved to other data. The user's own choices stay where they can, and every change is said."""
+
+from typing import Any
+
+from adlab.choosing.building import PRESETS, build, choices_in
+from adlab.choosing.presets import AUTO, FIXED_PRESETS, from_preset, usual_preset
+from adlab.core.errors import AdlabError
+from adlab.datasets import Dataset
+from adlab.evaluation.rules import RULES
+from adlab.experiment.evaluate import prepare
+from adlab.experiment.value import Choice, Experiment, steps_title
+
+
+def opening_preset(dataset: Choice | None, choices: dict[str, Any]) -> str:
+    """A file starts with `auto`, unless the user has chosen a detector or steps."""
+    return AUTO if dataset is None and choices.keys().isdisjoint({"detector", "steps"}) else usual_preset(dataset)
+
+
+def _why_rule_cannot_move(rule: Choice, data: Dataset) -> str:
+    entry = RULES[rule.key]
+    if entry.has_fixed_values:
+        return f"The threshold from “{entry.title}” belongs to the earlier scores"
+    if entry.needs_labels and not 0 < data.anomalies < data.labelled:
+        return f"“{entry.title}” needs labelled anomalies and normal rows"
+    if entry.needs_dates and not (data.is_series and data.rows.timeline.is_dated):
+        return f"“{entry.title}” needs a series with dates"
+    return ""
+
+
+def _why_unprepared(experiment: Experiment, data: Dataset) -> str:
+    try:
+        prepare(experiment, data)
+    except AdlabError as error:
+        return str(error).partition(". ")[0].removesuffix(".")
+    return ""
+
+
+def _obstacles(choices: dict[str, Any], data: Dataset, dataset: Choice | None) -> dict[str, str]:
+    """For each of the user's choices that cannot work on this data, the reason."""
+    plain = from_preset("recommended", data, dataset).but(seed=choices["seed"])
+    reasons: dict[str, str] = {
+        name: _why_unprepared(plain.but(**{name: choices[name]}), data)
+        for name in ("split", "steps")
+        if name in choices
+    }
+    if "rule" in choices:
+        reasons["rule"] = _why_rule_cannot_move(choices["rule"], data)
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def on_other_data(
+    old: Experiment, data: Dataset, dataset: Choice | None, is_same_table: bool = False
+) -> tuple[Experiment, list[str]]:
+    """Also gives a sentence for each thing that had to change. The same table, read another way, keeps its preset."""
+    choices = choices_in(old)
+    choices["within"] = choices["within"] and is_same_table and data.group is not None
+    if is_same_table:
+        choices |= {"gap": old.gap, "nouns": old.nouns}
+    obstacles = _obstacles(choices, data, dataset)
+    choices = {name: value for name, value in choices.items() if name not in obstacles}
+    preset = old.preset if is_same_table or "preset" in old.own else None
+    if preset in FIXED_PRESETS and _why_unprepared(build(str(preset), choices, data, dataset), data):
+        preset = None
+    new = build(preset or opening_preset(dataset, choices), choices, data, dataset)
+    # A choice stays the user's own even where this preset happens to make the same one.
+    kept = [name for name in old.own if choices.get(name) is not None and name not in ("detector", "within")]
+    new = new.but(own=[*new.own, *kept, *(["preset"] if preset and "preset" in old.own else [])])
+    instead = {
+        "split": "the usual split is used",
+        "steps": f"the steps are now “{steps_title(new.steps_text)}”",
+        "rule": f"“{RULES.title(new.rule.key)}” sets the threshold",
+    }
+    notices = [f"{reason}, so {instead[name]}." for name, reason in obstacles.items()]
+    return new, [_change_of_recipe(old, new), *notices]
+
+
+def _change_of_recipe(old: Experiment, new: Experiment) -> str:
+    """Empty where nothing has changed, or where `auto` gives a sentence of its own."""
+    if new.preset == AUTO or (new.preset == old.preset and (new.steps == old.steps or "steps" in old.own)):
+        return ""
+    steps = "" if "steps" in new.own else f" and its usual steps: “{steps_title(new.steps_text)}”"
+    return f"This data starts with the recipe “{PRESETS.title(str(new.preset))}”{steps}."

@@ -1,0 +1,130 @@
+"""What every step offers. There are three kinds, and each works on the rows in another form."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+
+from adlab.core.arrays import Flags, Floats, Ints
+from adlab.core.catalogue import Entry
+from adlab.series.rows import PlacedRows
+
+Clause = Callable[[int], str]  # says what a row's value means
+
+
+class Stage(IntEnum):
+    """Steps run stage by stage, and inside a stage in the order in which they are listed."""
+
+    GROUP = auto()
+    CALENDAR = auto()
+    WINDOWS = auto()
+    NUMBERS = auto()
+    CATEGORIES = auto()
+    ADDED_COLUMNS = auto()
+
+
+class Step:
+    stage: ClassVar[Stage]
+    notes_: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class StepEntry(Entry[Any]):
+    """`build` is the step's class."""
+
+    effort: float = 2e-8  # rough seconds for each cell
+
+    @property
+    def stage(self) -> Stage:
+        return self.build.stage  # type: ignore[attr-defined]
+
+    @property
+    def needs_context(self) -> bool:
+        """Whether it looks at a row's group, its time or the rows before it."""
+        return self.stage < Stage.NUMBERS
+
+
+@dataclass(frozen=True)
+class Signal:
+    """One column of numbers, as the steps so far have left it. `name` is the table's own, and `title` the new one."""
+
+    name: str
+    title: str
+    values: pd.Series
+    clause: Clause | None = None
+    companions: Sequence["Signal"] = field(default=())  # columns that were made from it
+
+
+class ContextStep(Step, ABC):
+    """Sets each number in its context. A row's result may depend on that row and on earlier rows only."""
+
+    stage = Stage.CALENDAR
+    needs_time = False
+    reach = 0  # how many rows a row's result depends on, if more than itself
+
+    def fit(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> Self:
+        """`signals` and `rows` cover every row. Learn from those at the positions `train` alone."""
+        return self
+
+    @abstractmethod
+    def apply(self, signal: Signal, rows: PlacedRows) -> Signal: ...
+
+    def fit_apply(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> list[Signal]:
+        self.fit(signals, rows, train)
+        return [self.apply(signal, rows) for signal in signals]
+
+    def undo(self, name: str, value: float, row: PlacedRows) -> float:
+        """The value that `apply` would turn into this one, for a single row."""
+        return value
+
+
+class NumberStep(Step, ABC):
+    """Changes the numeric columns, which have no missing cells by then."""
+
+    stage = Stage.NUMBERS
+    mixes_columns = False
+    rescales = False  # whether it gives all columns a similar size
+    output_name = ""  # set where the outputs are new columns
+
+    def fit(self, X: Floats) -> Self:
+        return self
+
+    @abstractmethod
+    def apply(self, X: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class CodedRows:
+    """One float for each column, with a category as its place in `categories`. Only `cells` has missing values."""
+
+    columns: Sequence[str]
+    categories: Mapping[str, pd.Index]
+    is_category: Flags
+    cells: Floats
+    filled: Floats
+
+
+@dataclass(frozen=True)
+class Output:
+    """A column that a step makes from the column at `origin`, perhaps within the categories of another."""
+
+    name: str
+    origin: int
+    within: int | None = None
+
+
+class ColumnStep(Step, ABC):
+    """Makes new columns from the table's own values. At the stage CATEGORIES they replace the 0/1 columns."""
+
+    stage = Stage.ADDED_COLUMNS
+    outputs_: Sequence[Output] = ()
+
+    @abstractmethod
+    def fit(self, train: CodedRows) -> Self:
+        """Must set `outputs_`."""
+
+    @abstractmethod
+    def apply(self, rows: CodedRows) -> Floats: ...

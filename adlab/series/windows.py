@@ -1,0 +1,54 @@
+"""A signal's change, level and spread over the last rows, and the words for each."""
+
+import numpy as np
+import pandas as pd
+
+from adlab.core.arrays import Flags, Floats, Ints
+from adlab.core.wording import quantity
+
+SHORTEST_WINDOW, GROWTH = 6, 4
+Window = tuple[str, int]  # its kind and its width
+
+
+def widths_up_to(longest: int) -> list[int]:
+    return [width for power in range(5) if (width := SHORTEST_WINDOW * GROWTH**power) <= longest]
+
+
+def trailing_windows(
+    values: Floats, raw: Floats, order: Ints, starts: Flags, widths: list[int]
+) -> dict[Window, Floats]:
+    """By row. A window that would reach back beyond the start of its stretch gives NaN."""
+    place = np.arange(len(order)) - np.maximum.accumulate(np.where(starts, np.arange(len(order)), 0))
+    signal = pd.Series(values[order])
+    made = {("change", 2): signal.diff()}
+    for width in widths:
+        window = signal.groupby(np.cumsum(starts)).rolling(width, min_periods=width // 2)
+        made |= {("level", width): window.mean().droplevel(0), ("spread", width): window.std().droplevel(0)}
+    # No spread lies only a little below the usual spread, so a stuck signal needs a column of its own.
+    stuck_for = widths[:2][-1]
+    made["stuck", stuck_for] = (pd.Series(raw[order]).diff() == 0).rolling(stuck_for - 1).min() * stuck_for
+    columns = {}
+    for (kind, width), in_order in made.items():
+        columns[kind, width] = np.empty(len(order))
+        columns[kind, width][order] = in_order.where(place >= width - 1)
+    return columns
+
+
+def change_in_words(name: str, changes: Floats, from_usual: Floats, row: int) -> str:
+    change, size = changes[row], quantity(abs(changes[row]))
+    if abs(from_usual[row]) < abs(change) / 3:
+        return f"{name} came back suddenly, after being {size} {'below' if change > 0 else 'above'} its usual level"
+    return f"{name} {'rose' if change > 0 else 'fell'} suddenly, by {size}"
+
+
+def window_in_words(name: str, kind: str, width: int, column: Floats, usual: float, row: int) -> str:
+    value = column[row]
+    if kind == "level":
+        side = "above" if value > usual else "below"
+        return f"Over the last {width} rows, {name} averaged {quantity(abs(value - usual))} {side} its usual level"
+    if kind == "stuck" and not value:
+        return f"{name} changed, although it usually keeps one value"
+    if kind == "stuck" or value <= 1e-6 * usual:
+        return f"{name} was stuck at one value for the last {width} rows"
+    amount = f"{quantity(value / usual, 2)} times as much as usual" if usual > 0 else "although it is usually steady"
+    return f"Over the last {width} rows, {name} varied {amount}"
