@@ -61,7 +61,6 @@ def _joined(*parts: str) -> str:
 
 def final_verdict(result: Result, against: str = "") -> Verdict:
     rule = read_rule(against, result.data) if against.strip() else None
-    experiment = result.experiment
     return judge(judge_ranking(result.fit, with_test=True), result.flagged, rule)
 
 

@@ -23,7 +23,7 @@ def noise(seed):
 
 
 def on_validation(result):
-    return judge(judge_ranking(result.fit, result.experiment.detector, 0, False), result.flagged)
+    return judge(judge_ranking(result.fit, False), result.flagged)
 
 
 def test_shuffled_labels_are_no_better_than_chance_even_for_the_best_of_several():
@@ -52,7 +52,7 @@ def test_plain_words_give_a_typed_rules_own_counts():
     result = adlab.run("hypothyroid")
     rows = result.fit.split.validation
     ill, flags = result.data.labels[rows] == 1, (result.data.features["TSH"].iloc[rows] > 6).to_numpy()
-    judged = judge_ranking(result.fit, result.experiment.detector, 0, with_test=False)
+    judged = judge_ranking(result.fit, with_test=False)
     words = judge(judged, result.flagged, read_rule("TSH above 6", result.data)).in_plain_words
     assert "the rule “TSH above 6” may do as well or better" in words
     assert f"catches {np.sum(flags & ill)} of {ill.sum()}, with {np.sum(flags & ~ill)} false alarms" in words
@@ -98,7 +98,7 @@ def test_the_verdict_allows_for_every_recipe_of_auto():
 
 def test_the_best_column_may_be_two_sided():
     result = adlab.run(Path(__file__).parent / "two-sided.csv")
-    column = judge_ranking(result.fit, result.experiment.detector, 0, with_test=True).column
+    column = judge_ranking(result.fit, with_test=True).column
     assert (column.name, column.side) == ("Voltage", "both")
     assert column.middle == pytest.approx(230, abs=1)
     assert "no better than Voltage outside a range alone" in result.verdict().sentence
