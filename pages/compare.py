@@ -35,7 +35,7 @@ VIEW = Option(
 )
 COMPARED = comparing.DETECTORS.but(default=["gaussian", "iforest"])
 ALIKE = Flag("alike", "All tuned alike")
-SHARED_RULE = Option("shared-rule", "Rule for all")
+SHARED_RULE = Option("shared-rule", "Threshold method")
 CONTAMINATION = Number("contamination", "Contamination")
 SEEDS = Option("seeds", "Seeds", 10, options=[3, 5, 10, 30])
 METRIC = Option("metric", "Metric", options=METRICS)

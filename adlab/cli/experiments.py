@@ -214,7 +214,7 @@ def inspect(
 
 
 def list_keys() -> None:
-    """List every dataset, preset, split, step, detector and rule, with its parameters."""
+    """List every dataset, preset, split, step, detector and threshold method, with its parameters."""
     from adlab.choosing.building import PRESETS
     from adlab.datasets import DATASETS
     from adlab.detectors import DETECTORS

@@ -13,7 +13,6 @@ from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
 from adlab.evaluation.metrics import Counts
 from adlab.experiment.result import Result
-from adlab.explanation.events import events_among
 from adlab.new_data import shifts
 from adlab.new_data.matching import CARRIED, Matched, Read, matched
 from adlab.new_data.unseen_labels import UnseenLabels
@@ -22,6 +21,7 @@ from adlab.preprocessing.context import Derived
 from adlab.reading import labels
 from adlab.reading.choices import Reading, find_column
 from adlab.reading.table import Table
+from adlab.series.event_table import events_among
 from adlab.series.rows import PlacedRows
 from adlab.sharing import rows
 

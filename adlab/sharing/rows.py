@@ -8,9 +8,9 @@ from adlab.core.saved_cells import attach_saved
 from adlab.core.scale import flagged
 from adlab.datasets import Dataset
 from adlab.experiment.result import Result
-from adlab.explanation.events import numbers_by_row
 from adlab.explanation.reasons import Explainer
 from adlab.preprocessing.context import Derived
+from adlab.series.event_table import numbers_by_row
 
 
 def scored_rows(result: Result) -> pd.DataFrame:

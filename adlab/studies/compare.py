@@ -85,7 +85,7 @@ def figures(results: Mapping[str, Result], part: PartName) -> pd.DataFrame:
     table = []
     for name, judged in evaluations(results, part).items():
         result = results[name]
-        row: dict[str, object] = {"Detector": name, "Rule": RULES.title(result.rule.key)}
+        row: dict[str, object] = {"Detector": name, "Threshold method": RULES.title(result.rule.key)}
         row["Threshold"] = threshold_text(result)
         if judged.rows:
             row |= {"Precision": judged.precision, "Recall": judged.recall, "F1": judged.f1}

@@ -30,7 +30,7 @@ def _button(label: str, experiment: Experiment, part: PartName, name: str) -> No
 
 def in_words(result: Result, part: PartName) -> str:
     opening = (
-        f"With seed {result.experiment.seed}, the rule “{RULES.title(result.rule.key)}” gives "
+        f"With seed {result.experiment.seed}, “{RULES.title(result.rule.key)}” gives "
         f"{threshold_text(result)} and flags {len(result.alerts):,} of all {count(len(result.data), 'row')}."
     )
     judged = result.evaluate(result.fit.parts[part].rows)
