@@ -116,7 +116,7 @@ def test_a_mark_stays_with_its_record(visit):
 def test_a_page_is_as_it_was_left_but_a_row_does_not_follow_to_other_data(visit):
     visitor = visit("explain").set("Any row", 7)
     assert "Row 7 is" in visitor.open("data").open("explain").text
-    assert "row" not in visitor.set("Dataset", "wine").query
+    assert visitor.set("Dataset", "wine").query["row"] == visit("explain", dataset="wine").query["row"]
 
 
 GAUSSIAN = {"steps": "standard", "detector": "gaussian"}  # auto chose under another split, and so saw other labels
