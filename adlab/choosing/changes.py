@@ -1,12 +1,19 @@
 """Changes to one part of an experiment, with what must follow from them."""
 
 from adlab.choosing.origin import with_origin
-from adlab.choosing.presets import FIXED_PRESETS, USUAL_DETECTOR, from_preset, recommended
+from adlab.choosing.presets import (
+    FIXED_PRESETS,
+    HALVES_WITH_ANOMALIES,
+    TWO_PARTS,
+    USUAL_DETECTOR,
+    from_preset,
+    recommended,
+)
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.evaluation.rules import RULES
 from adlab.experiment.splits import SPLITS
-from adlab.experiment.value import Choice, Experiment, key_and_params
+from adlab.experiment.value import Choice, Experiment, choose, key_and_params
 from adlab.preprocessing import STEPS
 from adlab.preprocessing.base import Stage
 
@@ -21,6 +28,8 @@ def _preset_in_force(experiment: Experiment, data: Dataset) -> str:
 
 def _with_training_anomalies(split: Choice, wanted: bool) -> Choice:
     """For a split that the user set up. A share of training anomalies that they chose themselves stays."""
+    if wanted and split == choose(SPLITS, TWO_PARTS):
+        return choose(SPLITS, HALVES_WITH_ANOMALIES)
     usual = SPLITS[split.key].complete({}).get("leak")
     if usual is None or split.params["leak"] != (usual if wanted else 1):
         return split
@@ -38,7 +47,7 @@ def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Ex
     split, rule = experiment.split, experiment.rule
     if split == before.split:
         split = after.split
-    elif DETECTORS[key].supervised != DETECTORS[experiment.detector.key].supervised:
+    elif DETECTORS[key].supervised or DETECTORS[experiment.detector.key].supervised:
         split = _with_training_anomalies(split, DETECTORS[key].supervised)
     if RULES[rule.key].has_fixed_values or (rule == before.rule and "rule" not in own):
         rule, own = after.rule, [name for name in own if name != "rule"]

@@ -12,7 +12,8 @@ from adlab.experiment.value import Choice, Experiment, key_and_params
 AUTO = "auto"
 USUAL_DETECTOR = "gaussian"
 ALL_ROWS_TRAIN = "unsupervised:train=1:validation=0"
-_HALVES_WITH_ANOMALIES = "three-way:train=0.5:validation=0.5:leak=1"
+TWO_PARTS = "normal-only:validation=1"
+HALVES_WITH_ANOMALIES = "three-way:train=0.5:validation=0.5:leak=1"
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,9 @@ def recommended(data: Dataset) -> Recipe:
     elif data.anomalies >= ANOMALIES_FOR_THREE_PARTS:
         splits = "three-way", "three-way:leak=1"
     elif data.labelled < len(data) / 2:  # the unlabelled rows are then the better training set
-        splits = "three-way:train=0.01:validation=0.99", _HALVES_WITH_ANOMALIES
+        splits = "three-way:train=0.01:validation=0.99", HALVES_WITH_ANOMALIES
     else:
-        splits = "normal-only:validation=1", _HALVES_WITH_ANOMALIES
+        splits = TWO_PARTS, HALVES_WITH_ANOMALIES
     return Recipe(*splits, "standard", "best-f1" if has_both_classes else "contamination:share=0.01")
 
 

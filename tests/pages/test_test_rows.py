@@ -37,7 +37,7 @@ def choices_and_figures(visitor):
     )
     charts = [chart.proto.spec for chart in visitor.app.get("plotly_chart")]
     live = [json.loads(each.proto.json) for each in visitor.app.get("bidi_component") if '"fixed"' in each.proto.json]
-    assert sentences
+    assert sentences or "has no parameter" in visitor.text
     return sentences, tables, charts, [(each["stop"], each["fixed"]) for each in live]
 
 
