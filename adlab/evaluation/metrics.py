@@ -7,7 +7,7 @@ import numpy as np
 import scipy  # its parts load on first use, which keeps the start quick
 
 from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints
-from adlab.evaluation.stretches import Stretches, one_more, resampled, typical_size
+from adlab.series.stretches import Stretches, one_more, resampled, typical_size
 
 Interval = tuple[float, float]
 OUTCOMES = {

@@ -7,10 +7,10 @@ import numpy as np
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints, sample_rows
 from adlab.core.errors import AdlabError
-from adlab.evaluation.stretches import Stretches
 from adlab.experiment.fit import Fit
 from adlab.experiment.splits import SPLITS
 from adlab.series.events import Alarms, EventFigures, EventStarts
+from adlab.series.stretches import Stretches
 
 BLOCKS = 4
 MOST_BLOCK_ROWS = 20_000

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from adlab.core.arrays import Flags, Floats
-from adlab.evaluation.stretches import RESAMPLES, Stretches
+from adlab.series.stretches import RESAMPLES, Stretches
 
 FEW_ROWS, SMALL_SHARE = 30, 0.2  # a class within both is too small for the normal approximation
 

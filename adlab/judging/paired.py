@@ -11,7 +11,7 @@ import scipy
 
 from adlab.core.arrays import Flags, Floats, Ints
 from adlab.evaluation.metrics import Counts
-from adlab.evaluation.stretches import RESAMPLES, Stretches, one_more, resampled, typical_size
+from adlab.series.stretches import RESAMPLES, Stretches, one_more, resampled, typical_size
 
 Standing = Literal["better", "no better", "worse"]
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.evaluation.metrics import Counts
-from adlab.evaluation.stretches import Stretches
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
@@ -17,6 +16,7 @@ from adlab.judging.baselines import SIDES, BestColumn, best_column, has_both_cla
 from adlab.judging.chance import p_of_chance
 from adlab.judging.levels import LEVEL, level_for_a_lead
 from adlab.judging.paired import Standing, by_roc_auc, placements
+from adlab.series.stretches import Stretches
 
 GOOD_ROC_AUC = 0.8
 

@@ -12,11 +12,11 @@ from scipy.signal import lfilter
 from scipy.stats import binom, norm
 
 from adlab.evaluation.metrics import Counts, counts_by_stretch, intervals
-from adlab.evaluation.stretches import Stretches
 from adlab.evaluation.sweep import Sweep
 from adlab.judging.chance import p_of_chance
 from adlab.judging.levels import LEVEL, RECIPES_TRIED, level_for_a_lead
 from adlab.judging.paired import PairedFlags, by_roc_auc, placements
+from adlab.series.stretches import Stretches
 from adlab.series.timeline import Timeline
 
 TRIALS = [15, pytest.param(150, marks=pytest.mark.slow)]
