@@ -124,4 +124,11 @@ RULES = Catalogue(
         "Catches as many anomalies as it can with the alerts that your team has time to review.",
         thresholds.within_budget,
     ),
+    Rule(
+        "cheapest-within-budget",
+        "Cheapest within budget",
+        "Gives the lowest total cost with the alerts that your team has time to review.",
+        thresholds.cheapest_within_budget,
+        needs_labels=True,
+    ),
 )

@@ -12,6 +12,7 @@ from adlab.evaluation.sweep import Sweep
 from adlab.series.events import Alarms
 
 CHAPTER_EPSILONS = (1 + 5 * np.arange(200)) / 1000
+ROUNDING_ERROR = 1e-9
 
 
 @dataclass(frozen=True)
@@ -140,8 +141,15 @@ def lowest_cost(evidence: Evidence) -> Threshold:
 def within_budget(evidence: Evidence) -> Threshold:
     sweep = evidence.sweep
     alerts = evidence.workload.alerts if sweep.anomalies and sweep.normals else 1000 * sweep.alerts / sweep.alerts[-1]
-    affordable = np.flatnonzero(alerts <= evidence.costs.capacity + 1e-9)
+    affordable = np.flatnonzero(alerts <= evidence.costs.capacity + ROUNDING_ERROR)
     return evidence.cut(np.argmax(sweep.tp[affordable]) if sweep.anomalies else affordable[-1])
+
+
+def cheapest_within_budget(evidence: Evidence) -> Threshold:
+    """Among equally cheap thresholds, the one with the fewest alerts wins."""
+    work = evidence.workload
+    costs = np.where(work.alerts <= evidence.costs.capacity + ROUNDING_ERROR, work.cost, np.inf)
+    return evidence.best(np.argmax(costs <= costs.min() * (1 + ROUNDING_ERROR)))
 
 
 def alarms_per_week(evidence: Evidence, alarms: float) -> Threshold:

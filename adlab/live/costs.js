@@ -1,11 +1,11 @@
-// What a threshold costs in real use, and the two rules that choose by it.
+// What a threshold costs in real use, and the rules that choose by it.
 
 import { leastOf, ratio } from "./model.js";
 
 /** @import { Model } from "./model.js" */
 /** @import { Costs, Stop } from "./types.js" */
 
-export const COST_RULES = ["lowest-cost", "within-budget"];
+export const COST_RULES = ["lowest-cost", "within-budget", "cheapest-within-budget"];
 const PER_ROWS = 1000;
 const ROUNDING_ERROR = 1e-9;
 
@@ -36,7 +36,11 @@ export function isWithinBudget(alerts, costs) {
  */
 export function stopByCost(model, rule, costs) {
   const stops = model.strictestFirst;
-  if (rule === "lowest-cost") return leastOf(stops, (stop) => workload(model, stop, costs).cost ?? 0);
+  /** @param {Stop} stop */
+  const costOf = (stop) => workload(model, stop, costs).cost ?? 0;
+  if (rule === "lowest-cost") return leastOf(stops, costOf);
   const affordable = stops.filter((stop) => isWithinBudget(workload(model, stop, costs).alerts, costs));
-  return leastOf(affordable, (stop) => (model.fit.anomalies ? -stop.tp : -stop.fp));
+  if (rule === "within-budget") return leastOf(affordable, (stop) => (model.fit.anomalies ? -stop.tp : -stop.fp));
+  const lowest = Math.min(...affordable.map(costOf));
+  return affordable.filter((stop) => costOf(stop) <= lowest * (1 + ROUNDING_ERROR))[0];
 }

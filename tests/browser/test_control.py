@@ -8,6 +8,7 @@ from sklearn import metrics
 
 import adlab
 from benchmarks.harness import serving, settle
+from tests.browser.steps import upload
 
 expect.set_options(timeout=30_000)
 
@@ -95,6 +96,24 @@ def test_costs_are_live_and_agree_with_python(open_page, server):
     expect(page).to_have_url(re.compile("prevalence=0.01.*rule=lowest-cost"))
     settle(page)
     assert shown(page)[2] == pytest.approx(result.validation.f1)
+
+
+def test_the_budget_button_is_the_cheapest_unless_there_are_no_labels_or_a_link_asks(open_page, server, tmp_path):
+    page = open_page(f"{server.url}/?dataset=hypothyroid&rule=within-budget")
+    most_caught = page.get_by_role("button", name="Within budget", exact=True)
+    expect(most_caught).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("button", name="Cheapest within budget").click()
+    expect(page).to_have_url(re.compile("rule=cheapest-within-budget"))
+    work = adlab.run("hypothyroid").evidence.workload
+    expect(page.get_by_test_id("adlab-workload")).to_contain_text(f"cost {work.cost[work.alerts <= 50].min():.0f}")
+    expect(most_caught).to_be_hidden()
+
+    np.savetxt(tmp_path / "plain.csv", np.random.default_rng(0).normal(size=(200, 3)), delimiter=",")
+    upload(page, tmp_path / "plain.csv")
+    expect(page.get_by_text("how many are real is unknown")).to_be_visible()
+    page.locator("details.costs").evaluate("(fold) => (fold.open = true)")
+    expect(most_caught).to_be_visible()
+    expect(page.get_by_role("button", name="Cheapest within budget")).to_be_hidden()
 
 
 def test_the_report_is_live_from_a_file_and_keeps_text_as_text(open_page, hostile_file, tmp_path):

@@ -62,6 +62,19 @@ def test_lowest_cost_equals_a_brute_force_search(case, miss, false_alarm, preval
     assert cost(chosen) == pytest.approx(min(map(cost, every_choice(scores))), abs=1e-9)
 
 
+@given(tied_scores(), st.integers(0, 20), st.integers(0, 20), st.integers(0, 1000))
+def test_cheapest_within_budget_equals_a_brute_force_search(case, miss, false_alarm, capacity):
+    scores, labels = case
+
+    def cost_then_alerts(flags):
+        return miss * np.sum(~flags[labels == 1]) + false_alarm * np.sum(flags[labels == 0]), flags.sum()
+
+    affordable = [flags for flags in every_choice(scores) if 1000 * flags.sum() <= capacity * len(flags)]
+    costs = Costs(miss=miss, false_alarm=false_alarm, capacity=capacity)
+    chosen = flags_by("cheapest-within-budget", scores, labels, costs=costs)
+    assert cost_then_alerts(chosen) == min(map(cost_then_alerts, affordable))
+
+
 @given(tied_scores(), st.floats(0.01, 1))
 def test_targets_and_budgets_are_kept(case, target):
     scores, labels = case

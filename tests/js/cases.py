@@ -31,10 +31,11 @@ def case(dataset, detector):
         "fit": payload,
         "typed": [counted(text) for text in texts],
         "costs": COSTS,
-        "rules": {rule: by_rule(rule) for rule in ("lowest-cost", "within-budget")},
+        "rules": {rule: by_rule(rule) for rule in ("lowest-cost", "within-budget", "cheapest-within-budget")},
     }
 
 
 if __name__ == "__main__":
     cases = [case("wisconsin", "gaussian"), case("wisconsin", "quantiles"), case("blob", "quantiles")]
+    cases.append(case("hypothyroid", "gaussian"))
     print(json.dumps({"script": live.script(), "cases": cases}))

@@ -52,6 +52,9 @@ test("the cost rules", () => {
   assert.equal(stopByCost(model, "lowest-cost", { ...costs, miss: 1 }).score, 3.5);
   assert.equal(stopByCost(model, "within-budget", costs).score, 3.5);
   assert.equal(stopByCost(model, "within-budget", { ...costs, capacity: 49 }).score, 4.5);
+  assert.equal(stopByCost(model, "cheapest-within-budget", costs).score, 3.5);
+  assert.equal(stopByCost(model, "cheapest-within-budget", { ...costs, capacity: 1000 }).score, 2.5);
+  assert.equal(stopByCost(model, "cheapest-within-budget", { ...costs, capacity: 1000, miss: 1 }).score, 3.5);
 });
 
 test("typed numbers", () => {
