@@ -2,16 +2,32 @@
 
 import { addSvg, findOne, setAttributes } from "./dom.js";
 import { leastOf } from "./model.js";
+import { whole } from "./numbers.js";
 import { circlePath, contour, diamondPath, Frame } from "./plane.js";
 
-/** @import { View } from "./types.js" */
+/** @import { Model } from "./model.js" */
+/** @import { Stop, View } from "./types.js" */
 
 const REACH_PX = 14;
+const BOTTOM_TO_TOP = ["passed", "caught", "flagged", "missed"]; // mistakes lie on top
 
 /** @param {boolean} isAnomaly @param {boolean} isFlagged */
 function outcomeOf(isAnomaly, isFlagged) {
   if (isAnomaly) return isFlagged ? "caught" : "missed";
   return isFlagged ? "flagged" : "passed";
+}
+
+/**
+ * What a sample leaves out at this threshold.
+ * @param {Model} model @param {Stop} stop @param {Record<string, number>} drawn The number of marks of each outcome.
+ */
+export function aboutSample({ fit, rows }, stop, { passed, caught, flagged, missed }) {
+  const shown = passed + caught + flagged + missed;
+  if (shown === rows) return "";
+  const wanted = stop.fp + fit.anomalies - stop.tp;
+  const kind = fit.labelled ? "mistake" : "flagged row";
+  const part = flagged + missed === wanted ? `every ${kind}` : `${whole(flagged + missed)} of the ${whole(wanted)} ${kind}s`;
+  return `It shows ${whole(shown)} of ${whole(rows)} rows, with ${part}.`;
 }
 
 /** @type {View} */
@@ -29,14 +45,12 @@ export function mapView(root, model) {
     return { row, x, y, isAnomaly, path, score: map.scores[i], name: map.names[i] };
   });
   // A mark is painted again only when its outcome changes.
-  const marks = points
-    .map((point) => ({ point, node: /** @type {Element | null} */ (null), outcome: "" }))
-    .sort((a, b) => Number(a.point.isAnomaly) - Number(b.point.isAnomaly) || a.point.score - b.point.score);
-  for (const mark of marks) mark.node = addSvg(frame.svg, "path", { d: mark.point.path });
+  const layers = Object.fromEntries(BOTTOM_TO_TOP.map((outcome) => [outcome, addSvg(frame.svg, "g", {})]));
+  const marks = points.map((point) => ({ point, node: addSvg(layers.passed, "path", { d: point.path }), outcome: "" }));
   const boundary = addSvg(frame.svg, "path", { class: "rule boundary" });
   const ring = addSvg(frame.svg, "circle", { class: "rule boundary" });
   const caption = findOne(box, ".caption", HTMLElement);
-  caption.textContent = map.caption;
+  let about = map.caption;
   let threshold = Infinity;
 
   /** @param {MouseEvent} event */
@@ -53,7 +67,7 @@ export function mapView(root, model) {
     frame.svg.style.cursor = point ? "pointer" : "";
     const outcome = point && outcomeOf(point.isAnomaly, point.score > threshold);
     const word = outcome === "flagged" && model.fit.labelled ? "a false alarm" : outcome;
-    caption.textContent = point ? `${point.name}: ${word}. Click to see why.` : map.caption;
+    caption.textContent = point ? `${point.name}: ${word}. Click to see why.` : about;
   };
   frame.svg.onclick = (event) => {
     const point = pointAt(event);
@@ -63,9 +77,15 @@ export function mapView(root, model) {
     threshold = stop.score;
     for (const mark of marks) {
       const outcome = outcomeOf(mark.point.isAnomaly, mark.point.score > threshold);
-      if (outcome !== mark.outcome) mark.node?.setAttribute("class", (mark.outcome = outcome));
+      if (outcome === mark.outcome) continue;
+      mark.outcome = outcome;
+      mark.node.setAttribute("class", outcome);
+      layers[outcome].append(mark.node);
     }
-    box.dataset.flagged = String(points.filter((point) => point.score > threshold).length);
+    const drawn = Object.fromEntries(BOTTOM_TO_TOP.map((outcome) => [outcome, layers[outcome].childElementCount]));
+    box.dataset.flagged = String(drawn.caught + drawn.flagged);
+    about = `${map.caption} ${aboutSample(model, stop, drawn)}`.trim();
+    if (caption.textContent !== about) caption.textContent = about;
     const segments = map.grid ? contour(map.grid, threshold) : [];
     boundary.setAttribute("d", segments.map((segment) => frame.line(segment)).join(""));
   };

@@ -5,26 +5,35 @@ import json
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import ANOMALY, Floats, Ints, sample_rows
+from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.core.wording import listing, percent, quantity
 from adlab.experiment.fit import Fit
 from adlab.live.plane import axis, grid, has_two_features, plane, short
 
-MOST_NOTABLE, MOST_ORDINARY = 400, 900
+MOST_ROWS, MOST_ANOMALIES = 1300, 400
 
 
 def numeric_features(fit: Fit) -> list[str]:
     return [name for name in fit.preparation.columns if name not in fit.preparation.categories]
 
 
+def _thinned(rows: Ints, most: int) -> Ints:
+    """At most `most` of the rows: every one at the start, then fewer and fewer, and an even sample throughout."""
+    if len(rows) <= most:
+        return rows
+    whole, last = most // 2, len(rows) - 1
+    places = [np.arange(whole), np.geomspace(whole, last, most // 4), np.linspace(whole, last, most // 4)]
+    return rows[np.unique(np.concatenate(places).round().astype(int))]
+
+
 def drawn_rows(fit: Fit) -> Ints:
-    """Anomalies, or without labels the highest scores, come first. The other rows are sampled."""
-    rows = fit.tuning_rows
-    if fit.tunes_with_labels:
-        notable = rows[fit.data.labels[rows] == ANOMALY]
-    else:
-        notable = rows[np.argsort(-fit.scores[rows])[:MOST_NOTABLE]]
-    return np.union1d(sample_rows(notable, MOST_NOTABLE), sample_rows(np.setdiff1d(rows, notable), MOST_ORDINARY))
+    """Prefers the rows that a threshold gets wrong first: anomalies with low scores, and other rows with high ones."""
+    rising = fit.tuning_rows[np.argsort(fit.scores[fit.tuning_rows], kind="stable")]
+    if len(rising) <= MOST_ROWS:
+        return np.sort(rising)
+    is_anomaly = (fit.data.labels[rising] == ANOMALY) & fit.tunes_with_labels
+    anomalies = _thinned(rising[is_anomaly], MOST_ANOMALIES)
+    return np.union1d(anomalies, _thinned(rising[~is_anomaly][::-1], MOST_ROWS - len(anomalies)))
 
 
 def _short_name(name: str) -> str:
@@ -44,13 +53,6 @@ def _projection(fit: Fit, rows: Ints) -> tuple[Floats, list[str], str]:
     titles = [f"Mostly {listing(names[np.argsort(-np.abs(weights))].unique()[:2])}" for weights in pca.components_]
     share = percent(pca.explained_variance_ratio_.sum())
     return pca.transform(X), titles, f"Each axis combines all features (PCA). The two show {share} of the variation."
-
-
-def _sampling(fit: Fit, rows: Ints) -> str:
-    if len(rows) == len(fit.tuning_rows):
-        return ""
-    kept = f"up to {MOST_NOTABLE} anomalies" if fit.tunes_with_labels else f"the {MOST_NOTABLE} most unusual"
-    return f"It shows {len(rows):,} of {len(fit.tuning_rows):,} rows: {kept}, and a sample of the rest."
 
 
 def map_panel(fit: Fit, features: tuple[str, str] | None) -> str:
@@ -77,6 +79,6 @@ def map_panel(fit: Fit, features: tuple[str, str] | None) -> str:
         "scores": fit.scores[rows].tolist(),
         "isAnomaly": ((fit.data.labels[rows] == ANOMALY) & fit.tunes_with_labels).tolist(),
         "grid": grid(fit, axes, titles[0] != fit.preparation.columns[0]) if has_boundary else None,
-        "caption": f"{about} {_sampling(fit, rows)}".strip() or "Point at a row to see its name.",
+        "caption": about or "Point at a row to see its name.",
     }
     return json.dumps(panel, separators=(",", ":"), allow_nan=False)

@@ -31,16 +31,16 @@ function drawSurface(root, surface, send) {
     const box = { x: frame.left, y: top, width: right - frame.left, height: frame.floor - top };
     addSvg(svg, "image", { ...box, href: shading(surface.shades), preserveAspectRatio: "none" });
   }
-  const boundary = surface.grid ? contour(surface.grid, 0) : [];
-  addSvg(svg, "path", { d: boundary.map((line) => frame.line(line)).join(""), class: "rule boundary" });
   /** @param {number[][]} points @param {typeof circlePath} shape @param {number} radius @param {string} style */
   const addMarks = (points, shape, radius, style) => {
-    const marks = points.map(([x, y]) => shape(frame.toX(x), frame.toY(y), radius));
-    addSvg(svg, "path", { d: marks.join(""), class: style });
+    // In one shared path, every outline would be drawn over every filling.
+    for (const [x, y] of points) addSvg(svg, "path", { d: shape(frame.toX(x), frame.toY(y), radius), class: style });
   };
   addMarks(surface.rows.passed, circlePath, 2, "passed");
-  addMarks(surface.rows["false alarm"], circlePath, 2.8, "flagged");
+  const boundary = surface.grid ? contour(surface.grid, 0) : [];
+  addSvg(svg, "path", { d: boundary.map((line) => frame.line(line)).join(""), class: "rule boundary" });
   addMarks(surface.rows.caught, diamondPath, 4, "caught");
+  addMarks(surface.rows["false alarm"], circlePath, 2.8, "flagged");
   addMarks(surface.rows.missed, diamondPath, 4, "missed");
   addMarks(surface.added, circlePath, 4.5, "probe");
   for (const [x, y] of surface.probes) addSvg(svg, "text", { x: frame.toX(x), y: frame.toY(y), class: "cross" }, "✕");

@@ -12,6 +12,7 @@ from adlab.datasets.bundled import BUNDLED
 from adlab.live.row_map import map_panel
 from benchmarks.harness import settle
 from tests.browser.steps import go, saved_by, upload
+from tests.browser.test_control import type_threshold
 
 TECHNICAL = r"ε|\bF1\b|[Pp]recision|[Rr]ecall|\de[-+]?\d"
 VISIBLE_TEXT = """() => [document.body, ...[...document.querySelectorAll("*")].flatMap(
@@ -36,6 +37,22 @@ def test_the_map_follows_a_drag_and_equals_pythons(open_page, server, dataset):
         assert flagged == np.sum(scores > float(page.get_by_test_id("adlab-typed").input_value()))
         assert flagged == the_map.locator(".caught, .flagged").count()
     assert len(counts) >= 6 and len(page.sent) == before and (len(boundaries) > 6) == (dataset == "annulus")
+
+
+def test_a_sampled_map_draws_the_mistakes_or_says_how_many_it_leaves_out(open_page, server):
+    page, fit = open_page(f"{server.url}/?dataset=shuttle&view=map"), adlab.run("shuttle").fit
+    scores, is_anomaly = fit.scores[fit.tuning_rows], fit.data.labels[fit.tuning_rows] == 1
+    the_map, highest_normal = page.get_by_test_id("adlab-map"), np.sort(scores[~is_anomaly])[::-1]
+    for false_alarms in (16, 400, 3000):
+        text = fit.scale.text(highest_normal[false_alarms : false_alarms + 2].mean(), 12)
+        type_threshold(page, text)
+        expect(page.get_by_test_id("adlab-typed")).to_have_value(text)
+        settle(page)
+        mistakes = np.sum((scores > fit.scale.parse(text)) != is_anomaly)
+        drawn = the_map.locator(".flagged, .missed").count()
+        assert (drawn == mistakes) == (false_alarms <= 400)
+        part = "every mistake" if drawn == mistakes else f"{drawn:,} of the {mistakes:,} mistakes"
+        expect(the_map).to_contain_text(f"{the_map.locator('g path').count():,} of {len(scores):,} rows, with {part}.")
 
 
 def test_a_click_on_the_map_explains_the_row_under_the_pointer(open_page, server):
