@@ -17,7 +17,6 @@ from adlab.core.paths import DATA
 from adlab.core.scale import flagged
 from adlab.core.wording import count
 from adlab.datasets import Dataset
-from adlab.datasets.generated import at_medians
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import dataset, evaluate
 from adlab.experiment.queue import ORDINARY, queue_for
@@ -100,7 +99,14 @@ class Outcome:
         return f"rank {self.rank(score)} of {self.ranked}"
 
     def probe(self, point: Point) -> str:
-        score = float(self.fit.score(at_medians(np.array([point]), self.data))[0])
+        """Any features beyond x and y are copied from the nearest drawn row, so that a probe on a row agrees with it.
+
+        Their medians would not do: no real row is that ordinary in many features at once.
+        """
+        drawn = self.data.features.to_numpy()[self.rows]
+        gaps = (drawn[:, :2] - point) / np.ptp(self.axes, axis=1)
+        nearest = drawn[np.argmin(np.hypot(*gaps.T))]
+        score = float(self.fit.score(np.array([[*point, *nearest[2:]]]))[0])
         return f"{'flagged' if score > self.line else 'passed'}, {self.rank_text(score)}"
 
     @cached_property

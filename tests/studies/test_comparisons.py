@@ -87,6 +87,15 @@ def test_on_the_annulus_only_knn_ranks_the_centre_first():
     ]
 
 
+@pytest.mark.parametrize("detector", gallery.CASES["irrelevant"].detectors)
+def test_a_probe_on_a_drawn_row_agrees_with_it_although_features_are_hidden(detector):
+    outcome = gallery.outcome(gallery.CASES["irrelevant"], detector)
+    for row in outcome.rows[outcome.data.labels[outcome.rows] == 1][:8]:
+        score = outcome.fit.scores[row]
+        expected = f"{'flagged' if score > outcome.line else 'passed'}, {outcome.rank_text(score)}"
+        assert outcome.probe(tuple(outcome.data.features.iloc[row, :2])) == expected
+
+
 def test_added_points_train_the_detector():
     experiment = gallery.CASES["annulus"].experiment("knn")
     assert gallery.outcome_of(experiment, [(0.01 * step, 0.01) for step in range(6)]).caught == 0

@@ -7,7 +7,7 @@ import streamlit as st
 
 from adlab import live
 from adlab.core.errors import AdlabError
-from adlab.core.wording import percent
+from adlab.core.wording import count, percent
 from adlab.experiment.cache import remember
 from adlab.experiment.value import Experiment, detector_title
 from adlab.live.surface import surface
@@ -63,4 +63,15 @@ def panels(
             picture(key=key, data=data, on_point_change=partial(clicked, key))
             if probe:
                 say.text(f"Probe ✕: {found.probe(probe)}")
+    if outcomes and (hidden := outcomes[0].data.features.shape[1] - 2) and (probe or added):
+        say.aside(_about_hidden_features(hidden, bool(probe), bool(added)))
     return outcomes
+
+
+def _about_hidden_features(hidden: int, has_probe: bool, has_added: bool) -> str:
+    sentences = [f"The pictures hide {count(hidden, 'more feature')}."]
+    if has_probe:
+        sentences.append("The probe copies its hidden values from the nearest point.")
+    if has_added:
+        sentences.append("An added row has the median of each hidden feature.")
+    return " ".join(sentences)
