@@ -27,6 +27,9 @@ class Control {
   /** @type {string | undefined} */
   panel;
   isChanging = false;
+  isLeaving = false;
+  /** @type {Move | undefined} */
+  lastMove;
   outbox = new Outbox();
   burst = new Burst(() => this.commit());
 
@@ -206,8 +209,22 @@ class Control {
     const { stop, rule, setting, costs } = this.choice;
     this.isChanging = false;
     this.burst.cancel();
-    this.send?.({ id: this.outbox.add(), key: this.key, rule, setting, costs });
+    if (this.send) {
+      const replaces = [...this.outbox.unanswered];
+      this.lastMove = { id: this.outbox.add(), replaces, key: this.key, rule, setting, costs };
+      // Streamlit would put this message and the visitor's click into one, and then redraw only the control.
+      if (!this.isLeaving) this.send(this.lastMove);
+    }
     this.root.dispatchEvent(new CustomEvent("threshold", { detail: stop }));
+  }
+
+  /** Ends a change that is still being typed, and gives the last move if the server has not answered it. */
+  leave() {
+    this.isLeaving = true;
+    for (const field of findAll(this.root, "input:focus", HTMLInputElement)) field.blur();
+    this.burst.end();
+    this.isLeaving = false;
+    return this.outbox.isEmpty ? undefined : this.lastMove;
   }
 }
 

@@ -47,7 +47,10 @@
  * @typedef {Choice & {key: string, fixed: string, ack?: string, bare?: boolean, panel?: string}} Payload
  */
 
-/** @typedef {Omit<Choice, "stop"> & {id: string, key: string}} Move */
+/**
+ * `replaces` lists the earlier moves that are still unanswered, in case one of them arrives later.
+ * @typedef {Omit<Choice, "stop"> & {id: string, replaces: string[], key: string}} Move
+ */
 
 /**
  * A view draws its fixed parts once, and returns the function that redraws the rest on each move.

@@ -30,6 +30,7 @@ def _asset(name: str) -> str:
 
 def show() -> None:
     st.set_page_config(page_icon=_asset("icon.svg"), layout="wide", initial_sidebar_state=270)
+    messages.catch_up()  # while the browser is still on the page where the move was made
     page = navigation.current_page()
     name = page.url_path or url.FIRST_PAGE
     st.set_page_config(page_title=f"{page.title} · adlab")

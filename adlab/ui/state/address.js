@@ -7,8 +7,13 @@ function sorted(query) {
   return parameters.toString();
 }
 
-/** @param {{data: {received?: string | string[], complete?: string, destination?: string, id?: string}}} component */
-export default function ({ data }) {
+/**
+ * @param {{
+ *   data: {session: string, received?: string | string[], complete?: string, destination?: string, id?: string},
+ *   setStateValue: (name: string, value: object) => void,
+ * }} component
+ */
+export default function ({ data, setStateValue }) {
   const { dataset } = document.documentElement;
   if (data.destination && dataset.adlabJourney !== data.id) {
     dataset.adlabJourney = data.id;
@@ -17,4 +22,15 @@ export default function ({ data }) {
   } else if (data.complete && [data.received ?? ""].flat().map(sorted).includes(sorted(location.search))) {
     history.replaceState({}, "", `${location.pathname}?${data.complete}`);
   }
+
+  // This component's state is part of every message, even one that opens another page. See moves.py.
+  /** @param {Event} event */
+  function carry(event) {
+    const move = /** @type {CustomEvent<{id: string}>} */ (event).detail;
+    if (dataset.adlabCarried === move.id) return;
+    dataset.adlabCarried = move.id;
+    setStateValue("carried", { session: data.session, move });
+  }
+  addEventListener("adlab-unanswered", carry);
+  return () => removeEventListener("adlab-unanswered", carry);
 }

@@ -8,7 +8,7 @@ import streamlit as st
 
 from adlab.core import progress
 from adlab.core.errors import AdlabError
-from adlab.ui.state import url
+from adlab.ui.state import moves, url
 
 _SECONDS_BETWEEN_UPDATES = 0.5
 
@@ -33,6 +33,17 @@ class _LateBar:
 
 def attempt(action: Callable[..., object], *arguments: Any, beside: str = "") -> None:
     """Every callback goes through here. A refusal changes nothing, and is shown beside the control with that key."""
+    catch_up()
+    _attempt(action, *arguments, beside=beside)
+
+
+def catch_up() -> None:
+    """Applies the move of the threshold that came before this message, as a history entry of its own."""
+    if move := moves.carried():
+        _attempt(moves.inbox().take, move)
+
+
+def _attempt(action: Callable[..., object], *arguments: Any, beside: str = "") -> None:
     if url.is_between_pages():  # the browser repeats the old page's values, and Streamlit takes them for changes
         return
     bar = _LateBar()

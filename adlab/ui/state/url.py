@@ -18,6 +18,7 @@ from adlab.core.errors import AdlabError
 from adlab.experiment.cache import remember
 from adlab.experiment.value import Experiment
 from adlab.sharing import link
+from adlab.ui.state import moves
 
 FIRST_PAGE = "threshold"
 PROJECTOR, PLAIN, AGAINST = "projector", "plain", "against"
@@ -97,14 +98,16 @@ def one_change() -> Iterator[None]:
             st.session_state.destination = view()
             show(before)
         _note_visit(view())
-        if st.query_params.to_dict() != view().query:
+        # What a run wrote just before it was cut short may never have reached the browser.
+        if moves.carried() or st.query_params.to_dict() != view().query:
             st.query_params.from_dict(view().query)
 
 
 def read(page: str) -> str:
     """Takes the view from the URL. Gives the reason if the link cannot be opened."""
     st.session_state.is_between_pages = False
-    query, problem = st.query_params.to_dict(), ""
+    # A message that carries a move may have left before the move reached the URL. The working copy has it.
+    query, problem = {} if moves.carried() else st.query_params.to_dict(), ""
     ours = {key: text for key, text in query.items() if link.is_ours(key)}
     settings = {key: text for key, text in query.items() if key not in ours}
     earlier = st.session_state.get("view") or View(page, opening_experiment())
@@ -126,7 +129,8 @@ def update_address_bar(complete: bool = True) -> None:
         data = {"destination": f"{destination.path}?{urlencode(destination.query)}", "id": secrets.token_hex(8)}
     elif complete and received != view().query:
         data = {"received": urlencode(received), "complete": urlencode(view().query), "id": secrets.token_hex(8)}
-    st.components.v2.component("address", js=_script())(key="address", data=data)
+    address = st.components.v2.component("address", js=_script())
+    address(key=moves.CARRIER, data=data | {"session": moves.inbox().session}, on_carried_change=lambda: None)
 
 
 def fill_in(key: str, text: str) -> None:

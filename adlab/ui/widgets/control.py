@@ -1,6 +1,5 @@
 """The live threshold control, mounted in a page."""
 
-import secrets
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -13,6 +12,7 @@ from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.live.payload import Payload
 from adlab.ui import state
+from adlab.ui.state import messages, moves
 from adlab.ui.widgets import rows, say
 
 _MOUNT = """
@@ -21,13 +21,18 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   const openRow = (event) => setTriggerValue("row", event.detail);
   mountControl(root, data, (move) => setStateValue("move", move));
   root.addEventListener("row", openRow);
-  return () => root.removeEventListener("row", openRow);
+  const stopWatching = watchLeaving(root, root.control);
+  return () => {
+    root.removeEventListener("row", openRow);
+    stopWatching();
+  };
 }
 """
 
 
 def _component() -> Any:
-    parts = {"html": live.asset("control.html"), "css": live.asset("control.css"), "js": live.script() + _MOUNT}
+    script = live.script() + live.script("leaving.js") + _MOUNT
+    parts = {"html": live.asset("control.html"), "css": live.asset("control.css"), "js": script}
     return st.components.v2.component("threshold", **parts)  # type: ignore[arg-type]
 
 
@@ -52,20 +57,24 @@ def threshold_control(
 ) -> None:
     """`keep` gets the experiment with its new threshold, on release. `after` runs once the URL has it."""
     payload = payload_of(result, plain)
+    inbox, experiment, fit_key = moves.inbox(), result.experiment, payload.key
+
+    def receive(move: moves.Move) -> None:
+        if move.get("key") == fit_key:  # otherwise it was made on the scores of an earlier fit
+            keep(moved(experiment, move))
 
     def on_move() -> None:
         move = st.session_state[key].get("move") or {}
-        st.session_state[f"{key}-ack"] = move.get("id")
-        if move.get("key") == payload.key:  # otherwise it was made on the scores of an earlier fit
-            state.attempt(lambda: keep(moved(result.experiment, move)), beside=key)
+        messages.catch_up()
+        if inbox.is_new(move):
+            state.attempt(inbox.take, move, beside=key)
             after()
 
     def on_row() -> None:
         if isinstance(row := st.session_state[key].get("row"), int):
             state.attempt(rows.explain, row)
 
-    # A new session starts with an id of its own, which tells the browser to stop waiting for the old session.
-    ack = st.session_state.setdefault(f"{key}-ack", secrets.token_hex(8))
-    data = payload.current(result) | {"ack": ack, "bare": bare, **(panel or {})}
+    inbox.receiver = receive
+    data = payload.current(result) | {"ack": inbox.ack, "bare": bare, **(panel or {})}
     _component()(key=key, data=data, on_move_change=on_move, on_row_change=on_row)
     say.problem(key)

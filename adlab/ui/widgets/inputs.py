@@ -34,9 +34,15 @@ def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object]
         st.session_state[key], pages[key] = value, url.view().page
     if widget is not st.expander:  # whose default is part of its identity
         options |= _as_default(widget, value, options.get("options", []))
-    drawn = widget(
-        label, key=key, on_change=lambda: state.attempt(apply, st.session_state[key], beside=name), **options
-    )
+
+    def on_change() -> None:
+        nonlocal value
+        # A browser that lags repeats the value of a widget that was replaced since, and Streamlit calls that a change.
+        if (new := st.session_state[key]) != value:
+            state.attempt(apply, new, beside=name)
+            value = new
+
+    drawn = widget(label, key=key, on_change=on_change, **options)
     say.problem(name)
     return drawn
 
