@@ -41,6 +41,7 @@ class Dataset:
     records: Ints | None = None  # each row's place in its file, which stays the same however the file is read
     made_from: str = ""  # for a sample of a user's file, that file's digest
     time_columns: tuple[str, ...] = ()  # the columns of `table` from which `time` was put together
+    ignored: tuple[str, ...] = ()  # columns of `table` that are no features, but that a formula may name
     saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
     nouns: Nouns = field(default_factory=Nouns)
 

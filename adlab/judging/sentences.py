@@ -7,9 +7,9 @@ import numpy as np
 from adlab.core.arrays import NORMAL, Flags
 from adlab.core.wording import count, decimal, listing, percent
 from adlab.evaluation.metrics import Counts
-from adlab.evaluation.typed_rule import TypedRule
 from adlab.judging.agreement import Agreement
 from adlab.judging.ranking import Baseline, JudgedRanking
+from adlab.language.typed_rule import TypedRule
 
 
 def comparisons(part: str, detector: Baseline, baselines: list[Baseline]) -> str:

@@ -9,13 +9,13 @@ import pandas as pd
 from adlab.core.arrays import Flags
 from adlab.core.wording import count, percent
 from adlab.evaluation.metrics import Counts
-from adlab.evaluation.typed_rule import TypedRule, read_rule
 from adlab.experiment.result import Result
 from adlab.judging import sentences
 from adlab.judging.agreement import Agreement
 from adlab.judging.levels import LEVEL, level_for_a_lead
 from adlab.judging.paired import PairedFlags
 from adlab.judging.ranking import Baseline, JudgedRanking, judge_ranking
+from adlab.language.typed_rule import TypedRule, read_rule
 
 NEARLY_ALL = 0.9
 

@@ -10,10 +10,10 @@ from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 import adlab
 from adlab.choosing.auto import CANDIDATES
 from adlab.core.errors import AdlabError
-from adlab.evaluation.typed_rule import read_rule
 from adlab.judging.levels import RECIPES_TRIED
 from adlab.judging.ranking import judge_ranking
 from adlab.judging.verdict import judge
+from adlab.language.typed_rule import read_rule
 
 
 def noise(seed):

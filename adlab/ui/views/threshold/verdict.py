@@ -3,12 +3,13 @@
 import streamlit as st
 
 from adlab.core.errors import AdlabError
-from adlab.evaluation.typed_rule import LONGEST, TypedRule, read_rule
 from adlab.experiment.cache import remember
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
 from adlab.judging.ranking import judge_ranking
 from adlab.judging.verdict import Verdict, judge
+from adlab.language.parsing import LONGEST
+from adlab.language.typed_rule import TypedRule, read_rule
 from adlab.ui import widgets
 from adlab.ui.state.settings import Text
 from adlab.ui.state.url import AGAINST
