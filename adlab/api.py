@@ -11,19 +11,21 @@ import pandas as pd
 
 from adlab.benchmarking.runner import benchmark
 from adlab.choosing.building import build
-from adlab.choosing.changes import with_detector, with_groups
+from adlab.choosing.changes import with_detector, with_groups, with_rule
 from adlab.choosing.presets import AUTO, usual_preset
 from adlab.core.errors import AdlabError
 from adlab.core.files import write_file
 from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.own import file_bytes, from_table, read_path
+from adlab.detectors import SHORT_RULE, TYPED_RULE
 from adlab.detectors.foreign import foreign_entry
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.fit import load_dataset
+from adlab.experiment.informing import checked, informed
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.events import events_of
-from adlab.explanation.reasons import Explainer
+from adlab.explanation.rule_reasons import explainer_for
 from adlab.new_data import model as model_file
 from adlab.new_data.new_rows import NewRows
 from adlab.reading.choices import Guesses, Reading, Source, find_column
@@ -35,6 +37,7 @@ from adlab.sharing.writing import save_rows
 __all__ = ["Dataset", "Experiment", "Result", "benchmark", "report", "save_rows"]
 
 Data: TypeAlias = str | Path | pd.DataFrame | np.ndarray
+Texts = str | Iterable[str]
 Values = str | float | Sequence[str | float]
 
 
@@ -91,6 +94,15 @@ def run(
     within: str | None = None,
     gap: int | None = None,
     costs: Mapping[str, float | None] | None = None,
+    columns: Texts | None = None,
+    where: str | None = None,
+    leave_out: Texts | None = None,
+    only_high: Texts | None = None,
+    only_low: Texts | None = None,
+    causes: Texts | None = None,
+    marks: Mapping[int, str] | None = None,
+    flag_when: str | None = None,
+    note: str | None = None,
     experiment: Experiment | str | Path | None = None,
     **reading: Any,
 ) -> Result:
@@ -109,6 +121,15 @@ def run(
     within: A column such as a card or a machine. Each number is then measured against the usual for its own group.
     gap: In a series, the most passed rows that may lie inside one event.
     costs: `miss`, `false_alarm`, `capacity` (reviews per 1,000 rows) and `prevalence`, for the rules that use them.
+    columns: New features, each from a formula such as "Power = Torque * Speed".
+    where: A condition such as "Speed above 0". Only the rows that meet it train and are judged.
+    leave_out: Conditions. A row that meets one of them does not train, and is never flagged.
+    only_high: Columns whose low values are harmless.
+    only_low: Columns whose high values are harmless.
+    causes: 0/1 columns that each name a cause of anomalies. They are no features, and each gets its own recall.
+    marks: "anomaly" or "normal", by row from 0. They are used as labels, outside the test rows.
+    flag_when: A rule such as "TSH above 6", which is then the detector.
+    note: Your own words, for the first page of the report.
     experiment: An `Experiment`, or the path of a saved one.
     reading: How to read a file, as for `load`.
     """
@@ -118,22 +139,40 @@ def run(
         experiment = saved.loads(file_bytes(Path(experiment)))
     if experiment and preset:
         raise AdlabError("Give a preset or an experiment, not both.")
+    if flag_when is not None and key not in (None, TYPED_RULE):
+        raise AdlabError("A rule is a detector of its own. Give a rule to flag by or a detector, not both.")
     dataset = dataset_for(data, experiment, reading, within)
-    given = {"split": split, "steps": steps, "rule": rule, "seed": seed, "costs": costs, "gap": gap}
-    choices = {name: value for name, value in given.items() if value is not None}
+    lists = {"columns": columns, "leave_out": leave_out, "only_high": only_high, "only_low": only_low, "causes": causes}
+    told = {name: [each] if isinstance(each, str) else each for name, each in lists.items()}
+    knowledge = experiment.knowledge if experiment else dataset.knowledge
+    if told := _given(told | {"where": where, "marks": marks}):
+        knowledge = checked(knowledge.but(**told), dataset)
+    dataset = informed(knowledge, dataset)
+    choices = _given({"split": split, "steps": steps, "rule": rule, "seed": seed, "costs": costs, "gap": gap})
+    choices |= _given({"note": note})
     if experiment is None:
-        is_bare = not dataset.key and all(named is None for named in (detector, steps, rule))
-        preset = (preset or (AUTO if is_bare else usual_preset(dataset.key))).strip().lower()
+        will_imitate = key_and_params(key or "")[0] == SHORT_RULE and not dataset.labelled
+        is_bare = not dataset.key and not _given(
+            {"detector": None if will_imitate else key, "steps": steps, "rule": rule}
+        )
+        preset = (preset or (AUTO if is_bare and flag_when is None else usual_preset(dataset.key))).strip().lower()
         choices |= {"within": bool(within)} | ({"detector": key} if key else {})
         experiment = build(preset, choices, dataset, dataset.key or None)
     else:
+        experiment = experiment.but(knowledge=knowledge)
         experiment = with_detector(experiment, dataset, key) if key else experiment
         experiment = experiment.but(**choices, file=dataset.source if experiment.file else None)
         experiment = with_groups(experiment, True) if within else experiment
+    if flag_when is not None:
+        experiment = with_rule(experiment, dataset, flag_when)
     result = evaluate(experiment, dataset, "test", shared=False, own=own).result
     if rule and result.why_rule_unusable:
         raise AdlabError(result.why_rule_unusable)
     return result
+
+
+def _given(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value is not None}
 
 
 def dataset_for(
@@ -237,4 +276,4 @@ def explain(result: Result, row: int) -> str:
     result: What `run` gave.
     row: The row's position, counted from 0.
     """
-    return Explainer(result.fit).of_rows(np.array([row]))[0].sentence
+    return explainer_for(result.fit).of_rows(np.array([row]))[0].sentence

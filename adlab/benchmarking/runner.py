@@ -23,7 +23,9 @@ from adlab.experiment.value import Experiment, brief
 
 _ONLY_WHEN_NAMED = ("ensemble", "mean-distance")
 CLASSIC = tuple(
-    entry.key for entry in DETECTORS if not (entry.neural or entry.supervised or entry.key in _ONLY_WHEN_NAMED)
+    entry.key
+    for entry in DETECTORS
+    if not (entry.neural or entry.supervised or entry.is_rule or entry.key in _ONLY_WHEN_NAMED)
 )
 DEFAULT_SPLIT = "normal-only:validation=0"
 IDENTITY = ["dataset", "anomaly_type", "split", "steps", "detector", "seed"]
@@ -46,7 +48,7 @@ def _outcome(run: Run) -> Row:
     fit = run.result.fit
     figures = {name: getattr(run.result.test, name) for name in results.METRICS}
     seconds = {"fit_seconds": round(fit.fit_seconds, 4), "score_seconds": round(fit.score_seconds, 4)}
-    return {"status": "ok", "message": " ".join(fit.trained.notes) or None} | figures | seconds
+    return {"status": "ok", "message": " ".join(fit.training_notes) or None} | figures | seconds
 
 
 def run_one(row: Row, experiment: Experiment, data: Dataset | str, timeout: float) -> Row:

@@ -8,6 +8,8 @@ from adlab.choosing.changes import with_detector, with_groups
 from adlab.choosing.presets import AUTO, FIXED_PRESETS, from_preset
 from adlab.core.catalogue import Catalogue, Entry
 from adlab.datasets import Dataset
+from adlab.datasets.knowledge import Knowledge
+from adlab.experiment.informing import informed
 from adlab.experiment.value import RECIPE_FIELDS, Choice, Experiment
 
 _ABOUT_AUTO = "Chooses the steps and the detector for your data. With labels, it tries a few on the validation rows."
@@ -17,6 +19,8 @@ PRESETS: Catalogue[Entry[Any]] = Catalogue("preset", Entry(AUTO, "Auto", _ABOUT_
 def build(preset: str, choices: Mapping[str, Any], data: Dataset, dataset: str | Choice | None) -> Experiment:
     """`choices` may hold any field of an experiment, and `within` to measure each number against its own group."""
     fields = {name: value for name, value in choices.items() if name not in ("detector", "within")}
+    if "knowledge" in choices:
+        data = informed(Knowledge.parse(choices["knowledge"]), data)
     is_within = bool(choices.get("within"))
     if PRESETS[preset].key == AUTO:
         own = ["split"] if "split" in choices else []
@@ -35,4 +39,5 @@ def choices_in(experiment: Experiment) -> dict[str, Any]:
     choices: dict[str, Any] = {name: getattr(experiment, name) for name in RECIPE_FIELDS if name in own}
     if "detector" in own and "settings" not in own:
         choices["detector"] = experiment.detector.key
+    choices |= {name: getattr(experiment, name) for name in ("flag_when", "counts_all_rows")}
     return choices | {"within": "within" in own, "seed": experiment.seed, "costs": experiment.costs}

@@ -10,10 +10,13 @@ from adlab.choosing.presets import (
     recommended,
 )
 from adlab.datasets import Dataset
-from adlab.detectors import DETECTORS
+from adlab.detectors import DETECTORS, TYPED_RULE
 from adlab.evaluation.rules import RULES
+from adlab.experiment.evaluate import with_knowledge
 from adlab.experiment.splits import SPLITS
 from adlab.experiment.value import Choice, Experiment, choose, key_and_params
+from adlab.language.columns import Columns
+from adlab.language.parsing import parse_rule
 from adlab.preprocessing import STEPS
 from adlab.preprocessing.base import Stage
 
@@ -39,6 +42,9 @@ def _with_training_anomalies(split: Choice, wanted: bool) -> Choice:
 def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Experiment:
     """Another detector, set up as the preset would. A split or a rule that the user chose stays if it can."""
     experiment = with_origin(experiment, data)
+    if DETECTORS[key_and_params(detector)[0]].is_rule:
+        return _with_rule_detector(experiment, data, detector)
+    experiment = experiment.but(imitates=None, counts_all_rows=False)
     preset, (key, settings) = _preset_in_force(experiment, data), key_and_params(detector)
     before, after = (from_preset(preset, data, experiment.dataset, each) for each in (experiment.detector, detector))
     own = experiment.own_without("detector", "settings")
@@ -52,6 +58,20 @@ def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Ex
     if RULES[rule.key].has_fixed_values or (rule == before.rule and "rule" not in own):
         rule, own = after.rule, [name for name in own if name != "rule"]
     return experiment.but(detector=after.detector, split=split, rule=rule, own=own)
+
+
+def _with_rule_detector(experiment: Experiment, data: Dataset, detector: object) -> Experiment:
+    """The split stays, so that the rule is judged on the same rows as the detector before it."""
+    imitates = None
+    if not 0 < data.anomalies < data.labelled:
+        imitates = experiment.imitates or (USUAL_DETECTOR if experiment.is_rule else experiment.detector)
+    return experiment.but(detector=detector, imitates=imitates, counts_all_rows=False)
+
+
+def with_rule(experiment: Experiment, data: Dataset, text: str, counts_all_rows: bool = False) -> Experiment:
+    """With this text as its detector. A mistake in it is refused."""
+    text = parse_rule(text, Columns(with_knowledge(experiment, data))).text
+    return with_detector(experiment, data, TYPED_RULE).but(flag_when=text, counts_all_rows=counts_all_rows)
 
 
 def for_other_scores(experiment: Experiment, data: Dataset) -> Experiment:

@@ -4,11 +4,16 @@ from typing import Any
 
 from adlab.choosing.building import PRESETS, build, choices_in
 from adlab.choosing.presets import AUTO, FIXED_PRESETS, from_preset, usual_preset
+from adlab.choosing.telling import what_applies
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
+from adlab.datasets.knowledge import statements
+from adlab.detectors import TYPED_RULE
 from adlab.evaluation.rules import RULES
 from adlab.experiment.evaluate import prepare
+from adlab.experiment.informing import informed
 from adlab.experiment.value import Choice, Experiment, steps_title
+from adlab.language.typed_rule import read_rule
 
 
 def opening_preset(dataset: Choice | None, choices: dict[str, Any]) -> str:
@@ -52,10 +57,15 @@ def on_other_data(
     old: Experiment, data: Dataset, dataset: Choice | None, is_same_table: bool = False
 ) -> tuple[Experiment, list[str]]:
     """Also gives a sentence for each thing that had to change. The same table, read another way, keeps its preset."""
+    data = informed(what_applies(old.knowledge, data), data)
     choices = choices_in(old)
+    lost_rule = _why_typed_rule_cannot_move(old, data)
+    if lost_rule or old.detector.key != TYPED_RULE:
+        dropped = ["flag_when", "counts_all_rows", *(["detector"] if lost_rule else [])]
+        choices = {name: value for name, value in choices.items() if name not in dropped}
     choices["within"] = choices["within"] and is_same_table and data.group is not None
     if is_same_table:
-        choices |= {"gap": old.gap, "nouns": old.nouns}
+        choices |= {"gap": old.gap, "nouns": old.nouns, "note": old.note}
     obstacles = _obstacles(choices, data, dataset)
     choices = {name: value for name, value in choices.items() if name not in obstacles}
     preset = old.preset if is_same_table or "preset" in old.own else None
@@ -71,7 +81,27 @@ def on_other_data(
         "rule": f"“{RULES.title(new.rule.key)}” sets the threshold",
     }
     notices = [f"{reason}, so {instead[name]}." for name, reason in obstacles.items()]
-    return new, [_change_of_recipe(old, new), *notices]
+    return new, [_change_of_recipe(old, new), *notices, lost_rule, _change_of_knowledge(old, new, is_same_table)]
+
+
+def _why_typed_rule_cannot_move(old: Experiment, data: Dataset) -> str:
+    if old.detector.key != TYPED_RULE:
+        return ""
+    try:
+        read_rule(old.flag_when, data)
+    except AdlabError:
+        return "Your rule does not fit these columns, so a detector takes its place."
+    return ""
+
+
+def _change_of_knowledge(old: Experiment, new: Experiment, is_same_table: bool) -> str:
+    before, after = (len(statements(each.knowledge)) for each in (old, new))
+    if before == after:
+        return "" if is_same_table or not after else "What you told adlab applies here too. You can change it on Data."
+    if not after and not is_same_table:
+        return ""
+    gone = [each.text for each in statements(old.knowledge) if each not in statements(new.knowledge)]
+    return f"Some of what you told adlab no longer applies: {' '.join(gone)}"
 
 
 def _change_of_recipe(old: Experiment, new: Experiment) -> str:

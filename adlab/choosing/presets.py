@@ -76,4 +76,5 @@ def from_preset(
     preset: str, data: Dataset, dataset: str | Choice | None, detector: object = USUAL_DETECTOR
 ) -> Experiment:
     recipe = FIXED_PRESETS[preset].build(data).fields(detector)
-    return Experiment.parse({"dataset": dataset, "file": data.source, "preset": preset} | recipe)
+    origin = {"dataset": dataset, "file": data.source, "knowledge": data.knowledge, "preset": preset}
+    return Experiment.parse(origin | recipe)

@@ -15,6 +15,10 @@ def _text(about: str, metavar: str) -> Any:
     return Option(help=about, metavar=metavar)
 
 
+def _several(about: str, metavar: str) -> Any:
+    return _text(f"{about} Repeat for several.", metavar)
+
+
 def _file(about: str) -> Any:
     return Option(help=about, metavar="FILE", dir_okay=False)
 
@@ -48,6 +52,14 @@ def run(
     seed: int | None = None,
     within: Annotated[str | None, _text("Measure each number against its own card or machine.", "COLUMN")] = None,
     gap: Annotated[int | None, _text("In a series, the longest gap inside one event, in rows.", "ROWS")] = None,
+    column: Annotated[list[str] | None, _several("A new feature, such as “Power = Torque * Speed”.", "FORMULA")] = None,
+    where: Annotated[str | None, _text("Only rows that meet this train and are judged.", "CONDITION")] = None,
+    leave_out: Annotated[list[str] | None, _several("Rows that meet this are left out.", "CONDITION")] = None,
+    only_high: Annotated[list[str] | None, _several("A column whose low values are harmless.", "COLUMN")] = None,
+    only_low: Annotated[list[str] | None, _several("A column whose high values are harmless.", "COLUMN")] = None,
+    cause: Annotated[list[str] | None, _several("A 0/1 column that names a cause of anomalies.", "COLUMN")] = None,
+    flag_when: Annotated[str | None, _text("A rule that is the detector, such as “TSH above 6”.", "RULE")] = None,
+    note: Annotated[str | None, _text("Your own words, for the first page of the report.", "TEXT")] = None,
     label: Label = None,
     anomaly: Anomaly = None,
     ignore: Ignore = None,
@@ -85,6 +97,8 @@ def run(
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
+    recipe |= {"columns": column, "where": where, "leave_out": leave_out, "causes": cause}
+    recipe |= {"only_high": only_high, "only_low": only_low, "flag_when": flag_when, "note": note}
     with progress_bar("Running"):
         start = saved.loads(file_bytes(experiment)) if experiment else None
         only_new = _only_in_new_file(data, start, reading) if apply and anomaly else []
@@ -98,9 +112,7 @@ def run(
         summary, rows = result.summary(against), api.scored_rows(result, apply, **decided) if out or apply else None
     lines = [
         f"{result.data.title}: {result.data.size}.",
-        f"{result.fit.entry.title} flags {summary['flagged']:,} rows, "
-        f"where {result.fit.scale.condition} {result.line.text}.",
-        result.test_in_words,
+        *result.in_words(),
         summary["verdict"],
         *(f"Note: {note}" for note in result.all_notes()),
     ]

@@ -5,15 +5,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
+from adlab.core.arrays import ANOMALY, UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
+from adlab.datasets.knowledge import Knowledge
 from adlab.datasets.nouns import Nouns
 from adlab.reading.choices import Source
 from adlab.reading.times import moments_of, order_of
 from adlab.series.rows import PlacedRows
 
-_BY_ROW = ("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records", "saved")
+_BY_ROW = (
+    *("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records", "saved"),
+    *("left_out", "marked"),
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,6 +48,10 @@ class Dataset:
     ignored: tuple[str, ...] = ()  # columns of `table` that are no features, but that a formula may name
     saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
     nouns: Nouns = field(default_factory=Nouns)
+    knowledge: Knowledge = field(default_factory=Knowledge)  # what has been applied to it
+    original: "Dataset | None" = None  # as it was before that
+    left_out: Flags | None = None  # rows that neither train nor are judged
+    marked: Ints | None = None  # each row's label by the marks that are in use, or UNKNOWN
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -58,6 +66,14 @@ class Dataset:
     @cached_property
     def labelled(self) -> int:
         return int(np.sum(self.labels != UNKNOWN))
+
+    @cached_property
+    def kept(self) -> Flags:
+        return np.ones(len(self), bool) if self.left_out is None else ~self.left_out
+
+    @property
+    def uninformed(self) -> "Dataset":
+        return self if self.original is None else self.original
 
     @cached_property
     def widths(self) -> list[int]:
@@ -104,6 +120,15 @@ class Dataset:
         return PlacedRows(self.features, self.time, self.moments, self.group)
 
     @cached_property
+    def kept_rows(self) -> PlacedRows:
+        """With the numbers of the rows that are left out missing, so that no window over other rows sees them."""
+        if self.left_out is None:
+            return self.rows
+        features = self.features.copy()
+        features.loc[self.left_out, features.select_dtypes("number").columns] = np.nan
+        return replace(self.rows, features=features)
+
+    @cached_property
     def is_series(self) -> bool:
         try:
             return self.time is not None and self.rows.timeline.is_series(self.features)
@@ -128,7 +153,7 @@ class Dataset:
             name: value[rows] if isinstance(value, np.ndarray) else value.iloc[rows].reset_index(drop=True)
             for name, value in by_row.items()
         }
-        return replace(self, source=None, made_from=self.file_digest, **taken)
+        return replace(self, source=None, original=None, made_from=self.file_digest, **taken)
 
     def row_name(self, row: int) -> str:
         naming = next((column for column in (self.ids, self.time) if column is not None), None)

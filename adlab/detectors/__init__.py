@@ -2,7 +2,7 @@
 
 from adlab.core.catalogue import Catalogue, Param
 from adlab.core.scale import DENSITY
-from adlab.detectors import effort
+from adlab.detectors import effort, rules
 from adlab.detectors.adapters import GaussianMixture, IsolationForest, OneClassSVM
 from adlab.detectors.base import DetectorEntry, Trained
 from adlab.detectors.ensemble import Ensemble
@@ -234,6 +234,25 @@ _SUPERVISED = DetectorEntry(
     effort=forest_effort,
 )
 
-DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE, _SUPERVISED, unlisted=[OWN])
+_SHORT_RULE = DetectorEntry(
+    "short-rule",
+    "Short rule",
+    "Learns a few conditions in real units from the training labels. Without labels, it imitates a detector.",
+    rules.short_rule,  # type: ignore[arg-type]
+    (Param("clauses", "Most parts joined by “or”", 3, 1, 6), Param("conditions", "Most conditions in a part", 3, 1, 4)),
+    fails="It finds only the kinds of anomaly that it was shown, and it cannot rank its alerts.",
+    is_rule=True,
+)
+_TYPED_RULE = DetectorEntry(
+    "rule",
+    "Your own rule",
+    "Flags the rows that meet a condition of yours, such as “TSH above 6”.",
+    rules.typed_rule,  # type: ignore[arg-type]
+    fails="It finds only what you have thought of, and it cannot rank its alerts.",
+    is_rule=True,
+)
+TYPED_RULE, SHORT_RULE = _TYPED_RULE.key, _SHORT_RULE.key
 
-__all__ = ["DETECTORS", "DetectorEntry", "Trained"]
+DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE, _SUPERVISED, _SHORT_RULE, unlisted=[OWN, _TYPED_RULE])
+
+__all__ = ["DETECTORS", "SHORT_RULE", "TYPED_RULE", "DetectorEntry", "Trained"]

@@ -55,6 +55,7 @@ class DetectorEntry(Entry[Detector]):
     quadratic: bool = False
     neural: bool = False
     supervised: bool = False
+    is_rule: bool = False  # then `build` gives the text of a rule, which works on the table's own columns
     effort: Callable[..., float] = one_pass
 
     @property
@@ -64,6 +65,8 @@ class DetectorEntry(Entry[Detector]):
     def train(self, X: Floats, params: Mapping[str, Value], seed: int, labels: Ints | None = None) -> "Trained":
         if not self.available:
             raise AdlabError(f"{self.title} needs torch. In adlab's folder, run: {INSTALL_DEEP}")
+        if self.is_rule:
+            raise AdlabError(f"“{self.title}” works on a table's own columns, and not on prepared rows.")
         detector = self.build(**self.complete(params))
         if self.supervised:
             detector.labels = labels

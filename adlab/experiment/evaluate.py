@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from adlab.core import progress
 from adlab.core.arrays import Ints
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.detectors import DETECTORS, DetectorEntry
+from adlab.detectors import DETECTORS, TYPED_RULE, DetectorEntry
 from adlab.experiment import in_time
 from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit, Prepared, load_dataset
+from adlab.experiment.informing import informed
 from adlab.experiment.parts import PartName
 from adlab.experiment.queue import SLOW, QueueFull, is_heavy
 from adlab.experiment.result import Evaluation, Result
+from adlab.experiment.rule_fit import RuleFit
 from adlab.experiment.timed import fit_within
 from adlab.experiment.value import Choice, Experiment
 
@@ -54,23 +56,43 @@ def dataset(choice: Choice) -> Dataset:
     return remember(load_dataset, choice, title="Loading the data")
 
 
+def with_knowledge(experiment: Experiment, data: Dataset) -> Dataset:
+    """The data as this experiment sees it."""
+    if data.knowledge == experiment.knowledge:
+        return data
+    return remember(informed, experiment.knowledge, data.uninformed, title="Applying what you know")
+
+
 def prepare(experiment: Experiment, data: Dataset) -> Prepared:
     """The split and the steps alone, for a view that needs no detector."""
-    return remember(Prepared, data, experiment.split, experiment.steps, experiment.seed, title="Preparing the rows")
+    inputs = with_knowledge(experiment, data), experiment.split, experiment.running_steps, experiment.seed
+    return remember(Prepared, *inputs, title="Preparing the rows")
 
 
-def _scored_fit(prepared: Prepared, detector: Choice, own: DetectorEntry | None = None) -> Fit:
+def _scored_fit(kind: type[Fit], *inputs: Any) -> Fit:
     with progress.part(0, 0.7):
-        fitted = Fit(prepared, detector, own)
+        fitted = kind(*inputs)
     with progress.part(0.7, 1):
         _ = fitted.scores, in_time.training_scores(fitted)
     return fitted
 
 
+def _rule_fit(experiment: Experiment, data: Dataset, shared: bool) -> Fit:
+    typed, imitated = experiment.flag_when, None
+    if experiment.detector.key != TYPED_RULE:
+        typed = ""
+        if experiment.imitates:
+            imitated = evaluate(experiment.but(detector=experiment.imitates), data, shared=shared).result.flagged
+    if not shared:
+        return _scored_fit(RuleFit, Prepared.of(experiment, data), experiment.detector, None, typed, imitated)
+    inputs = prepare(experiment, data), experiment.detector, None, typed, imitated
+    return remember(_scored_fit, RuleFit, *inputs, title="Applying the rule")
+
+
 def _shared_fit(experiment: Experiment, data: Dataset) -> Fit:
     title = f"Fitting {DETECTORS.title(experiment.detector.key)}"
     queue = SLOW if is_heavy(experiment, data) else None  # one quick fit never waits behind others' studies
-    return remember(_scored_fit, prepare(experiment, data), experiment.detector, title=title, queue=queue)
+    return remember(_scored_fit, Fit, prepare(experiment, data), experiment.detector, title=title, queue=queue)
 
 
 def evaluate(
@@ -90,12 +112,14 @@ def evaluate(
     own: A detector from Python, whose fit is never shared.
     """
     try:
-        if timeout is not None:
+        if experiment.is_rule:
+            fitted = _rule_fit(experiment, data, shared and timeout is None)
+        elif timeout is not None:
             fitted = fit_within(timeout, experiment, data)
         elif shared and not own:
             fitted = _shared_fit(experiment, data)
         else:
-            fitted = _scored_fit(Prepared.of(experiment, data), experiment.detector, own)
+            fitted = _scored_fit(Fit, Prepared.of(experiment, data), experiment.detector, own)
         return Run(experiment, part, "ok", outcome=Result(experiment, fitted))
     except TimeoutError:
         return Run(experiment, part, "timed out", f"Stopped after {timeout:g} seconds.")

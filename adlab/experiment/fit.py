@@ -9,17 +9,20 @@ from typing import Any, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import ANOMALY, Floats, Ints
+from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import DATASETS, Dataset
 from adlab.detectors import DETECTORS, DetectorEntry
 from adlab.evaluation.sweep import Sweep
+from adlab.evaluation.thresholds import Threshold
+from adlab.experiment.informing import informed
 from adlab.experiment.parts import Parts
 from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS, SPLITS, Split
 from adlab.experiment.step_order import in_running_order, order_note
 from adlab.experiment.value import Choice, Experiment
 from adlab.experiment.warming import warm_up
+from adlab.language.parsing import Rule
 from adlab.preprocessing import STEPS, Preparation
 from adlab.preprocessing.context import Context
 from adlab.series.rows import PlacedRows
@@ -32,7 +35,22 @@ def load_dataset(dataset: Choice) -> Dataset:
 
 
 def split_rows(way: Choice, data: Dataset, seed: int) -> Split:
-    return SPLITS[way.key].build(data, np.random.default_rng(seed), **way.params)
+    """What the user knows is applied after the split, so that it never turns a test row into another kind."""
+    split = SPLITS[way.key].build(data, np.random.default_rng(seed), **way.params)
+    if data.marked is not None:
+        marked = np.setdiff1d(np.flatnonzero(data.marked != UNKNOWN), split.test)
+        split = Split(split.train[~np.isin(split.train, marked)], np.union1d(split.validation, marked), split.test)
+    if data.left_out is not None:
+        split = Split(*(rows[data.kept[rows]] for rows in split.named.values()))
+    return split
+
+
+def _with_marks_as_labels(data: Dataset, split: Split) -> Dataset:
+    if data.marked is None:
+        return data
+    is_used = data.marked != UNKNOWN
+    is_used[split.test] = False
+    return replace(data, labels=np.where(is_used, data.marked, data.labels))
 
 
 @dataclass(eq=False)
@@ -48,18 +66,21 @@ class Prepared:
         self.split = split_rows(self.way_to_split, self.data, self.seed)
         if len(self.split.train) < 2:
             left = count(len(self.split.train), "training row")
-            raise AdlabError(f"This split leaves {left}, and at least two are needed. Raise the training share.")
+            advice = "Raise the training share." if self.data.left_out is None else "Leave out fewer rows."
+            raise AdlabError(f"This split leaves {left}, and at least two are needed. {advice}")
+        self.given_data, self.data = self.data, _with_marks_as_labels(self.data, self.split)
         self.parts = Parts(self.split, self.data.labels)
         steps = [(STEPS[step.key], step.params) for step in in_running_order(self.steps)]
         needs_context = any(entry.needs_context for entry, _ in steps)
-        rows = self.data.rows if needs_context else PlacedRows(self.data.features)
-        self.context = Context(rows, self.split.train, steps)
+        rows = self.data.kept_rows if needs_context else PlacedRows(self.data.features)
+        sides = self.data.knowledge.sides
+        self.context = Context(rows, self.split.train, steps, sides)
         self.features = self.context.derived.features
-        self.preparation = Preparation(self.features.iloc[self.split.train], steps)
+        self.preparation = Preparation(self.features.iloc[self.split.train], steps, {} if needs_context else sides)
 
     @classmethod
     def of(cls, experiment: Experiment, data: Dataset) -> Self:
-        return cls(data, experiment.split, experiment.steps, experiment.seed)
+        return cls(informed(experiment.knowledge, data), experiment.split, experiment.running_steps, experiment.seed)
 
     @cached_property
     def notes(self) -> list[str]:
@@ -114,12 +135,18 @@ class Fit:
         self.params = {} if self.own else self.detector.params
         self._scores: Floats | None = None
         self._kept: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = {}
-        train = self.preparation.prepared_train
-        if not self.own:
-            warm_up(self.detector, train.shape[1])
+        self.condition: Rule | None = None  # of a detector that is a rule
+        self.fixed_line: Threshold | None = None  # where no threshold method has a say
+        if not (self.own or self.entry.is_rule):
+            warm_up(self.detector, self.preparation.prepared_train.shape[1])
         started = time.perf_counter()
-        self.trained = self.entry.train(train, self.params, self.seed, self.data.labels[self.split.train])
+        self._train()
         self.fit_seconds, self.score_seconds = time.perf_counter() - started, 0.0
+
+    def _train(self) -> None:
+        labels = self.data.labels[self.split.train]
+        self.trained = self.entry.train(self.preparation.prepared_train, self.params, self.seed, labels)
+        self.training_notes = list(self.trained.notes)
 
     def kept(self, work: Callable[..., T], *arguments: object) -> T:
         """`work(self, *arguments)`. The latest result of each function is kept for as long as this fit is."""
@@ -131,6 +158,15 @@ class Fit:
     def score(self, coded: Floats) -> Floats:
         return self.trained.score(self.preparation.transform(coded)) if len(coded) else np.empty(0)
 
+    def score_table(self, data: Dataset, coded: Floats) -> Floats:
+        """Every row of a table, whose coded rows are given. A row that is left out gets the lowest score."""
+        if data.left_out is None:
+            return self.score(coded)
+        found = self.score(coded[data.kept])
+        scores = np.full(len(data), found.min() if len(found) else 0.0)
+        scores[data.kept] = found
+        return scores
+
     def score_frame(self, features: pd.DataFrame) -> Floats:
         """For rows that stand alone. Rows in time or in groups go through `NewRows`."""
         return self.score(self.preparation.code(self.prepared.context.apply(PlacedRows(features)).features))
@@ -141,7 +177,7 @@ class Fit:
         # Python 3.11's cached_property has one lock for all instances, so one slow detector would hold up the rest.
         if self._scores is None:
             started = time.perf_counter()
-            self._scores = self.score(self.prepared.coded)
+            self._scores = self.score_table(self.data, self.prepared.coded)
             self.score_seconds = time.perf_counter() - started
         return self._scores
 
@@ -169,7 +205,7 @@ class Fit:
 
     @cached_property
     def notes(self) -> list[str]:
-        notes = list(self.trained.notes)
+        notes = list(self.training_notes)
         if np.ptp(self.scores) <= 1e-9 * np.abs(self.scores).max() or self._held_out_rows_tie():
             advice = "another detector" if self.preparation.is_rescaled else "the step “Standardise”"
             notes.append(f"The scores are flat: nearly all rows get the same score. Try {advice}.")

@@ -11,6 +11,7 @@ from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
 from adlab.core.scale import flagged
 from adlab.core.wording import count, decimal, listing
 from adlab.datasets.nouns import Nouns
+from adlab.detectors import TYPED_RULE
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, counts_by_stretch, intervals
 from adlab.evaluation.rules import RULES
@@ -68,6 +69,7 @@ class Result:
     def __post_init__(self) -> None:
         rule, self.data = self.experiment.rule, self.fit.data
         self.evidence = evidence_of(self.fit, self.experiment.gap, self.experiment.costs)
+        self.fixed_line = self.fixed_line or self.fit.fixed_line
         self.why_rule_unusable = "" if self.fixed_line else RULES[rule.key].why_unusable(self.evidence)
         self.rule = FALLBACK_RULE if self.why_rule_unusable else rule
         self.line = self.fixed_line or place(rule, self.evidence)
@@ -75,6 +77,11 @@ class Result:
     @property
     def is_series(self) -> bool:
         return in_time.is_series(self.fit)
+
+    @property
+    def flag_when(self) -> str | None:
+        """The text of a detector that is a rule."""
+        return self.fit.condition.text if self.fit.condition else None
 
     @property
     def threshold(self) -> float:
@@ -96,7 +103,7 @@ class Result:
 
     @cached_property
     def flagged(self) -> Flags:
-        return flagged(self.scores, self.line.score)
+        return flagged(self.scores, self.line.score) & self.data.kept
 
     @cached_property
     def alerts(self) -> Ints:
@@ -194,6 +201,7 @@ class Result:
             "threshold": self.threshold,
             "threshold_text": self.line.text,
             "threshold_score": self.line.score,
+            "flag_when": self.flag_when,
             "flagged": int(self.flagged.sum()),
             "validation": self.validation.as_dict(),
             "test": self.test.as_dict(),
@@ -203,7 +211,29 @@ class Result:
             "experiment": self.experiment.model_dump(mode="json"),
         }
 
+    @property
+    def what_is_flagged(self) -> str:
+        rows = f"{int(self.flagged.sum()):,} of {count(len(self.data), 'row')}"
+        if self.flag_when is None:
+            return f"{self.fit.entry.title} flags {rows}, where {self.fit.scale.condition} {self.line.text}."
+        return f"The rule flags {rows}, where {self.flag_when}."
+
+    @property
+    def on_all_rows(self) -> str:
+        """For a rule that the user typed. It learnt from no row, so every labelled row can judge it."""
+        counts = Counts.of(self.flagged[self.data.kept], self.data.labels[self.data.kept])
+        if self.experiment.detector.key != TYPED_RULE or not counts.rows:
+            return ""
+        return (
+            f"On all {count(counts.rows, 'labelled row')}: {counts.tp:,} of {counts.tp + counts.fn:,} anomalies are "
+            f"caught, with {count(counts.fp, 'false alarm')}."
+        )
+
+    def in_words(self) -> list[str]:
+        """The main figures, as the command line and a script print them."""
+        return list(filter(None, [self.what_is_flagged, self.on_all_rows, self.test_in_words]))
+
     def all_notes(self) -> list[str]:
-        preparing = self.fit.prepared.notes
+        preparing = [] if self.fit.condition else self.fit.prepared.notes
         why = self.experiment.auto.why if self.experiment.auto else ""
         return list(filter(None, [why, *self.data.notes, self.data.label_situation, *preparing, *self.notes]))

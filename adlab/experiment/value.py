@@ -9,16 +9,19 @@ from adlab.core.catalogue import Catalogue, Value
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
 from adlab.datasets import DATASETS
+from adlab.datasets.knowledge import Knowledge
 from adlab.datasets.nouns import Nouns
 from adlab.detectors import DETECTORS
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import RULES
 from adlab.experiment.splits import SPLITS
+from adlab.language.parsing import LONGEST
 from adlab.preprocessing import STEPS
 from adlab.reading.choices import Source
 
 VERSION = 3
 USUAL_GAP, LONGEST_GAP = 5, 100_000
+LONGEST_NOTE = 1000
 MAX_SEED = 2**32 - 1
 Mark = Literal["anomaly", "normal", "unsure"]
 RECIPE_FIELDS = ("split", "steps", "detector", "rule")
@@ -129,10 +132,16 @@ class Experiment(Frozen):
     version: Annotated[Literal[3], BeforeValidator(_current_version)] = 3
     dataset: Annotated[Choice, _from(DATASETS)] | None = None
     file: Source | None = None
+    knowledge: Knowledge = Knowledge()
     split: Annotated[Choice, _from(SPLITS)]
     steps: Annotated[tuple[Annotated[Choice, _from(STEPS)], ...], BeforeValidator(_step_list), Field(max_length=12)]
     detector: Annotated[Choice, _from(DETECTORS)]
     rule: Annotated[Choice, _from(RULES)]
+    flag_when: str = Field(default="", max_length=LONGEST, description="The text of the detector “rule”.")
+    counts_all_rows: bool = Field(default=False, description="Whether a rule's limits are set on the test rows too.")
+    imitates: Annotated[Choice, _from(DETECTORS)] | None = Field(
+        default=None, description="Without labels, the detector whose flags a short rule learns."
+    )
     seed: int = Field(default=42, ge=0, le=MAX_SEED)
     costs: Costs = Costs()
     marks: dict[Annotated[int, Field(ge=0)], Mark] = Field(
@@ -140,6 +149,7 @@ class Experiment(Frozen):
     )
     gap: int = Field(default=USUAL_GAP, ge=0, le=LONGEST_GAP, description="The most passed rows inside one event.")
     nouns: Nouns | None = None
+    note: str = Field(default="", max_length=LONGEST_NOTE, description="The user's own words, for the report.")
     auto: AutoChoice | None = None
     preset: Literal["auto", "chapter", "recommended"] | None = None
     own: Annotated[tuple[Own, ...], AfterValidator(lambda names: tuple(sorted(set(names))))] = ()
@@ -155,7 +165,9 @@ class Experiment(Frozen):
     def _is_consistent(self) -> Self:
         if (self.dataset is None) == (self.file is None):
             raise AdlabError("An experiment names either a dataset or a file.")
-        if self.rule.key == "manual":
+        if self.imitates and DETECTORS[self.imitates.key].is_rule:
+            raise AdlabError("A short rule cannot imitate another rule.")
+        if self.rule.key == "manual" and not self.is_rule:
             DETECTORS[self.detector.key].scale.parse(str(self.rule.params["value"]))
         return self
 
@@ -197,7 +209,16 @@ class Experiment(Frozen):
     @property
     def _scoring(self) -> tuple[object, ...]:
         data = self.dataset, self.file and (self.file.digest, self.file.reading)
-        return data, self.split, self.steps, self.seed, self.detector
+        return data, self.knowledge, self.split, self.steps, self.seed, self.detector
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether the detector is a rule. It then needs neither the steps nor the threshold method."""
+        return DETECTORS[self.detector.key].is_rule
+
+    @property
+    def running_steps(self) -> tuple[Choice, ...]:
+        return () if self.is_rule else self.steps
 
     @property
     def steps_text(self) -> str:

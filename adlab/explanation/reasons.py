@@ -1,11 +1,13 @@
 """One plain sentence for a row, in the user's column names and units."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from adlab.core.arrays import Floats, Ints
 from adlab.core.wording import listing, percent, quantity
+from adlab.datasets import Dataset
 from adlab.experiment.fit import Fit
 from adlab.explanation.contributions import contributions, is_exact
 from adlab.explanation.normal_rows import NormalRows
@@ -24,6 +26,14 @@ class Reason:
     parts: Floats  # by original column
 
 
+class OtherRows(NamedTuple):
+    """A table that the detector was not fitted on."""
+
+    coded: Floats
+    derived: Derived
+    data: Dataset
+
+
 class Explainer:
     def __init__(self, fit: Fit) -> None:
         self.fit, self.usual, self.exact = fit, NormalRows(fit), is_exact(fit)
@@ -33,16 +43,16 @@ class Explainer:
     def reasons(self, coded: Floats) -> list[Reason]:
         return list(map(self._reason, coded, contributions(self.fit, self.usual, coded)))
 
-    def of_rows(self, rows: Ints, new: tuple[Floats, Derived] | None = None) -> list[Reason]:
+    def of_rows(self, rows: Ints, new: OtherRows | None = None) -> list[Reason]:
         """Of the fitted data, or of `new` coded rows. A value that was set in its context is told in that context."""
-        coded, derived = new or (self.fit.prepared.coded, self.fit.prepared.context.derived)
+        coded, derived, _ = new or (self.fit.prepared.coded, self.fit.prepared.context.derived, self.fit.data)
         reasons = self.reasons(coded[rows])
         for place, (row, reason) in enumerate(zip(rows, reasons, strict=True)):
             if clause := derived.clauses.get(self.names[reason.columns[0]]):
                 reasons[place] = replace(reason, sentence=f"{clause(row)}.")
         return reasons
 
-    def of_flagged(self, scores: Floats, rows: Ints, new: tuple[Floats, Derived] | None = None) -> dict[int, Reason]:
+    def of_flagged(self, scores: Floats, rows: Ints, new: OtherRows | None = None) -> dict[int, Reason]:
         """For the most anomalous of these rows, in that order, up to the limit."""
         top = rows[np.argsort(-scores[rows], kind="stable")[: self.limit]]
         return dict(zip(top.tolist(), self.of_rows(top, new), strict=True))
@@ -53,7 +63,7 @@ class Explainer:
         decoded = self.fit.preparation.decode(column, value)
         if isinstance(decoded, str):
             return f"“{decoded}”"
-        return quantity(value, 12) if exact else _distinct(value, self.usual.low[column], self.usual.high[column])[0]
+        return quantity(value, 12) if exact else distinct(value, self.usual.low[column], self.usual.high[column])[0]
 
     def range_warning(self, row: Floats) -> str:
         outside = [
@@ -71,12 +81,17 @@ class Explainer:
         """A clause and a kind, if the value is unusual for its category or on its own."""
         return self._odd_for_category(column, row) or self._odd_alone(column, row[column])
 
+    def _is_harmful(self, column: int, value: float, low: float, high: float) -> bool:
+        """Whether it lies outside the usual range, on a side that the user has not called harmless."""
+        side = self.fit.data.knowledge.sides.get(self.names[column])
+        return (value < low and side != "high") or (value > high and side != "low")
+
     def _odd_for_category(self, column: int, row: Floats) -> tuple[str, str] | None:
         category = self.fit.preparation.compared_within.get(column)
         if category is None:
             return None
         low, high = self.usual.range_within(column, category, row[category])
-        if not (row[column] < low or row[column] > high):
+        if not self._is_harmful(column, row[column], low, high):
             return None
         name, (shown, where) = self.names[column], _against_range(row[column], low, high)
         group = f"{self.names[category]} {self.value_text(category, row[category])}"
@@ -93,7 +108,7 @@ class Explainer:
             share, stated = usual.share_with(column, value), f"{name} is {self.value_text(column, value)}"
             how_many = f"only {percent(share)}" if share >= 0.01 else "under 1%"
             return (f"{stated}, as in {how_many} of {usual.noun}", stated) if share < RARE else None
-        if not (value < usual.low[column] or value > usual.high[column]):
+        if not self._is_harmful(column, value, usual.low[column], usual.high[column]):
             return None
         shown, where = _against_range(value, usual.low[column], usual.high[column])
         side = "High" if value > usual.high[column] else "Low"
@@ -132,7 +147,7 @@ class Explainer:
         return Reason(f"{sentence}.", kind, columns, parts)
 
 
-def _distinct(*numbers: float) -> list[str]:
+def distinct(*numbers: float) -> list[str]:
     """With enough digits to tell them apart."""
     for digits in range(3, 12):
         texts = [quantity(number, digits) for number in numbers]
@@ -142,5 +157,5 @@ def _distinct(*numbers: float) -> list[str]:
 
 
 def _against_range(value: float, low: float, high: float) -> tuple[str, str]:
-    shown, least, most = _distinct(value, low, high)
+    shown, least, most = distinct(value, low, high)
     return shown, f"have {least}" if least == most else f"lie between {least} and {most}"

@@ -8,11 +8,12 @@ from adlab.experiment.fit import Fit
 from adlab.experiment.queue import SLOW, is_heavy
 from adlab.experiment.result import Result
 from adlab.explanation.reasons import Explainer, Reason
+from adlab.explanation.rule_reasons import explainer_for
 from adlab.explanation.what_if import clearing_change
 
 
 def explainer_of(fit: Fit) -> Explainer:
-    return remember(Explainer, fit)
+    return remember(explainer_for, fit)
 
 
 def _reason(fit: Fit, row: int) -> Reason:

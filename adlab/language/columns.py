@@ -9,6 +9,7 @@ import pandas as pd
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.language.tree import Column
+from adlab.reading.choices import find_column
 from adlab.reading.times import moments_of
 from adlab.series.timeline import on_the_clock
 
@@ -41,6 +42,10 @@ class Columns(Mapping[str, pd.Series]):
         if name not in self._cells:
             self._cells[name] = self._read(name)
         return self._cells[name]
+
+    def named(self, name: str) -> pd.Series:
+        """For a name from another table, which may spell it in another letter case."""
+        return self[name if name in self._names else find_column(name, self._names) or name]
 
     def column(self, name: str) -> Column:
         kind = self[name].dtype.kind

@@ -18,11 +18,15 @@ from adlab.core.frozen import Frozen
 from adlab.core.libraries import library_versions
 from adlab.core.wording import listing
 from adlab.datasets import Dataset
+from adlab.datasets.knowledge import MOST_FORMULAS
+from adlab.detectors import TYPED_RULE
 from adlab.detectors.foreign import OWN
 from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
+from adlab.language.columns import Columns
+from adlab.language.tree import columns_in
 from adlab.new_data.new_rows import Figures
 from adlab.preprocessing import STEPS
 from adlab.preprocessing.base import Stage
@@ -41,7 +45,7 @@ class Column(Frozen):
     """With `categories`, its cells are positions in that list."""
 
     name: str
-    role: Literal["feature", "label", "time", "group"]
+    role: Literal["feature", "label", "time", "group", "ignored", "left_out", "marked"]
     categories: tuple[str, ...] | None = None
 
 
@@ -54,7 +58,7 @@ class Description(Frozen):
     threshold: float
     threshold_text: str = Field(max_length=400)
     figures: Figures
-    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + 3)
+    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + 5)
     rows: int = Field(ge=2, le=limits.MAX_ROWS)
     check_scores: dict[int, float] = Field(min_length=1, description="By training row, from 0.")
     libraries: dict[str, str]
@@ -83,20 +87,40 @@ def _decoded(column: Column, cells: Floats) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(cells.astype(int), column.categories), name=column.name).astype("str")
 
 
+def _other_columns(result: Result) -> dict[str, pd.Series]:
+    """Those that a rule names, but that are no features."""
+    named = columns_in(result.fit.condition.tree) if result.fit.condition else []
+    columns = Columns(result.data)
+    return {column.name: columns[column.name] for column in named if column.name not in result.data.features}
+
+
+def _as_saved(result: Result) -> Experiment:
+    """A rule that was learnt is saved as its text, so that it is never learnt another way."""
+    experiment = result.experiment.but(marks={})
+    if result.flag_when is None:
+        return experiment
+    return experiment.but(detector=TYPED_RULE, flag_when=result.flag_when, imitates=None)
+
+
 def dumps(result: Result) -> bytes:
     if result.experiment.detector.key == OWN.key:
         raise AdlabError("A detector of your own cannot be saved in a model file. Choose one from “adlab list”.")
     # Windows reach into the rows around the training rows, so a model with windows holds every row.
-    kept = np.arange(len(result.data)) if result.fit.prepared.context.reach else result.fit.split.train
-    train, scores = result.data.take(kept), result.scores[kept]
+    is_whole = bool(result.fit.prepared.context.reach)
+    kept = np.arange(len(result.data)) if is_whole else result.fit.split.train
+    train, scores = result.fit.prepared.given_data.take(kept), result.scores[kept]
     parts = [_encoded(cells, "feature") for _, cells in train.features.items()]
     parts.append(_encoded(pd.Series(train.labels, name="label"), "label"))
     parts += [_encoded(cells, role) for role in ("time", "group") if (cells := getattr(train, role)) is not None]
+    for role in ("left_out", "marked") if is_whole else ():
+        if (cells := getattr(train, role)) is not None:
+            parts.append(_encoded(pd.Series(cells, name=role), role))
+    parts += [_encoded(cells.iloc[kept].rename(name), "ignored") for name, cells in _other_columns(result).items()]
     checked = np.argsort(scores)[np.linspace(0, len(scores) - 1, CHECK_ROWS).astype(int)]
     description = Description(
         version=2,
         title=result.data.title,
-        experiment=result.experiment.but(marks={}),
+        experiment=_as_saved(result),
         threshold=result.line.score,
         threshold_text=result.line.text,
         figures=Figures.of(result),
@@ -136,13 +160,18 @@ def _training_rows(description: Description, cells: Floats, digest: str) -> Data
     others, file = dict(decoded), description.experiment.file
     if not others["label"].isin([ANOMALY, NORMAL, UNKNOWN]).all():
         raise AdlabError(_DAMAGED)
+    ignored = [series for role, series in decoded if role == "ignored"]
     return Dataset(
         description.title,
-        features,
+        pd.concat([features, *ignored], axis=1, verify_integrity=True),
         features,
         others["label"].to_numpy(np.int8),
         time=others.get("time"),
         group=others.get("group"),
+        ignored=tuple(str(series.name) for series in ignored),
+        knowledge=description.experiment.knowledge,
+        left_out=others["left_out"].to_numpy(bool) if "left_out" in others else None,
+        marked=others["marked"].to_numpy(np.int8) if "marked" in others else None,
         parts=np.full(len(features), TRAIN),
         source=file.but(digest=digest) if file else Source(name=description.title, digest=digest),
     )
@@ -171,7 +200,7 @@ def loads(raw: bytes) -> Model:
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError) as error:
         raise AdlabError(_DAMAGED) from error
     experiment = description.experiment.but(dataset=None, file=data.source)
-    if all(STEPS[step.key].stage != Stage.WINDOWS for step in experiment.steps):
+    if all(STEPS[step.key].stage != Stage.WINDOWS for step in experiment.running_steps):
         experiment = experiment.but(split="given")
     fit = evaluate(experiment, data).result.fit
     result = Result(experiment, fit, Threshold(description.threshold, description.threshold_text))

@@ -12,7 +12,9 @@ from adlab.core.wording import count, decimal, listing, quantity
 from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
 from adlab.evaluation.metrics import Counts
+from adlab.experiment.informing import informed, new_columns
 from adlab.experiment.result import Result
+from adlab.explanation.reasons import OtherRows
 from adlab.new_data import shifts
 from adlab.new_data.matching import CARRIED, Matched, Read, matched
 from adlab.new_data.unseen_labels import UnseenLabels
@@ -45,7 +47,7 @@ class Figures(Frozen):
         split, classes = result.fit.split, result.data.labels
         part = result.fit.parts["test"]
         counts = result.evaluate(part.rows)
-        label, anomalies, normals = label_of(result.data)
+        label, anomalies, normals = label_of(result.data.uninformed)
         return cls(
             part=part.name or "training",
             precision=counts.precision,
@@ -66,11 +68,11 @@ def _flag_rate(result: Result) -> float:
     classes, expected = result.data.labels, 0.0
     is_held_out = np.ones(len(classes), bool)
     is_held_out[result.fit.split.train] = False
-    for label in np.unique(classes):
-        members = classes == label
+    for label in np.unique(classes[result.data.kept]):
+        members = (classes == label) & result.data.kept
         judged = members & is_held_out if np.any(members & is_held_out) else members
         expected += members.sum() * result.flagged[judged].mean()
-    return float(expected / len(classes))
+    return float(expected / result.data.kept.sum())
 
 
 def label_of(data: Dataset) -> tuple[str | None, tuple[str, ...], tuple[str, ...]]:
@@ -110,18 +112,29 @@ def _range(column: shifts.Comparison) -> str:
 
 
 def _as_dataset(found: Matched, old: Dataset) -> Dataset:
-    """With the time and the group that the old data had."""
+    """With the time, the group and the knowledge that the old data had. Marks and causes stay with the old rows."""
     name = None if old.group is None else find_column(str(old.group.name), found.table.shown)
     group = found.table.shown[name].rename(old.group.name) if name and old.group is not None else None
-    time = None if old.time is None else from_table(found.table).time
-    return Dataset("New rows", found.features, found.features, found.table.labels, time=time, group=group)
+    as_read, made = from_table(found.table), set(map(str.lower, new_columns(old.knowledge)))
+    ignored = [name for name in as_read.ignored if name.lower() not in made]  # as in a file that adlab exported
+    new = Dataset(
+        "New rows",
+        pd.concat([found.features, found.table.shown[ignored]], axis=1),
+        found.features,
+        found.table.labels,
+        time=None if old.time is None else as_read.time,
+        time_columns=() if old.time is None else as_read.time_columns,
+        group=group,
+        ignored=tuple(ignored),
+    )
+    return informed(old.knowledge.but(marks={}, causes=()), new)
 
 
 def _in_context(result: Result, new: Dataset) -> Derived:
     """Windows go on from the old rows where the new ones follow them. Those old rows then come last."""
     context = result.fit.prepared.context
     if context.reach:
-        return context.apply(result.data.rows.followed_by(new.rows, context.reach))
+        return context.apply(result.data.kept_rows.followed_by(new.kept_rows, context.reach))
     return context.apply(new.rows if context.needs_time else PlacedRows(new.features, group=new.group))
 
 
@@ -130,28 +143,30 @@ class NewRows:
 
     def __init__(self, result: Result, read: Read, figures: Figures | None = None, **choices: Any) -> None:
         fit = result.fit
-        preparation = Preparation(fit.data.features.iloc[fit.split.train], [])  # of the columns as the file has them
+        training = fit.data.features.iloc[fit.split.train].drop(columns=new_columns(fit.data.knowledge))
+        preparation = Preparation(training, [])  # of the columns as the file has them
         self.figures = figures or Figures.of(result)
         found = matched(preparation, _training_reading(result, self.figures), read, choices)
-        self.read, self._features = found.table, found.features
         coded, data = preparation.code(found.features), _as_dataset(found, result.data)
+        self.read, self._features = found.table, found.features[data.kept]
         derived = _in_context(result, data)
         in_context = fit.preparation.code(derived.features)[: len(data)]
-        self.scores: Floats = fit.score(in_context)
-        self.columns = shifts.compare(preparation, coded, self.figures.held_back)
+        self.scores: Floats = fit.score_table(data, in_context)
+        self._kept = data.kept
+        self.columns = shifts.compare(preparation, coded[data.kept], self.figures.held_back) if data.kept.any() else []
         self.shifted = [column for column in self.columns if column.is_shifted]
         self.unfamiliar = sorted((each for each in self.columns if each.unfamiliar.any()), key=lambda c: -c.excess)
-        verdicts = rows.verdicts(result, self.scores, data, (in_context, derived))
+        verdicts = rows.verdicts(result, self.scores, data, OtherRows(in_context, derived, data))
         self.events = None
         if "event" in verdicts:
             events = events_among(data.rows, verdicts["flagged"].to_numpy(), self.scores, result.experiment.gap)
             self.events = events.assign(reason=verdicts["reason"].iloc[events["peak_row"]].to_numpy())
         self.verdicts = verdicts.assign(reason=(verdicts["reason"] + self._unfamiliar_reasons()).str.strip())
-        self.table = rows.beside(self.read.shown, self.verdicts, self.read.saved)
+        self.table = rows.beside(self.read.shown, rows.with_new_columns(self.verdicts, data), self.read.saved)
         self.flagged = int(verdicts["flagged"].sum())
-        self.expected = self.figures.flag_rate * len(coded)
+        self.expected = self.figures.flag_rate * int(data.kept.sum())
         self.unseen = _unseen_labels(self.read, self.figures, is_decided=choices.get("anomalies") is not None)
-        self.counts = Counts.of(verdicts["flagged"].to_numpy(), self.unseen.labels(self.read))
+        self.counts = Counts.of(verdicts["flagged"].to_numpy()[data.kept], self.unseen.labels(self.read)[data.kept])
         reading_notes = [
             found.note,
             self._no_longer_anomalies(),
@@ -159,7 +174,7 @@ class NewRows:
             *self.read.code_warnings.values(),
         ]
         self.reading_notes = list(filter(None, reading_notes))
-        self.preparation_notes = fit.preparation.notes(in_context)
+        self.preparation_notes = [*data.notes, *([] if fit.condition else fit.preparation.notes(in_context))]
 
     @property
     def answer(self) -> str:
@@ -239,7 +254,7 @@ class NewRows:
 
     def _unfamiliar_reasons(self) -> pd.Series:
         """For every row, flagged or not: many detectors pass a value that is far beyond all that they have seen."""
-        reasons, named = np.full(len(self.scores), "", object), np.zeros(len(self.scores), int)
+        reasons, named = np.full(len(self._features), "", object), np.zeros(len(self._features), int)
         for column in self.unfamiliar:
             named += column.unfamiliar
             chosen = column.unfamiliar & (named <= MOST_NAMED)
@@ -249,4 +264,6 @@ class NewRows:
                 cells = self._features[column.name][chosen].to_numpy(object)
                 reasons[chosen] += f" {column.name} is “" + cells + "”, an unseen category."
         reasons[named > MOST_NAMED] += " More columns are outside the training range."
-        return pd.Series(reasons, dtype="str")
+        return pd.Series(reasons, np.flatnonzero(self._kept), dtype="str").reindex(
+            range(len(self._kept)), fill_value=""
+        )

@@ -1,14 +1,16 @@
 """Runs the steps that set a row in its context: its group, its hour, and the rows before it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import Ints
-from adlab.preprocessing.base import Clause, ContextStep, Signal
+from adlab.datasets.knowledge import Side
+from adlab.preprocessing.base import Clause, ContextStep, Signal, Stage
 from adlab.preprocessing.preparation import Steps
+from adlab.preprocessing.sides import HarmfulSides
 from adlab.series.rows import PlacedRows
 
 
@@ -46,8 +48,10 @@ class OwnUnit:
 class Context:
     """Learns from the training rows. `derived` holds the features of all the rows that it was given."""
 
-    def __init__(self, rows: PlacedRows, train: Ints, steps: Steps) -> None:
+    def __init__(self, rows: PlacedRows, train: Ints, steps: Steps, sides: Mapping[str, Side] | None = None) -> None:
         self._steps: list[ContextStep] = [entry.build(**params) for entry, params in steps if entry.needs_context]
+        if self._steps and sides:
+            self._steps.insert(sum(step.stage < Stage.WINDOWS for step in self._steps), HarmfulSides(sides))
         self._numbers = list(rows.features.select_dtypes("number")) if self._steps else []
         signals = self._signals(rows)
         for step in self._steps:

@@ -11,8 +11,10 @@ from adlab.core.arrays import Floats
 from adlab.core.catalogue import Value
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
+from adlab.datasets.knowledge import Side
 from adlab.preprocessing.base import CodedRows, ColumnStep, NumberStep, Stage, StepEntry
 from adlab.preprocessing.categories import UNSEEN, ZeroOneColumns
+from adlab.preprocessing.sides import bounds
 
 T = TypeVar("T")
 Steps = Sequence[tuple[StepEntry, Mapping[str, Value]]]
@@ -25,8 +27,9 @@ class Preparation:
     `origins` gives the original column of each, unless steps mix them.
     """
 
-    def __init__(self, train: pd.DataFrame, steps: Steps) -> None:
+    def __init__(self, train: pd.DataFrame, steps: Steps, sides: Mapping[str, Side] | None = None) -> None:
         self.columns: list[str] = list(train.columns)
+        self._sides = [sides.get(name) for name in self.columns] if sides else []
         self.categories = {
             name: pd.Index(sorted(train[name].dropna().unique(), key=str.lower), dtype="str")
             for name in self.columns
@@ -116,7 +119,10 @@ class Preparation:
         return fillers
 
     def _coded_rows(self, coded: Floats) -> CodedRows:
-        return CodedRows(self.columns, self.categories, self.is_category, coded, self.fill(coded))
+        filled = self.fill(coded)
+        if self._sides:
+            filled = filled.clip(*bounds(self._sides, self._fillers))
+        return CodedRows(self.columns, self.categories, self.is_category, coded, filled)
 
     def _numbers(self, rows: CodedRows) -> Floats:
         return rows.filled[:, ~self.is_category] if self.categories else rows.filled
@@ -124,7 +130,14 @@ class Preparation:
     def _with_made_columns(self, numbers: Floats, rows: CodedRows) -> Floats:
         if not self._column_steps:
             return numbers
-        return np.column_stack([numbers, *(step.apply(rows) for step in self._column_steps)])
+        return np.column_stack([numbers, *(self._made_by(step, rows) for step in self._column_steps)])
+
+    def _made_by(self, step: ColumnStep, rows: CodedRows) -> Floats:
+        """A number that is measured within its category has 0 as its usual value."""
+        if not self._sides:
+            return step.apply(rows)
+        sides = [None if output.within is None else self._sides[output.origin] for output in step.outputs_]
+        return np.clip(step.apply(rows), *bounds(sides, np.zeros(len(sides))))
 
 
 def _guarded(title: str, work: Callable[[Floats], T], X: Floats) -> T:

@@ -9,12 +9,15 @@ from adlab.choosing.building import build
 from adlab.choosing.presets import usual_preset
 from adlab.core.errors import AdlabError
 from adlab.datasets import DATASETS
+from adlab.detectors import TYPED_RULE
 from adlab.evaluation.costs import Costs
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import USUAL_GAP, VERSION, Choice, Experiment, choose, value_text
 
-_CHOICES = ("dataset", "split", "rule", "detector")
+_CHOICES = ("dataset", "split", "rule", "imitates", "detector")
+_TEXTS = ("flag_when", "note")
 _FIELDS = {"v", "auto", "gap", "nouns", "file", "costs", "marks", "seed", "steps", "preset", "own", *_CHOICES}
+_FIELDS |= {"knowledge", "counts_all_rows", *_TEXTS}
 _MARKS = {"a": "anomaly", "n": "normal", "u": "unsure"}
 
 
@@ -33,6 +36,11 @@ def to_query(experiment: Experiment) -> dict[str, str]:
         query |= {"file.name": file.name, "file.digest": file.digest}
         query |= {"file.reading": file.reading.model_dump_json(exclude_defaults=True)}
         query |= {"file.guesses": file.guesses.model_dump_json(exclude_defaults=True)}
+    if not experiment.knowledge.is_empty:
+        query["knowledge"] = experiment.knowledge.model_dump_json(exclude_defaults=True)
+    query |= {name: text for name in _TEXTS if (text := getattr(experiment, name))}
+    if experiment.counts_all_rows:
+        query["counts_all_rows"] = "true"
     if experiment.costs != Costs():
         query |= {f"costs.{key}": str(value) for key, value in experiment.costs if value is not None}
     if experiment.marks:
@@ -67,22 +75,26 @@ def from_query(query: Mapping[str, str]) -> Experiment:
         keys = [] if query["steps"] in ("", "none") else query["steps"].split(",")
         fields["steps"] = [{"key": key, "params": under(f"steps.{number}")} for number, key in enumerate(keys, 1)]
     if file := under("file"):
-        fields["file"] = file | {name: _reading(file.get(name, "{}")) for name in ("reading", "guesses")}
+        fields["file"] = file | {name: _json(file.get(name, "{}")) for name in ("reading", "guesses")}
     fields |= {"costs": under("costs"), "marks": _marks(query.get("marks", "")), "seed": query.get("seed", 42)}
     fields |= {"gap": query.get("gap", USUAL_GAP), "nouns": under("nouns") or None}
+    fields |= {name: query[name] for name in (*_TEXTS, "counts_all_rows") if name in query}
+    fields["knowledge"] = _json(query.get("knowledge", "{}"))
     if "v" in query or file:
         fields |= {"auto": under("auto") or None, "preset": query.get("preset")}
         fields["own"] = query["own"].split(",") if "own" in query else []
         return Experiment.parse(fields | {"version": query.get("v")})
+    if "flag_when" in fields:
+        fields.setdefault("detector", TYPED_RULE)
     dataset = choose(DATASETS, fields.pop("dataset", "wisconsin"))
     return build(usual_preset(dataset), fields, load_dataset(dataset), dataset)
 
 
-def _reading(text: str) -> object:
+def _json(text: str) -> object:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise AdlabError("The link's choices for reading the file are damaged.") from error
+        raise AdlabError("The link's choices for reading the data are damaged.") from error
 
 
 def _marks(text: str) -> dict[int, str]:

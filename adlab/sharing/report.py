@@ -9,7 +9,7 @@ from adlab import live
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_of, titled
 from adlab.explanation.kinds import kinds
-from adlab.explanation.reasons import Explainer
+from adlab.explanation.rule_reasons import explainer_for
 from adlab.live.payload import Payload
 from adlab.live.timeline import TimelinePanel, telling_signal
 from adlab.sharing.script import script
@@ -24,7 +24,7 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
     against: A rule for the verdict to compare with, such as "TSH above 6".
     plain: Whether it is in plain words, with the data's own nouns and no technical figure.
     """
-    explainer = Explainer(result.fit)
+    explainer = explainer_for(result.fit)
     alerts = explainer.of_flagged(result.scores, result.alerts)
     top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
     payload = Payload(result.fit, result.experiment.gap, result.nouns if plain else None)

@@ -7,26 +7,35 @@ from adlab.core.arrays import Floats
 from adlab.core.saved_cells import attach_saved
 from adlab.core.scale import flagged
 from adlab.datasets import Dataset
+from adlab.experiment.informing import new_columns
 from adlab.experiment.result import Result
-from adlab.explanation.reasons import Explainer
-from adlab.preprocessing.context import Derived
+from adlab.explanation.reasons import OtherRows
+from adlab.explanation.rule_reasons import explainer_for
 from adlab.series.event_table import numbers_by_row
 
 
 def scored_rows(result: Result) -> pd.DataFrame:
-    added = verdicts(result, result.scores, result.data)
+    data = result.data
+    added = verdicts(result, result.scores, data)
     if marks := result.experiment.marks:
         added["review"] = pd.Series(marks, dtype="str").reindex(added.index)
-    return beside(result.data.table, added, result.data.saved)
+    return beside(data.uninformed.table, with_new_columns(added, data), data.saved)
 
 
-def verdicts(result: Result, scores: Floats, data: Dataset, new: tuple[Floats, Derived] | None = None) -> pd.DataFrame:
-    flags, explainer = flagged(scores, result.line.score), Explainer(result.fit)
+def with_new_columns(added: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """The formulas' results stand before the verdicts."""
+    made = data.features[new_columns(data.knowledge)]
+    return pd.concat([made.rename(columns={name: f"{name} (formula)" for name in added}), added], axis=1)
+
+
+def verdicts(result: Result, scores: Floats, data: Dataset, new: OtherRows | None = None) -> pd.DataFrame:
+    flags, explainer = flagged(scores, result.line.score) & data.kept, explainer_for(result.fit)
     reasons = np.full(len(scores), "", object)
     reasons[flags] = f"Not explained: only the {explainer.limit:,} most anomalous rows are."
+    reasons[~data.kept] = "Left out, so not judged."
     for row, reason in explainer.of_flagged(scores, np.flatnonzero(flags), new).items():
         reasons[row] = reason.sentence
-    added = pd.DataFrame({"anomaly_score": scores, "flagged": flags, "reason": reasons})
+    added = pd.DataFrame({"anomaly_score": np.where(data.kept, scores, np.nan), "flagged": flags, "reason": reasons})
     if result.is_series and data.time is not None:
         added["event"] = numbers_by_row(data.rows, flags, result.experiment.gap)
     return added

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import PureWindowsPath
 
+from adlab.detectors import TYPED_RULE
 from adlab.evaluation.costs import Costs
 from adlab.experiment.value import USUAL_GAP, Experiment
 
@@ -14,7 +15,8 @@ data = adlab.load({source})
 result = adlab.run(
     data,
 {settings})
-
+{second_run}
+print(*result.in_words(), sep="\\n")
 print("Threshold:", result.threshold)
 print("Test rows:", result.test)
 adlab.save_rows(adlab.scored_rows({scored}), "scored.csv")
@@ -48,6 +50,13 @@ def script(experiment: Experiment, new_file: str = "", corrections: Mapping[str,
         "rule": str(experiment.rule),
         "seed": experiment.seed,
     }
+    settings |= experiment.knowledge.model_dump(exclude_defaults=True)
+    if experiment.imitates:  # a short rule learns from this detector's flags, in a second run
+        settings["detector"] = str(experiment.imitates)
+    elif experiment.is_rule:
+        del settings["steps"], settings["rule"]
+    if experiment.detector.key == TYPED_RULE:
+        settings |= {"detector": TYPED_RULE, "flag_when": experiment.flag_when}
     if experiment.costs != Costs():
         settings["costs"] = experiment.costs.model_dump()
     if experiment.gap != USUAL_GAP:
@@ -64,4 +73,8 @@ def script(experiment: Experiment, new_file: str = "", corrections: Mapping[str,
         scored += _file_arguments(new_file, corrections or {})
         needs = " Run it in the folder that holds the data files."
     lines = "".join(f"    {key}={value!r},\n" for key, value in settings.items())
-    return _SCRIPT.format(needs=needs, source=", ".join(source), settings=lines, scored=", ".join(scored))
+    second_run = ""
+    if experiment.imitates and experiment.detector.key != TYPED_RULE:
+        second_run = f"result = adlab.run(data, experiment=result.experiment, detector={str(experiment.detector)!r})\n"
+    texts = {"needs": needs, "source": ", ".join(source), "scored": ", ".join(scored), "second_run": second_run}
+    return _SCRIPT.format(settings=lines, **texts)

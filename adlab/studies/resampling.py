@@ -44,6 +44,6 @@ def dealt_again(data: Dataset, seed: int) -> Dataset:
     assert data.parts is not None
     rng, parts = np.random.default_rng(seed), data.parts.copy()
     for label in np.unique(data.labels[parts != TEST]):
-        rows = np.flatnonzero((parts != TEST) & (data.labels == label))
+        rows = np.flatnonzero((parts != TEST) & (data.labels == label) & data.kept)
         parts[rows] = rng.permutation(parts[rows])
     return replace(data, parts=parts)

@@ -11,7 +11,7 @@ from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.sweep import Sweep
-from adlab.evaluation.thresholds import Evidence
+from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import Run, evaluate, evaluate_all
 from adlab.experiment.fit import Fit
@@ -52,6 +52,9 @@ def is_supervised(key: str) -> bool:
 def without_threshold(experiment: Experiment) -> Experiment:
     """Equal for all experiments that share a fit."""
     plain = {"rule": FALLBACK_RULE, "costs": Costs(), "marks": {}, "nouns": None, "auto": None, "own": ()}
+    plain |= {"note": "", "counts_all_rows": False}
+    if experiment.imitates:  # the flags that it learns from depend on the threshold
+        plain |= {"rule": experiment.rule, "costs": experiment.costs}
     return experiment.model_copy(update=plain)
 
 
@@ -63,13 +66,14 @@ class Trial:
     message: str = ""
     evidence: Evidence | None = None
     sweeps: dict[PartName, Sweep] = field(default_factory=dict)
+    fixed_line: Threshold | None = None
 
     @classmethod
     def of(cls, run: Run) -> "Trial":
         if not run.ok:
             return cls(run.experiment, run.message)
         sweeps = {part: sweep_of(run.result.fit, part) for part in get_args(PartName)}
-        return cls(run.experiment, evidence=run.result.evidence, sweeps=sweeps)
+        return cls(run.experiment, evidence=run.result.evidence, sweeps=sweeps, fixed_line=run.result.fixed_line)
 
     def figure(self, metric: str, part: PartName) -> float:
         """NaN if the run failed, or the part lacks a class."""
@@ -78,7 +82,7 @@ class Trial:
         sweep = self.sweeps[part]
         if metric != "f1":
             return getattr(sweep, metric)
-        line = place(self.experiment.rule, replace(self.evidence, costs=self.experiment.costs))
+        line = self.fixed_line or place(self.experiment.rule, replace(self.evidence, costs=self.experiment.costs))
         return float(sweep.f1[sweep.cut_at(np.array([line.score]))][0])
 
     def judged_per_training_row(self, part: PartName) -> float:

@@ -43,6 +43,10 @@ def awaits_file() -> bool:
 
 
 def data_of(experiment: Experiment) -> Dataset:
+    return evaluate.with_knowledge(experiment, uninformed_data_of(experiment))
+
+
+def uninformed_data_of(experiment: Experiment) -> Dataset:
     if experiment.file:
         return uploads.open_file(experiment.file).data
     assert experiment.dataset

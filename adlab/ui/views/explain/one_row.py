@@ -108,7 +108,7 @@ def weights(result: Result, coded: Floats) -> None:
     )
     say.aside(f"This comes from the fitted detector ({fit.entry.title}), by {method}.")
     prepared = fit.preparation.transform(coded[None])[0]
-    if not PLAIN.value and (workings := fit.trained.detector.workings(prepared)):
+    if not PLAIN.value and not fit.condition and (workings := fit.trained.detector.workings(prepared)):
         widgets.table(
             pd.DataFrame({"Feature": fit.preparation.names, "After the steps": prepared} | workings),
             "The formula's terms",

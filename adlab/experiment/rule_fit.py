@@ -1,0 +1,109 @@
+"""The fit of a detector that is a rule. A row's score is 1 if it meets the rule, and 0 if not."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
+from adlab.core.errors import AdlabError
+from adlab.core.wording import count, percent
+from adlab.datasets import Dataset
+from adlab.detectors.rules import Examples
+from adlab.evaluation.thresholds import Threshold
+from adlab.experiment.fit import Fit
+from adlab.language.columns import Cells, Columns
+from adlab.language.parsing import Rule, parse_rule
+from adlab.language.tree import columns_in
+from adlab.language.values import Calculator
+
+
+@dataclass(eq=False)
+class RuleFit(Fit):
+    """`typed` is the user's own text. `imitated` holds the flags to learn from, in place of labels."""
+
+    typed: str = ""
+    imitated: Flags | None = None
+
+    def _train(self) -> None:
+        self.training_notes, self.columns = [], Columns(self.data)
+        text = str(self.entry.build(self.typed, self._examples, **self.params))
+        self.rule: Rule = parse_rule(text, self.columns, is_strict=False)
+        self.condition, self.fixed_line = self.rule, Threshold(0.5, "0.5")
+
+    def _examples(self) -> Examples:
+        """Labelled rows that are not held out. They include the anomalies that the split keeps out of training."""
+        data, split = self.data, self.split
+        if self.imitated is not None:
+            rows = self._kept_outside(split.test)
+            if not self.imitated[rows].any():
+                raise AdlabError("The detector flags no row, so a short rule has nothing to imitate.")
+            return Examples(data.features.iloc[rows], self.imitated[rows], data.knowledge.sides)
+        rows = self._kept_outside(split.validation, split.test)
+        if not {ANOMALY, NORMAL} <= set(np.unique(data.labels[rows])):
+            rows = self._kept_outside(split.test)
+            self.training_notes.append(
+                "The rule also learnt from the validation rows, so their figures are optimistic."
+            )
+        if not {ANOMALY, NORMAL} <= set(np.unique(data.labels[rows])):
+            raise AdlabError("A short rule needs labelled anomalies and normal rows outside the test rows.")
+        rows = rows[data.labels[rows] != UNKNOWN]
+        return Examples(data.features.iloc[rows], data.labels[rows] == ANOMALY, data.knowledge.sides)
+
+    def _kept_outside(self, *parts: Ints) -> Ints:
+        usable = self.data.kept.copy()
+        usable[np.concatenate(parts)] = False
+        return np.flatnonzero(usable)
+
+    def score_table(self, data: Dataset, coded: Floats) -> Floats:
+        columns = Columns(data)
+        rule = self.rule if data is self.data else parse_rule(self.rule.text, columns, is_strict=False)
+        return (Calculator(columns, len(data)).met(rule.tree) & data.kept).astype(float)
+
+    def score(self, coded: Floats) -> Floats:
+        return Calculator(self.cells_of(coded), len(coded)).met(self.rule.tree).astype(float)
+
+    def score_timing_test_rows(self) -> None:
+        _ = self.scores
+
+    @property
+    def uses_features_only(self) -> bool:
+        return all(column.name in self.data.features for column in columns_in(self.rule.tree))
+
+    def cells_of(self, coded: Floats) -> Cells:
+        """The rule's columns for coded rows. Any that is no feature, such as the time, is missing."""
+        preparation, cells = self.preparation, {}
+        for column in columns_in(self.rule.tree):
+            if column.name not in preparation.columns:
+                cells[column.name] = self.columns[column.name].head(0).reindex(range(len(coded)))
+                continue
+            place = preparation.columns.index(column.name)
+            cells[column.name] = pd.Series(coded[:, place])
+            if column.kind == "category":
+                cells[column.name] = cells[column.name].map(lambda code, place=place: preparation.decode(place, code))
+        return cells
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return list(filter(None, [*self.training_notes, self.likeness, self._undefined_note]))
+
+    @property
+    def likeness(self) -> str:
+        """How closely it imitates."""
+        if self.imitated is None:
+            return ""
+        ours, alerts = self.scores > 0, int(self.imitated.sum())
+        shared, others = int(np.sum(ours & self.imitated)), int(np.sum(ours & ~self.imitated))
+        return (
+            f"There are no labels to learn from, so this rule imitates the detector. It flags {shared:,} of that "
+            f"detector's {count(alerts, 'alert')} ({percent(shared / alerts)}), and {count(others, 'other row')}."
+        )
+
+    @property
+    def _undefined_note(self) -> str:
+        calculator = Calculator(self.columns, len(self.data))
+        calculator.met(self.rule.tree)
+        if not (rows := int(np.sum(calculator.undefined & self.data.kept))):
+            return ""
+        return f"In {count(rows, 'row')}, a part of the rule has no result, as with a division by zero. It is not met."
