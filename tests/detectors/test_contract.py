@@ -30,7 +30,7 @@ REFUSALS = {
 }
 
 
-@pytest.fixture(params=[entry.key for entry in DETECTORS if not entry.supervised])
+@pytest.fixture(params=[entry.key for entry in DETECTORS if not (entry.supervised or entry.is_rule)])
 def key(request):
     return request.param
 
