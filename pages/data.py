@@ -11,7 +11,7 @@ from adlab.studies.features import ranked_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import screen, uploads
 from adlab.ui.state.settings import Option
-from adlab.ui.views.data import grouping, preview
+from adlab.ui.views.data import grouping, preview, telling
 from adlab.ui.widgets import rows, say
 
 PER_PAGE = 9
@@ -20,13 +20,14 @@ FIRST_FEATURE = Option("from", "Features")
 
 say.heading("Data", "Which features tell the anomalies apart?")
 experiment, data = state.experiment(), state.dataset()
-if experiment.file:
-    table = uploads.open_file(experiment.file).table
+table = uploads.open_file(experiment.file).table if experiment.file else None
+if table:
     say.text(f"{data.title}: {data.size}.")
-    preview.warnings(table)
-    if (fold := widgets.folded("How the file was read", "reading", expanded=True)).open:
-        with fold:
-            preview.choices(table)
+    preview.warnings(table, data)
+telling.show(experiment, data)
+if table and (fold := widgets.folded("How the file was read", "reading", expanded=True)).open:
+    with fold:
+        preview.choices(table)
 
 grouping.control(experiment, data)
 prepared = prepare(experiment, data)
@@ -47,7 +48,7 @@ with answer:
 
 figure = remember(histograms, profiles[first - 1 : first - 1 + PER_PAGE], (), screen.charts_across())
 widgets.chart(figure, "A histogram of each feature", "histograms")
-steps = listing(STEPS.title(step.key) for step in experiment.steps) or "none"
+steps = listing(STEPS.title(step.key) for step in experiment.running_steps) or "none"
 say.aside(
     "Bars show each class's own share of rows. The end bars also hold the most extreme 0.5%.",
     "The test rows are left out, so that they play no part in your choices." if len(prepared.split.test) else "",

@@ -46,6 +46,7 @@ class Dataset:
     made_from: str = ""  # for a sample of a user's file, that file's digest
     time_columns: tuple[str, ...] = ()  # the columns of `table` from which `time` was put together
     ignored: tuple[str, ...] = ()  # columns of `table` that are no features, but that a formula may name
+    leaks: tuple[str, ...] = ()  # features that may reveal the label
     saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
     nouns: Nouns = field(default_factory=Nouns)
     knowledge: Knowledge = field(default_factory=Knowledge)  # what has been applied to it

@@ -59,6 +59,7 @@ def from_table(table: Table) -> Dataset:
         time_columns=tuple(time_columns),
         group=first("group"),
         ignored=tuple(name for name, role in table.roles.items() if role not in ("feature", "label")),
+        leaks=tuple(table.leaks),
         causes=table.classes.reindex(shown.index) if len(table.anomalies) > 1 else None,
         severity=_severity(table) if parts is None else None,
         parts=parts,

@@ -15,6 +15,7 @@ from adlab.language.parsing import Formula, formula_name, parse_formula, parse_r
 from adlab.language.typed_rule import read_rule
 from adlab.language.values import Calculator
 from adlab.reading.choices import find_column
+from adlab.reading.suspicions import leak_warning
 
 LARGEST = 1e100  # of a formula's result. Its square must still be a number
 
@@ -116,7 +117,9 @@ def _without_causes(causes: tuple[str, ...], data: Dataset) -> Dataset:
     features = data.features.drop(columns=list(causes), errors="ignore")
     if features.columns.empty:
         raise AdlabError("No feature is left if these columns are causes.")
-    return replace(data, features=features, ignored=tuple(name for name in data.ignored if name not in causes))
+    ignored, leaks = (tuple(name for name in names if name not in causes) for names in (data.ignored, data.leaks))
+    notes = (leak_warning(leaks) if note == leak_warning(data.leaks) else note for note in data.notes)
+    return replace(data, features=features, ignored=ignored, leaks=leaks, notes=tuple(filter(None, notes)))
 
 
 def _left_out(knowledge: Knowledge, data: Dataset) -> Flags | None:

@@ -51,7 +51,7 @@ class RuleExplainer(Explainer):
         deciding = {column.name for test in tests for column in tree.columns_in(test)}
         in_rule = {column.name for column in tree.columns_in(rule)}
         parts = np.array([name in deciding for name in self.names], float)
-        order = np.lexsort(([name not in in_rule for name in self.names], -parts))
+        order = np.lexsort((~np.isin(self.names, list(in_rule)), -parts))
         return Reason(f"{sentence}.", kind, order, parts)
 
 

@@ -1,9 +1,12 @@
 """What looks wrong in a table but is the user's to decide."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import ANOMALY, UNKNOWN, Ints
+from adlab.core.wording import listing
 
 _CODES = (-1.0, -9.0, -99.0, -200.0, -999.0, -9999.0, -99999.0, -999.25, -999.9, 999.0, 9999.0, 99999.0, 999999.0)
 
@@ -46,3 +49,9 @@ def leaks(features: pd.DataFrame, labels: Ints) -> list[str]:
         blocks = np.cumsum(~is_flag)
         sure |= is_flag & (np.bincount(blocks, sure & is_flag)[blocks] >= 2)
     return list(features.columns[sure])
+
+
+def leak_warning(names: Sequence[str]) -> str:
+    if not names:
+        return ""
+    return f"{listing(names, 12)} may reveal the label. Ignore any that is known only after the outcome."

@@ -86,9 +86,7 @@ class Table:
 
     @property
     def leak_warning(self) -> str:
-        if not self.leaks:
-            return ""
-        return f"{listing(self.leaks, 12)} may reveal the label. Ignore any that is known only after the outcome."
+        return suspicions.leak_warning(self.leaks)
 
     @property
     def findings(self) -> list[str]:

@@ -74,7 +74,7 @@ def profile(
 def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
     """In the columns' order. The test rows are left out."""
     preparation, data = prepared.preparation, prepared.data
-    seen = np.setdiff1d(np.arange(len(data)), prepared.split.test, assume_unique=True)
+    seen = np.setdiff1d(np.flatnonzero(data.kept), prepared.split.test, assume_unique=True)
     rows = sample_rows(seen, min(50_000, MOST_CELLS // len(preparation.columns)))
     values, labels = prepared.coded[rows], data.labels[rows]
     if after_steps:

@@ -9,7 +9,7 @@ from adlab.choosing.building import PRESETS
 from adlab.choosing.changes import with_detector
 from adlab.choosing.origin import is_unchanged, with_origin
 from adlab.datasets import DATASETS, MENU, Dataset
-from adlab.detectors import DETECTORS
+from adlab.detectors import DETECTORS, TYPED_RULE
 from adlab.experiment.cache import remember
 from adlab.experiment.splits import SPLITS, possible_splits
 from adlab.experiment.step_order import in_running_order, order_note
@@ -20,6 +20,7 @@ from adlab.ui.app import my_files, share
 from adlab.ui.state import choosing, current, new_data
 from adlab.ui.state.settings import PROJECTOR
 from adlab.ui.views.classroom import steering
+from adlab.ui.views.data import telling
 from adlab.ui.widgets import say
 
 _OWN_RECIPE = "own"
@@ -35,7 +36,7 @@ def show() -> None:
             say.aside(chosen.why)
             widgets.button("Use the Gaussian and its ε", choosing.pick_preset, "recommended", "gaussian")
     if not state.awaits_file():
-        _steps_and_detector()
+        _steps_and_detector(data)
         if (fold := st.expander("Settings, split and seed", key="settings-fold", on_change="rerun")).open:
             with fold:
                 _settings(data)
@@ -111,29 +112,37 @@ def _pick_detector(key: str) -> None:
     choosing.put_rescored(with_detector(state.experiment(), state.dataset(), key))
 
 
-def _steps_and_detector() -> None:
-    experiment = state.experiment()
+def _steps() -> None:
     widgets.pick(
         "Steps, in order",
-        list(dict.fromkeys(step.key for step in experiment.steps)),
+        list(dict.fromkeys(step.key for step in state.experiment().steps)),
         {entry.key: entry.title for entry in STEPS},
         _pick_steps,
         "steps",
         placeholder="None: raw values",
         help="\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in STEPS),
     )
+
+
+def _steps_and_detector(data: Dataset | None) -> None:
+    experiment = state.experiment()
+    if not experiment.is_rule:
+        _steps()
     detector = DETECTORS[experiment.detector.key]
-    titles = widgets.detector_titles()
+    titles = widgets.detector_titles() | {TYPED_RULE: DETECTORS.title(TYPED_RULE)}
     titles.setdefault(detector.key, detector.title)
     widgets.pick("Detector", detector.key, titles, _pick_detector, "detector")
-    say.aside(detector.summary if experiment.auto else f"{detector.summary} {detector.fails}")
+    if detector.key == TYPED_RULE and data is not None:
+        telling.rule_field(experiment, data)
+    else:
+        say.aside(detector.summary if experiment.auto else f"{detector.summary} {detector.fails}")
 
 
 def _settings(data: Dataset | None) -> None:
     experiment = state.experiment()
     detector, split = experiment.detector, experiment.split
     widgets.parameters(DETECTORS[detector.key], detector.params, partial(_rescore, "detector"), "detector")
-    for position, step in enumerate(experiment.steps):
+    for position, step in enumerate(experiment.running_steps):
         widgets.parameters(STEPS[step.key], step.params, partial(_set_step, position), f"step-{position}")
     if dataset := experiment.dataset:
         widgets.parameters(DATASETS[dataset.key], dataset.params, lambda new: choosing.change_data(dataset=new), "data")

@@ -7,13 +7,15 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
+from adlab.datasets import Dataset
 from adlab.reading.choices import Encoding, Reading, Role
 from adlab.reading.delimited import SEPARATORS
 from adlab.reading.parsing import NA_ADVICE
 from adlab.reading.questions import LabelQuestion
+from adlab.reading.suspicions import leak_warning
 from adlab.reading.table import Table
 from adlab.ui import state, widgets
-from adlab.ui.state import choosing
+from adlab.ui.state import choosing, knowing
 from adlab.ui.widgets import bound, say
 from adlab.ui.widgets.inputs import use_up, used_once
 
@@ -87,21 +89,25 @@ def _ask(table: Table, question: LabelQuestion) -> None:
         widgets.button("No, it is a feature", _give_role, table, [question.column], "feature")
 
 
-def warnings(table: Table) -> None:
+def _warning(text: str, fixes: Mapping[str, Callable[[], None]], key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say.warnings([text])
+        for label, fix in fixes.items():
+            widgets.button(label, fix, key=f"{key}-{label}")
+
+
+def warnings(table: Table, data: Dataset) -> None:
     if table.question:
         _ask(table, table.question)
     say.warnings(table.warnings)
-    fixes: list[tuple[str, str, Callable[[], None]]] = [
-        (text, "Read as missing", partial(choosing.reread, missing_codes=(*table.reading.missing_codes, code)))
-        for code, text in table.code_warnings.items()
-    ]
-    if table.leaks:
-        fixes.append((table.leak_warning, "Ignore them", partial(_give_role, table, table.leaks, "ignored")))
-    for number, (text, label, fix) in enumerate(fixes):
-        left, right = st.columns([5, 1], vertical_alignment="center")
-        with left:
-            say.warnings([text])
-        right.button(label, f"fix-{number}", on_click=state.attempt, args=[fix], width="stretch")
+    for code, text in table.code_warnings.items():
+        accept = partial(choosing.reread, missing_codes=(*table.reading.missing_codes, code))
+        _warning(text, {"Read as missing": accept}, f"code-{code}")
+    if leaks := list(data.leaks):
+        fixes: dict[str, Callable[[], None]] = {"Ignore them": partial(_give_role, table, leaks, "ignored")}
+        if all(table.values[name].nunique() == 2 for name in leaks):
+            fixes["They name the causes"] = partial(knowing.name_causes, [*data.knowledge.causes, *leaks])
+        _warning(leak_warning(leaks), fixes, "leaks")
 
 
 def _edit_columns(table: Table, key: str) -> None:

@@ -15,7 +15,7 @@ from adlab.studies.features import column_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import screen, url
 from adlab.ui.state.settings import PLAIN, Number
-from adlab.ui.views.explain import what_if
+from adlab.ui.views.explain import answering, what_if
 from adlab.ui.widgets import rows, say
 
 NEIGHBOURS = 5
@@ -42,11 +42,17 @@ def pick(result: Result, page: str, **cleared: str) -> int:
 
 def show(result: Result, row: int, labels: Ints) -> None:
     """`labels` holds those that may be shown."""
+    if not result.data.kept[row]:
+        say.answer(f"{result.data.row_name(row)} is left out by what you told adlab, so it is never flagged.")
+        widgets.button("See what you told adlab", state.go, "data")
+        return
     explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
     reason = reason_for(result, row)
     worded = result.nouns.reworded if PLAIN.value else str
     is_flagged = bool(result.flagged[row])
-    verdict = "is flagged." if is_flagged else "is not flagged. What is least usual about it:"
+    verdict = "is flagged." if is_flagged else "is not flagged."
+    if not (is_flagged or result.fit.condition):
+        verdict += " What is least usual about it:"
     say.answer(f"{result.data.row_name(row)} {verdict} {worded(reason.sentence)}")
     kinds = {NORMAL: "normal", ANOMALY: "anomaly"}
     if PLAIN.value:
@@ -54,13 +60,16 @@ def show(result: Result, row: int, labels: Ints) -> None:
     label = f"Its label: {kinds[labels[row]]}." if labels[row] in kinds else ""
     if labels[row] != result.data.labels[row]:
         label = "It is a test row, so its label is hidden."
-    say.text(f"{what_if.suggestion(result, row) if is_flagged else ''} {label}")
+    say.text(f"{what_if.suggestion(result, row) if is_flagged and what_if.is_possible(result) else ''} {label}")
     say.warnings([worded(explainer.range_warning(coded))])
+    if is_flagged:
+        answering.show(result, row, reason)
     _pictures(result, row)
     _histograms(result, row, reason.columns[:3], "weightiest")
-    say.section("What if the values were different?")
-    what_if.show(result, row, reason)
-    if (fold := widgets.folded("How much each column adds to the score", "weights")).open:
+    if what_if.is_possible(result):
+        say.section("What if the values were different?")
+        what_if.show(result, row, reason)
+    if not result.fit.condition and (fold := widgets.folded("How much each column adds to the score", "weights")).open:
         with fold:
             weights(result, coded)
     if (fold := widgets.folded(say.literal(worded(f"The most similar {explainer.usual.noun}")), "similar")).open:

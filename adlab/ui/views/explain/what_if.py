@@ -9,7 +9,9 @@ from pydantic import TypeAdapter
 
 from adlab.core.scale import flagged
 from adlab.core.wording import listing
+from adlab.experiment.informing import new_columns
 from adlab.experiment.result import Result
+from adlab.experiment.rule_fit import RuleFit
 from adlab.explanation.dials import Dials, Setting
 from adlab.explanation.reasons import Reason
 from adlab.explanation.remembered import clearing_row, explainer_of
@@ -37,6 +39,11 @@ class _Edits(settings.Setting[dict[int, dict[str, Setting]]]):
 
 
 EDITS = _Edits("what-if", "What if", {})
+
+
+def is_possible(result: Result) -> bool:
+    """Only features can be changed, and a rule may also name other columns, such as the time."""
+    return not isinstance(result.fit, RuleFit) or result.fit.uses_features_only
 
 
 def suggestion(result: Result, row: int) -> str:
@@ -109,7 +116,9 @@ def show(result: Result, row: int, reason: Reason) -> None:
         )
         say.aside("This shows what the detector reacts to. A row that passes may still be far from normal.")
         say.warnings([explainer.range_warning(coded)])
-    if not settings.PLAIN.value:
+    if edited and (made := new_columns(result.data.knowledge)):
+        say.aside(f"Each slider moves alone, so a formula does not change {listing(made, 4)} here.")
+    if not (settings.PLAIN.value or fit.condition):
         say.aside(
             f"{'p(x)' if fit.scale.density else 'Its score'} is {fit.scale.text(score[0])}. "
             f"A row is flagged when {fit.scale.condition} {result.line.text}."

@@ -1,0 +1,42 @@
+"""What happens when the visitor tells adlab something about the data."""
+
+from adlab.choosing.changes import with_rule
+from adlab.choosing.telling import effect, told
+from adlab.core.errors import AdlabError
+from adlab.datasets.knowledge import Knowledge, Side, with_item
+from adlab.experiment.evaluate import evaluate
+from adlab.ui.state import choosing, current
+from adlab.ui.state.messages import tell
+
+
+def tell_adlab(knowledge: Knowledge) -> None:
+    """Uses this knowledge in place of the current one, and says what that did."""
+    old = current.experiment()
+    data = current.uninformed_data_of(old)
+    before = evaluate(old, data)
+    new = told(old, data, knowledge)
+    after = evaluate(new, data)
+    if before.ok and not after.ok:
+        raise AdlabError(after.message)
+    if before.ok:
+        tell(effect(before.result, after.result), "Your browser's Back button undoes this.")
+    choosing.put_rescored(new)
+
+
+def state_item(field: str, item: str, in_place_of: str = "") -> None:
+    if not (item.strip() or in_place_of):
+        raise AdlabError("The field is empty. Type into it, or click the name of a column.")
+    tell_adlab(with_item(current.experiment().knowledge, field, item.strip(), in_place_of))
+
+
+def call_harmless(column: str, harmless_side: Side) -> None:
+    state_item("only_high" if harmless_side == "low" else "only_low", column)
+
+
+def name_causes(columns: list[str]) -> None:
+    tell_adlab(current.experiment().knowledge.but(causes=columns))
+
+
+def use_rule(text: str) -> None:
+    old = current.experiment()
+    current.put(with_rule(old, current.dataset(), text, old.counts_all_rows))
