@@ -85,7 +85,8 @@ def live_part(panel: dict[str, Any] | None) -> None:
             test_rows(result, final)
     with answer:
         verdict.sentence(judged, is_plain)
-        say.warnings([] if is_plain else [*result.notes, result.data.label_situation])
+        notes = [note for note in result.notes if note != result.promise_in_words]  # the control shows that one
+        say.warnings([] if is_plain else [*notes, result.data.label_situation])
     title = "The rows it gets wrong" if result.fit.tunes_with_labels else "The flagged rows"
     if (fold := widgets.folded(title, "listed-rows")).open:
         with fold:

@@ -47,7 +47,7 @@ def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Ex
     experiment = experiment.but(imitates=None, counts_all_rows=False)
     preset, (key, settings) = _preset_in_force(experiment, data), key_and_params(detector)
     before, after = (from_preset(preset, data, experiment.dataset, each) for each in (experiment.detector, detector))
-    own = experiment.own_without("detector", "settings")
+    own = experiment.own_without("detector", "settings", "compared")
     if key != USUAL_DETECTOR or settings or experiment.preset not in FIXED_PRESETS:
         own += ["detector", "settings"] if settings else ["detector"]
     split, rule = experiment.split, experiment.rule

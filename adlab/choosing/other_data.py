@@ -27,6 +27,8 @@ def _why_rule_cannot_move(rule: Choice, data: Dataset) -> str:
         return f"The threshold from “{entry.title}” belongs to the earlier scores"
     if entry.needs_labels and not 0 < data.anomalies < data.labelled:
         return f"“{entry.title}” needs labelled anomalies and normal rows"
+    if entry.makes_promise and data.labelled == data.anomalies:
+        return f"“{entry.title}” needs labelled normal rows"
     if entry.needs_dates and not (data.is_series and data.rows.timeline.is_dated):
         return f"“{entry.title}” needs a series with dates"
     return ""

@@ -77,20 +77,23 @@ def intervals(counts: Counts, by_stretch: tuple[Counts, ...] = ()) -> dict[str, 
     F1 = 2J / (1 + J), where J = tp / (tp + fp + fn) is a share of rows, so J's interval gives that of F1.
     """
 
-    def share_caught(errors: Callable[[Counts], int]) -> Interval:
-        low, high = share_interval(counts.tp, counts.tp + errors(counts))
+    def share(split: Callable[[Counts], tuple[int, int]]) -> Interval:
+        hits, others = split(counts)
+        low, high = share_interval(hits, hits + others)
         if not by_stretch:
             return low, high
-        low_in_time, high_in_time = _share_interval_in_time(np.array([(each.tp, errors(each)) for each in by_stretch]))
+        low_in_time, high_in_time = _share_interval_in_time(np.array([split(each) for each in by_stretch]))
         return min(low, low_in_time), max(high, high_in_time)
 
     found = {}
     if counts.precision is not None:
-        found["precision"] = share_caught(lambda each: each.fp)
+        found["precision"] = share(lambda each: (each.tp, each.fp))
     if counts.recall is not None:
-        low, high = share_caught(lambda each: each.fp + each.fn)
-        found["recall"] = share_caught(lambda each: each.fn)
+        low, high = share(lambda each: (each.tp, each.fp + each.fn))
+        found["recall"] = share(lambda each: (each.tp, each.fn))
         found["f1"] = 2 * low / (1 + low), 2 * high / (1 + high)
+    if counts.false_alarm_rate is not None:
+        found["false_alarm_rate"] = share(lambda each: (each.fp, each.tn))
     return found
 
 

@@ -12,6 +12,7 @@ class Rule(Entry[Threshold]):
     needs_labels: bool = False
     needs_density: bool = False
     needs_dates: bool = False
+    makes_promise: bool = False  # on false alarms, from the labelled normal rows
     has_fixed_values: bool = False  # then it means nothing once the scores have another scale
 
     def why_unusable(self, evidence: Evidence) -> str:
@@ -68,6 +69,14 @@ RULES = Catalogue(
         thresholds.target_recall,
         (Param("target", "Recall", 0.9, 0.01, 1.0),),
         needs_labels=True,
+    ),
+    Rule(
+        "false-alarm-rate",
+        "False alarm limit",
+        "Promises that at most this share of new normal rows is flagged. It needs labelled normal rows.",
+        thresholds.false_alarm_rate,
+        (Param("rate", "Rate", 0.01, 1e-6, 0.5), Param("confidence", "Confidence", 0.95, 0.5, 0.9999)),
+        makes_promise=True,
     ),
     Rule(
         "contamination",

@@ -8,6 +8,7 @@ from adlab.core.arrays import Floats
 from adlab.core.scale import Scale, flagged
 from adlab.core.wording import count, percent
 from adlab.evaluation.costs import Costs, Workload, workload
+from adlab.evaluation.promise import Promise
 from adlab.evaluation.sweep import Sweep
 from adlab.series.events import Alarms
 
@@ -92,6 +93,14 @@ def target_precision(evidence: Evidence, target: float) -> Threshold:
 
 def target_recall(evidence: Evidence, target: float) -> Threshold:
     return evidence.cut(np.argmax(evidence.sweep.recall >= target))
+
+
+def false_alarm_rate(evidence: Evidence, rate: float, confidence: float) -> Threshold:
+    """The lowest threshold that the promise allows. Rows that tie across the limit all pass."""
+    if not (evidence.labelled and evidence.sweep.normals):
+        return evidence.cut(0)
+    allowed = Promise(rate, confidence, evidence.sweep.normals).allowed_false_alarms
+    return evidence.cut(np.searchsorted(evidence.sweep.fp, allowed, side="right") - 1)
 
 
 def contamination(evidence: Evidence, share: float) -> Threshold:

@@ -9,16 +9,19 @@ import pandas as pd
 
 from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
 from adlab.core.scale import flagged
-from adlab.core.wording import count, decimal, listing
+from adlab.core.wording import count, decimal, listing, percent
 from adlab.datasets.nouns import Nouns
 from adlab.detectors import TYPED_RULE
+from adlab.evaluation.causes import CaughtCause, caught_by_cause
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, counts_by_stretch, intervals
+from adlab.evaluation.promise import Promise
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
+from adlab.experiment.promising import promise_of
 from adlab.experiment.value import Choice, Experiment, choose
 
 if TYPE_CHECKING:
@@ -45,7 +48,8 @@ class Evaluation(Counts):
         return intervals(self, self.by_stretch)
 
     def as_dict(self) -> dict[str, Any]:
-        figures = asdict(self) | {name: getattr(self, name) for name in ("precision", "recall", "f1", "accuracy")}
+        shares = ("precision", "recall", "f1", "accuracy", "false_alarm_rate")
+        figures = asdict(self) | {name: getattr(self, name) for name in shares}
         del figures["by_stretch"]
         return figures | {"intervals": self.intervals} if self.rows else dict.fromkeys(figures)
 
@@ -119,12 +123,26 @@ class Result:
         return self.evaluate(self.fit.parts.test.rows)
 
     @property
+    def causes(self) -> list[CaughtCause]:
+        """How many anomalies of each named cause are caught, in all parts together."""
+        return caught_by_cause(self.data, self.flagged, np.arange(len(self.data)))
+
+    @property
+    def promise(self) -> Promise | None:
+        """On false alarms, if the threshold method makes one."""
+        return promise_of(self.rule, self.experiment, self.fit) if RULES[self.rule.key].makes_promise else None
+
+    @property
+    def promise_in_words(self) -> str:
+        return self.promise.in_words(self.nouns) if self.promise else ""
+
+    @property
     def notes(self) -> list[str]:
         fallback = ""
         if self.why_rule_unusable:
             fallback = f"{self.why_rule_unusable} The top 5% of training scores set the threshold instead."
         of_the_fit = [self.fit.prepared.too_few_anomalies, in_time.shuffling_note(self.fit), *self.fit.notes]
-        return list(filter(None, [fallback, self.line.note, *of_the_fit]))
+        return list(filter(None, [fallback, self.line.note, self.promise_in_words, *of_the_fit]))
 
     @property
     def why_no_test(self) -> str:
@@ -147,6 +165,9 @@ class Result:
             + (" ({:.2f} to {:.2f})".format(*intervals[name]) if name in intervals else "")
             for name, title in (("precision", "Precision"), ("recall", "recall"), ("f1", "F1"))
         ]
+        if "false_alarm_rate" in intervals:
+            low, high = (percent(end, 1) for end in intervals["false_alarm_rate"])
+            figures.append(f"the false alarm rate is {percent(test.false_alarm_rate, 1)} ({low} to {high})")
         return (
             f"On {count(test.rows, 'held-out test row')}: {test.tp:,} caught, {test.fn:,} missed and "
             f"{count(test.fp, 'false alarm')}. {listing(figures)}{', with 95% intervals' if intervals else ''}."
@@ -205,6 +226,7 @@ class Result:
             "flagged": int(self.flagged.sum()),
             "validation": self.validation.as_dict(),
             "test": self.test.as_dict(),
+            "causes": [asdict(cause) for cause in self.causes],
             "verdict": verdict.text,
             "baselines": [asdict(baseline) for baseline in verdict.baselines],
             "notes": list(filter(None, [*self.all_notes(), self.why_no_test])),

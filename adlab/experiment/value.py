@@ -26,7 +26,8 @@ MAX_SEED = 2**32 - 1
 Mark = Literal["anomaly", "normal", "unsure"]
 RECIPE_FIELDS = ("split", "steps", "detector", "rule")
 # What a user can decide in place of the preset. "settings" are the detector's, and "within" is measuring by group.
-Own = Literal["preset", "split", "steps", "detector", "settings", "rule", "within"]
+# "compared" means that the steps and the detector were picked from a study of the validation rows.
+Own = Literal["preset", "split", "steps", "detector", "settings", "rule", "within", "compared"]
 
 
 class Choice(Frozen):

@@ -41,6 +41,8 @@ class Control {
     this.model = new Model(JSON.parse(payload.fixed));
     /** @type {Choice} */
     this.choice = payload;
+    /** What a report was saved with. */
+    this.saved = payload;
     this.listenToDrags();
     this.listenToKeys();
     this.listenToFields();
@@ -151,7 +153,7 @@ class Control {
     setting.addEventListener("change", () => {
       if (!setting.reportValidity()) return;
       this.isChanging = true;
-      this.show({ setting: setting.valueAsNumber });
+      this.show({ setting: this.fields.typedSetting });
       this.burst.extend();
     });
     for (const input of costs) {
@@ -191,8 +193,10 @@ class Control {
   /** @param {string} key */
   applyRule(key) {
     const rule = this.offeredRule(key);
-    const stop = rule?.stop ?? stopByCost(this.model, key, this.choice.costs);
-    this.show({ stop, rule: key, setting: rule?.param?.default ?? null });
+    const usual = { stop: rule?.stop ?? stopByCost(this.model, key, this.choice.costs), setting: rule?.param?.default ?? null };
+    // A report has no field for a parameter, so its button goes back to the saved value.
+    const { stop, setting } = !this.send && rule && key === this.saved.rule ? this.saved : usual;
+    this.show({ stop, rule: key, setting });
     this.commit();
   }
 

@@ -3,6 +3,7 @@
 import { COST_RULES } from "./costs.js";
 import { addHtml, findAll, findOne, setAttributes } from "./dom.js";
 import { whole } from "./numbers.js";
+import { questionsFor } from "./questions.js";
 
 /** @import { Model } from "./model.js" */
 /** @import { Choice, Costs, Payload } from "./types.js" */
@@ -21,7 +22,23 @@ export function typedCost(input) {
   return { [input.dataset.cost ?? ""]: value };
 }
 
+/**
+ * Rounding hides the float error of a percentage, as in 0.07 × 100.
+ * @param {number} number
+ */
+function withoutFloatError(number) {
+  return Number(number.toPrecision(12));
+}
+
 export class Fields {
+  /**
+   * In plain words, these stand in for the threshold methods.
+   * @type {import("./questions.js").Question[]}
+   */
+  questions = [];
+  /** What the field of a method's parameter multiplies it by. It is 100 for a percentage. */
+  settingFactor = 1;
+
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
@@ -46,7 +63,17 @@ export class Fields {
     prevalence.placeholder = ((100 * fit.anomalies) / rows).toPrecision(3);
     const buttons = findOne(root, ".rules", HTMLElement);
     buttons.replaceChildren();
-    for (const rule of fit.rules) addHtml(buttons, "button", { value: rule.key, title: rule.help }, rule.title);
+    this.questions = questionsFor(fit);
+    for (const rule of fit.nouns ? this.questions : fit.rules) {
+      addHtml(buttons, "button", { value: rule.key, title: rule.help }, rule.title);
+    }
+    const prices = findOne(root, ".prices", HTMLElement);
+    if (fit.nouns) findOne(root, ".setting", HTMLElement).after(prices);
+    else findOne(root, ".costs .bar", HTMLElement).prepend(prices);
+  }
+
+  get typedSetting() {
+    return withoutFloatError(this.setting.valueAsNumber / this.settingFactor);
   }
 
   /** @param {Choice} choice @param {import("./types.js").Param | null | undefined} param */
@@ -59,20 +86,27 @@ export class Fields {
     for (const button of findAll(this.root, "button[value]", HTMLButtonElement)) {
       button.ariaPressed = String(button.value === rule);
     }
-    findOne(this.root, ".setting", HTMLElement).hidden = !param;
-    if (param) {
-      findOne(this.root, ".setting span", HTMLElement).textContent = param.title;
-      setAttributes(this.setting, { min: param.low, max: param.high });
-      this.setting.value = String(setting);
-    }
+    const words = this.questions.find((question) => question.key === rule)?.aroundPercentage;
+    findOne(this.root, ".setting", HTMLElement).hidden = !param || (this.root.classList.contains("plain") && !words);
+    if (param) this.showSetting(Number(setting), param, words);
+  }
+
+  /** @param {number} setting @param {import("./types.js").Param} param @param {string[]} [aroundPercentage] */
+  showSetting(setting, param, aroundPercentage) {
+    const [before, after] = aroundPercentage ?? [param.title, ""];
+    findOne(this.root, ".setting span", HTMLElement).textContent = before;
+    findOne(this.root, ".setting .unit", HTMLElement).textContent = after;
+    this.settingFactor = aroundPercentage ? 100 : 1;
+    const [min, max, value] = [param.low, param.high, setting].map((each) => withoutFloatError(each * this.settingFactor));
+    setAttributes(this.setting, { min, max });
+    this.setting.value = String(value);
   }
 
   /** @param {Costs} costs */
   showCosts(costs) {
     for (const input of this.costs) {
       const cost = costs[/** @type {keyof Costs} */ (input.dataset.cost)];
-      // Rounding hides the float error of a percentage, as in 0.07 × 100.
-      const text = cost === null ? "" : String(Number((cost * costFactor(input)).toPrecision(12)));
+      const text = cost === null ? "" : String(withoutFloatError(cost * costFactor(input)));
       if (input.value !== text) input.value = text;
     }
   }

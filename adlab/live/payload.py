@@ -9,11 +9,15 @@ import numpy as np
 
 from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.datasets.nouns import Nouns
+from adlab.evaluation.causes import causes_of
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.thresholds import Threshold
+from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
+from adlab.experiment.promising import promise_of
 from adlab.experiment.result import Result, evidence_of
+from adlab.experiment.value import choose
 from adlab.live.axis import Axis
 
 EVERY_GAP_UP_TO = 1000
@@ -21,7 +25,9 @@ EVEN_STOPS = 300
 DOTS_UP_TO = 700
 BINS = 120
 TOP_ROWS = 8
-_WITH_LABELS = ("chapter-sweep", "best-f1", "fewest-errors", "target-precision", "target-recall", "contamination")
+_PROMISE = "false-alarm-rate"
+_TARGETS = ("target-precision", "target-recall", _PROMISE)
+_WITH_LABELS = ("chapter-sweep", "best-f1", "fewest-errors", *_TARGETS, "contamination")
 _FOR_A_SERIES = ("alarms-per-week",)
 _WITHOUT_LABELS = ("contamination", "alert-budget", "robust-z", "tukey-fence", "largest-gap")
 
@@ -48,7 +54,13 @@ class Payload:
     def current(self, result: Result) -> dict[str, Any]:
         rule = {"rule": result.rule.key, "setting": next(iter(result.rule.params.values()), None)}
         costs = result.experiment.costs.model_dump()
-        return {"key": self.key, "fixed": self.fixed, "stop": self._stop(result.line), "costs": costs} | rule
+        shown = {"stop": self._stop(result.line), "costs": costs, "promise": self._promise(result)}
+        return {"key": self.key, "fixed": self.fixed} | shown | rule
+
+    def _promise(self, result: Result) -> dict[str, Any]:
+        """The one in force, or else the one that a click on its button makes."""
+        promise = result.promise or promise_of(choose(RULES, _PROMISE), result.experiment, self.fit)
+        return {"rule": _PROMISE, "rate": promise.rate, "holds": promise.holds, "text": promise.in_words(result.nouns)}
 
     def _counts(self, scores: Floats) -> dict[str, list[float]]:
         sweep = self.fit.sweep
@@ -77,7 +89,10 @@ class Payload:
 
     def _rules(self) -> list[dict[str, Any]]:
         sweep, offered = self.fit.sweep, []
-        for key in (*(_WITH_LABELS if sweep.anomalies and sweep.normals else _WITHOUT_LABELS), *_FOR_A_SERIES):
+        keys: tuple[str, ...] = _WITHOUT_LABELS
+        if self.fit.tunes_with_labels and sweep.normals:
+            keys = _WITH_LABELS if sweep.anomalies else (_PROMISE, *_WITHOUT_LABELS)
+        for key in (*keys, *_FOR_A_SERIES):
             rule = RULES[key]
             if not rule.why_unusable(self.evidence) and (self.axis.linear or not rule.needs_density):
                 param = next((vars(param) for param in rule.params), None)
@@ -90,6 +105,12 @@ class Payload:
         if len(self.fit.tuning_rows) <= DOTS_UP_TO:
             return {"dots": np.sort(positions).round(5).tolist()}
         return {"bins": np.histogram(positions, BINS, (0, 1))[0].tolist()}
+
+    def _causes(self, anomalies: Ints) -> list[dict[str, Any]]:
+        """With ranks in place of scores: a threshold that catches n anomalies catches those ranked below n."""
+        ranked = anomalies[np.argsort(-self.fit.scores[anomalies])]
+        ranks = {name: np.flatnonzero(rows[ranked]).tolist() for name, rows in causes_of(self.fit.data).items()}
+        return [{"name": name, "ranks": its_ranks} for name, its_ranks in ranks.items() if its_ranks]
 
     def _fixed(self) -> dict[str, Any]:
         fit, rows = self.fit, self.fit.tuning_rows
@@ -106,6 +127,8 @@ class Payload:
             "part": f"{fit.parts['validation'].noun}s",
             "anomalies": fit.sweep.anomalies,
             "normals": fit.sweep.normals,
+            "isSeries": in_time.is_series(fit),
+            "causes": self._causes(rows[anomalous]),
             "stops": self._stops(),
             "everyScore": self._counts(fit.sweep.scores) if len(fit.sweep.scores) <= EVERY_GAP_UP_TO else None,
             "rules": self._rules(),

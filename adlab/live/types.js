@@ -14,6 +14,7 @@
 /** @typedef {{x: number[], score: number[], tp: number[], fp: number[], total?: number[]}} CountColumns */
 /** @typedef {{title: string, default: number, low: number, high: number}} Param */
 /** @typedef {{key: string, title: string, help: string, param: Param | null, stop: Stop}} Rule */
+/** @typedef {{name: string, anomalies: number, caught: number}} CaughtCause */
 /** @typedef {{dots: number[]} | {bins: number[]}} Lane */
 /** @typedef {{miss: number, false_alarm: number, capacity: number, prevalence: number | null}} Costs */
 
@@ -28,6 +29,8 @@
  * @property {string} part The name of the rows that are counted.
  * @property {number} anomalies
  * @property {number} normals
+ * @property {boolean} isSeries
+ * @property {{name: string, ranks: number[]}[]} causes Ranks among the anomalies, from 0 for the highest score.
  * @property {CountColumns & {text: string[]}} stops From left to right.
  * @property {CountColumns | null} everyScore From the highest score down. Null for a large table.
  * @property {Rule[]} rules
@@ -38,7 +41,8 @@
 
 /**
  * What the user has chosen. `setting` is the value of the rule's parameter.
- * @typedef {{stop: Stop, rule: string, setting: number | string | null, costs: Costs, exact?: Exact}} Choice
+ * @typedef {{stop: Stop, rule: string, setting: number | string | null, costs: Costs, exact?: Exact, promise?: Pledge}} Choice
+ * @typedef {{rule: string, rate: number, holds: boolean, text: string}} Pledge What that rule promises at that rate.
  * @typedef {{score: number, figures: Record<string, number>}} Exact The panel's figures at the server's threshold.
  */
 

@@ -65,7 +65,7 @@ def threshold_text(result: Result) -> str:
 
 def shared_rules(data: Dataset) -> list[str]:
     """Those that suit any detector on this data."""
-    possible = [rule for rule in RULES if data.anomalies or not rule.needs_labels]
+    possible = [rule for rule in RULES if data.anomalies or not (rule.needs_labels or rule.makes_promise)]
     return [rule.key for rule in possible if not rule.has_fixed_values]
 
 

@@ -42,7 +42,10 @@ def payload_of(result: Result, plain: bool = False) -> Payload:
 
 def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:
     rule = RULES[str(move.get("rule"))]
-    params = {param.key: move["setting"] for param in rule.params if move.get("setting") is not None}
+    # The control sets only the first parameter, so the others stay as they are.
+    params = dict(experiment.rule.params) if experiment.rule.key == rule.key else {}
+    if rule.params and move.get("setting") is not None:
+        params[rule.params[0].key] = move["setting"]
     return experiment.but(rule={"key": rule.key, "params": params}, costs=move.get("costs") or experiment.costs)
 
 

@@ -20,7 +20,7 @@ HELP = "This makes it your current experiment and opens Threshold. Your browser'
 
 
 def _adopt(experiment: Experiment, part: PartName) -> None:
-    state.put(experiment)
+    state.put(experiment.but(own=[*experiment.own, "compared"]))
     state.go("threshold", **({"show-test-rows": 1} if part == "test" else {}))
 
 

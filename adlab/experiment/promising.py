@@ -1,0 +1,21 @@
+"""Whether an experiment's validation rows can carry a promise on false alarms."""
+
+from adlab.evaluation.promise import Promise
+from adlab.experiment import in_time
+from adlab.experiment.fit import Fit
+from adlab.experiment.value import Choice, Experiment
+
+
+def promise_of(rule: Choice, experiment: Experiment, fit: Fit) -> Promise:
+    rate, confidence = (float(str(rule.params[name])) for name in ("rate", "confidence"))
+    normal_rows = fit.sweep.normals if fit.tunes_with_labels else 0
+    return Promise(rate, confidence, normal_rows, _why_no_fair_sample(experiment, fit))
+
+
+def _why_no_fair_sample(experiment: Experiment, fit: Fit) -> str:
+    if in_time.is_series(fit):
+        return "the rows form a series, in which each row depends on the ones before it"
+    auto_compared_recipes = experiment.auto and fit.sweep.anomalies > 1
+    if auto_compared_recipes or "compared" in experiment.own:
+        return "the same rows were also used to choose the detector"
+    return ""
