@@ -86,7 +86,6 @@ def run(
 
     from adlab import api
     from adlab.datasets.own import file_bytes
-    from adlab.evaluation import causes
     from adlab.new_data.model import HOLDS_ROWS
     from adlab.new_data.new_rows import label_of
     from adlab.sharing import saved
@@ -117,9 +116,6 @@ def run(
         summary["verdict"],
         *(f"Note: {note}" for note in result.all_notes()),
     ]
-    if by_cause := result.causes:
-        lines.append(f"By cause, among all rows: {causes.in_words(by_cause)}")
-        lines += [f"  {cause.name}: {cause.caught:,} of {cause.anomalies:,}" for cause in by_cause]
     if result.is_series:
         events = api.events(result)
         summary["events"] = events.to_dict("records")

@@ -42,6 +42,8 @@ def causes_of(data: Dataset) -> dict[str, Flags]:
 
 
 def _named_rows(data: Dataset, anomalous: Flags) -> dict[str, Flags]:
+    if data.knowledge.causes:
+        return {name: _says_yes(data.table[name]) for name in data.knowledge.causes}
     if data.causes is None:
         return {}
     codes, names = pd.factorize(data.causes.where(anomalous))

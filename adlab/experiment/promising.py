@@ -1,5 +1,8 @@
 """Whether an experiment's validation rows can carry a promise on false alarms."""
 
+import numpy as np
+
+from adlab.core.arrays import UNKNOWN
 from adlab.evaluation.promise import Promise
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
@@ -15,6 +18,8 @@ def promise_of(rule: Choice, experiment: Experiment, fit: Fit) -> Promise:
 def _why_no_fair_sample(experiment: Experiment, fit: Fit) -> str:
     if in_time.is_series(fit):
         return "the rows form a series, in which each row depends on the ones before it"
+    if fit.data.marked is not None and np.any(fit.data.marked[fit.tuning_rows] != UNKNOWN):
+        return "some of the rows were picked and marked by hand, so they are no random sample"
     auto_compared_recipes = experiment.auto and fit.sweep.anomalies > 1
     if auto_compared_recipes or "compared" in experiment.own:
         return "the same rows were also used to choose the detector"

@@ -13,6 +13,7 @@ from adlab.core.wording import count, decimal, listing, percent
 from adlab.datasets.nouns import Nouns
 from adlab.detectors import TYPED_RULE
 from adlab.evaluation.causes import CaughtCause, caught_by_cause
+from adlab.evaluation.causes import in_words as causes_in_words
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, counts_by_stretch, intervals
 from adlab.evaluation.promise import Promise
@@ -125,12 +126,14 @@ class Result:
     @property
     def causes(self) -> list[CaughtCause]:
         """How many anomalies of each named cause are caught, in all parts together."""
-        return caught_by_cause(self.data, self.flagged, np.arange(len(self.data)))
+        return caught_by_cause(self.data, self.flagged, self.data.kept)
 
     @property
     def promise(self) -> Promise | None:
-        """On false alarms, if the threshold method makes one."""
-        return promise_of(self.rule, self.experiment, self.fit) if RULES[self.rule.key].makes_promise else None
+        """On false alarms, if a threshold method that makes one has placed the threshold."""
+        if self.fixed_line or not RULES[self.rule.key].makes_promise:
+            return None
+        return promise_of(self.rule, self.experiment, self.fit)
 
     @property
     def promise_in_words(self) -> str:
@@ -253,7 +256,9 @@ class Result:
 
     def in_words(self) -> list[str]:
         """The main figures, as the command line and a script print them."""
-        return list(filter(None, [self.what_is_flagged, self.on_all_rows, self.test_in_words]))
+        by_cause = causes_in_words(self.causes)
+        by_cause = by_cause and f"By cause, among all rows: {by_cause}"
+        return list(filter(None, [self.what_is_flagged, self.on_all_rows, self.test_in_words, by_cause]))
 
     def all_notes(self) -> list[str]:
         preparing = [] if self.fit.condition else self.fit.prepared.notes

@@ -66,7 +66,7 @@ export function drawCauses(box, names) {
     sentence.textContent = causesSentence(causes);
     bars.forEach(({ counts, share }, i) => {
       counts.textContent = `${whole(causes[i].caught)} of ${whole(causes[i].anomalies)}`;
-      share.style.setProperty("--caught", `${100 * recallOfCause(causes[i])}%`);
+      /** @type {HTMLElement} */ (share).style.setProperty("--caught", `${100 * recallOfCause(causes[i])}%`);
     });
   };
 }

@@ -95,3 +95,23 @@ def test_a_series_promises_nothing():
 def test_a_new_rate_keeps_the_confidence():
     start = adlab.run("wisconsin", rule="false-alarm-rate:confidence=0.99").experiment
     assert moved(start, {"rule": "false-alarm-rate", "setting": 0.05}).rule.params == {"rate": 0.05, "confidence": 0.99}
+
+
+def test_marks_that_stand_in_for_labels_promise_nothing():
+    start = adlab.run(table(2000, 50), detector="gaussian", rule="false-alarm-rate")
+
+    def with_mark_on(row):
+        return adlab.run(table(2000, 50), experiment=start.experiment.but(knowledge={"marks": {int(row): "normal"}}))
+
+    assert "marked by hand" in with_mark_on(start.fit.split.train[-1]).promise_in_words
+    assert with_mark_on(start.fit.split.test[-1]).promise.holds
+
+
+def test_a_rule_has_no_threshold_to_promise_with():
+    start = adlab.run(table(2000, 50), detector="gaussian", rule="false-alarm-rate").experiment
+    assert adlab.run(table(2000, 50), experiment=start.but(detector="rule", flag_when="Flow above 0")).promise is None
+
+
+def test_hcv_has_too_few_healthy_rows_for_one_percent(shared):
+    result = adlab.run(shared / "files" / "hcv.csv", rule="false-alarm-rate:rate=0.01:confidence=0.95")
+    assert "needs 299 normal rows" in result.promise_in_words
