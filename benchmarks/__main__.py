@@ -1,7 +1,19 @@
 import subprocess
 import sys
 
-from benchmarks import classroom, commands, costly_files, defaults, in_browser, labels, numerics, reading, room, series
+from benchmarks import (
+    classroom,
+    commands,
+    costly_files,
+    defaults,
+    in_browser,
+    labels,
+    numerics,
+    reading,
+    room,
+    rules,
+    series,
+)
 from benchmarks.harness import SHARED
 
 ALL = [
@@ -10,11 +22,12 @@ ALL = [
     *(numerics.scaling, numerics.gaussian, numerics.detectors, commands.runner, numerics.published),
     *(commands.export, reading.reading, costly_files.costly),
     *(labels.supervised, labels.review, series.series, series.random_times),
+    *(rules.short_rule, rules.short_rule_cost),
     *(classroom.classroom, classroom.memory, room.room),
 ]
 WITH_SHARED_DATA = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, commands.runner, numerics.published),
-    *(labels.supervised, labels.review, series.series, series.random_times),
+    *(labels.supervised, labels.review, series.series, series.random_times, rules.short_rule),
 ]
 BY_NAME = {benchmark.__name__: benchmark for benchmark in ALL}
 

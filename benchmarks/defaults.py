@@ -62,7 +62,7 @@ def _forest_scores(X: Floats) -> Floats:
     return -IsolationForest(random_state=0).fit(X).score_samples(X)
 
 
-def _seconds(work: Callable[[], object]) -> float:
+def processor_seconds(work: Callable[[], object]) -> float:
     """Processor time, summed over threads, so that other programs do not count."""
     started = time.process_time()
     work()
@@ -96,9 +96,10 @@ def auto_cost() -> Iterator[str]:
     rng = np.random.default_rng(0)
     labels = (rng.random(1_000_000) < 0.01).astype(np.int8)
     X = rng.normal(size=(len(labels), 20)) * (1 + labels[:, None])
-    forest = min(_seconds(partial(_forest_scores, X[:100_000])) for _ in range(2))
+    forest = min(processor_seconds(partial(_forest_scores, X[:100_000])) for _ in range(2))
     for name, known in {"no labels": np.full(len(X), UNKNOWN), "labels": labels}.items():
         small, large = (
-            _seconds(partial(auto_fit, as_dataset("Timed", X[:rows], known[:rows]))) for rows in (100_000, 1_000_000)
+            processor_seconds(partial(auto_fit, as_dataset("Timed", X[:rows], known[:rows])))
+            for rows in (100_000, 1_000_000)
         )
         yield f"auto, {name}: {small:.1f} s, or {small / forest:.1f} forests; {large / small:.1f} times at 1,000,000"

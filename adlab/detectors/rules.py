@@ -13,11 +13,12 @@ from adlab.detectors.short_rule import learn_rule
 
 @dataclass(frozen=True)
 class Examples:
-    """The rows to learn from, and whether each one should be flagged."""
+    """The rows to learn from, and whether each one should be flagged. `names` are all that a rule may name."""
 
     features: pd.DataFrame
     wanted: Flags
     sides: dict[str, Side]
+    names: list[str]
 
 
 def typed_rule(typed: str, examples: Callable[[], Examples]) -> str:
@@ -28,6 +29,6 @@ def typed_rule(typed: str, examples: Callable[[], Examples]) -> str:
 
 def short_rule(typed: str, examples: Callable[[], Examples], clauses: int, conditions: int) -> str:
     rows = examples()
-    if text := learn_rule(rows.features, rows.wanted, rows.sides, clauses, conditions):
+    if text := learn_rule(rows.features, rows.wanted, rows.sides, clauses, conditions, rows.names):
         return text
     raise AdlabError("No short rule tells these rows apart. Add a column from a formula, or choose another detector.")

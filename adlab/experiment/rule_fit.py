@@ -13,10 +13,32 @@ from adlab.datasets import Dataset
 from adlab.detectors.rules import Examples
 from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.fit import Fit
+from adlab.experiment.splits import Split
 from adlab.language.columns import Cells, Columns
 from adlab.language.parsing import Rule, parse_rule
 from adlab.language.tree import columns_in
 from adlab.language.values import Calculator
+
+
+def _kept_outside(data: Dataset, *parts: Ints) -> Ints:
+    usable = data.kept.copy()
+    usable[np.concatenate(parts)] = False
+    return np.flatnonzero(usable)
+
+
+def _has_both_classes(data: Dataset, rows: Ints) -> bool:
+    return {ANOMALY, NORMAL} <= set(np.unique(data.labels[rows]))
+
+
+def rows_to_learn_from(data: Dataset, split: Split) -> Ints:
+    """Labelled rows that are not held out. They include the anomalies that the split keeps out of training.
+
+    The validation rows join them only where a class is lacking.
+    """
+    rows = _kept_outside(data, split.validation, split.test)
+    if not _has_both_classes(data, rows):
+        rows = _kept_outside(data, split.test)
+    return rows[data.labels[rows] != UNKNOWN]
 
 
 @dataclass(eq=False)
@@ -28,33 +50,26 @@ class RuleFit(Fit):
 
     def _train(self) -> None:
         self.training_notes, self.columns = [], Columns(self.data)
+        self.learnt_on: Ints = np.empty(0, int)  # the rows whose labels it has seen
         text = str(self.entry.build(self.typed, self._examples, **self.params))
         self.rule: Rule = parse_rule(text, self.columns, is_strict=False)
         self.condition, self.fixed_line = self.rule, Threshold(0.5, "0.5")
 
     def _examples(self) -> Examples:
-        """Labelled rows that are not held out. They include the anomalies that the split keeps out of training."""
         data, split = self.data, self.split
         if self.imitated is not None:
-            rows = self._kept_outside(split.test)
-            if not self.imitated[rows].any():
+            rows, wanted = _kept_outside(data, split.test), self.imitated
+            if not wanted[rows].any():
                 raise AdlabError("The detector flags no row, so a short rule has nothing to imitate.")
-            return Examples(data.features.iloc[rows], self.imitated[rows], data.knowledge.sides)
-        rows = self._kept_outside(split.validation, split.test)
-        if not {ANOMALY, NORMAL} <= set(np.unique(data.labels[rows])):
-            rows = self._kept_outside(split.test)
-            self.training_notes.append(
-                "The rule also learnt from the validation rows, so their figures are optimistic."
-            )
-        if not {ANOMALY, NORMAL} <= set(np.unique(data.labels[rows])):
-            raise AdlabError("A short rule needs labelled anomalies and normal rows outside the test rows.")
-        rows = rows[data.labels[rows] != UNKNOWN]
-        return Examples(data.features.iloc[rows], data.labels[rows] == ANOMALY, data.knowledge.sides)
-
-    def _kept_outside(self, *parts: Ints) -> Ints:
-        usable = self.data.kept.copy()
-        usable[np.concatenate(parts)] = False
-        return np.flatnonzero(usable)
+        else:
+            rows, wanted = rows_to_learn_from(data, split), data.labels == ANOMALY
+            if not _has_both_classes(data, rows):
+                raise AdlabError("A short rule needs labelled anomalies and normal rows outside the test rows.")
+            if np.isin(split.validation, rows).any():
+                note = "The rule also learnt from the validation rows, so their figures are optimistic."
+                self.training_notes.append(note)
+            self.learnt_on = rows
+        return Examples(data.features.iloc[rows], wanted[rows], data.knowledge.sides, list(self.columns))
 
     def score_table(self, data: Dataset, coded: Floats) -> Floats:
         columns = Columns(data)

@@ -9,6 +9,7 @@ from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
 from adlab.detectors import DETECTORS, DetectorEntry
 from adlab.experiment.fit import Fit
+from adlab.experiment.rule_fit import RuleFit
 from adlab.experiment.value import Choice, choose
 
 MOST_SCORED, MOST_TRAINED = 2000, 1000
@@ -19,20 +20,33 @@ OTHER_DETECTORS = ("knn", "iforest", "hbos")
 
 @dataclass(frozen=True)
 class Agreement:
-    """The share of the top rows that each other run also has on top."""
+    """The share of the top rows that each other run also has on top. `kept` counts the rows that are not left out."""
 
+    kept: int
     rows: int
     top: int
     seeds: dict[str, float]
     detectors: dict[str, float]
+    lacks_labels: bool  # of a class in the whole table, and not only in each part
 
 
-def agreement(fit: Fit) -> Agreement:
+@dataclass(frozen=True)
+class UncheckedRule:
+    """A rule ranks nothing, so no other run can agree with it. `likeness` says how closely it imitates a detector."""
+
+    kept: int
+    likeness: str
+
+
+def agreement(fit: Fit) -> Agreement | UncheckedRule:
     """Each other run draws its own training rows, as another seed does. A large table is sampled."""
+    kept = np.flatnonzero(fit.data.kept)
+    if isinstance(fit, RuleFit):
+        return UncheckedRule(len(kept), fit.likeness)
     rng = np.random.default_rng(fit.seed)
-    rows = rng.permutation(len(fit.data))[:MOST_SCORED]
+    rows = rng.permutation(kept)[:MOST_SCORED]
     top, coded = max(1, round(TOP_SHARE * len(rows))), fit.prepared.coded
-    pool = fit.split.train if fit.data.labelled else np.arange(len(fit.data))
+    pool = fit.split.train if fit.data.labelled else kept
     trained_rows = min(MOST_TRAINED, len(fit.split.train), max(2, int(0.8 * len(pool))))
     scored = fit.preparation.transform(coded[rows])
 
@@ -52,4 +66,5 @@ def agreement(fit: Fit) -> Agreement:
     seeds = {f"Other seed {number + 1}": (fit.entry, settings) for number in range(OTHER_SEEDS)}
     others = [key for key in OTHER_DETECTORS if key != fit.entry.key][:2]
     detectors = shared({DETECTORS.title(key): (DETECTORS[key], choose(DETECTORS, key)) for key in others})
-    return Agreement(len(rows), top, shared(seeds), detectors)
+    lacks_labels = not 0 < fit.data.anomalies < fit.data.labelled
+    return Agreement(len(kept), len(rows), top, shared(seeds), detectors, lacks_labels)

@@ -46,13 +46,13 @@ def has_both_classes(labels: Ints, least: int = 1) -> bool:
 
 
 def _labelled_outside(data: Dataset, *parts: Ints) -> Ints:
-    usable = data.labels != UNKNOWN
+    usable = (data.labels != UNKNOWN) & data.kept
     usable[np.concatenate(parts)] = False
     return np.flatnonzero(usable)
 
 
 def best_column(data: Dataset, split: Split) -> BestColumn | None:
-    """By ROC-AUC, on one side or both. Validation rows help to choose only where the others are too few."""
+    """By ROC-AUC, on a side that may be harmful. Validation rows help to choose only where the others are too few."""
     rows = _labelled_outside(data, split.validation, split.test)
     if not has_both_classes(data.labels[rows], ENOUGH_TO_CHOOSE):
         rows = _labelled_outside(data, split.test)
@@ -66,12 +66,14 @@ def best_column(data: Dataset, split: Split) -> BestColumn | None:
         name, side = name_and_side
         return _lead(_as_detector(sample[name], side, np.arange(len(rows)), anomalous).scores, anomalous)
 
-    name, side = max(((name, side) for name in sample for side in _sides(sample[name])), key=merit)
+    name, side = max(((name, side) for name in sample for side in _sides(name, data)), key=merit)
     return _as_detector(data.features[name], side, rows, anomalous)
 
 
-def _sides(column: pd.Series) -> tuple[Side, ...]:
-    return SIDES if column.dtype.kind in "biuf" else ("categories",)
+def _sides(name: str, data: Dataset) -> tuple[Side, ...]:
+    if harmful := data.knowledge.sides.get(name):
+        return (harmful,)
+    return SIDES if data.features[name].dtype.kind in "biuf" else ("categories",)
 
 
 def _lead(scores: Floats, anomalous: Flags) -> float:

@@ -1,8 +1,9 @@
-"""The slow part of the verdict, which no threshold changes: the ranking against chance and the best column."""
+"""The slow part of the verdict, which no threshold changes: the ranking against chance, and the baselines' rules."""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -11,11 +12,13 @@ from adlab.evaluation.metrics import Counts
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
-from adlab.judging.agreement import Agreement, agreement
-from adlab.judging.baselines import SIDES, BestColumn, best_column, has_both_classes, leak_warning
+from adlab.experiment.rule_fit import RuleFit
+from adlab.judging.agreement import Agreement, UncheckedRule, agreement
+from adlab.judging.baselines import SIDES, BestColumn, has_both_classes, leak_warning
 from adlab.judging.chance import p_of_chance
 from adlab.judging.levels import LEVEL, level_for_a_lead
 from adlab.judging.paired import Standing, by_roc_auc, placements
+from adlab.judging.rivals import Rival, Rivals, has_seen, rivals
 from adlab.series.stretches import Stretches
 
 GOOD_ROC_AUC = 0.8
@@ -23,7 +26,10 @@ GOOD_ROC_AUC = 0.8
 
 @dataclass(frozen=True)
 class Baseline:
-    """`standing` is the detector's against this one: by F1 if it has one, and by ROC-AUC otherwise."""
+    """`standing` is the detector's against this one, and None where these rows give no fair comparison.
+
+    `rule` is the text that flags the rows which `f1` and `counts` are about.
+    """
 
     name: str
     roc_auc: float | None
@@ -31,6 +37,8 @@ class Baseline:
     f1: float | None = None
     standing: Standing | None = None
     counts: Counts | None = None
+    rule: str = ""
+    compared_by: Literal["ROC-AUC", "F1"] = "ROC-AUC"
 
     @classmethod
     def of(cls, name: str, scores: Floats, anomalous: Flags, standing: Standing | None = None) -> "Baseline":
@@ -39,11 +47,21 @@ class Baseline:
 
 
 @dataclass(frozen=True)
+class JudgedRival:
+    """`flagged` is of the judged rows. It `is_fair` if the rule has not learnt from them."""
+
+    rule: str
+    flagged: Flags
+    is_fair: bool
+
+
+@dataclass(frozen=True)
 class JudgedRanking:
     """The rows that are judged, and how the detector's ranking of them stands.
 
     `may_be_good` says that these rows cannot rule out a good detector.
     `one_class_test` holds the test rows and their label, where they were asked for but have only one class.
+    `is_fair` is False where the detector is a rule that has learnt from these rows.
     """
 
     part: str
@@ -51,8 +69,14 @@ class JudgedRanking:
     anomalous: Flags
     stretches: Stretches | None
     detector: Baseline
-    baselines: list[Baseline]
+    chance: Baseline
     column: BestColumn | None
+    column_ranking: Baseline | None
+    cut_off: JudgedRival | None
+    short_rule: JudgedRival | None
+    is_rule: bool
+    is_fair: bool
+    kept: int
     may_be_good: bool
     warning: str
     one_class_test: tuple[Ints, int] | None
@@ -70,7 +94,7 @@ class JudgedRanking:
         return self.cases < -math.log2(level_for_a_lead(self.part))
 
 
-def judge_ranking(fit: Fit, with_test: bool) -> JudgedRanking | Agreement:
+def judge_ranking(fit: Fit, with_test: bool) -> JudgedRanking | Agreement | UncheckedRule:
     """Judges on the last part that has both classes. Without one, it asks whether other runs agree."""
     parts = [fit.parts.test] if with_test else []
     for part in (*parts, fit.parts.validation, fit.parts.training):
@@ -92,21 +116,34 @@ def _judged_on(fit: Fit, part: str, rows: Ints, one_class_test: tuple[Ints, int]
     level, ours = level_for_a_lead(part), placements(scores, anomalous)
 
     beats_chance = p_of_chance(scores, anomalous, stretches) < level
-    baselines = [Baseline.of("chance", np.zeros(len(rows)), anomalous, "better" if beats_chance else "no better")]
-    if column := best_column(fit.data, fit.split):
+    found: Rivals = fit.kept(rivals)
+    column_ranking = None
+    if (column := found.column) and not fit.condition:
         # A column that was chosen on these very rows is flattered too.
         columns_tried = len(SIDES) * fit.data.features.shape[1] if np.isin(column.chosen_on, rows).any() else 1
         lead = by_roc_auc(ours - placements(column.scores[rows], anomalous), anomalous, stretches)
         standing = lead.standing(level, LEVEL / columns_tried)
-        baselines.append(Baseline.of(column.title, column.scores[rows], anomalous, standing))
+        column_ranking = Baseline.of(column.title, column.scores[rows], anomalous, standing)
+
+    def judged(rival: Rival | None) -> JudgedRival | None:
+        if rival is None:
+            return None
+        return JudgedRival(rival.rule, rival.flagged[rows], not has_seen(fit, rival.learnt_on, rows))
+
     return JudgedRanking(
         part,
         rows,
         anomalous,
         stretches,
-        Baseline.of("this detector", scores, anomalous),
-        baselines,
-        column,
+        detector=Baseline.of("this rule" if fit.condition else "this detector", scores, anomalous),
+        chance=Baseline.of("chance", np.zeros(len(rows)), anomalous, "better" if beats_chance else "no better"),
+        column=column,
+        column_ranking=column_ranking,
+        cut_off=judged(found.cut_off),
+        short_rule=judged(found.short_rule),
+        is_rule=fit.condition is not None,
+        is_fair=not (isinstance(fit, RuleFit) and has_seen(fit, fit.learnt_on, rows)),
+        kept=int(fit.data.kept.sum()),
         may_be_good=by_roc_auc(ours - GOOD_ROC_AUC, anomalous, stretches).p_worse >= LEVEL,
         warning=leak_warning(fit.data, fit.split),
         one_class_test=one_class_test,

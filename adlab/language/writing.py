@@ -19,7 +19,8 @@ def name_text(name: str, names: Iterable[str] = ()) -> str:
     """In backticks if it is awkward, or if another of the `names` could be read where it stands."""
     name = single_spaced(name)
     others = (single_spaced(each).lower() for each in names)
-    continuations = [other[len(name) :].strip() for other in others if other.startswith(name.lower())]
+    rests = (other[len(name) :] for other in others if other.startswith(name.lower()))
+    continuations = [rest.strip() for rest in rests if not rest[:1].isalnum()]  # x1 never runs on into x12
     could_run_on = any(pattern.match(rest) for rest in continuations for pattern in FIXED.values())
     return name if _SIMPLE_NAME.fullmatch(name) and not could_run_on else f"`{name.replace('`', '``')}`"
 

@@ -125,7 +125,7 @@ def test_incidents_placed_at_random_in_a_smooth_series_seldom_beat_chance():
 
 
 def test_a_good_detector_earns_a_tick_on_a_series_with_several_incidents():
-    assert in_order(sensors(0, range(2430, 3980, 100), 8)).verdict().good
+    assert in_order(sensors(0, range(2430, 3980, 50), 8)).verdict().good
 
 
 def test_one_incident_is_one_case():

@@ -1,6 +1,6 @@
 """Learns a rule that a person can read: a few clauses joined by "or", each of a few conditions joined by "and"."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,17 @@ MOST_ANOMALIES, MOST_NORMAL_ROWS = 4000, 16_000  # in the search. The limits are
 
 
 def learn_rule(
-    features: pd.DataFrame, is_anomaly: Flags, sides: Mapping[str, str], clauses: int = 3, conditions: int = 3
+    features: pd.DataFrame,
+    is_anomaly: Flags,
+    sides: Mapping[str, str],
+    clauses: int = 3,
+    conditions: int = 3,
+    names: Sequence[str] = (),
 ) -> str:
     """The text of a short rule with a high F1 on these rows, or "" if no rule helps.
 
     `sides` maps a column to its only harmful side, "high" or "low". `conditions` is the most in one clause.
+    `names` are the table's other columns, which a name in the text must not be mistaken for.
     """
     if is_anomaly.all() or not is_anomaly.any():
         return ""
@@ -30,7 +36,7 @@ def learn_rule(
     if not found.conditions:
         return ""
     rule = Search(found, sample, clauses, conditions).best_rule()
-    return _text(with_round_limits(rule, features, is_anomaly), [str(name) for name in features.columns])
+    return _text(with_round_limits(rule, features, is_anomaly), [*map(str, features.columns), *names])
 
 
 def _text(rule: list[Clause], names: list[str]) -> str:

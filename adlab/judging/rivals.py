@@ -1,0 +1,70 @@
+"""The baselines that are rules: the best column with a cut-off, and the short rule. Neither sees a test row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from adlab.core.arrays import ANOMALY, Flags, Ints
+from adlab.detectors import SHORT_RULE
+from adlab.detectors.short_rule import learn_rule
+from adlab.experiment import in_time
+from adlab.experiment.fit import Fit
+from adlab.experiment.rule_fit import rows_to_learn_from
+from adlab.experiment.splits import SPLITS
+from adlab.judging.baselines import BestColumn, best_column, has_both_classes
+from adlab.language.columns import Columns
+from adlab.language.typed_rule import read_rule
+
+CLAUSES_OF_A_CUT_OFF = {"high": 1, "low": 1, "both": 2, "categories": 3}
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A rule's text, its flags for every row, and the rows whose labels it has seen."""
+
+    rule: str
+    flagged: Flags
+    learnt_on: Ints
+
+
+@dataclass(frozen=True)
+class Rivals:
+    column: BestColumn | None = None
+    cut_off: Rival | None = None
+    short_rule: Rival | None = None
+
+
+def rivals(fit: Fit) -> Rivals:
+    """A detector that is a rule gets no rival that is the same as itself."""
+    data, rows = fit.data, rows_to_learn_from(fit.data, fit.split)
+    if not has_both_classes(data.labels[rows]) or not (column := best_column(data, fit.split)):
+        return Rivals()
+
+    def rival(text: str, learnt_on: Ints) -> Rival | None:
+        if not text:
+            return None
+        flagged = read_rule(text, data, is_strict=False).flagged & data.kept
+        is_itself = fit.condition is not None and np.array_equal(flagged, fit.scores > 0)
+        return None if is_itself else Rival(text, flagged, learnt_on)
+
+    cut_off = rival(_cut_off(fit, column, rows), np.union1d(rows, column.chosen_on))
+    if fit.entry.key == SHORT_RULE:
+        return Rivals(column, cut_off)
+    is_anomaly, names = data.labels[rows] == ANOMALY, list(Columns(data))
+    text = learn_rule(data.features.iloc[rows], is_anomaly, data.knowledge.sides, names=names)
+    return Rivals(column, cut_off, rival(text, rows))
+
+
+def _cut_off(fit: Fit, column: BestColumn, rows: Ints) -> str:
+    data = fit.data
+    if column.side != "categories":
+        rows = rows[data.features[column.name].notna().to_numpy()[rows]]  # a cut-off is about the values
+    sides = {column.name: column.side} if column.side in ("high", "low") else {}
+    cells, is_anomaly = data.features[[column.name]].iloc[rows], data.labels[rows] == ANOMALY
+    return learn_rule(cells, is_anomaly, sides, CLAUSES_OF_A_CUT_OFF[column.side], 1, names=list(Columns(data)))
+
+
+def has_seen(fit: Fit, learnt_on: Ints, rows: Ints) -> bool:
+    """Whether a rule is flattered on these rows. In a shuffled series, their neighbours give their labels away."""
+    is_shuffled_series = in_time.is_series(fit) and SPLITS[fit.prepared.way_to_split.key].shuffles
+    return len(learnt_on) > 0 and (is_shuffled_series or bool(np.isin(rows, learnt_on).any()))
