@@ -15,6 +15,7 @@ from benchmarks import (
     series,
 )
 from benchmarks.harness import SHARED
+from benchmarks.promise import promise
 
 ALL = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, defaults.auto_cost),
@@ -24,6 +25,7 @@ ALL = [
     *(labels.supervised, labels.review, series.series, series.random_times),
     *(rules.short_rule, rules.short_rule_cost),
     *(classroom.classroom, classroom.memory, room.room),
+    promise,
 ]
 WITH_SHARED_DATA = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, commands.runner, numerics.published),

@@ -1,4 +1,6 @@
-"""How often the promise on false alarms is broken: python -m benchmarks.promise"""
+"""How often the promise on false alarms is broken."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -31,6 +33,6 @@ def share_broken(detector: str, trials: int) -> float:
     return float(np.mean(broken))
 
 
-if __name__ == "__main__":
+def promise() -> Iterator[str]:
     for key in DETECTORS:
-        print(f"{key}: broken in {share_broken(key, 2000):.1%} of 2,000 trials")
+        yield f"{key}: the promise is broken in {share_broken(key, 2000):.1%} of 2,000 trials, and 5% is allowed"

@@ -72,7 +72,7 @@ RULES = Catalogue(
     ),
     Rule(
         "false-alarm-rate",
-        "False alarm limit",
+        "False alarms",
         "Promises that at most this share of new normal rows is flagged. It needs labelled normal rows.",
         thresholds.false_alarm_rate,
         (Param("rate", "Rate", 0.01, 1e-6, 0.5), Param("confidence", "Confidence", 0.95, 0.5, 0.9999)),

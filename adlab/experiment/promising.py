@@ -12,14 +12,19 @@ from adlab.experiment.value import Choice, Experiment
 def promise_of(rule: Choice, experiment: Experiment, fit: Fit) -> Promise:
     rate, confidence = (float(str(rule.params[name])) for name in ("rate", "confidence"))
     normal_rows = fit.sweep.normals if fit.tunes_with_labels else 0
-    return Promise(rate, confidence, normal_rows, _why_no_fair_sample(experiment, fit))
+    return Promise(rate, confidence, normal_rows, why_no_sample(fit) or _why_not_unseen(experiment, fit))
 
 
-def _why_no_fair_sample(experiment: Experiment, fit: Fit) -> str:
+def why_no_sample(fit: Fit) -> str:
+    """Why the validation rows are not independent draws from the source of new rows. Empty if they are."""
     if in_time.is_series(fit):
         return "the rows form a series, in which each row depends on the ones before it"
     if fit.data.marked is not None and np.any(fit.data.marked[fit.tuning_rows] != UNKNOWN):
         return "some of the rows were picked and marked by hand, so they are no random sample"
+    return ""
+
+
+def _why_not_unseen(experiment: Experiment, fit: Fit) -> str:
     auto_compared_recipes = experiment.auto and fit.sweep.anomalies > 1
     if auto_compared_recipes or "compared" in experiment.own:
         return "the same rows were also used to choose the detector"

@@ -13,9 +13,8 @@ from adlab.evaluation.causes import causes_of
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.thresholds import Threshold
-from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
-from adlab.experiment.promising import promise_of
+from adlab.experiment.promising import promise_of, why_no_sample
 from adlab.experiment.result import Result, evidence_of
 from adlab.experiment.value import choose
 from adlab.live.axis import Axis
@@ -127,7 +126,7 @@ class Payload:
             "part": f"{fit.parts['validation'].noun}s",
             "anomalies": fit.sweep.anomalies,
             "normals": fit.sweep.normals,
-            "isSeries": in_time.is_series(fit),
+            "isSample": not why_no_sample(fit),
             "causes": self._causes(rows[anomalous]),
             "stops": self._stops(),
             "everyScore": self._counts(fit.sweep.scores) if len(fit.sweep.scores) <= EVERY_GAP_UP_TO else None,

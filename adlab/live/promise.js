@@ -7,14 +7,14 @@ import { percent } from "./numbers.js";
 /** @import { Fit, View } from "./types.js" */
 
 /**
- * For the confusion matrix and for plain words. A series gets no interval, because its rows are not independent.
+ * For the confusion matrix and for plain words. A series, or rows that were picked by hand, get no interval.
  * @param {Fit} fit @param {number} falseAlarms
  */
-export function falseAlarmTexts({ normals, labelled, isSeries, nouns }, falseAlarms) {
+export function falseAlarmTexts({ normals, labelled, isSample, nouns }, falseAlarms) {
   if (!labelled || !normals) return { short: "", plain: "" };
   const rate = percent(falseAlarms / normals, 1);
   const plain = `${rate} of the ${nouns?.normal} ones get a false alarm.`;
-  if (isSeries) return { short: rate, plain };
+  if (!isSample) return { short: rate, plain };
   const range = shareInterval(falseAlarms, normals).map((end) => percent(end, 1)).join(" to ");
   return { short: `${rate} (${range})`, plain: `${plain} For new ones, expect ${range}.` };
 }
@@ -24,7 +24,7 @@ export function promiseView(root, { fit }) {
   const inMatrix = findOne(root, ".matrix .rate", HTMLElement);
   const inWords = findOne(root, ".rate-in-words", HTMLElement);
   const sentence = findOne(root, ".promise", HTMLElement);
-  inMatrix.title = fit.isSeries ? "The false alarm rate" : "The false alarm rate, with its 95% interval";
+  inMatrix.title = fit.isSample ? "The false alarm rate, with its 95% interval" : "The false alarm rate";
   return ({ stop, rule, setting, promise }) => {
     const { short, plain } = falseAlarmTexts(fit, stop.fp);
     inMatrix.textContent = short;

@@ -29,7 +29,7 @@
  * @property {string} part The name of the rows that are counted.
  * @property {number} anomalies
  * @property {number} normals
- * @property {boolean} isSeries
+ * @property {boolean} isSample Whether the rows are independent and drawn at random, as an interval needs.
  * @property {{name: string, ranks: number[]}[]} causes Ranks among the anomalies, from 0 for the highest score.
  * @property {CountColumns & {text: string[]}} stops From left to right.
  * @property {CountColumns | null} everyScore From the highest score down. Null for a large table.
