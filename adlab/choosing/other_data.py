@@ -97,12 +97,12 @@ def _why_typed_rule_cannot_move(old: Experiment, data: Dataset) -> str:
 
 
 def _change_of_knowledge(old: Experiment, new: Experiment, is_same_table: bool) -> str:
-    before, after = (len(statements(each.knowledge)) for each in (old, new))
-    if before == after:
+    before, after = statements(old.knowledge), statements(new.knowledge)
+    if len(before) == len(after) and len(old.knowledge.causes) == len(new.knowledge.causes):
         return "" if is_same_table or not after else "What you told adlab applies here too. You can change it on Data."
     if not after and not is_same_table:
         return ""
-    gone = [each.text for each in statements(old.knowledge) if each not in statements(new.knowledge)]
+    gone = [each.text for each in before if each not in after]
     return f"Some of what you told adlab no longer applies: {' '.join(gone)}"
 
 

@@ -51,6 +51,7 @@ class Dataset:
     nouns: Nouns = field(default_factory=Nouns)
     knowledge: Knowledge = field(default_factory=Knowledge)  # what has been applied to it
     original: "Dataset | None" = None  # as it was before that
+    formulas: tuple[tuple[str, Any], ...] = ()  # the name and the tree of each column that a formula made
     left_out: Flags | None = None  # rows that neither train nor are judged
     marked: Ints | None = None  # each row's label by the marks that are in use, or UNKNOWN
 

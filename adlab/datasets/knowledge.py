@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from adlab.core.frozen import Frozen
-from adlab.core.wording import count
+from adlab.core.wording import count, listing
 
 MOST_FORMULAS = MOST_FILTERS = 20
 MOST_NAMED_COLUMNS = 200
@@ -55,7 +55,6 @@ _SENTENCES = {
     "leave_out": "Rows where {} are left out.",
     "only_high": "Low {} is harmless.",
     "only_low": "High {} is harmless.",
-    "causes": "{} names a cause.",
 }
 
 
@@ -64,6 +63,9 @@ def statements(knowledge: Knowledge) -> list[Statement]:
     for name, sentence in _SENTENCES.items():
         items = [knowledge.where] if name == "where" else getattr(knowledge, name)
         found += [Statement(name, item, sentence.format(item)) for item in items if item]
+    if causes := knowledge.causes:
+        named = "names a cause" if len(causes) == 1 else "name the causes"
+        found.append(Statement("causes", "", f"{listing(causes, MOST_NAMED_COLUMNS)} {named}."))
     if marks := len(knowledge.marks):
         found.append(Statement("marks", "", f"{count(marks, 'mark is', 'marks are')} used in place of labels."))
     return found
@@ -71,8 +73,8 @@ def statements(knowledge: Knowledge) -> list[Statement]:
 
 def with_item(knowledge: Knowledge, field: str, item: str, in_place_of: str = "") -> Knowledge:
     """An empty `item` removes the one that it stands in place of."""
-    if field == "marks":
-        return knowledge.but(marks={})
+    if field in ("marks", "causes"):  # one statement stands for all of them
+        return knowledge.but(**{field: getattr(Knowledge(), field)})
     if field == "where":
         return knowledge.but(where=item)
     items = list(getattr(knowledge, field))

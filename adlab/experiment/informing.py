@@ -82,7 +82,8 @@ def _with_column(formula: Formula, data: Dataset) -> Dataset:
         notes += (f"{formula.name} is missing in {count(undefined, 'row')} where its formula has no result, {why}.",)
     table, features = data.table.copy(deep=False), data.features.copy(deep=False)
     table[formula.name] = features[formula.name] = values
-    return replace(data, table=table, features=features, notes=notes)
+    formulas = (*data.formulas, (formula.name, formula.tree))
+    return replace(data, table=table, features=features, notes=notes, formulas=formulas)
 
 
 def _named(name: str, names: Iterable[str], data: Dataset) -> str:

@@ -244,6 +244,15 @@ class Result:
         return f"The rule flags {rows}, where {self.flag_when}."
 
     @property
+    def what_is_flagged_in_plain_words(self) -> str:
+        rows = f"{int(self.flagged.sum()):,} of {len(self.data):,} {self.nouns.rows}"
+        return (
+            f"The rule flags {rows}, where {self.flag_when}."
+            if self.flag_when
+            else f"The most unusual {rows} are flagged."
+        )
+
+    @property
     def on_all_rows(self) -> str:
         """For a rule that the user typed. It learnt from no row, so every labelled row can judge it."""
         counts = Counts.of(self.flagged[self.data.kept], self.data.labels[self.data.kept])

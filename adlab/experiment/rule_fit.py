@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
@@ -12,6 +11,7 @@ from adlab.core.wording import count, percent
 from adlab.datasets import Dataset
 from adlab.detectors.rules import Examples
 from adlab.evaluation.thresholds import Threshold
+from adlab.experiment.coded_cells import cells_of_column
 from adlab.experiment.fit import Fit
 from adlab.experiment.splits import Split
 from adlab.language.columns import Cells, Columns
@@ -88,16 +88,12 @@ class RuleFit(Fit):
 
     def cells_of(self, coded: Floats) -> Cells:
         """The rule's columns for coded rows. Any that is no feature, such as the time, is missing."""
-        preparation, cells = self.preparation, {}
-        for column in columns_in(self.rule.tree):
-            if column.name not in preparation.columns:
-                cells[column.name] = self.columns[column.name].head(0).reindex(range(len(coded)))
-                continue
-            place = preparation.columns.index(column.name)
-            cells[column.name] = pd.Series(coded[:, place])
-            if column.kind == "category":
-                cells[column.name] = cells[column.name].map(lambda code, place=place: preparation.decode(place, code))
-        return cells
+        return {
+            column.name: cells_of_column(self.preparation, column, coded)
+            if column.name in self.preparation.columns
+            else self.columns[column.name].head(0).reindex(range(len(coded)))
+            for column in columns_in(self.rule.tree)
+        }
 
     @cached_property
     def notes(self) -> list[str]:

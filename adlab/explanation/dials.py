@@ -8,6 +8,7 @@ import numpy as np
 from adlab.core.arrays import Floats
 from adlab.core.wording import quantity
 from adlab.explanation.reasons import Explainer
+from adlab.explanation.what_if import changed_columns
 from adlab.preprocessing.context import OwnUnit
 
 STEPS_IN_A_RANGE = 1000
@@ -29,7 +30,7 @@ class Dials:
         self._usual, self._preparation, self.original = explainer.usual, fit.preparation, fit.prepared.coded[row]
         own = fit.prepared.context.own_units(fit.data.rows, row)
         self._units = [own.get(name, OwnUnit(name)) for name in explainer.names]
-        self._own = fit.data.features.columns
+        self._own, self.following = fit.data.uninformed.features.columns, explainer.following
         self.names = [unit.name for unit in self._units]
 
     def categories(self, column: int) -> list[str]:
@@ -59,6 +60,10 @@ class Dials:
         low, high = math.floor(min(reach) / step), math.ceil(max(reach) / step)
         return Range(min(low * step, *reach), max(max(high, low + 1) * step, *reach), step)
 
+    def changed(self, coded: Floats) -> list[int]:
+        """The columns whose dials must move to give this row."""
+        return [column for column in changed_columns(self.original, coded) if column not in self.following.trees]
+
     def coded(self, settings: dict[int, Setting]) -> Floats:
         coded = self.original.copy()
         for column, value in settings.items():
@@ -66,4 +71,4 @@ class Dials:
                 coded[column] = known.index(str(value)) if value in known else coded[column]
             elif not isinstance(value, str):
                 coded[column] = self._units[column].in_context(value)
-        return coded
+        return self.following.recomputed(coded[None])[0]

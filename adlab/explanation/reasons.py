@@ -10,6 +10,7 @@ from adlab.core.wording import listing, percent, quantity
 from adlab.datasets import Dataset
 from adlab.experiment.fit import Fit
 from adlab.explanation.contributions import contributions, is_exact
+from adlab.explanation.following import Following
 from adlab.explanation.normal_rows import NormalRows
 from adlab.preprocessing.context import Derived
 
@@ -37,7 +38,7 @@ class OtherRows(NamedTuple):
 class Explainer:
     def __init__(self, fit: Fit) -> None:
         self.fit, self.usual, self.exact = fit, NormalRows(fit), is_exact(fit)
-        self.names = fit.preparation.columns
+        self.names, self.following = fit.preparation.columns, Following(fit)
         self.limit = min(MOST_REASONS, max(20, 30 * MOST_REASONS // len(self.names)))
 
     def reasons(self, coded: Floats) -> list[Reason]:

@@ -15,13 +15,15 @@ def clearing_change(explainer: Explainer, row: Floats, threshold: float) -> Floa
     fit, usual = explainer.fit, explainer.usual
 
     def passing(candidates: Floats) -> Floats:
+        candidates = explainer.following.recomputed(candidates)
         return candidates[~flagged(fit.score(candidates), threshold)]
 
     by_distance = usual.nearest(fit.preparation.fill(row[None]), len(usual.rows))[0]
     models = usual.filled[by_distance[~flagged(fit.scores[usual.rows[by_distance]], threshold)][:MODELS]]
     if not len(models):
         return None
-    place = np.argsort(explainer.reasons(row[None])[0].columns)
+    weightiest = explainer.following.sources(explainer.reasons(row[None])[0].columns)
+    place = np.argsort([*weightiest, *explainer.following.trees])
     sizes = np.unique(np.append(np.arange(1, 12), np.geomspace(1, len(row), 12).round()).clip(max=len(row)))
     taken = place < sizes[:, None]
     found = passing(np.where(taken[:, None], models, row).reshape(-1, len(row)))
@@ -30,7 +32,7 @@ def clearing_change(explainer: Explainer, row: Floats, threshold: float) -> Floa
     target = found[0]
     for column in changed_columns(row, target)[:40]:
         undone = np.where(np.arange(len(row)) == column, row, target)
-        target = undone if len(passing(undone[None])) else target
+        target = next(iter(passing(undone[None])), target)
     movable = ~fit.preparation.is_category & ~np.isnan(row) & (row != target)
     shares = np.arange(1, SHRINKING_STEPS)[:, None] / SHRINKING_STEPS
     between = _rounded(row + shares * (target - row), usual.filled, usual.spread)

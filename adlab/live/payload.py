@@ -44,7 +44,7 @@ class Payload:
 
     def __post_init__(self) -> None:
         fit = self.fit
-        self._all_scores = np.sort(fit.scores)
+        self._all_scores = np.sort(fit.scores[fit.data.kept])
         self.evidence = evidence_of(fit, self.gap, Costs())  # the browser applies the costs itself
         self.axis = Axis(fit.scores[fit.tuning_rows], fit.scale, fit.scale.density or bool(self.nouns))
         self.fixed = json.dumps(self._fixed(), separators=(",", ":"), allow_nan=False)
@@ -71,7 +71,7 @@ class Payload:
             "fp": sweep.fp[cuts],
         }
         if len(self.fit.tuning_rows) < len(self.fit.data):
-            columns["total"] = len(self.fit.data) - np.searchsorted(self._all_scores, scores, side="right")
+            columns["total"] = len(self._all_scores) - np.searchsorted(self._all_scores, scores, side="right")
         return {name: values.tolist() for name, values in columns.items()}
 
     def _stop(self, line: Threshold) -> dict[str, Any]:

@@ -1,11 +1,10 @@
 """One HTML file that needs no server or network, with the dashboard's own live control."""
 
-from importlib.resources import files
-
 import numpy as np
-from jinja2 import Environment
+from jinja2 import Environment, PackageLoader
 
 from adlab import live
+from adlab.datasets.knowledge import statements
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_of, titled
 from adlab.explanation.kinds import kinds
@@ -15,6 +14,7 @@ from adlab.live.timeline import TimelinePanel, telling_signal
 from adlab.sharing.script import script
 
 LISTED_ROWS = 50
+MOST_CAUSES = 8  # in the record, which must fit one page
 
 
 def report(result: Result, against: str = "", plain: bool = False) -> str:
@@ -31,11 +31,13 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
     shown = payload.current(result)
     if result.is_series:
         shown |= TimelinePanel(payload, telling_signal(result.fit)).current(result)
-    template = Environment(autoescape=True).from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
+    template = Environment(loader=PackageLoader("adlab", "sharing"), autoescape=True).get_template("report.html")
     return template.render(
         result=result,
         data=result.data,
         verdict=result.verdict(against),
+        told=statements(result.experiment.knowledge),
+        most_causes=MOST_CAUSES,
         live=live,
         plain=plain,
         worded=result.nouns.reworded if plain else str,

@@ -1,3 +1,4 @@
+import html
 import runpy
 
 import numpy as np
@@ -10,6 +11,8 @@ from adlab.choosing.other_data import on_other_data
 from adlab.choosing.telling import effect, told
 from adlab.detectors import DETECTORS
 from adlab.experiment.evaluate import evaluate
+from adlab.explanation.dials import Dials
+from adlab.explanation.remembered import clearing_row, explainer_of
 from adlab.sharing import link, saved
 from adlab.sharing.script import script
 
@@ -164,3 +167,32 @@ def test_on_other_data_only_what_fits_stays():
     other, notices = on_other_data(old, adlab.load(machines(1).drop(columns="Speed"), label="Fault"), None)
     assert (other.knowledge, other.is_rule) == (old.knowledge.but(columns=()), False)
     assert "Power = Torque * Speed" in " ".join(notices)
+
+
+@pytest.mark.parametrize("detector", [{"detector": "gaussian"}, {"detector": "knn"}, {"flag_when": "Power > 5600"}])
+def test_in_a_what_if_a_formula_follows_its_columns(detector):
+    result = adlab.run(machines(), label="Fault", **KNOWN, **detector)
+    explainer = explainer_of(result.fit)
+    torque, speed, power = map(explainer.names.index, ["Torque", "Speed", "Power"])
+    for row in result.alerts[:10]:
+        cleared, dials = clearing_row(result, row), Dials(explainer, row)
+        assert cleared[power] == pytest.approx(cleared[torque] * cleared[speed])
+        assert result.fit.score(cleared[None])[0] <= result.line.score
+        assert power not in dials.changed(cleared)
+        assert dials.coded({torque: 2.0})[power] == 2 * machines().Speed[row]
+
+
+def test_the_report_opens_with_a_record_and_the_script_prints_its_figures(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    frame = machines().assign(Overload=lambda rows: rows.Fault * (rows.Torque > 50))
+    frame.to_csv("old.csv", index=False)
+    result = adlab.run("old.csv", label="Fault", **KNOWN, causes=["Overload"], flag_when="Power > 6000", note="<b>Ask")
+    record = adlab.report(result).partition('<section class="record">')[2].partition("</section>")[0]
+    overloaded = frame.query("Phase != 'start' and Overload == 1")
+    assert f"<td>Overload</td><td>{len(overloaded)}</td><td>{overloaded.eval('Torque * Speed > 6000').sum()}<" in record
+    assert "Low Temperature is harmless." in record
+    assert "&lt;b&gt;Ask" in record
+    (tmp_path / "again.py").write_text(script(result.experiment))
+    runpy.run_path("again.py")
+    for line in capsys.readouterr().out.splitlines()[:3]:
+        assert line in html.unescape(record)

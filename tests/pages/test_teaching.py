@@ -37,14 +37,17 @@ def reachable(step):
             tried = stage.with_control(name, value)
             if evaluate(tried.step.experiment, tried.data).ok:
                 yield {f"try-{name.replace('_', '-')}": value}, tried
-    if not step.controls:
+    if step.experiment.is_rule:
+        for text in (re.sub(r"\d+$", str(limit), step.experiment.flag_when) for limit in range(100)):
+            yield {"try-flag-when": text}, stage.with_rule(text)
+    elif not step.controls:
         result = evaluate(step.experiment, stage.data).result
         for rule in (f"manual:value={result.evidence.cut(cut).text}" for cut in range(100)):
             yield {"try-rule": rule}, stage.but(experiment=step.experiment.but(rule=rule))
 
 
-def test_there_are_eight_lessons():
-    assert len(LESSONS) == len(lesson_files(None)) == 8
+def test_there_are_nine_lessons():
+    assert len(LESSONS) == len(lesson_files(None)) == 9
 
 
 @pytest.mark.parametrize("key, number", EVERY_STEP)

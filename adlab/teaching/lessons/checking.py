@@ -14,6 +14,11 @@ from adlab.benchmarking.runner import CLASSIC
 from adlab.benchmarking.slices import ALL_TYPES
 from adlab.core.errors import AdlabError
 from adlab.experiment.evaluate import evaluate
+from adlab.experiment.result import Result
+from adlab.language.columns import Columns
+from adlab.language.tree import Comparison, Number, tests_in
+from adlab.language.values import Calculator
+from adlab.language.writing import with_numbers
 from adlab.preprocessing import STEPS
 from adlab.teaching.lessons.files import LessonStep, problems_in, read_lesson
 from adlab.teaching.lessons.step_run import StepRun
@@ -35,9 +40,20 @@ def reachable(step: LessonStep) -> Iterator[StepRun]:
             run = run if value is None else run.with_control(name, value)
         yield run
         if step.show == "threshold" and (fitted := evaluate(run.step.experiment, run.data)).ok:
-            evidence = fitted.result.evidence
-            cuts = np.unique(np.geomspace(1, len(fitted.result.fit.sweep.scores), MOST_THRESHOLDS).astype(int))
-            yield from (run.with_threshold(evidence.cut(cut).text) for cut in [0, *cuts])
+            yield from _dragged(run, fitted.result)
+
+
+def _dragged(run: StepRun, result: Result) -> Iterator[StepRun]:
+    """With the threshold moved, or with one limit of a rule."""
+    if (rule := result.fit.condition) is None:
+        cuts = np.unique(np.geomspace(1, len(result.fit.sweep.scores), MOST_THRESHOLDS).astype(int))
+        yield from (run.with_threshold(result.evidence.cut(cut).text) for cut in [0, *cuts])
+        return
+    calculator = Calculator(Columns(result.data), len(result.data))
+    for test in tests_in(rule.tree):
+        if isinstance(test, Comparison) and isinstance(test.right, Number):
+            for limit in np.nanquantile(calculator.numbers(test.left), np.linspace(0, 1, MOST_THRESHOLDS)):
+                yield run.with_rule(with_numbers(rule, {test.right.span: limit}))
 
 
 def _meets_goal(run: StepRun) -> bool:

@@ -104,7 +104,7 @@ class LessonStep(Frozen):
 
     @property
     def is_only_a_threshold(self) -> bool:
-        return self.show == "threshold" and not self.controls
+        return self.show == "threshold" and not (self.controls or self.experiment.is_rule)
 
     @property
     def controlled(self) -> str:

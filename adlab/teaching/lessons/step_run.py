@@ -8,7 +8,7 @@ from typing import Any
 
 from adlab.benchmarking import remembered, slices
 from adlab.benchmarking.ranking import Ranking
-from adlab.choosing.changes import for_other_scores
+from adlab.choosing.changes import for_other_scores, with_rule
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
@@ -41,6 +41,9 @@ class StepRun:
 
     def with_threshold(self, text: str) -> "StepRun":
         return self.but(experiment=self.step.experiment.but(rule={"key": "manual", "params": {"value": text}}))
+
+    def with_rule(self, text: str) -> "StepRun":
+        return self.but(experiment=with_rule(self.step.experiment, self.data, text))
 
     def meets_goal(self) -> bool:
         return bool(self.step.goal and self.step.goal.is_met(self.facts()))

@@ -11,6 +11,7 @@ import streamlit as st
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.queue import ORDINARY, WorkQueue, queue_for
 from adlab.experiment.result import Result
+from adlab.experiment.value import LONGEST_NOTE
 from adlab.new_data import model
 from adlab.new_data.examples import EXAMPLES
 from adlab.sharing import rows, saved
@@ -68,7 +69,18 @@ def _of_experiment() -> None:
         widgets.download("Python script", lambda: script(experiment), "experiment.py")
     with running.refusals_shown():
         _results(state.result())
+    _note_field(experiment.note)
     widgets.uploader("Open a saved experiment", _open_saved, "saved")
+
+
+def _note_field(note: str) -> None:
+    with st.expander("Your note for the report", expanded=bool(note)), st.form("note", border=False):
+        st.text_area("Your note", note, max_chars=LONGEST_NOTE, key="note-text", label_visibility="collapsed")
+        st.form_submit_button("Put it in the report", on_click=state.attempt, args=[_keep_note])
+
+
+def _keep_note() -> None:
+    state.change(note=st.session_state["note-text"].strip())
 
 
 def _of_new_data() -> None:

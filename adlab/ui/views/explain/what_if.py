@@ -9,13 +9,11 @@ from pydantic import TypeAdapter
 
 from adlab.core.scale import flagged
 from adlab.core.wording import listing
-from adlab.experiment.informing import new_columns
 from adlab.experiment.result import Result
 from adlab.experiment.rule_fit import RuleFit
 from adlab.explanation.dials import Dials, Setting
 from adlab.explanation.reasons import Reason
 from adlab.explanation.remembered import clearing_row, explainer_of
-from adlab.explanation.what_if import changed_columns
 from adlab.ui import widgets
 from adlab.ui.state import settings
 from adlab.ui.widgets import say
@@ -50,7 +48,7 @@ def suggestion(result: Result, row: int) -> str:
     dials, cleared = Dials(explainer_of(result.fit), row), clearing_row(result, row)
     if cleared is None:
         return "At this threshold, the row stays flagged even when its values move toward a normal row."
-    columns = changed_columns(dials.original, cleared)
+    columns = dials.changed(cleared)
     if len(columns) > MOST_NAMED:
         return f"No small change would let it pass: the smallest that was found moves {len(columns):,} values."
     changes = [
@@ -90,18 +88,17 @@ def show(result: Result, row: int, reason: Reason) -> None:
     dials, edits = Dials(explainer, row), EDITS.value.get(row, {})
     edited = {column: edits[name] for column, name in enumerate(dials.names) if name in edits}
     coded = dials.coded(edited)
-    shown = list(dict.fromkeys([*reason.columns[:FIRST_SLIDERS].tolist(), *edited]))
+    weightiest = dials.following.sources(reason.columns)
+    shown = dials.following.sources([*weightiest[:FIRST_SLIDERS], *edited])
     with st.container(horizontal=True, gap="medium"):
         for column in shown:
             _control(dials, row, column, dials.setting(column, coded))
     with st.container(horizontal=True, vertical_alignment="center"):
         if result.flagged[row] and (cleared := clearing_row(result, row)) is not None:
-            change = {
-                dials.names[each]: dials.setting(each, cleared) for each in changed_columns(dials.original, cleared)
-            }
+            change = {dials.names[each]: dials.setting(each, cleared) for each in dials.changed(cleared)}
             widgets.button("Apply the suggested change", EDITS.set, {row: change})
         widgets.button("Undo my changes", EDITS.set, {}, disabled=not edited, type="tertiary")
-        if others := {column: dials.names[column] for column in reason.columns.tolist() if column not in shown}:
+        if others := {column: dials.names[column] for column in weightiest if column not in shown}:
 
             def add(column: int | None) -> None:
                 if column is not None:
@@ -116,8 +113,8 @@ def show(result: Result, row: int, reason: Reason) -> None:
         )
         say.aside("This shows what the detector reacts to. A row that passes may still be far from normal.")
         say.warnings([explainer.range_warning(coded)])
-    if edited and (made := new_columns(result.data.knowledge)):
-        say.aside(f"Each slider moves alone, so a formula does not change {listing(made, 4)} here.")
+    if made := [f"{dials.names[column]} is {dials.text(column, coded)}" for column in dials.following.trees]:
+        say.aside(f"By your formulas, {listing(made)}.")
     if not (settings.PLAIN.value or fit.condition):
         say.aside(
             f"{'p(x)' if fit.scale.density else 'Its score'} is {fit.scale.text(score[0])}. "

@@ -1,6 +1,7 @@
 """A lesson step on screen: its controls, and the view that it shows."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -20,7 +21,7 @@ from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import widgets
 from adlab.ui.state import screen, url
-from adlab.ui.state.settings import Option, Options, Setting
+from adlab.ui.state.settings import Option, Options, Setting, Text
 from adlab.ui.views.benchmark import ranks
 from adlab.ui.views.explain import inside
 from adlab.ui.views.failures import surfaces
@@ -45,6 +46,7 @@ class _Rule(Setting[Choice]):
 
 
 RULE = _Rule("try-rule", "Threshold")
+FLAG_WHEN = Text("try-flag-when", "The rule with its limits moved")
 
 
 def tried() -> dict[str, str]:
@@ -76,6 +78,9 @@ def as_tried(step: LessonStep) -> StepRun:
             run = run.with_control(name, setting.value)
     if RULE.value and step.show == "threshold":
         run = run.but(experiment=run.step.experiment.but(rule=RULE.value))
+    if FLAG_WHEN.value and run.step.experiment.is_rule:
+        with suppress(AdlabError):  # a damaged setting gives way to the default
+            run = run.with_rule(FLAG_WHEN.value)
     return run
 
 
@@ -96,7 +101,10 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
     step = run.step
 
     def keep_threshold(moved: Experiment) -> None:
-        RULE.set(moved.rule)
+        if moved.is_rule:
+            FLAG_WHEN.set(moved.flag_when)
+        else:
+            RULE.set(moved.rule)
         changed()
 
     if step.show == "ranking":
