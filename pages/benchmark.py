@@ -51,7 +51,7 @@ RUN_DETECTORS = Options(
     "run-detectors",
     "Detectors to run",
     ["gaussian", "iforest", "knn"],
-    {key: title for key, title in widgets.detector_titles().items() if key != "supervised"},
+    {key: title for key, title in widgets.detector_titles(with_rules=False).items() if key != "supervised"},
     most=6,
 )
 

@@ -79,7 +79,12 @@ def name_field(store: Store, round_: Round) -> None:
 
 def sidebar_method() -> str:
     experiment = state.experiment()
-    return f"{detector_title(experiment.detector)}; {steps_title(experiment.steps_text)}"
+    parts = [detector_title(experiment.detector)]
+    if not experiment.is_rule:
+        parts.append(steps_title(experiment.steps_text))
+    if not experiment.knowledge.but(marks={}, causes=()).is_empty:
+        parts.append("with knowledge of the data")
+    return "; ".join(parts)
 
 
 def enter_experiment(round_: Round, rows: task.RoundRows) -> None:

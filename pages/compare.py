@@ -13,7 +13,7 @@ from adlab.experiment.value import Choice, Experiment
 from adlab.studies import compare, objectives
 from adlab.studies.objectives import OBJECTIVES
 from adlab.studies.repeats import METRICS, repeated
-from adlab.studies.trials import is_supervised
+from adlab.studies.trials import is_supervised, name_of
 from adlab.ui import state, widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Flag, Number, Option
@@ -66,11 +66,12 @@ def choose_contenders() -> dict[str, Experiment]:
         for key, title in widgets.detector_titles().items()
         if data.anomalies or key == own or not is_supervised(key)
     }
+    offered.setdefault(own, name_of(base.detector))
     keys = widgets.multiselect(COMPARED.but(default=list(dict.fromkeys([own, *COMPARED.default])), options=offered))
     rule = choose_rule(base, len(keys))
     chosen = compare.contenders(base, data, keys, rule)
     adjustable = {name: experiment for name, experiment in chosen.items() if rule or experiment.detector.key != own}
-    if by_share := [name for name, experiment in adjustable.items() if experiment.rule.key == "contamination"]:
+    if by_share := [name for name, each in adjustable.items() if each.rule.key == "contamination" and not each.is_rule]:
         start = float(str(chosen[by_share[0]].rule.params["share"]))
         setting = CONTAMINATION.but(default=start, low=0.0, high=max(0.5, start))
         share = widgets.slider(
@@ -96,9 +97,11 @@ def cautions(results: Results, part: PartName) -> None:
         say.text(f"{one} and {other} give the same ranking here, so only their thresholds can differ.")
     for name in results.keys() - compare.ranked(results).keys():
         say.text(
-            f"{name} is here only for comparison. It learns from the training labels, so it is never named best. "
+            f"{name} is here only for comparison. It learns from the labels, so it is never named best. "
             "It finds only the kinds of anomaly that it was shown."
         )
+    if rules := [name for name, result in results.items() if result.flag_when]:
+        say.aside(f"{listing(rules)}: a rule flags rows and does not rank them, so judge it by F1, and not by ROC-AUC.")
     if not compare.on_the_same_rows(results, part):
         say.warnings(["The supervised detector needs another split here, so it is judged on other rows."])
 
@@ -125,7 +128,9 @@ def side_by_side(results: Results, part: PartName) -> None:
             trade = {name: (sweep.recall, sweep.precision) for name, sweep in sweeps.items()}
             figure = basic.curves(trade, "Recall", "Precision", 260)
             widgets.chart(figure, "Precision-recall curves", "precision-recall")
-    if part == "validation" and any(RULES[result.rule.key].needs_labels for result in results.values()):
+    if part == "validation" and any(
+        RULES[each.rule.key].needs_labels and not each.flag_when for each in results.values()
+    ):
         say.aside("Where a threshold was tuned on these same rows, its results are optimistic.")
 
 

@@ -11,7 +11,7 @@ from adlab.experiment.evaluate import prepare
 from adlab.experiment.value import steps_title
 from adlab.preprocessing import STEPS
 from adlab.studies import components, selection
-from adlab.studies.adoption import adoptable
+from adlab.studies.adoption import adoptable, ranking_base
 from adlab.studies.repeats import ROUNDING_ERROR
 from adlab.studies.trials import Trial, failures, name_of
 from adlab.ui import state, widgets
@@ -204,8 +204,10 @@ def rarity() -> None:
 
 
 say.heading("Components", "Which part of the pipeline matters?")
-base = state.experiment()
 data = state.dataset()
+base = ranking_base(state.experiment(), data)
+if state.experiment().is_rule:
+    say.text(f"A rule has no steps and ranks nothing, so these studies use {name_of(base.detector)} in its place.")
 views = {
     "grid": grid,
     "parameter": parameter,

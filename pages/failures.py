@@ -84,7 +84,7 @@ def one_case(case: Case, settings: dict[str, float]) -> None:
     probe, added = placed_points(case)
     answer, shown = st.container(), st.container()
     placing_controls(probe, added)
-    titles = {key: detector_title(key) for key in case.detectors} | widgets.detector_titles()
+    titles = {key: detector_title(key) for key in case.detectors} | widgets.detector_titles(with_rules=False)
     keys = widgets.multiselect(Options(f"{case.key}-detectors", "Detectors", case.detectors, titles))
     experiments = [case.experiment(key, settings) for key in keys]
     with shown:

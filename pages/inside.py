@@ -1,5 +1,6 @@
 import streamlit as st
 
+from adlab.core.errors import AdlabError
 from adlab.live.plane import has_two_features
 from adlab.ui import state, widgets
 from adlab.ui.state import choosing
@@ -8,6 +9,8 @@ from adlab.ui.widgets import say
 
 say.heading("How detectors work", "How is this row's score made?")
 result = state.result()
+if result.flag_when:
+    raise AdlabError("A rule makes no score, so choose another detector in the sidebar, or see a row under Explain.")
 with st.container(horizontal=True, vertical_alignment="center"):
     row = one_row.pick(result, "inside", point="")
     if not has_two_features(result.fit):

@@ -2,11 +2,19 @@
 
 from collections.abc import Iterable
 
-from adlab.choosing.changes import for_other_scores
+from adlab.choosing.changes import for_other_scores, with_detector
 from adlab.choosing.origin import with_origin
+from adlab.choosing.presets import USUAL_DETECTOR
 from adlab.datasets import Dataset
 from adlab.experiment.value import Experiment
 from adlab.studies.trials import Trial
+
+
+def ranking_base(experiment: Experiment, data: Dataset) -> Experiment:
+    """Where a study of rankings starts. A rule ranks nothing, so a detector takes its place."""
+    if not experiment.is_rule:
+        return experiment
+    return with_detector(experiment, data, experiment.imitates or USUAL_DETECTOR)
 
 
 def adopted(base: Experiment, data: Dataset, cell: Experiment) -> Experiment:

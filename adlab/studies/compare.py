@@ -15,8 +15,10 @@ from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.parts import PartName
 from adlab.experiment.result import Evaluation, Result
+from adlab.experiment.rule_fit import RuleFit
 from adlab.experiment.value import Choice, Experiment
-from adlab.studies.trials import is_supervised, name_of, sweep_of
+from adlab.judging.rivals import has_seen
+from adlab.studies.trials import name_of, sweep_of
 
 CURVE_POINTS = 300
 SAME_RANKING = 1 - 1e-7
@@ -35,7 +37,7 @@ def contenders(
 
 def unequal_footing(experiments: Mapping[str, Experiment]) -> str:
     """Empty if every threshold is chosen in the same way, so that figures at the threshold can be compared."""
-    rules = {name: experiment.rule for name, experiment in experiments.items()}
+    rules = {name: experiment.rule for name, experiment in experiments.items() if not experiment.is_rule}
     if len(rules) < 2 or (len(set(rules.values())) == 1 and next(iter(rules.values())).key != "manual"):
         return ""
     methods = listing((f"“{RULES.title(rule.key)}” for {name}" for name, rule in rules.items()), 4)
@@ -43,9 +45,17 @@ def unequal_footing(experiments: Mapping[str, Experiment]) -> str:
 
 
 def ranked(results: Mapping[str, Result]) -> dict[str, Result]:
-    """Those that may be named best. A supervised detector is a yardstick for the others, and not their rival."""
-    rivals = {name: result for name, result in results.items() if not is_supervised(result.experiment.detector.key)}
+    """Those that may be named best. A supervised detector is a yardstick for the others, and not their rival.
+
+    So is a short rule that has learnt from the validation rows, on which the best is named.
+    """
+    rivals = {name: result for name, result in results.items() if not _is_yardstick(result)}
     return rivals or dict(results)
+
+
+def _is_yardstick(result: Result) -> bool:
+    fit = result.fit
+    return fit.entry.supervised or (isinstance(fit, RuleFit) and has_seen(fit, fit.learnt_on, fit.tuning_rows))
 
 
 def on_the_same_rows(results: Mapping[str, Result], part: PartName) -> bool:
@@ -60,7 +70,7 @@ def same_rankings(results: Mapping[str, Result]) -> list[tuple[str, str]]:
 
 
 def threshold_text(result: Result) -> str:
-    return f"{result.fit.scale.condition} {result.line.text}"
+    return result.flag_when or f"{result.fit.scale.condition} {result.line.text}"
 
 
 def shared_rules(data: Dataset) -> list[str]:
@@ -85,7 +95,8 @@ def figures(results: Mapping[str, Result], part: PartName) -> pd.DataFrame:
     table = []
     for name, judged in evaluations(results, part).items():
         result = results[name]
-        row: dict[str, object] = {"Detector": name, "Threshold method": RULES.title(result.rule.key)}
+        method = "A rule" if result.flag_when else RULES.title(result.rule.key)
+        row: dict[str, object] = {"Detector": name, "Threshold method": method}
         row["Threshold"] = threshold_text(result)
         if judged.rows:
             row |= {"Precision": judged.precision, "Recall": judged.recall, "F1": judged.f1}

@@ -15,7 +15,7 @@ from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
-from adlab.experiment.evaluate import dataset, prepare
+from adlab.experiment.evaluate import dataset, prepare, with_knowledge
 from adlab.experiment.parts import PartName
 from adlab.experiment.value import Choice, Experiment, steps_title
 from adlab.preprocessing import STEPS
@@ -185,7 +185,7 @@ def _spread(base: Experiment, data: Dataset, repeats: int) -> list[tuple[object,
     def twin(turn: int) -> tuple[object, ...]:
         assert base.dataset
         choice = base.dataset.with_params(twin=turn + 1 + int(str(base.dataset.params["twin"])) % 2**62)
-        experiment, its_rows = sample(base.but(dataset=choice), dataset(choice), plan)
+        experiment, its_rows = sample(base.but(dataset=choice), with_knowledge(base, dataset(choice)), plan)
         return "A twin dataset", *run_trials([experiment], its_rows)
 
     found: list[tuple[object, ...]] = [("The detector's seed", run) for run in over_seeds(given, rows, range(repeats))]
@@ -208,7 +208,7 @@ def _thinned_trials(
     if len(plain_steps) < len(base.steps):
         data, base = replace(data, features=prepare(base, data).features), base.but(steps=plain_steps)
     data = with_its_split(base.split, data, base.seed, MOST_ROWS)
-    rows = np.arange(len(data)) if part == "test" else np.flatnonzero(data.parts != TEST)
+    rows = np.flatnonzero(data.kept if part == "test" else data.kept & (data.parts != TEST))
     normal = rows[data.labels[rows] == NORMAL]
     anomalies = rows[data.labels[rows] == ANOMALY]
     wanted = [max(1, round(share / (1 - share) * len(normal))) for share in RARITIES]

@@ -18,6 +18,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.parts import PartName
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
+from adlab.experiment.rule_fit import RuleFit
 from adlab.explanation.normal_rows import NormalRows
 from adlab.studies.trials import number
 
@@ -124,6 +125,11 @@ def _is_sequence(result: Result) -> bool:
     return result.data.time is not None and result.experiment.split.key in ("in-order", "given")
 
 
+def _reads_only_features(result: Result) -> bool:
+    return not isinstance(result.fit, RuleFit) or result.fit.uses_features_only
+
+
+_CHANGES_FEATURES: dict[str, Any] = {"needs": "a detector that reads only features", "possible": _reads_only_features}
 _SEQUENCE: dict[str, Any] = {
     "needs": "a time column and the in-order split",
     "possible": _is_sequence,
@@ -187,8 +193,15 @@ OBJECTIVES = Catalogue(
         "Recall once anomalies move halfway to a normal row.",
         disguised_recall,
         needs_threshold=True,
+        **_CHANGES_FEATURES,
     ),
-    Objective("noise", "ROC-AUC with noise", "With noise of half a standard deviation on every number.", noisy_roc_auc),
+    Objective(
+        "noise",
+        "ROC-AUC with noise",
+        "With noise of half a standard deviation on every number.",
+        noisy_roc_auc,
+        **_CHANGES_FEATURES,
+    ),
     Objective("latency", "Latency (ms)", "The time to score one row on this server.", _latency, lower_is_better=True),
 )
 

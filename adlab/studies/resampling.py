@@ -31,9 +31,11 @@ def with_its_split(way: Choice, data: Dataset, seed: int, most_rows: int | None 
     whole = replace(data, parts=parts)
     if most_rows is None or len(data) <= most_rows:
         return whole
-    kept = []
-    for rows in (np.flatnonzero(parts != TEST), np.flatnonzero(parts == TEST)):
-        size, is_anomaly = round(most_rows * len(rows) / len(data)), data.labels[rows] == ANOMALY
+    kept, usable = [], int(data.kept.sum())
+    if usable <= most_rows:
+        return whole.take(np.flatnonzero(data.kept))
+    for rows in (np.flatnonzero(data.kept & (parts != TEST)), np.flatnonzero(parts == TEST)):
+        size, is_anomaly = round(most_rows * len(rows) / usable), data.labels[rows] == ANOMALY
         anomalies = sample_rows(rows[is_anomaly], anomalies_kept(int(is_anomaly.sum()), len(rows), size))
         kept += [anomalies, sample_rows(rows[~is_anomaly], size - len(anomalies))]
     return whole.take(np.sort(np.concatenate(kept)))

@@ -41,10 +41,12 @@ def sequence(data: Dataset, dataset: Choice | None, longest: int) -> Experiment:
     """The first third trains, and the last half tests."""
     if not data.is_series:
         raise AdlabError("This study needs a series: a time column, and rows that resemble the rows before them.")
-    validation = data.labels[in_order(data, np.random.default_rng(0), 0.33, 0.17).validation]
+    rows = in_order(data, np.random.default_rng(0), 0.33, 0.17).validation
+    validation = data.labels[rows[data.kept[rows]]]
     rule = "best-f1" if ANOMALY in validation and NORMAL in validation else "contamination:share=0.01"
     recipe = {"split": "in-order:train=0.33:validation=0.17", "steps": f"windows:longest={longest},standard"}
-    return QUALITY_CONTROL.but(dataset=dataset, file=None if dataset else data.source, rule=rule, **recipe)
+    source = {"dataset": dataset, "file": None if dataset else data.source, "knowledge": data.knowledge}
+    return QUALITY_CONTROL.but(rule=rule, **source, **recipe)
 
 
 def causes_found(results: dict[str, Result]) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import Flags, sample_rows
-from adlab.detectors.short_rule.conditions import Clause, Sample, candidates
+from adlab.detectors.short_rule.conditions import Clause, Sample, candidates, with_one_spelling
 from adlab.detectors.short_rule.limits import with_round_limits
 from adlab.detectors.short_rule.search import Search
 
@@ -28,6 +28,7 @@ def learn_rule(
     """
     if is_anomaly.all() or not is_anomaly.any():
         return ""
+    features = with_one_spelling(features)
     anomalies = sample_rows(np.flatnonzero(is_anomaly), MOST_ANOMALIES)
     normal_rows = sample_rows(np.flatnonzero(~is_anomaly), MOST_NORMAL_ROWS)
     weight = (np.sum(~is_anomaly) / len(normal_rows)) / (np.sum(is_anomaly) / len(anomalies))

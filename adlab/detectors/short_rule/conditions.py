@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from adlab.core.arrays import Flags, Floats, Ints
+from adlab.language.columns import single_spaced
 from adlab.language.writing import category_text, name_text, number_text
 
 MOST_COLUMNS = 60
@@ -100,6 +101,19 @@ def candidates(features: pd.DataFrame, sample: Sample, sides: Mapping[str, str])
     if not conditions:
         return Candidates([], np.empty(0, np.uint64), np.empty(0, np.uint64), np.empty(0))
     return Candidates(conditions, np.vstack(anomalies), np.vstack(normal_rows), np.array(separations))
+
+
+def with_one_spelling(features: pd.DataFrame) -> pd.DataFrame:
+    """A rule ignores letter case and extra spaces, so each category gets the first of its spellings."""
+    features = features.copy(deep=False)
+    for name in features:
+        if not _is_numeric(features[name]):
+            first: dict[str, str] = {}
+            spellings = features[name].dropna().unique()
+            same = {each: first.setdefault(single_spaced(each).lower(), each) for each in spellings}
+            if len(first) < len(same):
+                features[name] = features[name].map(same)
+    return features
 
 
 def _is_numeric(cells: pd.Series) -> bool:

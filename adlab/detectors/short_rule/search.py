@@ -8,8 +8,7 @@ from adlab.detectors.short_rule.conditions import Bits, Candidates, Clause, Samp
 LEAST_PRICE = 0.01  # in F1
 PRICE_IN_ANOMALIES = 0.5  # With few anomalies, a small gain is luck, so the price is higher.
 SEPARATION_BONUS = 0.5  # as a share of the price. Of two columns that fit alike, the clearer one holds on new rows
-BEAM = 4  # unfinished clauses that are kept at each length
-RECALL_WEIGHTS = (1, 4, 16)
+RECALL_WEIGHTS = (1, 4, 16)  # what a miss costs against a false alarm. The search keeps one clause for each
 MOST_ROUNDS = 3
 
 Numbers = tuple[int, ...]  # a clause, as the positions of its conditions among the candidates

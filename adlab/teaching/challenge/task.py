@@ -10,11 +10,14 @@ from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN, UNKNOWN, VALIDATION,
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.datasets.sampling import capped
+from adlab.detectors import TYPED_RULE
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.evaluate import evaluate
+from adlab.experiment.informing import informed
 from adlab.experiment.queue import queue_for
 from adlab.experiment.splits import SPLITS, three_way
 from adlab.experiment.value import Experiment, choose
+from adlab.language.typed_rule import read_rule
 from adlab.reading.choices import Reading
 from adlab.reading.table import find_column, read
 
@@ -66,13 +69,25 @@ def deal(data: Dataset, secret: int) -> tuple[RoundRows, HiddenLabels]:
 
 
 def scores_by_experiment(rows: RoundRows, experiment: Experiment) -> Floats:
-    """Its steps and detector, trained on the training rows that are not known anomalies."""
+    """Its steps and detector, trained on the training rows that are not known anomalies.
+
+    What the user knows applies too, apart from marks and causes, which belong to the rows of their own table.
+    """
     known = rows.train[LABEL].fillna(UNKNOWN).to_numpy(np.int8)
     features = pd.concat([rows.train.drop(columns=LABEL), rows.test.drop(columns=ROW)], ignore_index=True)
     labels = np.append(known, np.full(len(rows.test), UNKNOWN, np.int8))
     parts = np.append(np.where(known == ANOMALY, VALIDATION, TRAIN), np.full(len(rows.test), TEST))
     data = Dataset("Round", features, features, labels, parts=parts)
-    entered = experiment.but(split=choose(SPLITS, "given"), marks={})
+    knowledge = experiment.knowledge.but(marks={}, causes=())
+    entered = experiment.but(split=choose(SPLITS, "given"), marks={}, knowledge=knowledge, imitates=None)
+    try:
+        data = informed(knowledge, data)
+        if entered.detector.key == TYPED_RULE:
+            read_rule(entered.flag_when, data, is_strict=False)
+    except AdlabError as error:
+        raise AdlabError(
+            f"Your rule, or what you told adlab on Data, does not fit this round's rows. {error}"
+        ) from error
     with queue_for([entered], data).turn():
         run = evaluate(entered, data, "test")
     return run.result.scores[run.result.fit.split.test]

@@ -121,8 +121,10 @@ def folded(label: str, key: str, expanded: bool = False) -> Any:
     return bound(st.expander, label, setting.value, setting.set, setting.key, expanded=expanded)
 
 
-def detector_titles() -> dict[str, str]:
-    return {entry.key: entry.title if entry.available else f"{entry.title} (needs torch)" for entry in DETECTORS}
+def detector_titles(with_rules: bool = True) -> dict[str, str]:
+    """A rule ranks nothing, so a page that studies rankings goes without."""
+    entries = (entry for entry in DETECTORS if with_rules or not entry.is_rule)
+    return {entry.key: entry.title if entry.available else f"{entry.title} (needs torch)" for entry in entries}
 
 
 def parameter(param: Param, value: Value, apply: Callable[[Any], object], key: str) -> None:

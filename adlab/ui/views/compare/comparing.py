@@ -21,7 +21,7 @@ from adlab.ui.widgets import say
 DETECTORS = Options(
     "detectors",
     "Detectors",
-    options={key: title for key, title in widgets.detector_titles().items() if not is_supervised(key)},
+    options={key: title for key, title in widgets.detector_titles(with_rules=False).items() if not is_supervised(key)},
 )
 CHECK = Flag("test", "Check on the test rows")
 NOTHING_TO_CHOOSE_ON = "Naming the best needs labelled anomalies and normal rows among the validation rows."
