@@ -1,10 +1,12 @@
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from adlab.core.wording import decimal
 from adlab.experiment.result import Result
 from adlab.judging.verdict import Verdict
+from adlab.live.rule_payload import table_for
 from adlab.ui import state, widgets
 from adlab.ui.app import sidebar
 from adlab.ui.state.settings import PLAIN, Option
@@ -14,14 +16,16 @@ from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.control import payload_of, threshold_control
 
 VIEW = Option("view", "View")
+QUESTION = "Where should the threshold go? Drag it and see."
+RULE_QUESTION = "Where should the rule's limits go? Drag them and see."
 
 
 def about_data(result: Result) -> str:
-    data = result.data
+    data, is_rule = result.data, result.experiment.is_rule
     about = f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {data.size}."
-    if PLAIN.value and (counted := len(result.fit.tuning_rows)) < len(data):
+    if PLAIN.value and not is_rule and (counted := len(result.fit.tuning_rows)) < len(data):
         about += f" The threshold is set on {counted:,} of the {len(data):,} {result.nouns.rows}."
-    if not PLAIN.value and any(step.key == "chapter-log" for step in result.experiment.steps):
+    if not PLAIN.value and any(step.key == "chapter-log" for step in result.experiment.running_steps):
         about += " “The chapter” is the one on anomaly detection in Mark Watson's AI textbook."
     return about
 
@@ -41,36 +45,47 @@ def test_rows(result: Result, final: Verdict) -> None:
     if result.why_no_test:
         return
     verdict.sentence(final, is_plain)
-    if not is_plain:
+    if result.experiment.counts_all_rows:
+        say.warnings(["The limits are set with these rows counted too, so they are no independent check."])
+    if is_plain:
+        return
+    if result.experiment.is_rule:
+        say.aside("Report the test figure. If you move a limit to improve it, you are tuning on the test rows too.")
+    else:
         say.aside(
             f"F1 on the rows that you tuned on is {decimal(result.validation.f1)}. Report the test figure, and look "
             "at it only once. If you move the threshold to improve it, you are tuning on the test rows too.",
             f"Whatever the threshold, ROC-AUC is {decimal(result.test.roc_auc, 3)} and average precision is "
             f"{decimal(result.test.average_precision, 3)}.",
         )
-        verdict.table(final)
+    verdict.table(final)
 
 
 def listed_rows(result: Result) -> None:
     fit = result.fit
-    listed = result.mistakes(fit.tuning_rows) if fit.tunes_with_labels else result.alerts
-    describe = (lambda shown: {"Outcome": result.outcomes(shown)}) if PLAIN.value else result.describe_rows
+    counted = np.flatnonzero(result.data.kept) if result.experiment.counts_all_rows else fit.tuning_rows
+    listed = result.mistakes(counted) if fit.tunes_with_labels else result.alerts
+    hides_scores = PLAIN.value or result.experiment.is_rule
+    describe = (lambda shown: {"Outcome": result.outcomes(shown)}) if hides_scores else result.describe_rows
     if len(listed):
         rows.row_table(result.data, listed, "Rows by score", "listed", describe)
     else:
-        say.text("There are none at this threshold.")
+        say.text(f"There are none {'with this rule' if result.experiment.is_rule else 'at this threshold'}.")
 
 
-def redraw_recipe() -> None:
-    if not PLAIN.value:
-        sidebar.redraw_recipe_with("live_part")
+def redraw_sidebar() -> None:
+    if PLAIN.value:
+        return
+    if state.experiment().is_rule:  # its text stands in the sidebar
+        st.rerun()
+    sidebar.redraw_recipe_with("live_part")
 
 
 def live_part(panel: dict[str, Any] | None) -> None:
     result, is_plain = state.result(), PLAIN.value
     if panel and "exact" in panel:
         panel = series.at_threshold(result)
-    threshold_control(result, state.put, "threshold", after=redraw_recipe, panel=panel, plain=is_plain)
+    threshold_control(result, state.put, "threshold", after=redraw_sidebar, panel=panel, plain=is_plain)
     if result.is_series:
         series.events(result)
     judged = verdict.verdict_on(result, with_test=False)
@@ -93,14 +108,22 @@ def live_part(panel: dict[str, Any] | None) -> None:
             listed_rows(result)
 
 
-with plain_words.heading("Threshold", "Where should the threshold go? Drag it and see."):
+has_rule = state.experiment().is_rule
+question = (
+    "Where should the limits go? Drag them and see." if has_rule else "Where should the threshold go? Drag it and see."
+)
+with plain_words.heading("Threshold", question):
     switches = st.container(horizontal=True, vertical_alignment="center", width="content")
     plain_words.switch()
 shown = state.result()
-payload_of(shown, PLAIN.value)  # the slow work, done where the progress bar has its place
+# The slow work is done here, where the progress bar has its place.
+if has_rule:
+    table_for(shown.fit)
+else:
+    payload_of(shown, PLAIN.value)
 say.aside(about_data(shown))
 with switches:
-    chosen = chosen_panel(shown)
+    chosen = None if has_rule else chosen_panel(shown)
 widgets.fragment(live_part, is_quick=True)(chosen)
 if PLAIN.value:
     plain_words.noun_fields(shown.nouns)

@@ -4,7 +4,6 @@ import { addSvg, blankChart, findOne } from "./dom.js";
 import { whole } from "./numbers.js";
 import { circlePath, diamondPath } from "./plane.js";
 
-/** @import { Model } from "./model.js" */
 /** @import { Nouns, Stop, View } from "./types.js" */
 
 const MOST_ICONS = 800;
@@ -14,7 +13,10 @@ function isOrAre(number) {
   return number === 1 ? "is" : "are";
 }
 
-/** @param {Model} model @param {Nouns} nouns @param {Stop} stop */
+/**
+ * @param {{fit: {labelled: boolean, anomalies: number}, rows: number}} model
+ * @param {Nouns} nouns @param {Pick<Stop, "tp" | "fp">} stop
+ */
 export function plainSentence({ fit, rows }, nouns, { tp, fp }) {
   const flagged = `Of ${whole(rows)} ${nouns.rows}, ${whole(tp + fp)} ${isOrAre(tp + fp)} flagged.`;
   if (!fit.labelled) return `${flagged} Nobody has yet said which of them are really ${nouns.anomalous}.`;

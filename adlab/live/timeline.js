@@ -42,7 +42,10 @@ function eventFigures(model, series, { stop, exact }) {
   return Object.fromEntries(Object.entries(series.figures).map(([name, values]) => [name, values[index]]));
 }
 
-/** @param {Timeline} series @param {Record<string, number>} figures */
+/**
+ * @param {Pick<Timeline, "incidents" | "days" | "allDays" | "isDated" | "hidesLabels">} series
+ * @param {Record<string, number>} figures
+ */
 export function eventSentence({ incidents, days, allDays, isDated, hidesLabels }, { events, caught, falseAlarms, delay }) {
   const weekly = isDated && allDays >= 7 ? `, or ${amount((7 * events) / allDays)} a week` : "";
   const opening = `${whole(events)} ${events === 1 ? "event" : "events"}${weekly}.`;
@@ -53,8 +56,8 @@ export function eventSentence({ incidents, days, allDays, isDated, hidesLabels }
   return `${opening} ${where}${whole(caught)} of ${whole(incidents)} incidents are caught${late}, with ${rate}.`;
 }
 
-/** @param {Timeline} series @param {number} bucket @param {number} span */
-function timeText({ times, isDated, units }, bucket, span) {
+/** @param {Pick<Timeline, "times" | "isDated" | "units">} series @param {number} bucket @param {number} span */
+export function timeText({ times, isDated, units }, bucket, span) {
   const stamp = () => new Date(1000 * times[bucket]).toISOString().replace("T", " ");
   const time = isDated ? stamp().slice(0, span > 30 * 86400 ? 10 : 16) : times[bucket].toLocaleString("en");
   return units ? `${units[bucket]}, ${time}` : time;

@@ -1,5 +1,7 @@
 """One HTML file that needs no server or network, with the dashboard's own live control."""
 
+from typing import Any
+
 import numpy as np
 from jinja2 import Environment, PackageLoader
 
@@ -10,11 +12,20 @@ from adlab.explanation.events import events_of, titled
 from adlab.explanation.kinds import kinds
 from adlab.explanation.rule_reasons import explainer_for
 from adlab.live.payload import Payload
+from adlab.live.rule_payload import rule_payload
 from adlab.live.timeline import TimelinePanel, telling_signal
 from adlab.sharing.script import script
 
 LISTED_ROWS = 50
 MOST_CAUSES = 8  # in the record, which must fit one page
+
+
+def _threshold_payload(result: Result, plain: bool) -> dict[str, Any]:
+    payload = Payload(result.fit, result.experiment.gap, result.nouns if plain else None)
+    shown = payload.current(result)
+    if result.is_series:
+        shown |= TimelinePanel(payload, telling_signal(result.fit)).current(result)
+    return shown
 
 
 def report(result: Result, against: str = "", plain: bool = False) -> str:
@@ -27,10 +38,6 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
     explainer = explainer_for(result.fit)
     alerts = explainer.of_flagged(result.scores, result.alerts)
     top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
-    payload = Payload(result.fit, result.experiment.gap, result.nouns if plain else None)
-    shown = payload.current(result)
-    if result.is_series:
-        shown |= TimelinePanel(payload, telling_signal(result.fit)).current(result)
     template = Environment(loader=PackageLoader("adlab", "sharing"), autoescape=True).get_template("report.html")
     return template.render(
         result=result,
@@ -41,7 +48,7 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         live=live,
         plain=plain,
         worded=result.nouns.reworded if plain else str,
-        payload=shown,
+        payload=rule_payload(result, plain) if result.experiment.is_rule else _threshold_payload(result, plain),
         events=titled(events_of(result)) if result.is_series else None,
         alerts=alerts,
         kinds=list(kinds(alerts).items())[:8],

@@ -13,7 +13,7 @@ from adlab.experiment.value import Experiment
 from adlab.live.payload import Payload
 from adlab.ui import state
 from adlab.ui.state import messages, moves
-from adlab.ui.widgets import rows, say
+from adlab.ui.widgets import rows, rule_control, say
 
 _MOUNT = """
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
@@ -49,6 +49,19 @@ def moved(experiment: Experiment, move: Mapping[str, Any]) -> Experiment:
     return experiment.but(rule={"key": rule.key, "params": params}, costs=move.get("costs") or experiment.costs)
 
 
+def _payload_and_receiver(
+    result: Result, keep: Callable[[Experiment], None], plain: bool
+) -> tuple[dict[str, Any], Callable[[moves.Move], None]]:
+    payload = payload_of(result, plain)
+    experiment, fit_key = result.experiment, payload.key
+
+    def receive(move: moves.Move) -> None:
+        if move.get("key") == fit_key:  # otherwise it was made on the scores of an earlier fit
+            keep(moved(experiment, move))
+
+    return payload.current(result), receive
+
+
 def threshold_control(
     result: Result,
     keep: Callable[[Experiment], None],
@@ -58,13 +71,14 @@ def threshold_control(
     panel: Mapping[str, Any] | None = None,
     plain: bool = False,
 ) -> None:
-    """`keep` gets the experiment with its new threshold, on release. `after` runs once the URL has it."""
-    payload = payload_of(result, plain)
-    inbox, experiment, fit_key = moves.inbox(), result.experiment, payload.key
-
-    def receive(move: moves.Move) -> None:
-        if move.get("key") == fit_key:  # otherwise it was made on the scores of an earlier fit
-            keep(moved(experiment, move))
+    """`keep` gets the experiment with its new threshold or limits, on release. `after` runs once the URL has it."""
+    inbox = moves.inbox()
+    if result.experiment.is_rule:
+        component, key = rule_control.component(), f"{key}-rule"
+        payload, inbox.receiver = rule_control.payload_and_receiver(result, keep, plain)
+    else:
+        component = _component()
+        payload, inbox.receiver = _payload_and_receiver(result, keep, plain)
 
     def on_move() -> None:
         move = st.session_state[key].get("move") or {}
@@ -77,7 +91,6 @@ def threshold_control(
         if isinstance(row := st.session_state[key].get("row"), int):
             state.attempt(rows.explain, row)
 
-    inbox.receiver = receive
-    data = payload.current(result) | {"ack": inbox.ack, "bare": bare, **(panel or {})}
-    _component()(key=key, data=data, on_move_change=on_move, on_row_change=on_row)
+    data = payload | {"ack": inbox.ack, "bare": bare, **(panel or {})}
+    component(key=key, data=data, on_move_change=on_move, on_row_change=on_row)
     say.problem(key)
