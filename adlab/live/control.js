@@ -91,7 +91,7 @@ class Control {
   show(changes) {
     this.choice = { ...this.choice, ...changes };
     // Only the server can apply a rule's parameter.
-    this.fields.show(this.choice, this.send && this.offeredRule(this.choice.rule)?.param);
+    this.fields.show(this.choice, this.offeredRule(this.choice.rule)?.param, Boolean(this.send));
     for (const redraw of this.redraws) redraw(this.choice);
   }
 

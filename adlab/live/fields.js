@@ -76,8 +76,8 @@ export class Fields {
     return withoutFloatError(this.setting.valueAsNumber / this.settingFactor);
   }
 
-  /** @param {Choice} choice @param {import("./types.js").Param | null | undefined} param */
-  show({ stop, rule, setting }, param) {
+  /** @param {Choice} choice @param {import("./types.js").Param | null | undefined} param @param {boolean} isEditable */
+  show({ stop, rule, setting }, param, isEditable) {
     this.slider.valueAsNumber = stop.x * Number(this.slider.max);
     const value = this.root.classList.contains("plain") ? "" : `${stop.text}: `;
     this.slider.setAttribute("aria-valuetext", `${value}${whole(stop.tp + stop.fp)} flagged`);
@@ -87,7 +87,10 @@ export class Fields {
       button.ariaPressed = String(button.value === rule);
     }
     const words = this.questions.find((question) => question.key === rule)?.aroundPercentage;
-    findOne(this.root, ".setting", HTMLElement).hidden = !param || (this.root.classList.contains("plain") && !words);
+    // A question such as “Catch at least …” is not whole without its number, even where that cannot be changed.
+    const isShown = this.root.classList.contains("plain") ? words : isEditable;
+    findOne(this.root, ".setting", HTMLElement).hidden = !(param && isShown);
+    this.setting.readOnly = !isEditable;
     if (param) this.showSetting(Number(setting), param, words);
   }
 

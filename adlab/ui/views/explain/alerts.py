@@ -31,14 +31,11 @@ def show(result: Result, labels: Ints, listed: Option) -> None:
     lines = [*main, others] if others else main
     longest = max(len(kind.rows) for kind in lines)
     for kind in lines:
-        # The key names the kind, so that a double click cannot act on the one that takes its place.
-        key = f"kind-{hash(kind.name)}"
-        with st.container(key=key):
-            line, action = st.columns([5, 2], vertical_alignment="center")
+        line, action = st.columns([5, 2], vertical_alignment="center")
         line.html(_line(kind, longest))
         if kind is not others and (odd := odd_side(reasons[kind.rows[0]], result.fit.preparation.columns)):
             with action:
-                harmless_button(*odd, key=f"harmless-{key}")
+                harmless_button(*odd, key=f"harmless-{hash(kind.name)}")
     say.aside(_key_to_bars(lines, hides_labels=not np.array_equal(labels, result.data.labels)))
     _examples(result, reasons, main, listed)
     _scatter(result, reasons, labels)
@@ -47,7 +44,9 @@ def show(result: Result, labels: Ints, listed: Option) -> None:
 def _summary(commonest: Kind, explained: int, alerts: int) -> str:
     which = f"the top {explained:,} of {alerts:,} alerts" if explained < alerts else f"the {count(alerts, 'alert')}"
     share = percent(len(commonest.rows) / explained)
-    real = f" {_share_real(commonest)}." if commonest.labelled else ""
+    real = ""
+    if commonest.labelled:
+        real = f" Of those with a known label, {percent(commonest.real / commonest.labelled)} are real."
     return f"The most common kind is “{commonest.name}”, with {share} of {which}.{real}"
 
 
