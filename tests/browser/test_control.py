@@ -8,7 +8,7 @@ from sklearn import metrics
 
 import adlab
 from benchmarks.harness import serving, settle
-from tests.browser.steps import upload
+from tests.browser.steps import go, upload
 
 expect.set_options(timeout=30_000)
 
@@ -110,6 +110,7 @@ def test_the_budget_button_is_the_cheapest_unless_there_are_no_labels_or_a_link_
 
     np.savetxt(tmp_path / "plain.csv", np.random.default_rng(0).normal(size=(200, 3)), delimiter=",")
     upload(page, tmp_path / "plain.csv")
+    go(page, "threshold")
     expect(page.get_by_text("how many are real is unknown")).to_be_visible()
     page.locator("details.costs").evaluate("(fold) => (fold.open = true)")
     expect(most_caught).to_be_visible()
