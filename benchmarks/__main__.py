@@ -22,14 +22,14 @@ ALL = [
     *(in_browser.drag, in_browser.views, in_browser.timeline, in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, commands.runner, numerics.published),
     *(commands.export, reading.reading, costly_files.costly),
-    *(labels.supervised, labels.review, series.series, series.random_times),
+    *(labels.supervised, labels.review, labels.used_marks, series.series, series.random_times),
     *(rules.short_rule, rules.short_rule_cost),
     *(classroom.classroom, classroom.memory, room.room),
     promise,
 ]
 WITH_SHARED_DATA = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, commands.runner, numerics.published),
-    *(labels.supervised, labels.review, series.series, series.random_times, rules.short_rule),
+    *(labels.supervised, labels.review, labels.used_marks, series.series, series.random_times, rules.short_rule),
 ]
 BY_NAME = {benchmark.__name__: benchmark for benchmark in ALL}
 

@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from adlab.core.wording import decimal
+from adlab.experiment.marks import hand_picked_note, tunes_on_marks_alone
 from adlab.experiment.result import Result
 from adlab.judging.verdict import Verdict
 from adlab.live.rule_payload import table_for
@@ -61,10 +62,14 @@ def test_rows(result: Result, final: Verdict) -> None:
     verdict.table(final)
 
 
+def lists_mistakes(result: Result) -> bool:
+    return result.fit.tunes_with_labels and not tunes_on_marks_alone(result.fit)
+
+
 def listed_rows(result: Result) -> None:
     fit = result.fit
     counted = np.flatnonzero(result.data.kept) if result.experiment.counts_all_rows else fit.tuning_rows
-    listed = result.mistakes(counted) if fit.tunes_with_labels else result.alerts
+    listed = result.mistakes(counted) if lists_mistakes(result) else result.alerts
     hides_scores = PLAIN.value or result.experiment.is_rule
     describe = (lambda shown: {"Outcome": result.outcomes(shown)}) if hides_scores else result.describe_rows
     if len(listed):
@@ -93,7 +98,10 @@ def live_part(panel: dict[str, Any] | None) -> None:
     if result.data.labelled or not is_plain:
         with st.container():
             verdict.details(result, judged, is_plain)
-    if result.data.labelled and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open:
+    if (
+        result.data.uninformed.labelled
+        and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open
+    ):
         final = verdict.verdict_on(result, with_test=True)
         judged = judged.beside(final)
         with fold:
@@ -101,8 +109,8 @@ def live_part(panel: dict[str, Any] | None) -> None:
     with answer:
         verdict.sentence(judged, is_plain)
         notes = [note for note in result.notes if note != result.promise_in_words]  # the control shows that one
-        say.warnings([] if is_plain else [*notes, result.data.label_situation])
-    title = "The rows it gets wrong" if result.fit.tunes_with_labels else "The flagged rows"
+        say.warnings([hand_picked_note(result.fit)] if is_plain else [*notes, result.data.label_situation])
+    title = "The rows it gets wrong" if lists_mistakes(result) else "The flagged rows"
     if (fold := widgets.folded(title, "listed-rows")).open:
         with fold:
             listed_rows(result)

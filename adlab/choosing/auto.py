@@ -10,6 +10,7 @@ from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, VALIDATION, Floats, Ints, sample_rows
 from adlab.core.wording import count
 from adlab.datasets import Dataset
+from adlab.evaluation.rules import FOLLOW_MARKS
 from adlab.experiment.evaluate import Run, evaluate, prepare
 from adlab.experiment.fit import split_rows
 from adlab.experiment.queue import effort
@@ -77,6 +78,9 @@ def choose(start: Experiment, data: Dataset, within: bool = False) -> Experiment
         why = f"Auto chose {candidate.words}, because {reason}.{aside}"
         return experiments[candidate].but(auto={"why": why, "rule": str(experiments[candidate].rule)})
 
+    if fields["rule"] == FOLLOW_MARKS:
+        rule = start.rule if start.rule.key == FOLLOW_MARKS else FOLLOW_MARKS
+        return chosen(*_by_marks({each: tried.but(rule=rule) for each, tried in experiments.items()}, data))
     if not data.labelled:
         return chosen(ROBUST, "it needs no tuning and there are no labels to compare recipes on")
     parts = split_rows(experiments[ROBUST].split, data, start.seed)
@@ -94,6 +98,21 @@ def choose(start: Experiment, data: Dataset, within: bool = False) -> Experiment
     if winner == best:
         return chosen(winner, f"it was the best {among}")
     return chosen(winner, f"it is the simplest that nearly tied with the best {among}")
+
+
+def _by_marks(experiments: dict[Candidate, Experiment], data: Dataset) -> tuple[Candidate, str]:
+    """A few marks are weak evidence, so the robust recipe gives way only to one whose flags agree with them better."""
+    best, best_f1, spent = ROBUST, -1.0, 0.0
+    for candidate, experiment in experiments.items():
+        cost = effort(experiment, data)
+        if best_f1 == 1 or (candidate != ROBUST and (cost > FINAL_FIT_BUDGET or spent + cost > TRIALS_BUDGET)):
+            continue
+        run, spent = evaluate(experiment, data), spent + cost
+        if run.ok and (f1 := run.figures.f1 or 0.0) > best_f1:
+            best, best_f1 = candidate, f1
+    if best == ROBUST:
+        return best, "it needs no tuning and no other recipe was found to agree better with your marks"
+    return best, "its flags agree best with your marks"
 
 
 def _series_steps(data: Dataset) -> list[str]:

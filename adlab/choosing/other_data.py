@@ -1,5 +1,6 @@
 """An experiment moved to other data. The user's own choices stay where they can, and every change is said."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from adlab.choosing.building import PRESETS, build, choices_in
@@ -9,7 +10,7 @@ from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.datasets.knowledge import statements
 from adlab.detectors import TYPED_RULE
-from adlab.evaluation.rules import RULES
+from adlab.evaluation.rules import FOLLOW_MARKS, RULES
 from adlab.experiment.evaluate import prepare
 from adlab.experiment.informing import informed
 from adlab.experiment.value import Choice, Experiment, steps_title
@@ -29,6 +30,8 @@ def _why_rule_cannot_move(rule: Choice, data: Dataset) -> str:
         return f"“{entry.title}” needs labelled anomalies and normal rows"
     if entry.makes_promise and data.labelled == data.anomalies:
         return f"“{entry.title}” needs labelled normal rows"
+    if rule.key == FOLLOW_MARKS and not data.has_marks_of_both_kinds:
+        return f"“{entry.title}” needs marks of both kinds"
     if entry.needs_dates and not (data.is_series and data.rows.timeline.is_dated):
         return f"“{entry.title}” needs a series with dates"
     return ""
@@ -56,10 +59,17 @@ def _obstacles(choices: dict[str, Any], data: Dataset, dataset: Choice | None) -
 
 
 def on_other_data(
-    old: Experiment, data: Dataset, dataset: Choice | None, is_same_table: bool = False
+    old: Experiment,
+    data: Dataset,
+    dataset: Choice | None,
+    is_same_table: bool = False,
+    marks: Mapping[int, str] | None = None,
 ) -> tuple[Experiment, list[str]]:
-    """Also gives a sentence for each thing that had to change. The same table, read another way, keeps its preset."""
-    data = informed(what_applies(old.knowledge, data), data)
+    """Also gives a sentence for each thing that had to change. The same table, read another way, keeps its preset.
+
+    `marks` are those to use as labels, by the rows of the new data.
+    """
+    data = informed(what_applies(old.knowledge, data).but(marks=marks or {}), data)
     choices = choices_in(old)
     lost_rule = _why_typed_rule_cannot_move(old, data)
     if lost_rule or old.detector.key != TYPED_RULE:

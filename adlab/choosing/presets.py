@@ -6,6 +6,7 @@ from adlab.core.arrays import NORMAL
 from adlab.core.catalogue import Catalogue, Entry
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
+from adlab.evaluation.rules import FOLLOW_MARKS
 from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS
 from adlab.experiment.value import Choice, Experiment, key_and_params
 
@@ -58,7 +59,8 @@ def recommended(data: Dataset) -> Recipe:
         splits = "three-way:train=0.01:validation=0.99", HALVES_WITH_ANOMALIES
     else:
         splits = TWO_PARTS, HALVES_WITH_ANOMALIES
-    return Recipe(*splits, "standard", "best-f1" if has_both_classes else "contamination:share=0.01")
+    without_labels = FOLLOW_MARKS if data.has_marks_of_both_kinds else "contamination:share=0.01"
+    return Recipe(*splits, "standard", "best-f1" if has_both_classes else without_labels)
 
 
 FIXED_PRESETS: Catalogue[Entry[Recipe]] = Catalogue(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import ANOMALY, UNKNOWN, Flags, Floats, Ints
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets.knowledge import Knowledge
@@ -73,6 +73,10 @@ class Dataset:
     def kept(self) -> Flags:
         return np.ones(len(self), bool) if self.left_out is None else ~self.left_out
 
+    @cached_property
+    def has_marks_of_both_kinds(self) -> bool:
+        return self.marked is not None and ANOMALY in self.marked and NORMAL in self.marked
+
     @property
     def uninformed(self) -> "Dataset":
         return self if self.original is None else self.original
@@ -95,6 +99,8 @@ class Dataset:
                 "No row is labelled, so precision and recall cannot be known. "
                 "The flagged rows are the most unusual ones, but even random data has such rows."
             )
+        if not self.uninformed.labelled:  # its only labels are marks, of which the result has its own note
+            return ""
         if self.labelled < len(self):
             return (
                 f"{self.labelled:,} of {len(self):,} rows are labelled. A blank label is unknown, not normal. The "

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 from adlab.core.catalogue import Catalogue, Entry, Param
 from adlab.evaluation import thresholds
+from adlab.evaluation.following import follow_marks
 from adlab.evaluation.thresholds import Evidence, Threshold
+
+FOLLOW_MARKS = "follow-marks"
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,13 @@ RULES = Catalogue(
         "Flags this share of the training rows. It needs no labels.",
         thresholds.contamination,
         (Param("share", "Contamination", 0.05, 0.0, 1.0),),
+    ),
+    Rule(
+        FOLLOW_MARKS,
+        "Follow my marks",
+        "Begins with this share of the training rows, and moves as little as it can to agree with the marked rows.",
+        follow_marks,
+        (Param("share", "Share to begin with", 0.01, 0.0, 1.0),),
     ),
     Rule(
         "alert-budget",

@@ -155,6 +155,11 @@ class Fit:
             latest = self._kept[work] = arguments, work(self, *arguments)
         return latest[1]
 
+    def forget(self) -> None:
+        """Drops what was worked out from the labels and the parts, for a copy that has others."""
+        self._kept = {}
+        vars(self).pop("sweep", None)
+
     def score(self, coded: Floats) -> Floats:
         return self.trained.score(self.preparation.transform(coded)) if len(coded) else np.empty(0)
 

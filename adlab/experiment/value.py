@@ -22,6 +22,7 @@ from adlab.reading.choices import Source
 VERSION = 3
 USUAL_GAP, LONGEST_GAP = 5, 100_000
 LONGEST_NOTE = 1000
+LONGEST_COMMENT = 300
 MAX_SEED = 2**32 - 1
 Mark = Literal["anomaly", "normal", "unsure"]
 RECIPE_FIELDS = ("split", "steps", "detector", "rule")
@@ -147,6 +148,9 @@ class Experiment(Frozen):
     costs: Costs = Costs()
     marks: dict[Annotated[int, Field(ge=0)], Mark] = Field(
         default={}, description="A reviewer's verdicts, by row from 0."
+    )
+    comments: dict[Annotated[int, Field(ge=0)], Annotated[str, Field(max_length=LONGEST_COMMENT)]] = Field(
+        default={}, description="A reviewer's words, by row from 0. A link leaves them out."
     )
     gap: int = Field(default=USUAL_GAP, ge=0, le=LONGEST_GAP, description="The most passed rows inside one event.")
     nouns: Nouns | None = None

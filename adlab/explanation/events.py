@@ -1,8 +1,11 @@
 """The events of a series, each with a reason."""
 
+from collections import Counter, defaultdict
+
 import pandas as pd
 
-from adlab.core.wording import count
+from adlab.core.wording import count, listing
+from adlab.experiment.marks import all_marks
 from adlab.experiment.result import Result
 from adlab.explanation.reasons import Explainer
 from adlab.series.event_table import events_among, numbers_by_row
@@ -14,7 +17,25 @@ def events_of(result: Result) -> pd.DataFrame:
     events = events_among(result.data.rows, result.flagged, result.scores, result.experiment.gap)
     highest = events.nlargest(MOST_EXPLAINED, "peak_score")["peak_row"]
     reasons = [reason.sentence for reason in Explainer(result.fit).of_rows(highest.to_numpy(int))]
-    return events.assign(reason=pd.Series(reasons, highest.index, "str").reindex(events.index).fillna(""))
+    events = events.assign(reason=pd.Series(reasons, highest.index, "str").reindex(events.index).fillna(""))
+    marks = _marks_by_event(result)
+    return events.assign(marks=[marks.get(place + 1, "") for place in range(len(events))]) if marks else events
+
+
+def _marks_by_event(result: Result) -> dict[int, str]:
+    """Such as “2 rows marked normal”, by the event's number from 1."""
+    marks = {row: mark for row, mark in all_marks(result.experiment).items() if row < len(result.data)}
+    if not marks:
+        return {}
+    numbers = numbers_by_row(result.data.rows, result.flagged, result.experiment.gap)
+    tallies: dict[int, Counter[str]] = defaultdict(Counter)
+    for row, mark in marks.items():
+        if result.flagged[row]:
+            tallies[int(numbers[row])][mark] += 1
+    return {
+        event: listing(f"{count(rows, 'row')} marked {mark}" for mark, rows in tally.items())
+        for event, tally in tallies.items()
+    }
 
 
 def titled(events: pd.DataFrame) -> pd.DataFrame:

@@ -12,35 +12,50 @@ import numpy as np
 import scipy
 
 from adlab.core.arrays import Ints
+from adlab.core.wording import count, percent
 from adlab.experiment.cache import remember
+from adlab.experiment.marks import hand_picked
 from adlab.experiment.result import Result
 from adlab.experiment.value import Mark
 from adlab.explanation.learner import learnt_order
 
 ROWS_FOR_RECALL = 10
 MARKS_BETWEEN_RANKINGS = 5
+TOO_WIDE = 0.6  # for an interval whose middle is worth naming
 _FINDING = ("learnt",) * 9 + ("flagged",)
 _MEASURING = ("top", "flagged", "flagged", "passed")
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """Bounds that hold with at least 95% confidence. `value` is None until enough rows were drawn at random."""
+
     value: float | None
     low: float
     high: float
+
+    @property
+    def text(self) -> str:
+        low, high = percent(self.low), percent(self.high)
+        if self.low == self.high:
+            return low
+        if self.value is None or self.high - self.low > TOO_WIDE:
+            return f"between {low} and {high}"
+        return f"about {percent(self.value)} ({low} to {high})"
 
 
 class Review:
     def __init__(self, result: Result, measuring: bool = False) -> None:
         """When `measuring`, most rows are drawn at random. Otherwise most are the likeliest anomalies."""
         self._result, self._turns = result, _MEASURING if measuring else _FINDING
-        self.marks = {row: mark for row, mark in result.experiment.marks.items() if row < len(result.data)}
+        kept = result.data.kept
+        self.marks = {row: mark for row, mark in result.experiment.marks.items() if row < len(kept) and kept[row]}
         self._flags, self._marked = result.flagged, np.zeros(len(result.data), bool)
         self._marked[list(self.marks)] = True
-        by_score = result.by_score(np.arange(len(result.data)))
+        by_score = result.by_score(np.flatnonzero(kept))
         self._census = self._marked_run(by_score)
-        shuffled = np.random.default_rng([result.experiment.seed, 1]).permutation(len(by_score))
-        rest = shuffled[~np.isin(shuffled, self._census)]
+        shuffled = np.random.default_rng([result.experiment.seed, 1]).permutation(len(kept))
+        rest = shuffled[kept[shuffled] & ~np.isin(shuffled, self._census)]
         self._lines = {"top": by_score, "flagged": rest[self._flags[rest]], "passed": rest[~self._flags[rest]]}
 
     @property
@@ -53,26 +68,39 @@ class Review:
     def next_row(self) -> int | None:
         for turn in (*np.roll(self._turns, -len(self.marks)), "top"):
             line = self._learnt_line() if turn == "learnt" else self._lines[turn]
-            if len(waiting := line[~self._marked[line]]):
+            if len(waiting := line[~self._marked[line] & self._result.data.kept[line]]):
                 return int(waiting[0])
         return None
 
     @property
     def precision(self) -> Estimate | None:
+        """None without a mark, or without an alert."""
         alerts, real = int(self._flags.sum()), self._anomalies("flagged", 0.05)
-        if real.value is None or not alerts:
+        if not (self.marks and alerts):
             return None
-        return Estimate(real.value / alerts, real.low / alerts, real.high / alerts)
+        return Estimate(None if real.value is None else real.value / alerts, real.low / alerts, real.high / alerts)
 
     @property
     def recall(self) -> Estimate | None:
-        """Each of the two counts gets half of the 5% risk."""
+        """Each of the two counts gets half of the 5% risk. None without a mark, or where no row can be an anomaly."""
         caught, missed = self._anomalies("flagged", 0.025), self._anomalies("passed", 0.025)
-        passed = self._lines["passed"]
-        if not caught.value or missed.value is None or len(self._sample("passed")) < min(ROWS_FOR_RECALL, len(passed)):
+        if not self.marks or not caught.high + missed.high:
             return None
-        pairs = ((caught.value, missed.value), (caught.low, missed.high), (caught.high, missed.low))
-        return Estimate(*(found / (found + lost) for found, lost in pairs))
+        low = caught.low / (caught.low + missed.high) if missed.high else 1.0
+        high = caught.high / (caught.high + missed.low) if caught.high else 0.0
+        if not caught.value or missed.value is None or self.needs_passed_rows:
+            return Estimate(None, low, high)
+        return Estimate(caught.value / (caught.value + missed.value), low, high)
+
+    @property
+    def needs_passed_rows(self) -> bool:
+        return len(self._sample("passed")) < min(ROWS_FOR_RECALL, len(self._lines["passed"]))
+
+    @property
+    def caveat(self) -> str:
+        if not len(hand_picked(self._result.fit)):
+            return ""
+        return "The threshold was tuned on marked rows, so this estimate may be optimistic."
 
     def _learnt_line(self) -> Ints:
         if not self.learnt_from:
@@ -107,3 +135,16 @@ class Review:
         limits = floor, ceiling + size - len(seen)  # what the marks prove, however their rows were chosen
         low, middle, high = np.clip(np.array([low, guess / max(drawn, 1), high]) * size, *limits).tolist()
         return Estimate(known + middle if drawn or not size else None, known_low + low, known_high + high)
+
+
+def review_in_words(result: Result) -> str:
+    """What the marks say about the alerts, for a result that has no test figures. Empty without marks."""
+    review = Review(result)
+    precision, recall = review.precision, review.recall
+    findings = [f"{precision.text} of the alerts are real"] if precision else []
+    if recall and not review.needs_passed_rows:
+        findings.append(f"{recall.text} of the anomalies are caught")
+    if not findings:
+        return ""
+    opening = f"By a review of {count(len(review.marks), 'row')}, with 95% confidence"
+    return f"{opening}, {', and '.join(findings)}. {review.caveat}".strip()

@@ -12,6 +12,7 @@ from adlab.evaluation.metrics import Counts
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
+from adlab.experiment.marks import without_marks
 from adlab.experiment.rule_fit import RuleFit
 from adlab.judging.agreement import Agreement, UncheckedRule, agreement
 from adlab.judging.baselines import SIDES, BestColumn, has_both_classes, leak_warning
@@ -96,6 +97,7 @@ class JudgedRanking:
 
 def judge_ranking(fit: Fit, with_test: bool) -> JudgedRanking | Agreement | UncheckedRule:
     """Judges on the last part that has both classes. Without one, it asks whether other runs agree."""
+    fit = without_marks(fit)  # hand-picked rows are no evidence
     parts = [fit.parts.test] if with_test else []
     for part in (*parts, fit.parts.validation, fit.parts.training):
         if has_both_classes(fit.data.labels[part.rows]):

@@ -11,9 +11,10 @@ from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.datasets.nouns import Nouns
 from adlab.evaluation.causes import causes_of
 from adlab.evaluation.costs import Costs
-from adlab.evaluation.rules import RULES
+from adlab.evaluation.rules import FOLLOW_MARKS, RULES
 from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.fit import Fit
+from adlab.experiment.marks import tunes_on_marks_alone
 from adlab.experiment.promising import promise_of, why_no_sample
 from adlab.experiment.result import Result, evidence_of
 from adlab.experiment.value import choose
@@ -91,6 +92,8 @@ class Payload:
         keys: tuple[str, ...] = _WITHOUT_LABELS
         if self.fit.tunes_with_labels and sweep.normals:
             keys = _WITH_LABELS if sweep.anomalies else (_PROMISE, *_WITHOUT_LABELS)
+        if tunes_on_marks_alone(self.fit):  # the other methods would take a few hand-picked rows for a sample
+            keys = (FOLLOW_MARKS, "contamination", "robust-z", "tukey-fence")
         for key in (*keys, *_FOR_A_SERIES):
             rule = RULES[key]
             if not rule.why_unusable(self.evidence) and (self.axis.linear or not rule.needs_density):
@@ -110,6 +113,11 @@ class Payload:
         ranked = anomalies[np.argsort(-self.fit.scores[anomalies])]
         ranks = {name: np.flatnonzero(rows[ranked]).tolist() for name, rows in causes_of(self.fit.data).items()}
         return [{"name": name, "ranks": its_ranks} for name, its_ranks in ranks.items() if its_ranks]
+
+    def _name(self, row: int) -> str:
+        """With its mark, if that is in use."""
+        mark = self.fit.data.knowledge.marks.get(row)
+        return self.fit.data.row_name(row) + (f", marked {mark}" if mark else "")
 
     def _fixed(self) -> dict[str, Any]:
         fit, rows = self.fit, self.fit.tuning_rows
@@ -133,5 +141,5 @@ class Payload:
             "rules": self._rules(),
             "lanes": {"anomaly": self._lane(rows[anomalous]), "normal": self._lane(rows[~anomalous])},
             "ticks": list(zip(tick_positions.round(4).tolist(), ticks, strict=True)),
-            "top": [(fit.data.row_name(row), fit.scale.text(fit.scores[row]), fit.scores[row]) for row in top],
+            "top": [(self._name(row), fit.scale.text(fit.scores[row]), fit.scores[row]) for row in top],
         }

@@ -96,7 +96,7 @@ def _other_columns(result: Result) -> dict[str, pd.Series]:
 
 def _as_saved(result: Result) -> Experiment:
     """A rule that was learnt is saved as its text, so that it is never learnt another way."""
-    experiment = result.experiment.but(marks={})
+    experiment = result.experiment.but(marks={}, comments={})
     if result.flag_when is None:
         return experiment
     return experiment.but(detector=TYPED_RULE, flag_when=result.flag_when, imitates=None)

@@ -36,15 +36,17 @@ def to_query(experiment: Experiment) -> dict[str, str]:
         query |= {"file.name": file.name, "file.digest": file.digest}
         query |= {"file.reading": file.reading.model_dump_json(exclude_defaults=True)}
         query |= {"file.guesses": file.guesses.model_dump_json(exclude_defaults=True)}
-    if not experiment.knowledge.is_empty:
-        query["knowledge"] = experiment.knowledge.model_dump_json(exclude_defaults=True)
+    if not (knowledge := experiment.knowledge.but(marks={})).is_empty:
+        query["knowledge"] = knowledge.model_dump_json(exclude_defaults=True)
+    if experiment.knowledge.marks:
+        query["marks.used"] = _used_marks_text(experiment)
     query |= {name: text for name in _TEXTS if (text := getattr(experiment, name))}
     if experiment.counts_all_rows:
         query["counts_all_rows"] = "true"
     if experiment.costs != Costs():
         query |= {f"costs.{key}": str(value) for key, value in experiment.costs if value is not None}
     if experiment.marks:
-        query["marks"] = "".join(f"{row}{mark[0]}" for row, mark in experiment.marks.items())
+        query["marks"] = _marks_text(experiment.marks)
     if experiment.gap != USUAL_GAP:
         query["gap"] = str(experiment.gap)
     if experiment.nouns:
@@ -80,6 +82,8 @@ def from_query(query: Mapping[str, str]) -> Experiment:
     fields |= {"gap": query.get("gap", USUAL_GAP), "nouns": under("nouns") or None}
     fields |= {name: query[name] for name in (*_TEXTS, "counts_all_rows") if name in query}
     fields["knowledge"] = _json(query.get("knowledge", "{}"))
+    if "marks.used" in query and isinstance(fields["knowledge"], dict):
+        fields["knowledge"]["marks"] = _used_marks(query["marks.used"], fields["marks"])
     if "v" in query or file:
         fields |= {"auto": under("auto") or None, "preset": query.get("preset")}
         fields["own"] = query["own"].split(",") if "own" in query else []
@@ -95,6 +99,22 @@ def _json(text: str) -> object:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise AdlabError("The link's choices for reading the data are damaged.") from error
+
+
+def _marks_text(marks: Mapping[int, str]) -> str:
+    return "".join(f"{row}{mark[0]}" for row, mark in marks.items())
+
+
+def _used_marks_text(experiment: Experiment) -> str:
+    """Most often they are the reviewer's first marks, and then their number is enough."""
+    used = experiment.knowledge.marks
+    return str(len(used)) if _used_marks(str(len(used)), experiment.marks) == used else _marks_text(used)
+
+
+def _used_marks(text: str, marks: Mapping[int, str]) -> dict[int, str]:
+    if not re.fullmatch("[0-9]{1,9}", text):
+        return _marks(text)
+    return dict([(row, mark) for row, mark in marks.items() if mark != "unsure"][: int(text)])
 
 
 def _marks(text: str) -> dict[int, str]:

@@ -1,5 +1,6 @@
 """One HTML file that needs no server or network, with the dashboard's own live control."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,9 +8,11 @@ from jinja2 import Environment, PackageLoader
 
 from adlab import live
 from adlab.datasets.knowledge import statements
+from adlab.experiment.marks import hand_picked_note, mark_text
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_of, titled
 from adlab.explanation.kinds import kinds
+from adlab.explanation.review import review_in_words
 from adlab.explanation.rule_reasons import explainer_for
 from adlab.live.payload import Payload
 from adlab.live.rule_payload import rule_payload
@@ -53,5 +56,8 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         alerts=alerts,
         kinds=list(kinds(alerts).items())[:8],
         top=zip(top, result.scores[top].tolist(), explainer.of_rows(top), strict=True),
+        review=review_in_words(result) if result.why_no_test else "",
+        hand_picked=hand_picked_note(result.fit),
+        mark_text=partial(mark_text, result.experiment),
         script=script(result.experiment),
     )

@@ -8,6 +8,7 @@ from adlab.core.saved_cells import attach_saved
 from adlab.core.scale import flagged
 from adlab.datasets import Dataset
 from adlab.experiment.informing import new_columns
+from adlab.experiment.marks import all_marks
 from adlab.experiment.result import Result
 from adlab.explanation.reasons import OtherRows
 from adlab.explanation.rule_reasons import explainer_for
@@ -17,8 +18,10 @@ from adlab.series.event_table import numbers_by_row
 def scored_rows(result: Result) -> pd.DataFrame:
     data = result.data
     added = verdicts(result, result.scores, data)
-    if marks := result.experiment.marks:
+    if marks := all_marks(result.experiment):
         added["review"] = pd.Series(marks, dtype="str").reindex(added.index)
+    if comments := result.experiment.comments:
+        added["review_comment"] = pd.Series(comments, dtype="str").reindex(added.index)
     return beside(data.uninformed.table, with_new_columns(added, data), data.saved)
 
 

@@ -11,7 +11,7 @@ from adlab.core.arrays import ANOMALY, Flags, Ints
 from adlab.core.wording import listing
 from adlab.datasets import Dataset
 from adlab.evaluation.objectives import rates_by_group
-from adlab.evaluation.rules import RULES
+from adlab.evaluation.rules import FOLLOW_MARKS, RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.parts import PartName
 from adlab.experiment.result import Evaluation, Result
@@ -76,6 +76,7 @@ def threshold_text(result: Result) -> str:
 def shared_rules(data: Dataset) -> list[str]:
     """Those that suit any detector on this data."""
     possible = [rule for rule in RULES if data.anomalies or not (rule.needs_labels or rule.makes_promise)]
+    possible = [rule for rule in possible if rule.key != FOLLOW_MARKS or data.has_marks_of_both_kinds]
     return [rule.key for rule in possible if not rule.has_fixed_values]
 
 

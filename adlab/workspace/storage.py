@@ -43,7 +43,7 @@ class Storage:
         """With all that was said about it, and computed from it."""
         with self.database.transaction():
             self.database.rows("DELETE FROM files WHERE visitor = ? AND digest = ?", visitor, digest)
-            for table in ("experiments", "marks"):
+            for table in ("experiments", "marks", "used_marks", "comments"):
                 self.database.rows(f"DELETE FROM {table} WHERE visitor = ? AND subject = ?", visitor, digest)
             self.files.delete(visitor, digest)
         cache.forget(digest)

@@ -1,4 +1,4 @@
-"""What is one visitor's: files, the last experiment on each dataset, marks, and small notes such as answers."""
+"""What is one visitor's: files, the last experiment on each dataset, marks and comments, and small notes."""
 
 import hashlib
 import json
@@ -115,17 +115,40 @@ class Workspace:
 
     def marks(self, subject: str, sheet: str) -> dict[int, Mark]:
         """By record, in the order in which they were made."""
-        query = "SELECT record, mark FROM marks WHERE visitor = ? AND subject = ? AND sheet = ? ORDER BY rowid"
-        return dict(self._database.rows(query, self.id, subject, sheet))
+        return self._by_record("marks", subject, sheet)
 
     def set_marks(self, subject: str, sheet: str, marks: Mapping[int, Mark | None]) -> None:
         """None removes a mark."""
+        self._set_by_record("marks", subject, sheet, marks)
+
+    def used_marks(self, subject: str, sheet: str) -> dict[int, Mark]:
+        return self._by_record("used_marks", subject, sheet)
+
+    def set_used_marks(self, subject: str, sheet: str, marks: Mapping[int, Mark | None]) -> None:
+        self._set_by_record("used_marks", subject, sheet, marks)
+
+    def comments(self, subject: str, sheet: str) -> dict[int, str]:
+        return self._by_record("comments", subject, sheet)
+
+    def set_comments(self, subject: str, sheet: str, comments: Mapping[int, str]) -> None:
+        """An empty text removes a comment."""
+        self._set_by_record("comments", subject, sheet, comments)
+
+    def _by_record(self, table: str, subject: str, sheet: str) -> dict[int, Any]:
+        query = f"SELECT * FROM {table} WHERE visitor = ? AND subject = ? AND sheet = ? ORDER BY rowid"
+        return {record: value for *_, record, value in self._database.rows(query, self.id, subject, sheet)}
+
+    def _set_by_record(self, table: str, subject: str, sheet: str, values: Mapping[int, str | None]) -> None:
+        if not values:
+            return
         with self._writing():
-            for record, mark in marks.items():
+            for record, value in values.items():
                 place = self.id, subject, sheet, record
-                self._database.rows("DELETE FROM marks WHERE (visitor, subject, sheet, record) = (?, ?, ?, ?)", *place)
-                if mark:
-                    self._database.rows("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", *place, mark)
+                self._database.rows(
+                    f"DELETE FROM {table} WHERE (visitor, subject, sheet, record) = (?, ?, ?, ?)", *place
+                )
+                if value:
+                    self._database.rows(f"INSERT INTO {table} VALUES (?, ?, ?, ?, ?)", *place, value)
 
     def get(self, key: str, default: Any = None) -> Any:
         text = self._database.value("SELECT value FROM notes WHERE visitor = ? AND key = ?", self.id, key)

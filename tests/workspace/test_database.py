@@ -139,3 +139,20 @@ def test_version_3_still_opens(tmp_path):
     assert room.place == ("2-gaussian", 2) and work.phase.ballot == 2
     assert work.votes_of(member) == {1: "Near the low end", 2: "At the very top"}
     assert work.attempts() == [("Team one", "1.1", True)]
+
+
+def test_version_3_keeps_every_row(tmp_path):
+    path = write(tmp_path / "a", (SAMPLES / "workspace-3.sql").read_text())
+    with closing(sqlite3.connect(path)) as old:
+        names = [name for (name,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        before = {name: old.execute(f"SELECT * FROM {name}").fetchall() for name in names}
+    migrated = Database(path)
+    assert {name: migrated.rows(f"SELECT * FROM {name}") for name in before} == before
+
+
+def test_version_4_still_opens(tmp_path):
+    write(tmp_path / "workspace.sqlite", (SAMPLES / "workspace-4.sql").read_text())
+    workspace = Host(tmp_path, 100_000).workspace("sample")
+    assert workspace.marks("wine", "wine") == {4: "anomaly", 2: "normal", 9: "unsure"}
+    assert workspace.used_marks("wine", "wine") == {4: "anomaly"}
+    assert workspace.comments("wine", "wine") == {2: "A test run, says O'Neil"}

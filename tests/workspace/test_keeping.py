@@ -17,6 +17,8 @@ def fill(workspace):
     digest = workspace.add_file(SECRET.encode(), f"{SECRET}.csv")
     workspace.keep_experiment(digest, link.from_query({}))
     workspace.set_marks(digest, SECRET, {3: "anomaly"})
+    workspace.set_used_marks(digest, SECRET, {3: "anomaly"})
+    workspace.set_comments(digest, "", {3: SECRET})
     workspace.put("answer", "replaced " + SECRET * 2000)
     workspace.put("answer", SECRET)
     return digest

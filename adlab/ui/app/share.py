@@ -20,7 +20,7 @@ from adlab.sharing.script import model_script, script
 from adlab.sharing.writing import EXCEL_ROWS, excel_bytes
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation
-from adlab.ui.state import choosing, new_data, url
+from adlab.ui.state import choosing, marks, new_data, url
 from adlab.ui.state.settings import PLAIN
 from adlab.ui.state.uploads import Upload
 from adlab.ui.views.threshold import verdict
@@ -65,10 +65,10 @@ def _of_experiment() -> None:
     say.text(_SAME_VIEW + privacy)
     _link(url.view().query)
     with st.container(horizontal=True):
-        widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")
+        widgets.download("Experiment", partial(saved.dumps, marks.commented_experiment()), "experiment.json")
         widgets.download("Python script", lambda: script(experiment), "experiment.py")
     with running.refusals_shown():
-        _results(state.result())
+        _results(marks.commented(state.result()))
     _note_field(experiment.note)
     widgets.uploader("Open a saved experiment", _open_saved, "saved")
 
@@ -96,7 +96,7 @@ def _of_new_data() -> None:
     if not has_model_file:
         with running.refusals_shown():
             _model(state.result())
-        widgets.download("Experiment", lambda: saved.dumps(experiment), "experiment.json")
+        widgets.download("Experiment", partial(saved.dumps, marks.commented_experiment()), "experiment.json")
         widgets.uploader("Open a saved experiment", _open_saved, "saved")
 
 

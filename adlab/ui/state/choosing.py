@@ -83,12 +83,13 @@ def put_rescored(new: Experiment) -> None:
 def change_data(**source: object) -> None:
     """The same data with other settings, and so perhaps with other rows."""
     _leave_data()
-    rescore(marks.restored(current.experiment().but(**source)))
+    rescore(marks.restored(marks.with_last_used(current.experiment().but(**source))))
 
 
 def open_saved(experiment: Experiment) -> None:
     _leave_data()
-    current.put(experiment)
+    marks.take_comments(experiment)
+    current.put(experiment.but(comments={}))
 
 
 def receive(upload: Upload, reading: Reading | None = None) -> None:
@@ -104,7 +105,10 @@ def receive(upload: Upload, reading: Reading | None = None) -> None:
     else:
         own = uploads.store(upload, reading or Reading())
     discard_draft()
+    if earlier and earlier.file and reading not in (None, earlier.file.reading):  # the rows may have moved
+        earlier = marks.restored(marks.with_last_used(earlier.but(file=own.table.source)))
     if earlier and is_awaited:
+        marks.take_awaited_comments(earlier)
         current.put(earlier.but(file=own.table.source))
         return
     if earlier:
@@ -158,7 +162,8 @@ def _read_again(source: Source, old: Experiment | None = None) -> None:
     old = with_origin(old or current.experiment(), current.dataset())
     data = uploads.open_file(uploads.with_guesses(source)).data
     _leave_data()
-    experiment, notices = on_other_data(old, data, None, is_same_table=True)
+    used = marks.last_used(old.but(file=data.source))
+    experiment, notices = on_other_data(old, data, None, is_same_table=True, marks=used)
     current.put(marks.restored(experiment))
     tell(*notices)
 

@@ -32,9 +32,9 @@ def change(**fields: object) -> None:
 
 
 def keep(experiment: Experiment) -> None:
-    """As the last experiment on its data. Marks are kept apart, by record."""
+    """As the last experiment on its data. Marks and comments are kept apart, by record."""
     if not experiment.file or workspace().has_file(experiment.file.digest):
-        workspace().keep_experiment(subject_of(experiment), experiment.model_copy(update={"marks": {}}))
+        workspace().keep_experiment(subject_of(experiment), experiment.model_copy(update={"marks": {}, "comments": {}}))
 
 
 def awaits_file() -> bool:

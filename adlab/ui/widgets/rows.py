@@ -1,4 +1,4 @@
-"""Tables and scatter plots of rows. Selecting one opens its explanation."""
+"""Tables and scatter plots of rows. Selecting one opens its explanation, and a table can also mark one."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -9,13 +9,16 @@ import streamlit as st
 
 from adlab.core.arrays import Ints
 from adlab.datasets import Dataset
+from adlab.experiment.marks import all_marks
 from adlab.ui import state
-from adlab.ui.widgets import say
+from adlab.ui.state import marks
+from adlab.ui.widgets import marking, say
 from adlab.ui.widgets.inputs import use_up, used_once
 from adlab.ui.widgets.outputs import chart
 
 MOST_LISTED = 500
 MOST_CELLS = 20_000
+UNMARKED = "Mark…"
 
 
 def explain(row: int) -> None:
@@ -32,7 +35,7 @@ def row_table(
 ) -> None:
     """`describe` gives the columns that go before the data's own."""
     listed = np.asarray(rows, int)[: max(10, min(MOST_LISTED, MOST_CELLS // data.table.shape[1]))]
-    ours = pd.DataFrame({"Row": listed + 1, **describe(listed)})
+    ours = pd.DataFrame({"Row": listed + 1, **_marks_of(listed), **describe(listed)})
     own = (data.table if with_labels else data.unlabelled_table).iloc[listed].reset_index(drop=True)
     frame = pd.concat([ours.rename(columns=lambda name: f"{name} " if name in own else name), own], axis=1)
 
@@ -42,9 +45,22 @@ def row_table(
             state.attempt(explain, int(listed[picked[0]]))
 
     options: dict[str, Any] = {"on_select": selected, "selection_mode": ["single-row", "single-cell"]}
+    mark_column = st.column_config.ButtonColumn("Your mark", type="tertiary", alignment="left", key=f"{key}-mark")
+    options["column_config"] = {frame.columns[1]: mark_column}
     st.dataframe(frame, hide_index=True, alt=about, key=used_once(key), placeholder="", **options)
     shown = f"These are the first {len(listed):,} of {len(rows):,}. " if len(listed) < len(rows) else ""
-    say.aside(f"{shown}Select a row to see it explained.")
+    say.aside(f"{shown}Select a row to see it explained, or “{UNMARKED}” to mark it.")
+    if click := st.session_state.get(f"{key}-mark"):
+        marking.in_dialog(data, int(listed[click["row"]]))
+    marking.use_of_marks(key)
+
+
+def _marks_of(rows: Ints) -> dict[str, list[str]]:
+    """The column of comments is there only if one of these rows has a comment."""
+    made, comments = all_marks(state.experiment()), marks.comments()
+    columns = {"Your mark": [made[row].capitalize() if row in made else UNMARKED for row in rows.tolist()]}
+    texts = [comments.get(row, "") for row in rows.tolist()]
+    return columns | ({"Your comment": texts} if any(texts) else {})
 
 
 def row_scatter(figure: Any, about: str, key: str) -> None:

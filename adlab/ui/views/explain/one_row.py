@@ -9,6 +9,7 @@ from adlab.charts.histograms import histograms
 from adlab.charts.style import NAMES
 from adlab.core.arrays import ANOMALY, NORMAL, Floats, Ints
 from adlab.experiment.cache import remember
+from adlab.experiment.marks import hand_picked
 from adlab.experiment.result import Result
 from adlab.explanation.remembered import explainer_of, most_unusual, reason_for, similar_rows
 from adlab.studies.features import column_profiles
@@ -16,7 +17,7 @@ from adlab.ui import state, widgets
 from adlab.ui.state import screen, url
 from adlab.ui.state.settings import PLAIN, Number
 from adlab.ui.views.explain import answering, what_if
-from adlab.ui.widgets import rows, say
+from adlab.ui.widgets import marking, rows, say
 
 NEIGHBOURS = 5
 MOST_COLUMNS = 30
@@ -57,13 +58,15 @@ def show(result: Result, row: int, labels: Ints) -> None:
     kinds = {NORMAL: "normal", ANOMALY: "anomaly"}
     if PLAIN.value:
         kinds = {NORMAL: result.nouns.normal, ANOMALY: result.nouns.anomalous}
-    label = f"Its label: {kinds[labels[row]]}." if labels[row] in kinds else ""
+    label = f"Its label: {kinds[labels[row]]}." if labels[row] in kinds and row not in hand_picked(result.fit) else ""
     if labels[row] != result.data.labels[row]:
         label = "It is a test row, so its label is hidden."
     say.text(f"{what_if.suggestion(result, row) if is_flagged and what_if.is_possible(result) else ''} {label}")
     say.warnings([worded(explainer.range_warning(coded))])
+    marking.beside_row(row)
     if is_flagged:
         answering.show(result, row, reason)
+    marking.use_of_marks("row")
     _pictures(result, row)
     _histograms(result, row, reason.columns[:3], "weightiest")
     if what_if.is_possible(result):

@@ -1,57 +1,64 @@
 """The expert's queue."""
 
-from typing import get_args
-
 import streamlit as st
 
-from adlab.core.wording import count, percent
+from adlab.core.wording import count
 from adlab.experiment.result import Result
-from adlab.experiment.value import Mark
 from adlab.explanation.events import event_around
 from adlab.explanation.remembered import reason_for
-from adlab.explanation.review import MARKS_BETWEEN_RANKINGS, ROWS_FOR_RECALL, Estimate, Review
+from adlab.explanation.review import MARKS_BETWEEN_RANKINGS, ROWS_FOR_RECALL, Review
 from adlab.ui import state, widgets
 from adlab.ui.state import marks
 from adlab.ui.state.settings import PLAIN, Option
-from adlab.ui.widgets import say
+from adlab.ui.widgets import marking, say
 
-TOO_WIDE = 0.6  # for an interval whose middle is worth naming
 AIM = Option("aim", "Aim", options={"find": "Find anomalies", "measure": "Measure how well it does"})
 
 
-def _in_words(name: str, estimate: Estimate | None, why_not: str) -> str:
-    if estimate is None:
-        return f"{name}: not known yet. {why_not}"
-    if estimate.high - estimate.low > TOO_WIDE:
-        return f"{name}: between {percent(estimate.low)} and {percent(estimate.high)} (95% interval)."
-    return (
-        f"{name}: about {percent(estimate.value)} (95% interval {percent(estimate.low)} to {percent(estimate.high)})."
-    )
+def _estimates(review: Review, result: Result) -> None:
+    if not review.marks:
+        say.answer("Mark a row, and this line says how many of the alerts are real.")
+        return
+    precision, recall = ("", "") if PLAIN.value else (" (precision)", " (recall)")
+    real, caught = review.precision, review.recall
+    say.answer(f"Alerts that are real{precision}: {real.text}." if real else "Nothing is flagged at this threshold.")
+    narrower = f" To narrow this, mark {ROWS_FOR_RECALL} passed rows, which “Measure” draws at random."
+    if caught:
+        say.text(f"Anomalies that are caught{recall}: {caught.text}.{narrower if review.needs_passed_rows else ''}")
+    else:
+        say.text("You have marked every row as normal, so there is no anomaly to catch.")
+    say.warnings([review.caveat])
+
+
+def _row(result: Result, row: int) -> None:
+    data = result.data
+    say.section(f"{data.row_name(row)}: is this an anomaly?")
+    seen = data.unlabelled_table
+    widgets.table(seen.iloc[[row]], "The row to review", None, "missing")
+    if ignored := [name for name in data.ignored if name not in seen]:
+        say.aside("The detector does not use these columns:")
+        widgets.table(data.table.iloc[[row]][ignored], "The row's ignored columns", None, "missing")
+    say.text(f"Least usual: {reason_for(result, row).sentence}")
+    say.aside(event_around(result, row))
 
 
 def show(result: Result) -> None:
-    review, data = Review(result, measuring=widgets.tabs(AIM) == "measure"), result.data
-    precision, recall = ("", "") if PLAIN.value else (" (precision)", " (recall)")
-    say.answer(_in_words(f"Alerts that are real{precision}", review.precision, "Mark a few rows."))
-    needs = f"It needs a confirmed alert and {ROWS_FOR_RECALL} rows that were not flagged, which “Measure” draws."
-    say.text(_in_words(f"Anomalies that are caught{recall}", review.recall, needs))
-    if data.labelled:
-        say.aside("These estimates come from your marks alone. The figures on the other pages come from the labels.")
+    review = Review(result, measuring=widgets.tabs(AIM) == "measure")
+    with st.container():  # always one element, so that the buttons below are not rebuilt during a click
+        _estimates(review, result)
     row = review.next_row
     with st.container(border=True):
-        if row is None:
-            say.text("Every row is marked.")
-        else:
-            say.section(f"{data.row_name(row)}: is this an anomaly?")
-            widgets.table(data.unlabelled_table.iloc[[row]], "The row to review", None, "missing")
-            reason = reason_for(result, row)
-            say.text(f"Least usual: {reason.sentence}")
-            say.aside(event_around(result, row))
-        # Each row has buttons of its own, so that a late click cannot reach the next row.
-        with st.container(horizontal=True, key=f"marking-{row}"):
-            for mark in get_args(Mark):
-                widgets.button(mark.capitalize(), marks.mark, row, mark, key=f"{mark}-{row}", disabled=row is None)
+        with st.container():
+            if row is None:
+                say.text("Every row is marked.")
+            else:
+                _row(result, row)
+        with st.container(horizontal=True, vertical_alignment="center", key=f"marking-{row}"):
+            if row is not None:
+                marking.comment_field(row, width=320)
+                marking.mark_buttons(row)
             widgets.button("Undo the last mark", marks.undo, disabled=not review.marks, type="tertiary")
+    marking.use_of_marks("review")
     if others := marks.elsewhere():
         with st.container(horizontal=True, vertical_alignment="center"):
             say.warnings([f"This view leaves out {count(len(others), 'mark')} that you made later or in another tab."])
@@ -59,8 +66,11 @@ def show(result: Result) -> None:
     learning = f"The queue learns from your marks: it is ranked again after every {MARKS_BETWEEN_RANKINGS}."
     if review.learnt_from:
         learning = f"The queue has been ranked again from your first {len(review.learnt_from)} marks."
+    from_labels = " The figures on the other pages come from the labels." if result.data.uninformed.labelled else ""
     say.aside(
         f"{count(len(review.marks), 'row')} marked. {learning if AIM.value == 'find' else ''}",
-        "Some rows are chosen at random, and you are not told which. The intervals are computed from those rows.",
-        "Your marks are kept on the server, in the link and in the saved experiment, and exported with the rows.",
+        "Some rows are chosen at random, and you are not told which. The bounds come from your marks alone, and hold "
+        f"with 95% confidence.{from_labels}",
+        "Marks and comments are kept on the server, in the saved experiment and in the exported rows. A link holds "
+        "only the marks.",
     )

@@ -1,0 +1,135 @@
+"""“Use my marks”: the experiment that takes a reviewer's marks as labels, and what that did."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from adlab.choosing.telling import effect, told
+from adlab.core.arrays import ANOMALY, NORMAL, Ints
+from adlab.core.errors import AdlabError
+from adlab.core.wording import count, listing
+from adlab.detectors import TYPED_RULE
+from adlab.evaluation.rules import FOLLOW_MARKS, RULES
+from adlab.experiment.marks import all_marks, hand_picked, without_marks
+from adlab.experiment.result import Result
+from adlab.experiment.value import Choice, Experiment, Mark, choose, detector_title
+
+
+def decided_marks(experiment: Experiment) -> dict[int, Mark]:
+    return {row: mark for row, mark in experiment.marks.items() if mark != "unsure"}
+
+
+def changes_since_use(experiment: Experiment) -> int:
+    """How many marks were made, changed or taken back since the marks were last used."""
+    now, used = decided_marks(experiment), experiment.knowledge.marks
+    return sum(now.get(row) != used.get(row) for row in now.keys() | used.keys())
+
+
+def _rows_marked(marks: Mapping[int, str], wanted: Mark, result: Result) -> Ints:
+    """Only the rows whose marks can be used: no test row, and none that is left out."""
+    rows = np.array([row for row, mark in marks.items() if mark == wanted and row < len(result.data)], int)
+    return np.setdiff1d(rows[result.data.kept[rows]], result.fit.split.test)
+
+
+def _has_labels_to_tune_on(result: Result) -> bool:
+    fit = without_marks(result.fit)
+    return {ANOMALY, NORMAL} <= set(np.unique(fit.data.labels[fit.split.validation]).tolist())
+
+
+def what_is_missing(result: Result) -> str:
+    """Why the marks cannot tune this experiment yet. Empty if they can."""
+    experiment, marks = result.experiment, decided_marks(result.experiment)
+    if experiment.detector.key == TYPED_RULE:
+        return "Marks cannot tune a rule that you typed. Change its limits on Threshold."
+    if not marks:  # using them then takes the earlier ones out of use
+        return "" if experiment.knowledge.marks else "Mark a row as an anomaly or as normal first."
+    anomalies, normals = (len(_rows_marked(marks, mark, result)) for mark in ("anomaly", "normal"))
+    if not anomalies + normals:
+        return "Marks on test rows, and on rows that are left out, are never used. Mark another row."
+    if (anomalies and normals) or _has_labels_to_tune_on(result):
+        return ""
+    outside = " outside the test rows" if len(result.fit.split.test) else ""
+    return f"To tune with your marks, also mark one row{outside} as {'normal' if anomalies else 'an anomaly'}."
+
+
+def _method_for_marks(result: Result) -> Choice:
+    """The method in force if it reads labels. Otherwise one that does."""
+    rule = result.experiment.rule
+    if _has_labels_to_tune_on(result):
+        return rule if RULES[rule.key].needs_labels else choose(RULES, "best-f1")
+    if rule.key == FOLLOW_MARKS or result.experiment.is_rule:
+        return rule if rule.key == FOLLOW_MARKS else choose(RULES, FOLLOW_MARKS)
+    share = float(np.mean(result.evidence.train_scores > result.line.score))
+    share = rule.params["share"] if rule.key == "contamination" else float(f"{share:.3g}")
+    return choose(RULES, f"{FOLLOW_MARKS}:share={share}")
+
+
+def with_marks_in_use(result: Result) -> Experiment:
+    if missing := what_is_missing(result):
+        raise AdlabError(missing)
+    old = result.experiment
+    knowledge = old.knowledge.but(marks=decided_marks(old))
+    return told(old.but(rule=_method_for_marks(result)), result.fit.prepared.given_data.uninformed, knowledge)
+
+
+def before_and_after(before: Result, after: Result) -> pd.DataFrame:
+    """Counts of flagged rows. No test row's label is read."""
+    marks = after.experiment.knowledge.marks
+    groups = {f"All {count(len(after.data), 'row')}": np.arange(len(after.data))}
+    for mark, name in (("anomaly", "as an anomaly"), ("normal", "as normal")):
+        if len(rows := _rows_marked(marks, mark, after)):  # type: ignore[arg-type]
+            groups[f"The {count(len(rows), 'row')} marked {name}"] = rows
+    lines = [(name, before.flagged[rows].sum(), after.flagged[rows].sum()) for name, rows in groups.items()]
+    return pd.DataFrame(lines, columns=["Rows", "Flagged before", "Flagged now"])
+
+
+def what_marks_did(before: Result, after: Result) -> list[str]:
+    sentences = [_change_of_alerts(before, after), _change_of_recipe(before.experiment, after.experiment)]
+    if unused := len(after.experiment.knowledge.marks) - len(hand_picked(after.fit)):
+        where = "on test rows or rows that are left out" if after.data.left_out is not None else "on test rows"
+        sentences.append(f"Marks {where} are never used, and you made {unused:,} there.")
+    return list(filter(None, [*sentences, *_disagreements(after)]))
+
+
+def _change_of_alerts(before: Result, after: Result) -> str:
+    unmarked = np.ones(len(after.data), bool)
+    unmarked[[row for row in all_marks(after.experiment) if row < len(unmarked)]] = False
+    gone = int(np.sum(before.flagged & ~after.flagged & unmarked))
+    others = f" {count(gone, 'row that nobody has marked is', 'rows that nobody has marked are')} no longer flagged."
+    if _has_labels_to_tune_on(after) or np.array_equal(before.flagged, after.flagged):
+        return effect(before, after)
+    return f"There were {count(int(before.flagged.sum()), 'alert')}, and now there are {after.flagged.sum():,}." + (
+        others if gone else ""
+    )
+
+
+def _change_of_recipe(old: Experiment, new: Experiment) -> str:
+    sentences = []
+    if (new.detector, new.steps) != (old.detector, old.steps):
+        sentences.append(new.auto.why if new.auto else f"The detector is now {detector_title(new.detector)}.")
+    if new.rule.key != old.rule.key and not new.is_rule:
+        sentences.append(
+            f"“{RULES.title(new.rule.key)}” now sets the threshold, in place of “{RULES.title(old.rule.key)}”."
+        )
+    return " ".join(sentences)
+
+
+def _disagreements(result: Result) -> list[str]:
+    marks, sentences = result.experiment.knowledge.marks, []
+    normals, anomalies = (_rows_marked(marks, mark, result) for mark in ("normal", "anomaly"))
+    if len(rows := normals[result.flagged[normals]]):
+        sentences.append(
+            f"Still flagged, although marked normal: {_named(rows)}. A higher threshold would lose anomalies too. "
+            "If you know why such rows are harmless, say so on Data."
+        )
+    if len(rows := anomalies[~result.flagged[anomalies]]):
+        sentences.append(
+            f"Not flagged, although marked as an anomaly: {_named(rows)}. A lower threshold would flag too many "
+            "other rows. A formula or a rule may catch what the detector does not see."
+        )
+    return sentences
+
+
+def _named(rows: Ints) -> str:
+    return f"{'row' if len(rows) == 1 else 'rows'} {listing(rows + 1)}"

@@ -1,0 +1,66 @@
+"""A reviewer's marks beside a result: which rows have one, and which figures rest on them."""
+
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+
+from adlab.core.arrays import UNKNOWN, Ints
+from adlab.core.wording import count
+from adlab.experiment.fit import Fit, split_rows
+from adlab.experiment.parts import Parts
+from adlab.experiment.value import Experiment, Mark
+
+
+def all_marks(experiment: Experiment) -> dict[int, Mark]:
+    """A mark that is in use counts even if the reviewer's own list lacks it, as in a call from Python."""
+    marks: dict[int, Mark] = dict(experiment.marks)
+    for row, mark in experiment.knowledge.marks.items():
+        marks.setdefault(row, mark)
+    return marks
+
+
+def mark_text(experiment: Experiment, row: int) -> str:
+    """Such as “Marked normal: a test run”. Empty for a row with no mark and no comment."""
+    mark = experiment.marks.get(row) or experiment.knowledge.marks.get(row)
+    return ": ".join(filter(None, [mark and f"Marked {mark}", experiment.comments.get(row)]))
+
+
+def hand_picked(fit: Fit) -> Ints:
+    """The rows whose marks are used as labels."""
+    if fit.data.marked is None:
+        return np.empty(0, int)
+    return fit.split.validation[fit.data.marked[fit.split.validation] != UNKNOWN]
+
+
+def tunes_on_marks_alone(fit: Fit) -> bool:
+    return 0 < len(hand_picked(fit)) == len(fit.tuning_rows)
+
+
+def hand_picked_note(fit: Fit) -> str:
+    picked = len(hand_picked(fit))
+    if not picked:
+        return ""
+    if tunes_on_marks_alone(fit):
+        return (
+            f"The threshold and its figures rest on {count(picked, 'marked row')} alone. Hand-picked rows are no "
+            "random sample, so these figures do not hold for the other rows."
+        )
+    test = " No mark counts in the test figures." if fit.parts.test.has_labels else ""
+    return (
+        f"Of the {len(fit.tuning_rows):,} rows that set the threshold, {picked:,} {'is' if picked == 1 else 'are'} "
+        f"hand-picked and marked. The figures on these rows do not hold for the other rows.{test}"
+    )
+
+
+def without_marks(fit: Fit) -> Fit:
+    """The same scores, with the data's own labels and the validation rows that the split drew. It is for judging."""
+    if not len(hand_picked(fit)):
+        return fit
+    prepared = fit.prepared
+    drawn = split_rows(prepared.way_to_split, replace(prepared.given_data, marked=None), fit.seed)
+    unmarked = copy(fit)
+    unmarked.data, unmarked.split = prepared.given_data, replace(fit.split, validation=drawn.validation)
+    unmarked.parts = Parts(unmarked.split, unmarked.data.labels)
+    unmarked.forget()
+    return unmarked
