@@ -1,7 +1,8 @@
 // Clopper and Pearson's 95% interval for a share.
 
-const NEGLIGIBLE = 1e-12;
-const HALVINGS = 32;
+// It runs on every move of the threshold, so it is only as exact as a shown percentage needs.
+const NEGLIGIBLE = 1e-7;
+const HALVINGS = 14;
 
 /**
  * The binomial probability of at most `most` successes. Terms are summed outward from the likeliest count, and
@@ -30,7 +31,7 @@ function chanceOfAtMost(most, trials, chance) {
 function highestShare(part, total) {
   if (part === total) return 1;
   let low = part / total;
-  let high = 1;
+  let high = Math.min(1, (part + 4 * Math.sqrt(part + 1)) / total); // four standard deviations are beyond any bound
   for (let step = 0; step < HALVINGS; step++) {
     const middle = (low + high) / 2;
     if (chanceOfAtMost(part, total, middle) > 0.025) low = middle;
