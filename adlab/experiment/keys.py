@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from datetime import datetime
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ _of_large_values: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
 
 def key_of(value: Any) -> Hashable:
     """A dataclass is known by its fields. So a class that computes something lists its inputs as fields."""
-    if value is None or isinstance(value, str | range | Path):
+    if value is None or isinstance(value, str | range | Path | datetime):
         return value
     if isinstance(value, int | float | np.generic):
         return type(value).__name__, value  # 1, 1.0 and True are equal, but are not written alike

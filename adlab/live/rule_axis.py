@@ -72,8 +72,10 @@ class ValueAxis:
 
     @property
     def ticks(self) -> list[float]:
+        """The most important first, because the browser leaves out one that has no room."""
         if self.scale:
-            return sorted({_roundest(low, high) for low, high in pairwise(self._evenly(TICKS).tolist())})
+            parts = (pairwise(self._evenly(number).tolist()) for number in (TICKS // 2, TICKS, 2 * TICKS))
+            return list(dict.fromkeys(_roundest(low, high) for part in parts for low, high in part))
         step = _round_step(max((self.most - self.least) / TICKS, self.resolution))
         first, last = math.ceil(self.bins[0] / step), math.floor(self.bins[-1] / step)
         return [_multiple(times, step) for times in range(first, last + 1)]

@@ -8,7 +8,7 @@ import { flaggedStretches, placeOn, stopAfter, stopNear } from "./rule_scale.js"
 import { addSaveButtons } from "./saving.js";
 
 /** @import { RuleModel } from "./rule_model.js" */
-/** @import { Hands, RuleView } from "./rule_types.js" */
+/** @import { Hands, RuleView, ValueAxis } from "./rule_types.js" */
 
 const STEM_PX = 8; // between the handles and the lanes
 const HANDLE_GAP_PX = 3;
@@ -43,6 +43,19 @@ export function spreadOut(wanted, widths, room) {
 function tickText(value) {
   const isExtreme = value !== 0 && (Math.abs(value) >= 1e12 || Math.abs(value) < 1e-5);
   return isExtreme ? value.toExponential() : value.toLocaleString("en", { maximumSignificantDigits: 14 });
+}
+
+/** @param {ValueAxis} axis @param {number} width @param {number} em */
+function ticksThatFit(axis, width, em) {
+  /** @type {{x: number, text: string, half: number}[]} */
+  const placed = [];
+  for (const tick of axis.ticks) {
+    const [x, text] = [width * placeOn(axis, tick), tickText(tick)];
+    const half = 0.28 * em * text.length;
+    const isClear = placed.every((other) => Math.abs(other.x - x) > other.half + half + 1.2 * em);
+    if (isClear && x >= half && x + half <= width) placed.push({ x, text, half });
+  }
+  return placed;
 }
 
 /**
@@ -138,13 +151,9 @@ class LimitChart {
     const lanes = drawLanes(svg, model, chart, { toX, floor, height: floor - STEM_PX, width });
     const notes = [axis.scale ? "stretched scale" : "", lanes.note];
     findOne(this.box, ".title span", HTMLElement).textContent = notes.filter(Boolean).join(" · ");
-    let free = 0;
-    for (const tick of axis.ticks) {
-      const half = 0.3 * em * tickText(tick).length;
-      if (toX(tick) - half < free || toX(tick) + half > width) continue;
-      addSvg(svg, "path", { d: `M${toX(tick)},${floor}v4`, class: "grid" });
-      addSvg(svg, "text", { x: toX(tick), y: height - 3, class: "middle" }, tickText(tick));
-      free = toX(tick) + half + em;
+    for (const { x, text } of ticksThatFit(axis, width, em)) {
+      addSvg(svg, "path", { d: `M${x},${floor}v4`, class: "grid" });
+      addSvg(svg, "text", { x, y: height - 3, class: "middle" }, text);
     }
     const lines = indices.map((index) => addSvg(svg, "path", { class: "rule", "data-limit": index }));
     const letter = parseFloat(getComputedStyle(handles[0]).fontSize);

@@ -10,6 +10,7 @@ import { countBelow, MISSING_CODE } from "./rule_flags.js";
 /** @typedef {() => string[][]} Outlines Gives the shapes of the passed rows, and those of the flagged ones. */
 
 const PIXELS_FOR_A_MARK = 130; // of a lane's area. A more crowded lane has bars
+const TITLE_PX = 90;
 const LEAST_BAR_PX = 3; // so that a single row among thousands stays visible
 
 /**
@@ -38,9 +39,15 @@ function markOutlines({ flags, table }, chart, rows, { toX, floor, height, width
   }
   const marks = [...stacks.values()].flatMap((stack) => {
     const spacing = Math.min(2 * radius + 2, (height - 6 - 2 * radius) / stack.length);
-    return stack.map(({ row, x }, level) => ({ row, path: shape(x, floor - radius - 2 - level * spacing, radius) }));
+    // Hollow marks that lie too close would merge into a solid one, which means flagged. So some are left out.
+    const every = Math.ceil(radius / spacing);
+    return stack.map(({ row, x }, level) => {
+      const path = shape(x, Math.round(floor - radius - 2 - level * spacing), radius);
+      return { row, byFlag: [level % every ? "" : path, path] };
+    });
   });
-  return () => [0, 1].map((flag) => marks.filter(({ row }) => flags.isFlagged[row] === flag).map(({ path }) => path));
+  return () =>
+    [0, 1].map((flag) => marks.filter(({ row }) => flags.isFlagged[row] === flag).map(({ byFlag }) => byFlag[flag]));
 }
 
 /**
@@ -83,6 +90,27 @@ function lanesOfRule({ isLabelled, saved: { nouns } }) {
 }
 
 /**
+ * The end of the first chart at which a lane's title hides fewer rows.
+ * @param {RuleModel} model @param {number[]} rows @param {RuleLaneBox} box
+ */
+function emptierEnd({ table, flags }, rows, { toX, width }) {
+  let [left, right] = [0, 0];
+  for (const row of rows) {
+    const x = toX(valueOfCode(table.charts[0].edges, flags.codes[0][row]));
+    if (x < TITLE_PX) left += flags.weights[row];
+    if (x > width - TITLE_PX) right += flags.weights[row];
+  }
+  return left < right ? { x: 4, "text-anchor": "start" } : { x: width - 4, "text-anchor": "end" };
+}
+
+/** @param {RuleModel} model @param {number[]} byLane */
+function missingNote({ isLabelled, saved: { nouns } }, byLane) {
+  const inAll = byLane.reduce((sum, rows) => sum + rows);
+  const anomalies = isLabelled && byLane[0] ? `, ${whole(byLane[0])} of them ${nouns?.anomalous ?? "anomalous"}` : "";
+  return inAll ? `${whole(inAll)} without a value${anomalies}` : "";
+}
+
+/**
  * Each lane has its own scale of height. Gives a note on the rows that have no value, and the function that redraws.
  * @param {SVGSVGElement} svg @param {RuleModel} model @param {number} chart @param {RuleLaneBox} box
  */
@@ -90,7 +118,8 @@ export function drawLanes(svg, model, chart, box) {
   const { weights, codes } = model.flags;
   const lanes = lanesOfRule(model);
   const shares = lanes.length > 1 ? [0.42, 0.58] : [1];
-  let [floor, missing] = [box.floor - box.height, 0];
+  const missing = lanes.map(() => 0);
+  let floor = box.floor - box.height;
   const redraws = lanes.map(({ isAnomaly, shape, outcomes, title }, i) => {
     const isInLane = model.table.groups.map((each) => model.isCounted(each) && [null, each.isAnomaly].includes(isAnomaly));
     const rows = [];
@@ -98,7 +127,7 @@ export function drawLanes(svg, model, chart, box) {
     for (let row = 0; row < weights.length; row++) {
       if (!isInLane[model.groupOfRow[row]]) continue;
       if (codes[chart][row] === MISSING_CODE) {
-        missing += weights[row];
+        missing[i] += weights[row];
       } else {
         drawn += weights[row];
         rows.push(row);
@@ -110,13 +139,13 @@ export function drawLanes(svg, model, chart, box) {
     const outlines = isRoomy ? markOutlines(model, chart, rows, lane, shape) : barOutlines(model, chart, rows, lane);
     addSvg(svg, "line", { x1: 0, x2: box.width, y1: floor, y2: floor, class: "grid" });
     const paths = outcomes.map((outcome) => addSvg(svg, "path", { class: `${outcome} ${isRoomy ? "marks" : "bars"}` }));
-    addSvg(svg, "text", { x: box.width - 4, y: floor - height + 14, "text-anchor": "end", class: "lane" }, title);
+    // The other charts have the same lanes.
+    if (chart === 0) addSvg(svg, "text", { ...emptierEnd(model, rows, lane), y: floor - height + 14, class: "lane" }, title);
     return () =>
       outlines().forEach((shapes, flag) => {
         const path = shapes.join("");
         if (paths[flag].getAttribute("d") !== path) paths[flag].setAttribute("d", path);
       });
   });
-  const note = missing ? `${whole(missing)} without a value` : "";
-  return { note, redraw: () => redraws.forEach((redraw) => redraw()) };
+  return { note: missingNote(model, missing), redraw: () => redraws.forEach((redraw) => redraw()) };
 }

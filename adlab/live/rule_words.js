@@ -8,7 +8,7 @@ import { plainSentence } from "./plain.js";
 /** @import { RuleModel } from "./rule_model.js" */
 /** @import { Hands, RuleView } from "./rule_types.js" */
 
-const LONG_SENTENCE = 3; // clauses or limits
+const LONG_SENTENCE = 4; // clauses or limits
 
 /** @param {number} number @param {string} one @param {string} several */
 function counted(number, one, several = `${one}s`) {
@@ -53,7 +53,9 @@ export function ruleSentenceView(root, model, hands) {
       const text = String(model.limits[Number(field.dataset.limit)]);
       if (field.dataset.shown === text) continue; // which also leaves alone what is being typed
       field.value = field.dataset.shown = text;
-      field.style.width = `${text.length + 0.5}ch`;
+      // It does not shrink during a drag, so that the sentence does not tremble.
+      const least = model.isAtSavedLimits ? 0 : parseFloat(field.style.width) || 0;
+      field.style.width = `${Math.max(least, text.length + 0.5)}ch`;
     }
   };
 }
