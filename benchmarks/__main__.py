@@ -11,6 +11,7 @@ from benchmarks import (
     numerics,
     reading,
     room,
+    rule_drag,
     rules,
     series,
 )
@@ -19,7 +20,8 @@ from benchmarks.promise import promise
 
 ALL = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, defaults.auto_cost),
-    *(in_browser.drag, in_browser.views, in_browser.timeline, in_browser.start, in_browser.pages),
+    *(in_browser.drag, in_browser.views, in_browser.timeline, rule_drag.rule_drag),
+    *(in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, commands.runner, numerics.published),
     *(commands.export, reading.reading, costly_files.costly),
     *(labels.supervised, labels.review, labels.used_marks, series.series, series.random_times),
