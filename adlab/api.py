@@ -22,6 +22,7 @@ from adlab.detectors.foreign import foreign_entry
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.informing import checked, informed
+from adlab.experiment.marks import check_same_rows
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.events import events_of
@@ -206,6 +207,8 @@ def _loaded(data: Data | Dataset | None, experiment: Experiment | None, reading:
         data = load(data, **reading)
     if (named and data.key != str(named)) or (file and not (data.source and data.source.digest == file.digest)):
         raise _other_data(file.name if file else str(named))
+    if experiment:
+        check_same_rows(experiment, data)
     return data
 
 

@@ -23,8 +23,10 @@ RULE_QUESTION = "Where should the rule's limits go? Drag them and see."
 
 def about_data(result: Result) -> str:
     data, is_rule = result.data, result.experiment.is_rule
-    about = f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {data.size}."
-    if PLAIN.value and not is_rule and (counted := len(result.fit.tuning_rows)) < len(data):
+    about = f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {data.uninformed.size}."
+    if picked := hand_picked_note(result.fit):
+        about += f" {picked}"
+    elif PLAIN.value and not is_rule and (counted := len(result.fit.tuning_rows)) < len(data):
         about += f" The threshold is set on {counted:,} of the {len(data):,} {result.nouns.rows}."
     if not PLAIN.value and any(step.key == "chapter-log" for step in result.experiment.running_steps):
         about += " “The chapter” is the one on anomaly detection in Mark Watson's AI textbook."
@@ -109,7 +111,8 @@ def live_part(panel: dict[str, Any] | None) -> None:
     with answer:
         verdict.sentence(judged, is_plain)
         notes = [note for note in result.notes if note != result.promise_in_words]  # the control shows that one
-        say.warnings([hand_picked_note(result.fit)] if is_plain else [*notes, result.data.label_situation])
+        labels = "" if tunes_on_marks_alone(result.fit) else result.data.uninformed.label_situation
+        say.warnings([] if is_plain else [*notes, labels])
     title = "The rows it gets wrong" if lists_mistakes(result) else "The flagged rows"
     if (fold := widgets.folded(title, "listed-rows")).open:
         with fold:

@@ -58,10 +58,10 @@ def _method_for_marks(result: Result) -> Choice:
     rule = result.experiment.rule
     if _has_labels_to_tune_on(result):
         return rule if RULES[rule.key].needs_labels else choose(RULES, "best-f1")
-    if rule.key == FOLLOW_MARKS or result.experiment.is_rule:
-        return rule if rule.key == FOLLOW_MARKS else choose(RULES, FOLLOW_MARKS)
-    share = float(np.mean(result.evidence.train_scores > result.line.score))
-    share = rule.params["share"] if rule.key == "contamination" else float(f"{share:.3g}")
+    if rule.key == FOLLOW_MARKS:
+        return rule
+    flagged = np.mean(result.evidence.train_scores > result.line.score)
+    share = rule.params["share"] if rule.key == "contamination" else f"{flagged:.3g}"
     return choose(RULES, f"{FOLLOW_MARKS}:share={share}")
 
 
@@ -70,15 +70,20 @@ def with_marks_in_use(result: Result) -> Experiment:
         raise AdlabError(missing)
     old = result.experiment
     knowledge = old.knowledge.but(marks=decided_marks(old))
-    return told(old.but(rule=_method_for_marks(result)), result.fit.prepared.given_data.uninformed, knowledge)
+    return told(
+        old.but(rule=_method_for_marks(result)) if knowledge.marks else old,
+        result.fit.prepared.given_data.uninformed,
+        knowledge,
+    )
 
 
 def before_and_after(before: Result, after: Result) -> pd.DataFrame:
     """Counts of flagged rows. No test row's label is read."""
     marks = after.experiment.knowledge.marks
     groups = {f"All {count(len(after.data), 'row')}": np.arange(len(after.data))}
-    for mark, name in (("anomaly", "as an anomaly"), ("normal", "as normal")):
-        if len(rows := _rows_marked(marks, mark, after)):  # type: ignore[arg-type]
+    names: dict[Mark, str] = {"anomaly": "as an anomaly", "normal": "as normal"}
+    for mark, name in names.items():
+        if len(rows := _rows_marked(marks, mark, after)):
             groups[f"The {count(len(rows), 'row')} marked {name}"] = rows
     lines = [(name, before.flagged[rows].sum(), after.flagged[rows].sum()) for name, rows in groups.items()]
     return pd.DataFrame(lines, columns=["Rows", "Flagged before", "Flagged now"])
@@ -93,15 +98,18 @@ def what_marks_did(before: Result, after: Result) -> list[str]:
 
 
 def _change_of_alerts(before: Result, after: Result) -> str:
-    unmarked = np.ones(len(after.data), bool)
-    unmarked[[row for row in all_marks(after.experiment) if row < len(unmarked)]] = False
-    gone = int(np.sum(before.flagged & ~after.flagged & unmarked))
-    others = f" {count(gone, 'row that nobody has marked is', 'rows that nobody has marked are')} no longer flagged."
+    """Where the marks are the only labels, nobody knows whether the alerts that came and went are real."""
     if _has_labels_to_tune_on(after) or np.array_equal(before.flagged, after.flagged):
         return effect(before, after)
-    return f"There were {count(int(before.flagged.sum()), 'alert')}, and now there are {after.flagged.sum():,}." + (
-        others if gone else ""
-    )
+    unmarked = ~np.isin(np.arange(len(after.data)), list(all_marks(after.experiment)))
+    gone, new = (int(np.sum(unmarked & a.flagged & ~b.flagged)) for a, b in ((before, after), (after, before)))
+    changes = [
+        f"{count(rows, 'is', 'are')} {what}"
+        for rows, what in ((gone, "no longer flagged"), (new, "newly flagged"))
+        if rows
+    ]
+    others = f" Among the rows that nobody has marked, {listing(changes)}." if changes else ""
+    return f"Alerts went from {before.flagged.sum():,} to {after.flagged.sum():,}.{others}"
 
 
 def _change_of_recipe(old: Experiment, new: Experiment) -> str:

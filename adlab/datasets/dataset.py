@@ -93,14 +93,19 @@ class Dataset:
 
     @property
     def label_situation(self) -> str:
-        """What can and cannot be known when labels are missing. Empty when every row has one."""
+        """What can and cannot be known when labels are missing. Empty when every row has one of its own."""
+        if self.marked is not None:
+            marks = count(len(self.knowledge.marks), "mark is", "marks are")
+            own = self.original.label_situation if self.original and self.original.labelled else ""
+            return (
+                f"{marks} used in place of labels, but never on a test row. Marked rows are hand-picked, so figures "
+                f"that rest on them do not hold for the other rows. {own}"
+            ).strip()
         if not self.labelled:
             return (
                 "No row is labelled, so precision and recall cannot be known. "
                 "The flagged rows are the most unusual ones, but even random data has such rows."
             )
-        if not self.uninformed.labelled:  # its only labels are marks, of which the result has its own note
-            return ""
         if self.labelled < len(self):
             return (
                 f"{self.labelled:,} of {len(self):,} rows are labelled. A blank label is unknown, not normal. The "

@@ -6,10 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from adlab.core.arrays import UNKNOWN, Ints
+from adlab.core.errors import AdlabError
 from adlab.core.wording import count
+from adlab.datasets import Dataset
 from adlab.experiment.fit import Fit, split_rows
 from adlab.experiment.parts import Parts
 from adlab.experiment.value import Experiment, Mark
+from adlab.reading.choices import Source
 
 
 def all_marks(experiment: Experiment) -> dict[int, Mark]:
@@ -26,6 +29,24 @@ def mark_text(experiment: Experiment, row: int) -> str:
     return ": ".join(filter(None, [mark and f"Marked {mark}", experiment.comments.get(row)]))
 
 
+def check_same_rows(experiment: Experiment, data: Dataset) -> None:
+    """Marks are kept by row, so in a file that is read another way they would label other records."""
+    if not (experiment.knowledge.marks and experiment.file and data.source):
+        return
+    for name in ("separator", "sheet", "header", "keep_totals"):
+        then, now = (_in_force(name, source) for source in (experiment.file, data.source))
+        if then is not None and then != now:
+            raise AdlabError(
+                f"This experiment uses marks as labels, and another “{name}” would move them to other rows. "
+                "Read the file as the experiment does, or change the reading in the dashboard, where marks follow."
+            )
+
+
+def _in_force(name: str, source: Source) -> object:
+    chosen = getattr(source.reading, name)
+    return getattr(source.guesses, name, None) if chosen is None else chosen
+
+
 def hand_picked(fit: Fit) -> Ints:
     """The rows whose marks are used as labels."""
     if fit.data.marked is None:
@@ -38,19 +59,13 @@ def tunes_on_marks_alone(fit: Fit) -> bool:
 
 
 def hand_picked_note(fit: Fit) -> str:
+    """To stand beside the figures of the rows that set the threshold."""
     picked = len(hand_picked(fit))
     if not picked:
         return ""
     if tunes_on_marks_alone(fit):
-        return (
-            f"The threshold and its figures rest on {count(picked, 'marked row')} alone. Hand-picked rows are no "
-            "random sample, so these figures do not hold for the other rows."
-        )
-    test = " No mark counts in the test figures." if fit.parts.test.has_labels else ""
-    return (
-        f"Of the {len(fit.tuning_rows):,} rows that set the threshold, {picked:,} {'is' if picked == 1 else 'are'} "
-        f"hand-picked and marked. The figures on these rows do not hold for the other rows.{test}"
-    )
+        return f"These figures rest on {count(picked, 'hand-picked row')} alone, and do not hold for the other rows."
+    return f"These figures include {count(picked, 'hand-picked row')}, so they may not hold for the other rows."
 
 
 def without_marks(fit: Fit) -> Fit:

@@ -22,7 +22,7 @@ from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
-from adlab.experiment.marks import hand_picked_note, tunes_on_marks_alone
+from adlab.experiment.marks import tunes_on_marks_alone
 from adlab.experiment.promising import promise_of
 from adlab.experiment.value import Choice, Experiment, choose
 
@@ -146,9 +146,7 @@ class Result:
         if self.why_rule_unusable:
             fallback = f"{self.why_rule_unusable} The top 5% of training scores set the threshold instead."
         of_the_fit = [self.fit.prepared.too_few_anomalies, in_time.shuffling_note(self.fit), *self.fit.notes]
-        return list(
-            filter(None, [hand_picked_note(self.fit), fallback, self.line.note, self.promise_in_words, *of_the_fit])
-        )
+        return list(filter(None, [fallback, self.line.note, self.promise_in_words, *of_the_fit]))
 
     @property
     def why_no_test(self) -> str:

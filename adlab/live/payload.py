@@ -131,7 +131,7 @@ class Payload:
             "nouns": self.nouns and self.nouns.model_dump(),
             "condition": fit.scale.condition,
             "labelled": fit.tunes_with_labels,
-            "part": f"{fit.parts['validation'].noun}s",
+            "part": "marked rows" if tunes_on_marks_alone(fit) else f"{fit.parts['validation'].noun}s",
             "anomalies": fit.sweep.anomalies,
             "normals": fit.sweep.normals,
             "isSample": not why_no_sample(fit),

@@ -73,8 +73,8 @@ def test_the_verdict_makes_no_claim_from_marks():
     flattering = dict.fromkeys(ranked(plain)[:30], "anomaly") | dict.fromkeys(ranked(plain)[-30:], "normal")
     after = used(with_marks(plain, flattering))
     assert after.validation.f1 == 1 and after.verdict().good is None and not after.verdict().baselines
-    assert "rest on 60 marked rows alone" in " ".join(after.all_notes())
-    assert "rest on 60 marked rows alone" in adlab.report(after, plain=True)
+    assert "Marked rows are hand-picked" in " ".join(after.all_notes())
+    assert "rest on 60 hand-picked rows alone" in adlab.report(after, plain=True)
 
 
 def test_with_labels_the_verdict_keeps_its_own_rows_and_labels():
@@ -116,3 +116,11 @@ def test_used_marks_add_little_to_a_link():
     assert link.to_query(experiment)["marks.used"] == "200" and marking.changes_since_use(experiment) == 1
     for each in (experiment, experiment.but(marks=marks | {300: "normal"}), experiment.but(marks={})):
         assert link.from_query(link.to_query(each)) == each
+
+
+def test_a_call_cannot_move_used_marks_to_other_rows(tmp_path):
+    TABLE.to_csv(path := tmp_path / "a.csv", index=False)
+    result = adlab.run(path, detector="gaussian", marks={3: "anomaly", 4: "normal"})
+    assert adlab.run(path, experiment=result.experiment, header=1).flagged.tolist() == result.flagged.tolist()
+    with pytest.raises(adlab.AdlabError, match="move them to other rows"):
+        adlab.run(path, experiment=result.experiment, header=2)

@@ -17,11 +17,11 @@ def reviewed(visit):
 
 def test_use_needs_both_kinds_then_shows_before_and_after_and_back_undoes_it(visit):
     visitor = visit().upload("a.csv", CSV).open("explain", view="review").click("Anomaly")
-    assert visitor.widget("Use my marks").disabled and "also mark one row as normal" in visitor.text
+    assert "also mark one row as normal" in visitor.text
     before = visitor.click("Normal").query
     visitor.click("Use my marks")
-    assert "There were 3 alerts, and now there are 1" in visitor.text and "Flagged before" in visitor.text
-    assert "rest on 2 marked rows alone" in visitor.reloaded().open("threshold", **visitor.query).text
+    assert "Alerts went from 3 to 1" in visitor.text and "Flagged before" in visitor.text
+    assert "rest on 2 hand-picked rows alone" in visitor.reloaded().open("threshold", **visitor.query).text
     assert "1 mark since your marks were last used" in visitor.click("Normal").text
     assert not visitor.go_to("explain", before).experiment.knowledge.marks and "Flagged before" not in visitor.text
 
@@ -64,3 +64,9 @@ def test_comments_travel_in_a_saved_experiment_that_arrives_before_its_file(visi
     monkeypatch.setattr(marks, "undo", lambda: choosing.open_saved(experiment))
     other = visit("explain", view="review").click("Normal").click("Undo").upload("a.csv", CSV)
     assert other.open("explain", view="row", row=str(row + 1)).widget("Comment").value == "<i>A test run"
+
+
+def test_every_page_with_figures_says_that_they_rest_on_marks(visit):
+    visitor = reviewed(visit).click("Use my marks")
+    for page in ("data", "threshold", "compare", "explain"):
+        assert "hand-picked" in visitor.open(page).text and not visitor.refusal, page

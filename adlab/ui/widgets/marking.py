@@ -6,6 +6,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from adlab.choosing.marking import changes_since_use, what_is_missing
+from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import Dataset
 from adlab.experiment.marks import all_marks
@@ -70,7 +71,7 @@ def use_of_marks(place: str) -> None:
     experiment = state.experiment()
     if latest := marks.latest_use():
         with st.container(border=True):
-            say.text(" ".join(latest.sentences[:1]))
+            say.text(latest.sentences[0])
             table(latest.counts, "Flagged rows before and after your marks were used", 0)
             say.aside(*latest.sentences[1:], "Your browser's Back button undoes this.")
         return
@@ -78,10 +79,16 @@ def use_of_marks(place: str) -> None:
     if not changes:
         say.aside(f"{count(used, 'mark is', 'marks are')} in use as labels." if used else "")
         return
-    missing = what_is_missing(state.result())
+    try:
+        missing = what_is_missing(state.result())
+    except AdlabError as error:  # Data also shows its table when the detector cannot run
+        missing = f"Marks cannot tune until the detector runs. {error}"
     standing = f"{count(changes, 'mark')} can tune the result."
     if used:
         standing = f"You have made or changed {count(changes, 'mark')} since your marks were last used."
+    if missing:
+        say.aside(f"{standing} {missing}" if used else missing)
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
-        _page_button("Use my marks", marks.use, key=f"use-marks-{place}", disabled=bool(missing))
-        say.aside(missing or standing)
+        _page_button("Use my marks", marks.use, key=f"use-marks-{place}")
+        say.aside(standing)

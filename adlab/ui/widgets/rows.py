@@ -32,8 +32,9 @@ def row_table(
     key: str,
     describe: Callable[[Ints], Mapping[str, Any]] = lambda rows: {},
     with_labels: bool = True,
+    offers_use: bool = True,
 ) -> None:
-    """`describe` gives the columns that go before the data's own."""
+    """`describe` gives the columns that go before the data's own. `offers_use` is for “Use my marks”."""
     listed = np.asarray(rows, int)[: max(10, min(MOST_LISTED, MOST_CELLS // data.table.shape[1]))]
     ours = pd.DataFrame({"Row": listed + 1, **_marks_of(listed), **describe(listed)})
     own = (data.table if with_labels else data.unlabelled_table).iloc[listed].reset_index(drop=True)
@@ -52,7 +53,8 @@ def row_table(
     say.aside(f"{shown}Select a row to see it explained, or “{UNMARKED}” to mark it.")
     if click := st.session_state.get(f"{key}-mark"):
         marking.in_dialog(data, int(listed[click["row"]]))
-    marking.use_of_marks(key)
+    if offers_use:
+        marking.use_of_marks(key)
 
 
 def _marks_of(rows: Ints) -> dict[str, list[str]]:

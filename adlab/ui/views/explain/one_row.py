@@ -84,6 +84,7 @@ def show(result: Result, row: int, labels: Ints) -> None:
                 "nearest",
                 lambda listed: {"Flagged": result.flagged[listed]},
                 with_labels=False,
+                offers_use=False,
             )
     if len(reason.columns) > 3 and (fold := widgets.folded("This row on the other histograms", "others")).open:
         with fold:
