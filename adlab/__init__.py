@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         save_rows,
         score,
         scored_rows,
+        sql,
     )
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "save_rows",
     "score",
     "scored_rows",
+    "sql",
 ]
 
 

@@ -33,9 +33,10 @@ from adlab.reading.choices import Guesses, Reading, Source, find_column
 from adlab.reading.table import Table, read_frame
 from adlab.sharing import rows, saved
 from adlab.sharing.report import report
+from adlab.sharing.sql import sql
 from adlab.sharing.writing import save_rows
 
-__all__ = ["Dataset", "Experiment", "Result", "benchmark", "report", "save_rows"]
+__all__ = ["Dataset", "Experiment", "Result", "benchmark", "report", "save_rows", "sql"]
 
 Data: TypeAlias = str | Path | pd.DataFrame | np.ndarray
 Texts = str | Iterable[str]

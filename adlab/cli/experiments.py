@@ -78,6 +78,10 @@ def run(
     out: Annotated[Path | None, _file("Write the scored rows, as .csv, .xlsx or .parquet.")] = None,
     report: Annotated[Path | None, _file("Write an HTML report with a live threshold.")] = None,
     script: Annotated[Path | None, _file("Write a Python script that reproduces the result.")] = None,
+    sql: Annotated[Path | None, _file("Write a query that flags the same rows, for a rule or a Gaussian.")] = None,
+    dialect: Annotated[
+        str | None, _text("For --sql: sqlite, postgresql, duckdb, bigquery or sqlserver.", "KEY")
+    ] = None,
     link: Annotated[bool, Option("--link", help="Print a link that opens the experiment in the dashboard.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -91,9 +95,13 @@ def run(
     from adlab.sharing import saved
     from adlab.sharing.link import to_query
     from adlab.sharing.script import script as script_of
+    from adlab.sharing.sql.dialects import USUAL_DIALECT, dialect_named
     from adlab.sharing.writing import check_fits
 
-    _check_outputs([out, save, model, report, script], inputs=[Path(data) if data else None, apply, experiment])
+    _check_outputs([out, save, model, report, script, sql], inputs=[Path(data) if data else None, apply, experiment])
+    if dialect and not sql:
+        raise AdlabError("--dialect is for the query. Name its file with --sql.")
+    database = dialect_named(dialect or USUAL_DIALECT)
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
@@ -109,6 +117,7 @@ def run(
         if not apply:
             check_fits(out, len(dataset))
         result = api.run(dataset, seed=seed, within=within, gap=gap, experiment=start, **recipe)
+        query = api.sql(result, database.title) if sql else ""  # a refusal must come before any file is written
         summary, rows = result.summary(against), api.scored_rows(result, apply, **decided) if out or apply else None
     lines = [
         f"{result.data.title}: {result.data.size}.",
@@ -132,6 +141,9 @@ def run(
     for path, write in ((save, saved.dumps), (script, script_of), (report, lambda _: api.report(result, against))):
         if path:
             write_file(path, write(result.experiment))
+    if sql:
+        write_file(sql, query)
+        lines.append(database.testing)
     if model:
         api.save_model(result, model)
         lines.append(HOLDS_ROWS)

@@ -1,7 +1,7 @@
 """What every detector offers, and the one guard that all of them run behind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -15,6 +15,7 @@ from adlab.core.catalogue import Entry, Value
 from adlab.core.errors import AdlabError
 from adlab.core.scale import BEYOND_ANY_SCORE, SCORE, Scale
 from adlab.core.wording import count
+from adlab.language.terms import Term
 
 QUADRATIC_ROW_LIMIT = 10_000
 CELLS_PER_BATCH = 200_000
@@ -41,6 +42,10 @@ class Detector(ABC):
     def workings(self, row: Floats) -> dict[str, Floats]:
         """The formula's terms for one row, feature by feature."""
         return {}
+
+    def as_term(self, row: Sequence[Term]) -> Term:
+        """The score of one row, for SQL. Only a detector with a short formula has it."""
+        raise NotImplementedError
 
 
 def one_pass(rows: int, columns: int, /, **settings: Value) -> float:

@@ -1,5 +1,6 @@
 """Bell curves, kept in log space so that a product of many densities cannot vanish."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,6 +10,7 @@ import scipy
 from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
 from adlab.detectors.base import Detector, centre_and_spread
+from adlab.language.terms import Term, extreme, total
 
 VARIANCE_OF_A_CONSTANT = 1e-10
 ROUNDING = 4 * np.finfo(float).eps
@@ -44,6 +46,17 @@ class Gaussian(Detector):
     def workings(self, row: Floats) -> dict[str, Floats]:
         return {"μ": self.mean_, "σ": np.sqrt(self.variance_), "Density": np.exp(self.log_densities(row))}
 
+    def as_term(self, row: Sequence[Term]) -> Term:
+        peaks, bells = self.log_densities(self.mean_), zip(row, self.mean_, self.variance_, strict=True)
+        falls = [(x - mean) ** 2 / (2 * variance) for x, mean, variance in bells]
+        if self.combine == "product":
+            return total(falls) - peaks.sum()
+        # Each density is taken as a share of the greatest, so that their sum cannot vanish.
+        log_densities = [(peak - fall).named("log density") for peak, fall in zip(peaks, falls, strict=True)]
+        greatest = extreme("GREATEST", log_densities).named("greatest log density")
+        shares = (Term("EXP", (each - greatest).clipped(-700.0, np.inf)) for each in log_densities)
+        return np.log(len(row)) - (greatest + Term("LN", total(shares)))
+
 
 @dataclass
 class MultivariateGaussian(Detector):
@@ -68,8 +81,19 @@ class MultivariateGaussian(Detector):
 
     def score(self, X: Floats) -> Floats:
         mahalanobis_squared = self.squared_projections(X).sum(axis=1)
-        log_volume = np.log(2 * np.pi * self.variances_).sum() / 2 + np.log(self.spread_).sum()
-        return mahalanobis_squared / 2 + log_volume
+        return mahalanobis_squared / 2 + self.log_volume
+
+    @property
+    def log_volume(self) -> float:
+        return np.log(2 * np.pi * self.variances_).sum() / 2 + np.log(self.spread_).sum()
+
+    def as_term(self, row: Sequence[Term]) -> Term:
+        Z = [((x - mean) / spread).named("z") for x, mean, spread in zip(row, self.mean_, self.spread_, strict=True)]
+        projections = [total(z * weight for z, weight in zip(Z, axis, strict=True)) for axis in self.axes_.T]
+        squares = (
+            each.named("axis") ** 2 / variance for each, variance in zip(projections, self.variances_, strict=True)
+        )
+        return total(squares) / 2 + self.log_volume
 
 
 @dataclass

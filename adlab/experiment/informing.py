@@ -68,6 +68,15 @@ def new_columns(knowledge: Knowledge) -> list[str]:
     return [formula_name(text) for text in knowledge.columns]
 
 
+def formulas_of(data: Dataset) -> list[Formula]:
+    """Each is read as it was when its column was made, before the later ones had a name."""
+    formulas, before = [], _without_causes(data.knowledge.causes, data.uninformed)
+    for text in data.knowledge.columns:
+        formulas.append(parse_formula(text, Columns(before), is_strict=False))
+        before = _with_column(formulas[-1], before)
+    return formulas
+
+
 def _each_once(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(texts))
 

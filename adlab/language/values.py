@@ -44,6 +44,7 @@ class Calculator:
     def __init__(self, cells: Cells, rows: int) -> None:
         self._cells, self._rows = cells, rows
         self.undefined = np.zeros(rows, bool)
+        self.overflowing: set[tree.Call] = set()  # the steps whose result was too large in some row
 
     def met(self, condition: tree.Condition) -> Flags:
         return self.truth(condition) == YES
@@ -88,6 +89,8 @@ class Calculator:
             result = _OF_NUMBERS[quantity.name](*arguments)
         is_given = reduce(np.logical_and, (~np.isnan(argument) for argument in arguments))
         self.undefined |= is_given & ~np.isfinite(result)
+        if (infinite := np.isinf(result)).any() and np.all([each[infinite] for each in arguments], axis=0).any():
+            self.overflowing.add(quantity)  # with a 0 among the arguments, it is a division by zero or the like
         return np.where(is_given & np.isfinite(result), result, np.nan)
 
 

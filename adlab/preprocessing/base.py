@@ -10,6 +10,7 @@ import pandas as pd
 
 from adlab.core.arrays import Flags, Floats, Ints
 from adlab.core.catalogue import Entry
+from adlab.language.terms import Term
 from adlab.series.rows import PlacedRows
 
 Clause = Callable[[int], str]  # says what a row's value means
@@ -95,6 +96,10 @@ class NumberStep(Step, ABC):
     @abstractmethod
     def apply(self, X: Floats) -> Floats: ...
 
+    def as_terms(self, row: Sequence[Term]) -> list[Term] | None:
+        """What `apply` does to one row, for SQL. None if it cannot be written down."""
+        return None
+
 
 @dataclass(frozen=True)
 class CodedRows:
@@ -105,6 +110,15 @@ class CodedRows:
     is_category: Flags
     cells: Floats
     filled: Floats
+
+
+@dataclass(frozen=True)
+class RowTerms:
+    """One row for SQL, with a category as its text in lower case. `known` lists these for each such column, by code."""
+
+    known: Mapping[int, Sequence[str]]
+    cells: Sequence[Term]
+    filled: Sequence[Term]
 
 
 @dataclass(frozen=True)
@@ -128,3 +142,7 @@ class ColumnStep(Step, ABC):
 
     @abstractmethod
     def apply(self, rows: CodedRows) -> Floats: ...
+
+    def as_terms(self, row: RowTerms) -> list[Term] | None:
+        """What `apply` does to one row, for SQL. None if it cannot be written down."""
+        return None

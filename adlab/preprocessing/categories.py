@@ -1,5 +1,6 @@
 """The steps that read categories."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +9,8 @@ import pandas as pd
 
 from adlab.core.arrays import Floats, Ints
 from adlab.core.wording import listing
-from adlab.preprocessing.base import CodedRows, ColumnStep, Output, Stage
+from adlab.language.terms import Term, as_number, asinh, looked_up
+from adlab.preprocessing.base import CodedRows, ColumnStep, Output, RowTerms, Stage
 
 MAX_CATEGORIES = 20
 UNSEEN = -1
@@ -38,7 +40,18 @@ class ZeroOneColumns(ColumnStep):
         return self
 
     def apply(self, rows: CodedRows) -> Floats:
-        codes = rows.filled[:, rows.is_category]
+        return self._encoded(rows.filled[:, rows.is_category])
+
+    def as_terms(self, row: RowTerms) -> list[Term]:
+        # Every code of every column is encoded, and last an unseen one.
+        every_code = np.append(np.arange(max(map(len, row.known.values()))), UNSEEN)
+        encoded = self._encoded(np.column_stack([every_code.clip(max=len(known) - 1) for known in row.known.values()]))
+        return [
+            _by_category(row.filled[output.origin], row.known[output.origin], values)
+            for output, values in zip(self.outputs_, encoded.T, strict=True)
+        ]
+
+    def _encoded(self, codes: Floats) -> Floats:
         encoded: Floats = self.encoder_.transform(codes)
         # All zeros would lie between the known categories, and so look more normal than they do.
         unseen_rows, columns = np.nonzero(codes == UNSEEN)
@@ -69,6 +82,9 @@ class Surprise(ColumnStep):
     def apply(self, rows: CodedRows) -> Floats:
         return np.column_stack([table[rows.filled[:, column].astype(int)] for column, table in self.tables_.items()])
 
+    def as_terms(self, row: RowTerms) -> list[Term]:
+        return [_by_category(row.filled[column], row.known[column], table) for column, table in self.tables_.items()]
+
 
 class WithinCategory(ColumnStep):
     def fit(self, train: CodedRows) -> Self:
@@ -82,6 +98,15 @@ class WithinCategory(ColumnStep):
 
     def apply(self, rows: CodedRows) -> Floats:
         return np.column_stack([grouping.deviations(rows.cells) for grouping in self.groupings_])
+
+    def as_terms(self, row: RowTerms) -> list[Term]:
+        return [grouping.as_term(row) for grouping in self.groupings_]
+
+
+def _by_category(category: Term, known: Sequence[str], values: Floats) -> Term:
+    """`values` has one for each code, and last that of an unseen category. NaN is missing."""
+    *by_code, unseen = (None if np.isnan(value) else float(value) for value in values)
+    return as_number(looked_up(category, dict(zip(known, by_code, strict=False)), unseen))
 
 
 def surprises(codes: Floats) -> Floats:
@@ -116,6 +141,13 @@ class Grouping:
         codes = np.nan_to_num(coded[:, self.category], nan=-1).astype(int)
         centres, spreads = (np.append(values, np.nan)[codes] for values in (self.centres, self.spreads))
         return np.nan_to_num(2 * np.arcsinh((coded[:, self.number] - centres) / spreads / 2))
+
+    def as_term(self, row: RowTerms) -> Term:
+        centre, spread = (
+            _by_category(row.cells[self.category], row.known[self.category], np.append(values, np.nan))
+            for values in (self.centres, self.spreads)
+        )
+        return (2 * asinh(((row.cells[self.number] - centre) / spread / 2).shared())).or_else(0.0)
 
 
 def groupings(train: Floats, numbers: Ints, categories: Ints) -> list[Grouping]:

@@ -12,7 +12,8 @@ from adlab.core.catalogue import Value
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
 from adlab.datasets.knowledge import Side
-from adlab.preprocessing.base import CodedRows, ColumnStep, NumberStep, Stage, StepEntry
+from adlab.language.terms import Term
+from adlab.preprocessing.base import CodedRows, ColumnStep, NumberStep, RowTerms, Stage, StepEntry
 from adlab.preprocessing.categories import UNSEEN, ZeroOneColumns
 from adlab.preprocessing.sides import bounds
 
@@ -93,6 +94,32 @@ class Preparation:
             numbers = _applied(title, step, numbers)
         return self._with_made_columns(numbers, rows)
 
+    def as_terms(self, cells: Sequence[Term]) -> list[Term]:
+        """What `transform` does to one row, for SQL. A category is its text in lower case."""
+        row = self._row_terms(cells)
+        terms = [row.filled[column] for column in np.flatnonzero(~self.is_category)]
+        names = [name for name in self.columns if name not in self.categories]
+        for title, step in self._number_steps:
+            terms = _written(title, step.as_terms(terms))
+            names = self.names[: len(terms)] if step.output_name else names
+            terms = [term.named(f"{name} {title.lower()}") for term, name in zip(terms, names, strict=True)]
+        for maker in self._column_steps:
+            made = zip(_written(type(maker).__name__, maker.as_terms(row)), *self._bounds_of(maker), strict=True)
+            terms += [term.clipped(least, greatest) for term, least, greatest in made]
+        return [term.named(name) for term, name in zip(terms, self.names, strict=True)]
+
+    def _row_terms(self, cells: Sequence[Term]) -> RowTerms:
+        known = {
+            self.columns.index(name): [each.lower() for each in categories] or [""]
+            for name, categories in self.categories.items()
+        }
+        least, greatest = bounds(self._sides or [None] * len(cells), self._fillers)
+        filled = []
+        for column, (cell, filler) in enumerate(zip(cells, self._fillers, strict=True)):
+            term = cell.or_else(known[column][int(filler)] if column in known else filler)
+            filled.append(term.clipped(least[column], greatest[column]).named(f"{self.columns[column]} filled"))
+        return RowTerms(known, cells, filled)
+
     def notes(self, coded: Floats) -> list[str]:
         """What was done to these rows besides the chosen steps."""
         missing, notes = np.isnan(coded).sum(axis=0), []
@@ -133,11 +160,20 @@ class Preparation:
         return np.column_stack([numbers, *(self._made_by(step, rows) for step in self._column_steps)])
 
     def _made_by(self, step: ColumnStep, rows: CodedRows) -> Floats:
+        return np.clip(step.apply(rows), *self._bounds_of(step)) if self._sides else step.apply(rows)
+
+    def _bounds_of(self, step: ColumnStep) -> tuple[Floats, Floats]:
         """A number that is measured within its category has 0 as its usual value."""
-        if not self._sides:
-            return step.apply(rows)
-        sides = [None if output.within is None else self._sides[output.origin] for output in step.outputs_]
-        return np.clip(step.apply(rows), *bounds(sides, np.zeros(len(sides))))
+        sides = [
+            self._sides[each.origin] if self._sides and each.within is not None else None for each in step.outputs_
+        ]
+        return bounds(sides, np.zeros(len(sides)))
+
+
+def _written(title: str, terms: list[Term] | None) -> list[Term]:
+    if terms is None:
+        raise AdlabError(f"The step “{title}” cannot be written as SQL for this data.")
+    return terms
 
 
 def _guarded(title: str, work: Callable[[Floats], T], X: Floats) -> T:
