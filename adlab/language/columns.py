@@ -75,5 +75,5 @@ class Columns(Mapping[str, pd.Series]):
         time = data.time if name in data.time_columns and data.time is not None else cells
         with suppress(AdlabError):
             if (moments := moments_of(time)).dtype.kind == "M":
-                return on_the_clock(time, moments).where(time.notna())
+                return on_the_clock(time.ffill().bfill(), moments).where(time.notna())
         return cells.astype("str")

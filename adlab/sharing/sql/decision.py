@@ -12,7 +12,7 @@ from adlab.preprocessing import STEPS
 from adlab.sharing.sql.cells import FileCells
 from adlab.sharing.sql.rules import Translator
 
-MOST_PREPARED_COLUMNS = 300  # each takes up to five of the 1,664 columns that PostgreSQL allows
+MOST_PREPARED_COLUMNS = 200
 # Both are shares of the size of a score.
 CLEARANCE = 1e-7  # far more than two machines differ by, and far less than a user could notice
 ROUNDING = 1e-13
@@ -61,7 +61,7 @@ class Decision:
             if STEPS[step.key].needs_context:
                 raise NeedsRule(f"The step “{STEPS.title(step.key)}” cannot be written as SQL.")
         if (width := len(fit.preparation.names)) > MOST_PREPARED_COLUMNS:
-            raise NeedsRule(f"A Gaussian on {count(width, 'column')} is too large to be written as SQL.")
+            raise NeedsRule(f"A Gaussian on {count(width, 'column')} cannot be written as SQL.")
         categories = fit.preparation.categories
         cells = [
             self._cells.category(name, set(map(str.lower, categories[name]))).named(f"{name} as category")

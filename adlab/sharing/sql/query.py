@@ -5,17 +5,20 @@ import textwrap
 
 from sqlglot import exp
 
-from adlab.sharing.sql.decision import Decision
+from adlab.sharing.sql.decision import Decision, NeedsRule
 from adlab.sharing.sql.dialects import Dialect
 from adlab.sharing.sql.expressions import FLAGGED, TABLE, Expression, Writer, quoted
 
 WIDTH = 110
+MOST_COLUMNS = 1600  # of one SELECT, in PostgreSQL
 _UNFIT_IN_COMMENTS = re.compile(r"[^\w .,:<>=!≤≥≠+*/^%°×÷−()\[\]“”-]|(?<=\*)/|(?<=/)\*")
 
 
 def query(decision: Decision, dialect: Dialect) -> str:
     writer = Writer(dialect, decision.headers)
     flagged = writer.write(decision.flagged)
+    if len(writer.names) > MOST_COLUMNS:
+        raise NeedsRule("This many columns and steps cannot be written as SQL.")
     own = _own_columns(decision.headers, writer)
     select = _LAYOUTS[dialect.layout if writer.layers else "plain"](writer, own, flagged)
     renamed = [

@@ -19,7 +19,7 @@ from adlab.sharing.report import report
 from adlab.sharing.script import model_script, script
 from adlab.sharing.writing import EXCEL_ROWS, excel_bytes
 from adlab.ui import state, widgets
-from adlab.ui.app import navigation
+from adlab.ui.app import navigation, share_sql
 from adlab.ui.state import choosing, marks, new_data, url
 from adlab.ui.state.settings import PLAIN
 from adlab.ui.state.uploads import Upload
@@ -69,6 +69,7 @@ def _of_experiment() -> None:
         widgets.download("Python script", lambda: script(experiment), "experiment.py")
     with running.refusals_shown():
         _results(marks.commented(state.result()))
+        share_sql.draw(state.result())
     _note_field(experiment.note)
     widgets.uploader("Open a saved experiment", _open_saved, "saved")
 

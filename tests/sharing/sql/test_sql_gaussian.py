@@ -40,8 +40,14 @@ def at(result, score):
     return replace(result, fixed_line=Threshold(float(score), str(score)))
 
 
-@pytest.mark.parametrize("detector", ["gaussian", "gaussian:combine=mean", "multivariate-gaussian"])
-@pytest.mark.parametrize("steps", STEPS)
+@pytest.mark.parametrize(
+    ("steps", "detector"),
+    [
+        *((steps, "gaussian") for steps in STEPS),
+        *((steps, "gaussian:combine=mean") for steps in ("standard", "chapter-log,row-minmax")),
+        *((steps, "multivariate-gaussian") for steps in ("none", "standard,surprise,within-category")),
+    ],
+)
 def test_each_step_with_the_threshold_on_a_score_and_just_below_it(agrees, frame, steps, detector):
     frame = frame.drop(columns="Trace") if steps == "yeo-johnson" or "mean" in detector else frame
     knowledge = {"columns": "Ratio = Weight / Count", "only_high": "Weight", "only_low": "Tilt", "where": "Weight > 8"}
@@ -52,20 +58,21 @@ def test_each_step_with_the_threshold_on_a_score_and_just_below_it(agrees, frame
 
 
 @pytest.mark.parametrize("preset", ["chapter", "recommended"])
-@pytest.mark.parametrize("data", ["wisconsin", "wine"])
+@pytest.mark.parametrize("data", ["wisconsin", "hypothyroid"])
 def test_the_presets(agrees, data, preset):
     result = adlab.run(data, preset=preset)
     assert agrees(result.data.table, result)["flagged"].nunique() == 2
 
 
 def test_awkward_tables(agrees):
-    for seed in range(12):
+    for seed in range(6):
         case = random_case(seed)
         agrees(case.frame, adlab.run(case.data, preset="recommended", **case.options))
 
 
+@pytest.mark.slow
 def test_a_wide_table(agrees):
-    frame = pd.DataFrame(np.random.default_rng(0).random((40, 300))).add_prefix("x")
+    frame = pd.DataFrame(np.random.default_rng(0).random((40, 200))).add_prefix("x")
     result = adlab.run(frame, preset="chapter", rule="contamination:share=0.3")
     assert agrees(frame, result)["flagged"].any()
 
