@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from adlab.choosing import auto
-from adlab.choosing.changes import with_detector, with_groups
+from adlab.choosing.changes import for_other_scores, with_detector, with_groups
 from adlab.choosing.presets import AUTO, FIXED_PRESETS, from_preset
 from adlab.core.catalogue import Catalogue, Entry
 from adlab.datasets import Dataset
@@ -41,3 +41,20 @@ def choices_in(experiment: Experiment) -> dict[str, Any]:
         choices["detector"] = experiment.detector.key
     choices |= {name: getattr(experiment, name) for name in ("flag_when", "counts_all_rows")}
     return choices | {"within": "within" in own, "seed": experiment.seed, "costs": experiment.costs}
+
+
+def chosen_again(experiment: Experiment, data: Dataset) -> Experiment:
+    """With what `auto` chooses for this data. All that is no part of the recipe stays."""
+    choices = {name: value for name, value in choices_in(experiment).items() if name != "detector"}
+    chosen = build(AUTO, choices | {"gap": experiment.gap}, data, experiment.dataset)
+    recipe = {name: getattr(chosen, name) for name in (*RECIPE_FIELDS, "auto", "imitates")}
+    return experiment.but(**recipe, own=experiment.own_without("detector", "settings"))
+
+
+def with_picked_detector(experiment: Experiment, data: Dataset, key: str) -> Experiment:
+    """Going back to the detector that `auto` chose also brings back its settings."""
+    if experiment.preset == AUTO and "steps" not in experiment.own:
+        again = chosen_again(for_other_scores(experiment, data), data)
+        if again.detector.key == key:
+            return again
+    return with_detector(experiment, data, key)

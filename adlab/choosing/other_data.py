@@ -10,6 +10,7 @@ from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.datasets.knowledge import statements
 from adlab.detectors import TYPED_RULE
+from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import FOLLOW_MARKS, RULES
 from adlab.experiment.evaluate import prepare
 from adlab.experiment.informing import informed
@@ -93,6 +94,8 @@ def on_other_data(
         "rule": f"“{RULES.title(new.rule.key)}” sets the threshold",
     }
     notices = [f"{reason}, so {instead[name]}." for name, reason in obstacles.items()]
+    if not is_same_table and new.costs != Costs():
+        notices.append("Your costs and your budget of reviews apply here too. You can change them on Threshold.")
     return new, [_change_of_recipe(old, new), *notices, lost_rule, _change_of_knowledge(old, new, is_same_table)]
 
 

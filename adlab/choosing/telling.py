@@ -4,10 +4,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from adlab.choosing.building import build, choices_in
+from adlab.choosing.building import chosen_again
 from adlab.choosing.changes import for_other_scores
 from adlab.choosing.origin import with_origin
-from adlab.choosing.presets import AUTO
 from adlab.core.arrays import ANOMALY
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
@@ -34,10 +33,7 @@ def told(experiment: Experiment, data: Dataset, knowledge: Knowledge) -> Experim
         except AdlabError as error:
             raise AdlabError(f"Your rule needs that column, so change the rule first. {error}") from error
     new = for_other_scores(new, data)
-    if not old.auto:
-        return new
-    chosen = build(AUTO, choices_in(new) | {"gap": new.gap}, data, new.dataset)
-    return chosen.but(marks=new.marks, nouns=new.nouns, note=new.note, own=new.own)
+    return chosen_again(new, data) if old.auto else new
 
 
 def what_applies(knowledge: Knowledge, data: Dataset) -> Knowledge:

@@ -110,7 +110,7 @@ def _check_depth(parsed: Tree[Token], tokens: list[Token]) -> None:
 
 
 def _unless_negated(words: str, condition: Condition) -> Condition:
-    return Not(condition) if "not" in words else condition
+    return Not(condition) if "not" in words or "outside" in words else condition
 
 
 def _operator(words: str) -> tree.Operator:

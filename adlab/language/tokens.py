@@ -11,7 +11,9 @@ from adlab.language.columns import Columns, single_spaced
 from adlab.language.words import AFTER_A_VALUE, CLOCK_FUNCTIONS, END_OF_TEST, FIXED, FUNCTIONS, NUMBER, QUOTED, TESTS
 
 _IN_BACKTICKS = re.compile(r"`((?:[^`]|``)+)`")
-_WORDS = re.compile(r"[^\W\d](?:(?! (?:and|or|is|not|in|between|above|below|over|under|at)\b)[\w ])*", re.IGNORECASE)
+_WORDS = re.compile(
+    r"[^\W\d](?:(?! (?:and|or|is|not|in|between|outside|above|below|over|under|at)\b)[\w ])*", re.IGNORECASE
+)
 _SHOWN_BEFORE = 30  # characters of the text in front of a mistake
 
 

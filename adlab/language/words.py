@@ -35,10 +35,11 @@ def _any_of(words: Iterable[str]) -> str:
 # By the grammar's name for each. The first that fits wins.
 FIXED = {
     "MISSING": _pattern(r"\bis (not )?missing\b"),
-    "BETWEEN": _pattern(r"\b(is )?(not )?between\b"),
+    "BETWEEN": _pattern(r"\b(is )?((not )?between|outside)\b"),
     "ONE_OF": _pattern(r"\b(is )?(not )?(in|one of)(?= ?[(\[])"),
     "COMPARISON": _pattern(rf"(\bis )?({_any_of(OPERATORS)})"),
     "_AND": _pattern(r"\band\b"),
+    "_TO": _pattern(r"\bto\b"),
     "_OR": _pattern(r"\bor\b"),
     "_NOT": _pattern(r"\bnot\b"),
     "FUNCTION": _pattern(rf"({_any_of(FUNCTIONS)})(?= ?\()"),
@@ -53,5 +54,5 @@ FIXED = {
     "_COMMA": _pattern(r","),
 }
 TESTS = ("MISSING", "BETWEEN", "ONE_OF", "COMPARISON")
-AFTER_A_VALUE = (*TESTS, "_AND", "_OR", "_POWER", "PLUS_OR_MINUS", "TIMES_OR_OVER", "_CLOSE", "_COMMA")
+AFTER_A_VALUE = (*TESTS, "_AND", "_TO", "_OR", "_POWER", "PLUS_OR_MINUS", "TIMES_OR_OVER", "_CLOSE", "_COMMA")
 END_OF_TEST = _pattern(r" ?($|[),\]]|\b(and|or)\b)")

@@ -11,7 +11,7 @@ from adlab.language.words import FIXED, OPERATORS
 _SIMPLE_NAME = re.compile(r"[^\W\d][\w .%/°()\[\]-]*")
 _SIMPLE_CATEGORY = re.compile(r"\w+")
 _KEYWORD = re.compile(
-    rf"({'|'.join(filter(str.isalpha, OPERATORS))}|missing|between|in|and|or)\b", re.IGNORECASE | re.ASCII
+    rf"({'|'.join(filter(str.isalpha, OPERATORS))}|missing|between|outside|in|and|or)\b", re.IGNORECASE | re.ASCII
 )
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import adlab
-from adlab.choosing.building import build, choices_in
+from adlab.choosing.building import build, choices_in, with_picked_detector
 from adlab.choosing.origin import with_origin
 from adlab.choosing.other_data import on_other_data
 from adlab.datasets import DATASETS
@@ -69,3 +69,11 @@ def test_an_experiment_of_version_2_gets_the_origin_that_it_would_record_today(a
     old = result.experiment.model_dump(exclude={"preset", "own"}) | {"version": 2}
     found = with_origin(adlab.Experiment.parse(old), result.data)
     assert (found.preset, found.own) == (result.experiment.preset, result.experiment.own)
+
+
+def test_going_back_to_the_detector_of_auto_brings_back_its_settings():
+    data = adlab.load("hypothyroid")
+    chosen = build("auto", {}, data, "hypothyroid")
+    other = with_picked_detector(chosen, data, "ocsvm")
+    assert other.auto is None
+    assert with_picked_detector(other, data, chosen.detector.key) == chosen

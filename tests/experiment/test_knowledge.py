@@ -196,3 +196,9 @@ def test_the_report_opens_with_a_record_and_the_script_prints_its_figures(tmp_pa
     runpy.run_path("again.py")
     for line in capsys.readouterr().out.splitlines()[:3]:
         assert line in html.unescape(record)
+
+
+@pytest.mark.parametrize("text", ["Torque outside 30 to 50", "Torque is outside 30 and 50"])
+def test_a_rule_can_name_the_outside_of_a_range(text):
+    flagged = adlab.run(machines(), label="Fault", flag_when=text).flagged
+    assert flagged.tolist() == (~machines().Torque.between(30, 50)).tolist()

@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from adlab.choosing.building import PRESETS
-from adlab.choosing.changes import with_detector
+from adlab.choosing.building import PRESETS, with_picked_detector
 from adlab.choosing.origin import is_unchanged, with_origin
 from adlab.datasets import DATASETS, MENU, Dataset
 from adlab.detectors import DETECTORS, TYPED_RULE
@@ -109,7 +108,7 @@ def _set_step(position: int, step: object) -> None:
 
 
 def _pick_detector(key: str) -> None:
-    choosing.put_rescored(with_detector(state.experiment(), state.dataset(), key))
+    choosing.put_rescored(with_picked_detector(state.experiment(), state.dataset(), key))
 
 
 def _steps() -> None:

@@ -30,6 +30,7 @@ def _start_on(data: Dataset, dataset: Choice | None) -> None:
     old = with_origin(current.experiment(), data if old_data is None else old_data)
     experiment, notices = on_other_data(old, data, dataset)
     current.put(marks.restored(experiment))
+    url.show(url.view().with_settings({url.AGAINST: None}))  # that rule names the columns of the earlier data
     tell(*notices)
 
 
