@@ -1,11 +1,9 @@
 """Whether an experiment's validation rows can carry a promise on false alarms."""
 
-import numpy as np
-
-from adlab.core.arrays import UNKNOWN
 from adlab.evaluation.promise import Promise
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
+from adlab.experiment.marks import hand_picked
 from adlab.experiment.value import Choice, Experiment
 
 
@@ -19,7 +17,7 @@ def why_no_sample(fit: Fit) -> str:
     """Why the validation rows are not independent draws from the source of new rows. Empty if they are."""
     if in_time.is_series(fit):
         return "the rows form a series, in which each row depends on the ones before it"
-    if fit.data.marked is not None and np.any(fit.data.marked[fit.tuning_rows] != UNKNOWN):
+    if len(hand_picked(fit)):
         return "some of the rows were picked and marked by hand, so they are no random sample"
     return ""
 

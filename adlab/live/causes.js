@@ -74,5 +74,9 @@ export function drawCauses(box, names) {
 /** @type {View} */
 export function causesView(root, { fit }) {
   const show = drawCauses(findOne(root, ".causes", HTMLElement), fit.causes.map((cause) => cause.name));
-  return ({ stop }) => show(caughtByCause(fit.causes, stop.tp));
+  let shownFor = -1;
+  return ({ stop }) => {
+    if (stop.tp !== shownFor) show(caughtByCause(fit.causes, stop.tp)); // most moves pass only normal rows
+    shownFor = stop.tp;
+  };
 }
