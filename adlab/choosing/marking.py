@@ -68,13 +68,12 @@ def _method_for_marks(result: Result) -> Choice:
 def with_marks_in_use(result: Result) -> Experiment:
     if missing := what_is_missing(result):
         raise AdlabError(missing)
-    old = result.experiment
+    old, data = result.experiment, result.fit.prepared.given_data.uninformed
     knowledge = old.knowledge.but(marks=decided_marks(old))
-    return told(
-        old.but(rule=_method_for_marks(result)) if knowledge.marks else old,
-        result.fit.prepared.given_data.uninformed,
-        knowledge,
-    )
+    tuning = old.but(rule=_method_for_marks(result)) if knowledge.marks else old
+    new = told(tuning, data, knowledge)
+    # Marks do not change the scale of the scores, so a sweep over fixed values of ε still suits them.
+    return new.but(rule=tuning.rule, own=tuning.own) if tuning.rule.key == "chapter-sweep" and not new.auto else new
 
 
 def before_and_after(before: Result, after: Result) -> pd.DataFrame:

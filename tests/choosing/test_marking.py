@@ -124,3 +124,9 @@ def test_a_call_cannot_move_used_marks_to_other_rows(tmp_path):
     assert adlab.run(path, experiment=result.experiment, header=1).flagged.tolist() == result.flagged.tolist()
     with pytest.raises(adlab.AdlabError, match="move them to other rows"):
         adlab.run(path, experiment=result.experiment, header=2)
+
+
+def test_a_method_that_tunes_on_labels_stays():
+    plain = adlab.run("wisconsin")
+    after = used(with_marks(plain, {plain.fit.split.validation[0]: "normal"}))
+    assert after.rule.key == plain.rule.key == "chapter-sweep"

@@ -47,9 +47,12 @@ def mark_buttons(row: int, draw: Callable[..., object] = button, place: str = ""
 
 def beside_row(row: int) -> None:
     chosen = all_marks(state.experiment()).get(row)
+    standing = f"You marked it {'as an anomaly' if chosen == 'anomaly' else chosen}." if chosen else "Mark it:"
+    if chosen and row not in state.experiment().marks:
+        standing = "Its earlier mark is still in use."
     with st.container(horizontal=True, vertical_alignment="center", key=f"marking-{row}"):
         with st.container(width="content"):
-            say.text(f"You marked it {'as an anomaly' if chosen == 'anomaly' else chosen}." if chosen else "Mark it:")
+            say.text(standing)
         mark_buttons(row)
         if chosen or row in marks.comments():
             comment_field(row, width=320)
