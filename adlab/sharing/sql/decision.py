@@ -15,7 +15,7 @@ from adlab.sharing.sql.rules import Translator
 MOST_PREPARED_COLUMNS = 200
 # Both are shares of the size of a score.
 CLEARANCE = 1e-7  # far more than two machines differ by, and far less than a user could notice
-ROUNDING = 1e-13
+ROUNDING = 4e-15  # about 20 steps of the last digit
 _OFFER = "Choose the detector “short-rule”, which learns a rule that can."
 
 

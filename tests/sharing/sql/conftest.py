@@ -51,9 +51,11 @@ def in_postgresql():
     def run(frame, result):
         types = {"i": "BIGINT", "f": "DOUBLE PRECISION", "b": "BOOLEAN", "M": "TIMESTAMP"}
         columns = ", ".join(f"{quoted(name)} {types.get(cells.dtype.kind, 'TEXT')}" for name, cells in frame.items())
-        rows = frame.to_csv(header=False, index=False, na_rep="NULL")
-        load = f"CREATE TEMP TABLE data ({columns});\nCOPY data FROM STDIN (FORMAT csv, NULL 'NULL');\n{rows}\\.\n"
-        script = f"SET client_encoding = 'UTF8'; SET jit = off;\n{load}{adlab.sql(result, 'postgresql')}"
+        cells = frame.astype(object).map(lambda cell: "" if pd.isna(cell) else quoted(str(cell)))
+        rows = "".join(",".join(row) + "\n" for row in cells.to_numpy())
+        load = f"CREATE TEMP TABLE data ({columns});\nCOPY data FROM STDIN (FORMAT csv);\n{rows}\\.\n"
+        # A table that is made and filled in one transaction keeps the order of its rows.
+        script = f"SET client_encoding = 'UTF8'; SET jit = off; BEGIN;\n{load}{adlab.sql(result, 'postgresql')}"
         options = ["-X", "-q", "--csv", "-v", "ON_ERROR_STOP=1", "-h", folder, "-p", "5432", "-U", "adlab", "postgres"]
         return pd.read_csv(io.BytesIO(call("psql", *options, text=script.encode())))
 

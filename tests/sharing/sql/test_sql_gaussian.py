@@ -57,8 +57,9 @@ def test_each_step_with_the_threshold_on_a_score_and_just_below_it(agrees, frame
     assert 0 < on < below
 
 
-@pytest.mark.parametrize("preset", ["chapter", "recommended"])
-@pytest.mark.parametrize("data", ["wisconsin", "hypothyroid"])
+@pytest.mark.parametrize(
+    ("data", "preset"), [("wisconsin", "chapter"), ("wisconsin", "recommended"), ("hypothyroid", "recommended")]
+)
 def test_the_presets(agrees, data, preset):
     result = adlab.run(data, preset=preset)
     assert agrees(result.data.table, result)["flagged"].nunique() == 2

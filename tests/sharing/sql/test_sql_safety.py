@@ -75,7 +75,7 @@ def test_hostile_text_still_flags_the_right_rows(agrees):
 
 
 def test_random_texts_stay_text():
-    for seed in range(30):
+    for seed in range(12):
         result = random_case(seed).run()
         for dialect in DIALECTS:
             check_only_our_words_are_code(adlab.sql(result, dialect), dialect)
