@@ -16,10 +16,18 @@ import { fixedTestsView, ruleFiguresView, ruleSentenceView } from "./rule_words.
 const RULE_VIEWS = [ruleSentenceView, ruleFiguresView, fixedTestsView, ruleChartsView, ruleTimelineView];
 
 /**
- * The table on which the last move was made. The server does not send it again, so it must outlive a change of page.
- * @type {typeof globalThis & {adlabRuleTable?: {version: string, fixed?: string}}}
+ * The server does not send again the table of the last move that it got, so that table must outlive a change of page.
+ * A few are kept, because Back drops a move that has not yet arrived.
+ * @type {typeof globalThis & {adlabRuleTables?: {version: string, fixed: string}[]}}
  */
 const TAB = globalThis;
+const KEPT_TABLES = 5;
+
+/** @param {string} version @param {string} fixed */
+function keepTable(version, fixed) {
+  const others = (TAB.adlabRuleTables ?? []).filter((table) => table.version !== version);
+  TAB.adlabRuleTables = [{ version, fixed }, ...others].slice(0, KEPT_TABLES);
+}
 
 class RuleControl {
   /** @type {SendRuleMove} */
@@ -186,7 +194,7 @@ class RuleControl {
     if (!this.send || (isAsSaved && this.outbox.isEmpty)) return;
     const replaces = [...this.outbox.unanswered];
     this.lastMove = { id: this.outbox.add(), replaces, key, version, limits, countsAll };
-    TAB.adlabRuleTable = { version, fixed: this.fixed };
+    keepTable(version, this.fixed);
     // Streamlit would put this message and the visitor's click into one, and then redraw only the control.
     if (!this.isLeaving) this.send(this.lastMove);
   }
@@ -206,9 +214,8 @@ class RuleControl {
  * @param {HTMLElement & {control?: RuleControl}} root @param {RulePayload} payload @param {SendRuleMove} [send]
  */
 export function mountRuleControl(root, payload, send) {
-  const kept = TAB.adlabRuleTable?.version === payload.version ? TAB.adlabRuleTable.fixed : undefined;
-  const fixed = payload.fixed ?? kept;
-  if (!fixed) return; // a later move is on its way, and its answer will bring the table
+  const fixed = payload.fixed ?? TAB.adlabRuleTables?.find((table) => table.version === payload.version)?.fixed;
+  if (!fixed) throw new Error("The rule's rows are missing. Load the page again.");
   root.control ??= new RuleControl(root, payload, fixed);
   root.control.update(payload, fixed, send);
 }

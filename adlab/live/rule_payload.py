@@ -19,7 +19,7 @@ from adlab.language.values import Calculator
 from adlab.live.rule_axis import ValueAxis
 from adlab.live.rule_outline import Outline, fixed_text, quantity_text
 from adlab.live.rule_rows import codes_of, edges_for, kinds_of, packed, rows_to_send
-from adlab.live.rule_timeline import bucket_of_each_row, events_at_limits, timeline_of
+from adlab.live.rule_timeline import events_at_limits, moment_of_each_row, timeline_of
 
 
 def outline_of(fit: Fit) -> Outline:
@@ -50,7 +50,9 @@ class RuleTable:
     def __init__(self, shaped: Shaped, typed: list[list[float]]) -> None:
         fit = shaped.fit
         data, outline = fit.data, outline_of(fit)
-        self.rows = np.flatnonzero(data.kept)
+        is_series = in_time.is_series(fit)
+        order = data.rows.timeline.order if is_series else np.arange(len(data))
+        self.rows = order[data.kept[order]]
         calculator = Calculator(Columns(data), len(data))
         signals = [np.where(data.kept, calculator.values(each), np.nan) for each in outline.quantities]
         self.charts = [
@@ -59,10 +61,10 @@ class RuleTable:
         ]
         codes = [codes_of(signal, chart["edges"]) for signal, chart in zip(signals, self.charts, strict=True)]
         truths = [(2 * calculator.truth(test)).astype(int) for test in outline.fixed_tests]
-        buckets = [bucket_of_each_row(fit)] if in_time.is_series(fit) else []
+        moments = [moment_of_each_row(fit)] if is_series else []
         causes = causes_of(data)
         groups = self._groups(fit, list(causes.values()))
-        columns = [column[self.rows] for column in (*codes, *truths, *buckets)]
+        columns = [column[self.rows] for column in (*codes, *truths, *moments)]
         places, weights, is_sample = rows_to_send(self.group_of_row, columns)
         self.sent = sent = self.rows[places]
         fixed = {
@@ -82,7 +84,7 @@ class RuleTable:
             "weights": packed(weights),
             "isSample": is_sample,
             "causes": list(causes),
-            "timeline": timeline_of(fit, signals) | {"buckets": packed(buckets[0][sent])} if buckets else None,
+            "timeline": timeline_of(fit, signals, sent, is_sample) if is_series else None,
         }
         self.fixed = json.dumps(fixed, separators=(",", ":"), allow_nan=False)
         self.version = _digest(self.fixed)
@@ -131,6 +133,7 @@ def rule_payload(result: Result, plain: bool = False) -> dict[str, Any]:
         "countsAll": experiment.counts_all_rows,
         "flagged": np.bincount(table.group_of_row, result.flagged[table.rows]).tolist(),
         "events": events_at_limits(result) if result.is_series else None,
+        "gap": experiment.gap,
         "isTyped": experiment.detector.key == TYPED_RULE,
         "tunesWithLabels": fit.tunes_with_labels,
         "hasTestRows": fit.parts.test.has_labels,

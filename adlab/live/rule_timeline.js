@@ -5,7 +5,34 @@ import { unpack } from "./rule_flags.js";
 import { placeOn } from "./rule_scale.js";
 import { eventSentence, runsOf, timeText } from "./timeline.js";
 
-/** @import { RuleView } from "./rule_types.js" */
+/** @import { RowsInTime, RuleView } from "./rule_types.js" */
+
+/**
+ * Gives the function that counts events as `EventFigures` in series/events.py does.
+ * @param {RowsInTime} rows In order of time.
+ */
+export function eventCounter(rows) {
+  const packed = [rows.places, rows.units, rows.isNormal, rows.incidents, rows.waits];
+  const [places, units, isNormal, incidents, waits] = packed.map(unpack);
+  /** @param {Uint8Array} isFlagged @param {number} gap */
+  return (isFlagged, gap) => {
+    let [events, falseAlarms, caught, waited] = [0, 0, 0, 0];
+    let last = -1;
+    for (let row = 0; row < isFlagged.length; row++) {
+      if (!isFlagged[row]) continue;
+      if (last < 0 || units[row] !== units[last] || places[row] - places[last] > gap + 1) {
+        events++;
+        falseAlarms += isNormal[row];
+      }
+      if (incidents[row] && (last < 0 || incidents[row] !== incidents[last])) {
+        caught++;
+        waited += waits[row];
+      }
+      last = row;
+    }
+    return { events, falseAlarms, caught, delay: waited / Math.max(caught, 1) };
+  };
+}
 
 /** @type {RuleView} */
 export function ruleTimelineView(root, model) {
@@ -43,13 +70,14 @@ export function ruleTimelineView(root, model) {
   const strip = charts.length ? floor - em : 0; // the flags lie in a strip under the signal
   /** @param {number} chart @param {number | null} value */
   const toY = (chart, value) => ((1 - placeOn(charts[chart].axis, Number(value))) * strip).toFixed(1);
+  const countEvents = series.rows && eventCounter(series.rows);
   let shown = -1;
 
   return () => {
     lit.setAttribute("d", bands(buckets.filter((bucket) => tally.flagged[bucket] > 0.5), strip));
-    // Events depend on the order of single rows, which only the server has.
-    sentence.textContent = model.saved.events ? eventSentence(series, model.saved.events) : "";
-    sentence.classList.toggle("stale", !model.isAtSavedLimits);
+    const figures = countEvents?.(model.flags.isFlagged, model.saved.gap) ?? model.saved.events;
+    sentence.textContent = figures && eventSentence(series, figures);
+    sentence.classList.toggle("stale", !countEvents && !model.isAtSavedLimits);
     if (!charts.length) return;
     const { chart } = limits[model.lastMoved];
     const own = model.limits.filter((_, index) => limits[index].chart === chart);

@@ -21,11 +21,12 @@
  */
 
 /**
- * `lows` and `highs` hold a list of buckets for each chart.
+ * `lows` and `highs` hold a list of buckets for each chart. A very long series has no `rows`.
  * @typedef {Pick<
  *   import("./types.js").Timeline,
  *   "isDated" | "times" | "units" | "incident" | "incidents" | "days" | "allDays" | "hidesLabels"
- * > & {lows: (number | null)[][], highs: (number | null)[][], buckets: Packed}} RuleTimeline
+ * > & {lows: (number | null)[][], highs: (number | null)[][], buckets: Packed, rows: RowsInTime | null}} RuleTimeline
+ * @typedef {Record<"places" | "units" | "isNormal" | "incidents" | "waits", Packed>} RowsInTime
  */
 
 /**
@@ -53,6 +54,7 @@
  * @property {boolean} countsAll
  * @property {number[]} flagged The server's own count for each group, at these limits.
  * @property {Record<string, number> | null} events At these limits.
+ * @property {number} gap The most passed rows inside one event.
  * @property {boolean} isTyped
  * @property {boolean} tunesWithLabels
  * @property {boolean} hasTestRows

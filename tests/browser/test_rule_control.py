@@ -10,7 +10,7 @@ from sklearn import metrics
 
 import adlab
 from benchmarks.harness import settle
-from tests.browser.steps import PHONE, swipe
+from tests.browser.steps import PHONE, press, swipe
 from tests.browser.test_busy_server import ask_for_plain_words, open_explain, server_paused, wait_for_query
 from tests.browser.test_control import shown
 
@@ -137,6 +137,17 @@ def test_a_learnt_rule_becomes_the_users_own_and_keeps_two_quick_moves(open_page
     assert not set(before) & set(after)
     page.wait_for_url(lambda url: set(after) <= set(dict(parse_qsl(urlsplit(url).query)).get("flag_when", "").split()))
     wait_for_query(page, {"detector": "rule"})
+
+
+def test_a_lesson_step_with_a_rule_is_solved_by_its_limit(open_page, server):
+    page = open_page(f"{server.url}/lessons?lesson=9-what-an-expert-knows&step=2")
+    press(page, "Under 30%")
+    expect(limit(page)).to_have_value("25")
+    expect(page.get_by_test_id("adlab-on-all-rows")).to_be_hidden()
+    limit(page).fill("37")
+    page.keyboard.press("Enter")
+    wait_for_query(page, {"try-flag-when": "BMI above 37"})
+    expect(page.get_by_test_id("adlab-false-alarms")).to_have_text("0")
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 from sklearn.metrics import confusion_matrix
 
 import adlab
@@ -16,6 +17,7 @@ from adlab.evaluation.causes import caught_by_cause
 from adlab.experiment.result import Result
 from adlab.live import rule_rows
 from adlab.live.rule_payload import outline_of, rule_payload, table_for
+from adlab.live.rule_timeline import events_at_limits
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from tests.language.random_rules import Case, random_case
@@ -38,6 +40,7 @@ def expected(result: Result, sent, limits: list[float]) -> dict:
         "all": counts(result, result.data.kept),
         "causes": [asdict(cause) for cause in caught_by_cause(result.data, result.flagged, tuning)],
         "onAllRows": result.on_all_rows,
+        "events": events_at_limits(result) if result.is_series else None,
     }
 
 
@@ -67,6 +70,17 @@ def bundled(dataset: str, rule: str) -> dict:
     return with_moves(Case(None, adlab.run(dataset, flag_when=rule).data, rule, {}), random.Random(0))
 
 
+def machines() -> dict:
+    """A series of several units, stored out of order, with rows left out."""
+    rng, steps = np.random.default_rng(0), np.arange(900)
+    heat = (np.sin(steps / 9) + rng.normal(0, 0.2, 900)).round(2)
+    frame = pd.DataFrame({"Machine": np.repeat(list("abc"), 300), "Heat": heat, "Label": np.sin(steps / 9) > 0.9})
+    frame["Time"] = np.tile(pd.date_range("2024-01-01", periods=300, freq="h"), 3)
+    data = adlab.load(frame.sample(frac=1, random_state=0), label="Label", roles={"Machine": "group", "Time": "time"})
+    assert data.is_series
+    return with_moves(Case(frame, data, "Heat above 0.9", {"where": "hour(Time) > 1"}), random.Random(0))
+
+
 def sampled() -> dict:
     with patch.object(rule_rows, "MOST_ROWS", 4000), patch.object(rule_rows, "SMALL_GROUP", 3000):
         return bundled("shuttle", "Sensor 1 above 60 or Sensor 3 above 100 or Sensor 9 > 50 or Sensor 6 < -20")
@@ -76,5 +90,6 @@ if __name__ == "__main__":
     cases = [random_rule(seed) for seed in range(SEEDS)]
     cases += [bundled("hypothyroid", "TSH above 6 and not FTI between 65 and 900")]
     cases += [bundled("transactions", "Amount above 300 or Hour below 5"), bundled("water-flow", "Flow above 30")]
+    cases += [machines()]
     assert np.mean([len(case["steps"]) > 1 for case in cases]) > 0.4, "too few of the rules have a limit"
     print(json.dumps({"script": live.script("rule_control.js"), "cases": cases, "sampled": sampled()}))

@@ -5,6 +5,7 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
 import { RuleModel } from "../../adlab/live/rule_model.js";
+import { eventCounter } from "../../adlab/live/rule_timeline.js";
 import { ruleTexts } from "../../adlab/live/rule_words.js";
 
 const { script, cases, sampled } = JSON.parse(execFileSync("python", ["rule_cases.py"], { maxBuffer: Infinity }));
@@ -34,6 +35,20 @@ test("the flags, the counts and the causes are Python's", () => {
       assert.deepEqual(counts(model, false), step.tuning, where);
       assert.deepEqual(model.causes(), step.causes, where);
       assert.equal(ruleTexts(model).onAllRows, step.onAllRows, where);
+    }
+  }
+});
+
+test("the events of a series are Python's", () => {
+  const series = cases.filter(({ payload }) => payload.events);
+  assert.ok(series.length >= 2);
+  for (const { name, payload, steps } of series) {
+    const model = modelOf(payload);
+    const countEvents = eventCounter(model.table.timeline.rows);
+    for (const { limits, events } of steps) {
+      model.flags.moveTo(limits);
+      const found = countEvents(model.flags.isFlagged, payload.gap);
+      assert.deepEqual({ ...found, delay: Number(found.delay.toFixed(3)) }, events, `${name}, at ${limits}`);
     }
   }
 });

@@ -18,7 +18,7 @@ _MOUNT = """
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".control");
   mountRuleControl(root, data, (move) => setStateValue("move", move));
-  return root.control && watchLeaving(root, root.control);
+  return watchLeaving(root, root.control);
 }
 """
 _IN_THE_BROWSER = "rule-table-in-the-browser"
