@@ -55,6 +55,13 @@ def _sweep(page: Any) -> list[float]:
     return [area.evaluate(_TIMED_MOVE, box["x"] + share * box["width"]) for share in shares]
 
 
+def _processor_seconds(session: Any) -> float:
+    """Of the page's whole process. Unlike the time on the clock, it hardly grows on a busy machine."""
+    return next(
+        each["value"] for each in session.send("Performance.getMetrics")["metrics"] if each["name"] == "ProcessTime"
+    )
+
+
 def _query(page: Any) -> dict[str, str]:
     return dict(parse_qsl(urlsplit(page.url).query))
 
@@ -74,7 +81,11 @@ def rule_drag() -> Iterator[str]:
             page.goto(f"{server.url}/?{urlencode(query)}")
             page.get_by_text(f"all {ROWS:,} labelled rows").wait_for()
             settle(page)
-            times, live = _sweep(page), _counts(page)
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable")
+            before = _processor_seconds(session)
+            times = _sweep(page)
+            processor, live = 1000 * (_processor_seconds(session) - before) / len(times), _counts(page)
             page.mouse.up()
             while _query(page)["flag_when"] == rule:
                 settle(page)
@@ -82,6 +93,6 @@ def rule_drag() -> Iterator[str]:
             exact, megabytes = result.evaluate(np.arange(ROWS)), len(json.dumps(rule_payload(result))) / 1e6
             yield (
                 f"Move of a rule, {name}, {ROWS:,} rows: {median(times):.1f} ms, "
-                f"95th percentile {quantiles(times, n=20)[-1]:.1f} ms, {megabytes:.2f} MB. "
-                f"The counts are {'exact' if live == (exact.tp, exact.fp) else 'WRONG'}."
+                f"95th percentile {quantiles(times, n=20)[-1]:.1f} ms, {processor:.1f} ms of processor time. "
+                f"The browser gets {megabytes:.2f} MB. The counts are {'exact' if live == (exact.tp, exact.fp) else 'WRONG'}."
             )

@@ -44,9 +44,10 @@ class ValueAxis:
     def _choose_stretch(self, values: Floats, noise: float) -> None:
         """The first that leaves the bulk enough room: none, one around zero, or one around the median."""
         bulk = np.quantile(values, [0.05, 0.95])
-        for centre, share in ((0.0, 0.15), (float(np.median(values)), 0.5)):
+        # The last is the hardest to read, so it is used only when the bulk would get very little.
+        for centre, share, enough in ((0.0, 0.15, LEAST_BULK), (float(np.median(values)), 0.8, LEAST_BULK / 2)):
             whole = np.ptp(self._stretched(np.array([self.least, self.most])))
-            if np.ptp(self._stretched(bulk)) >= LEAST_BULK * whole:
+            if np.ptp(self._stretched(bulk)) >= enough * whole:
                 return
             distances = np.abs(values - centre)
             self.centre, self.scale = centre, float(np.quantile(distances[distances > noise / 2], share))

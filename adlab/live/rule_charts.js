@@ -157,8 +157,12 @@ class LimitChart {
     }
     const lines = indices.map((index) => addSvg(svg, "path", { class: "rule", "data-limit": index }));
     const letter = parseFloat(getComputedStyle(handles[0]).fontSize);
+    let shown = "";
     return () => {
+      lanes.redraw();
       const values = indices.map((index) => model.limits[index]);
+      if (String(values) === shown) return; // the limit that moved is on another chart
+      shown = String(values);
       const widths = values.map((value) => letter * (1.5 + 0.58 * String(value).length));
       spreadOut(values.map(toX), widths, width).forEach((middle, i) => {
         handles[i].textContent = String(values[i]);
@@ -172,7 +176,6 @@ class LimitChart {
         const own = stretches.filter((stretch) => stretch.isEnough === isEnough);
         shades[i].setAttribute("d", own.map(({ from, to }) => `M${toX(from)},${STEM_PX}H${toX(to)}V${floor}H${toX(from)}Z`).join(""));
       });
-      lanes.redraw();
     };
   }
 }

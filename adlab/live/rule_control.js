@@ -116,6 +116,7 @@ class RuleControl {
     const { nouns, isTyped, bare } = model.saved;
     root.classList.toggle("plain", Boolean(nouns));
     root.classList.toggle("unlabelled", !model.isLabelled);
+    root.classList.toggle("bare", Boolean(bare));
     root.classList.toggle("series", Boolean(model.table.timeline));
     const hasOtherLabels = model.table.groups.some((group) => group.isAnomaly !== null && !group.isTuning);
     findOne(root, ".counts-all", HTMLElement).hidden = !isTyped || Boolean(bare) || !hasOtherLabels;

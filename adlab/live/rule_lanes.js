@@ -65,11 +65,11 @@ function barOutlines(model, chart, rows, { toX, floor, height }) {
   for (const row of rows) slots[row] = binOfCode[codes[row]];
   const tally = model.addTally(slots, bins + 1);
   const tallest = Math.max(...tally.rows.subarray(0, bins));
-  const xs = axis.bins.map(toX);
+  const xs = axis.bins.map((edge) => Math.round(toX(edge)));
   /** @param {number} count */
-  const pixels = (count) => (count < 0.5 ? 0 : Math.max(LEAST_BAR_PX, ((height - 10) * count) / tallest));
+  const pixels = (count) => (count < 0.5 ? 0 : Math.max(LEAST_BAR_PX, Math.round(((height - 10) * count) / tallest)));
   /** @param {number} bin @param {number} foot @param {number} size */
-  const bar = (bin, foot, size) => (size ? [`M${xs[bin] + 0.7},${foot}v${-size}H${xs[bin + 1] - 0.7}v${size}Z`] : []);
+  const bar = (bin, foot, size) => (size ? [`M${xs[bin] + 0.5},${foot}v${-size}H${xs[bin + 1] - 1.5}v${size}Z`] : []);
   return () => {
     const flagged = Array.from(tally.flagged.subarray(0, bins), pixels);
     return [
@@ -134,7 +134,8 @@ export function drawLanes(svg, model, chart, box) {
       }
     }
     const height = shares[i] * box.height;
-    const lane = { ...box, height, floor: (floor += height) };
+    floor += height;
+    const lane = { ...box, height, floor: Math.round(floor) - 0.5 }; // so that a bar's edge fills whole pixels
     const isRoomy = drawn * PIXELS_FOR_A_MARK <= lane.width * height;
     const outlines = isRoomy ? markOutlines(model, chart, rows, lane, shape) : barOutlines(model, chart, rows, lane);
     addSvg(svg, "line", { x1: 0, x2: box.width, y1: floor, y2: floor, class: "grid" });
