@@ -50,13 +50,19 @@ def short_rule() -> Iterator[str]:
         )
 
 
+def _seconds(share: float, is_labelled: bool, seed: int) -> list[float]:
+    """Of `auto` and of the short rule. Each seed gives a new table, so that nothing comes from the cache."""
+    rng = np.random.default_rng(seed)
+    labels = (rng.random(100_000) < share).astype(np.int8)
+    X = rng.normal(size=(len(labels), 20)) * (1 + labels[:, None])
+    data = as_dataset("Timed", X, labels if is_labelled else np.full(len(X), UNKNOWN))
+    works = partial(_run, data, "auto"), partial(_run, data, "recommended", detector="short-rule")
+    return [processor_seconds(work) for work in works]
+
+
 def short_rule_cost() -> Iterator[str]:
     yield "Target: at most three times the processor time of auto, at 100,000 × 20."
-    rng = np.random.default_rng(0)
-    for name, share in {"1% anomalies": 0.01, "20% anomalies": 0.2, "no labels": 0.01}.items():
-        labels = (rng.random(100_000) < share).astype(np.int8)
-        X = rng.normal(size=(len(labels), 20)) * (1 + labels[:, None])
-        data = as_dataset(name, X, np.full(len(X), UNKNOWN) if name == "no labels" else labels)
-        works = partial(_run, data, "auto"), partial(_run, data, "recommended", detector="short-rule")
-        auto, rule = (min(processor_seconds(work) for _ in range(2)) for work in works)
-        yield f"{name}: short rule {rule:.1f} s, auto {auto:.1f} s, so {rule / auto:.1f} times"
+    cases = {"1% anomalies": (0.01, True), "20% anomalies": (0.2, True), "no labels": (0.01, False)}
+    for name, case in cases.items():
+        auto, rule = np.min([_seconds(*case, seed) for seed in SEEDS], axis=0)
+        yield f"{name}: short rule {rule:.2f} s, auto {auto:.2f} s, so {rule / auto:.1f} times"

@@ -2,7 +2,7 @@
 
 from adlab.core.catalogue import Catalogue, Param
 from adlab.core.scale import DENSITY
-from adlab.detectors import effort, rules
+from adlab.detectors import effort, rules, short_rule
 from adlab.detectors.adapters import GaussianMixture, IsolationForest, OneClassSVM
 from adlab.detectors.base import DetectorEntry, Trained
 from adlab.detectors.ensemble import Ensemble
@@ -239,7 +239,10 @@ _SHORT_RULE = DetectorEntry(
     "Short rule",
     "Learns a few conditions in real units from the training labels. Without labels, it imitates a detector.",
     rules.short_rule,  # type: ignore[arg-type]
-    (Param("clauses", "Most parts joined by “or”", 3, 1, 6), Param("conditions", "Most conditions in a part", 3, 1, 4)),
+    (
+        Param("clauses", "Most parts joined by “or”", short_rule.CLAUSES, 1, 6),
+        Param("conditions", "Most conditions in a part", short_rule.CONDITIONS, 1, 4),
+    ),
     fails="It finds only the kinds of anomaly that it was shown, and it cannot rank its alerts.",
     is_rule=True,
 )

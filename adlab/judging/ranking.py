@@ -19,7 +19,7 @@ from adlab.judging.baselines import SIDES, BestColumn, has_both_classes, leak_wa
 from adlab.judging.chance import p_of_chance
 from adlab.judging.levels import LEVEL, level_for_a_lead
 from adlab.judging.paired import Standing, by_roc_auc, placements
-from adlab.judging.rivals import Rival, Rivals, has_seen, rivals
+from adlab.judging.rivals import Rival, has_seen, rivals
 from adlab.series.stretches import Stretches
 
 GOOD_ROC_AUC = 0.8
@@ -118,7 +118,7 @@ def _judged_on(fit: Fit, part: str, rows: Ints, one_class_test: tuple[Ints, int]
     level, ours = level_for_a_lead(part), placements(scores, anomalous)
 
     beats_chance = p_of_chance(scores, anomalous, stretches) < level
-    found: Rivals = fit.kept(rivals)
+    found = rivals(fit)
     column_ranking = None
     if (column := found.column) and not fit.condition:
         # A column that was chosen on these very rows is flattered too.

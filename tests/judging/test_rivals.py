@@ -12,6 +12,7 @@ import adlab
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.judging.ranking import judge_ranking
+from adlab.judging.rivals import rivals
 from adlab.judging.verdict import judge
 from adlab.language.typed_rule import read_rule
 
@@ -97,6 +98,14 @@ def test_a_rule_is_compared_neither_with_itself_nor_by_scores(options):
     words = " ".join([verdict.text, verdict.in_plain_words, verdict.method, *verdict.table])
     assert [word for word in ("ROC", "score", "threshold", "detector") if word in words] == []
     assert verdict.good
+
+
+def test_a_moved_limit_does_not_learn_the_rivals_again():
+    result = adlab.run(plant(), flag_when="Heat above 85")
+    fits = [
+        evaluate(result.experiment.but(flag_when=f"Heat above {limit}"), result.data).result.fit for limit in (86, 87)
+    ]
+    assert rivals(fits[0]).short_rule is rivals(fits[1]).short_rule is not None
 
 
 def test_limits_that_were_set_on_all_rows_earn_no_tick():

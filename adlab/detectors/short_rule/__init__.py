@@ -10,6 +10,7 @@ from adlab.detectors.short_rule.conditions import Clause, Sample, candidates, wi
 from adlab.detectors.short_rule.limits import with_round_limits
 from adlab.detectors.short_rule.search import Search
 
+CLAUSES, CONDITIONS = 4, 3  # the most, unless the user sets others
 MOST_ANOMALIES, MOST_NORMAL_ROWS = 4000, 16_000  # in the search. The limits are then placed on all rows
 
 
@@ -17,8 +18,8 @@ def learn_rule(
     features: pd.DataFrame,
     is_anomaly: Flags,
     sides: Mapping[str, str],
-    clauses: int = 3,
-    conditions: int = 3,
+    clauses: int = CLAUSES,
+    conditions: int = CONDITIONS,
     names: Sequence[str] = (),
 ) -> str:
     """The text of a short rule with a high F1 on these rows, or "" if no rule helps.

@@ -5,9 +5,9 @@ import numpy as np
 from adlab.core.arrays import Floats
 from adlab.detectors.short_rule.conditions import Bits, Candidates, Clause, Sample, counted, packed
 
-LEAST_PRICE = 0.01  # in F1
-PRICE_IN_ANOMALIES = 0.5  # With few anomalies, a small gain is luck, so the price is higher.
-SEPARATION_BONUS = 0.5  # as a share of the price. Of two columns that fit alike, the clearer one holds on new rows
+LEAST_PRICE = 0.006  # in F1
+PRICE_IN_ANOMALIES = 0.7  # With few anomalies, a small gain is luck, so the price is higher.
+SEPARATION_BONUS = 1.0  # as a share of the price. Of two columns that fit alike, the clearer one holds on new rows
 RECALL_WEIGHTS = (1, 4, 16)  # what a miss costs against a false alarm. The search keeps one clause for each
 MOST_ROUNDS = 3
 
