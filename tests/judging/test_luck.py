@@ -168,6 +168,7 @@ def test_intervals_cover_the_truth_on_a_series(name, trials):
         flags[rows] = scores > 1.5
         tp, fp = recall * odd.sum(), false_alarm_rate * np.sum(~odd)
         truth = {"precision": tp / (tp + fp), "recall": recall, "f1": 2 * tp / (tp + fp + odd.sum())}
+        truth["false_alarm_rate"] = false_alarm_rate
         found = intervals(Counts.of(flags[rows], odd), counts_by_stretch(flags, world.stretches(scores)))
         for figure, (low, high) in found.items():
             misses[figure] += not low <= truth[figure] <= high

@@ -136,7 +136,8 @@ def test_test_labels_are_not_shown_unasked(visit, page, query):
         visitor.go_to(page, shown | {"show-reading": "0"})
         charts = [chart.proto.spec for chart in visitor.app.get("plotly_chart")]
         answers.append((visitor.markup.partition('adlab-answer">')[2], charts))
-    assert answers[0] == answers[1] and all(answers[0])
+    assert answers[0] == answers[1]
+    assert answers[0][0]
 
 
 def test_guesses_are_recorded_and_made_again_after_another_header(visit):

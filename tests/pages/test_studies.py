@@ -7,6 +7,7 @@ import pytest
 import adlab
 from adlab.detectors import base
 from adlab.experiment import evaluate
+from adlab.experiment.fit import Fit
 from adlab.ui import state
 
 QUICK = {"detectors": "gaussian|knn", "candidates": "gaussian|knn|ecod", "members": "gaussian|knn", "seeds": "3"}
@@ -58,7 +59,7 @@ def test_the_chapters_comparison_is_one_click_away_and_in_the_url(visit):
 def test_the_contamination_control_never_refits(visit, monkeypatch, view):
     visitor = visit("compare", view=view, seeds="3", detectors="iforest")
     before = answers(visitor)
-    monkeypatch.setattr(evaluate, "Fit", lambda *arguments: pytest.fail("It refitted."))
+    monkeypatch.setattr(Fit, "_train", lambda *arguments: pytest.fail("It refitted."))
     assert answers(visitor.set("Contamination", 0.05)) != before
 
 
