@@ -79,7 +79,7 @@ def with_marks_in_use(result: Result) -> Experiment:
 def before_and_after(before: Result, after: Result) -> pd.DataFrame:
     """Counts of flagged rows. No test row's label is read."""
     marks = after.experiment.knowledge.marks
-    groups = {f"All {count(len(after.data), 'row')}": np.arange(len(after.data))}
+    groups: dict[str, Ints] = {f"All {count(len(after.data), 'row')}": np.arange(len(after.data))}
     names: dict[Mark, str] = {"anomaly": "as an anomaly", "normal": "as normal"}
     for mark, name in names.items():
         if len(rows := _rows_marked(marks, mark, after)):

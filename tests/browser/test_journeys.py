@@ -44,7 +44,7 @@ def test_an_analysts_journey(open_page, server, hostile_file):
 def test_a_selected_row_opens_its_explanation_and_the_experiment_comes_along(open_page, server):
     page = open_page(f"{server.url}/?dataset=hypothyroid&detector=knn")
     page.get_by_text("The rows it gets wrong").click()
-    page.get_by_test_id("stDataFrame").locator(".dvn-scroller").click(position={"x": 150, "y": 55}, delay=100)
+    page.get_by_test_id("stDataFrame").locator(".dvn-scroller").click(position={"x": 55, "y": 55}, delay=100)
     expect(page).to_have_url(re.compile(r"/explain\?row=\d+.*hypothyroid.*detector=knn"))
     expect(page.locator(".adlab-answer")).to_contain_text("is flagged.")
 
