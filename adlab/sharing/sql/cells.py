@@ -184,7 +184,8 @@ def _has_foreign_capitals(cell: str) -> bool:
 def _replacements(cells: pd.Series, decimal: str) -> dict[str, str]:
     """What makes plain numbers of cells such as “€ 1.234,50”."""
     odd = set("".join(cells[~cells.str.fullmatch(_PLAIN_NUMBER)] if decimal == "." else cells))
-    replacements = dict.fromkeys(sorted(odd - set(f"0123456789+-−(e{decimal}")), "")
+    exponents = "eE" if cells.str.contains("[0-9][eE][+-]?[0-9]").any() else ""  # and not the E of EUR
+    replacements = dict.fromkeys(sorted(odd - set(f"0123456789+-−({decimal}{exponents}")), "")
     signs = {sign: "-" for sign in "−(" if sign in odd}
     return replacements | signs | ({",": "."} if decimal == "," else {})
 

@@ -11,7 +11,7 @@ from adlab.sharing.sql.expressions import FLAGGED, TABLE, Expression, Writer, qu
 
 WIDTH = 110
 MOST_COLUMNS = 1600  # of one SELECT, in PostgreSQL
-_UNFIT_IN_COMMENTS = re.compile(r"[^\w .,:<>=!≤≥≠+*/^%°×÷−()\[\]“”-]|(?<=\*)/|(?<=/)\*")
+_UNFIT_IN_COMMENTS = re.compile(r"[^\w .,:<>=!≤≥≠+*/^%°×÷−()\[\]“”’-]|(?<=\*)/|(?<=/)\*")
 
 
 def query(decision: Decision, dialect: Dialect) -> str:
@@ -34,7 +34,7 @@ def query(decision: Decision, dialect: Dialect) -> str:
 
 def _comment(note: str) -> str:
     """Without any character that could end the comment, or mislead a tool that splits a file into statements."""
-    harmless = _UNFIT_IN_COMMENTS.sub(" ", note)
+    harmless = _UNFIT_IN_COMMENTS.sub(" ", note.replace("'", "’").replace('"', "”"))
     return textwrap.fill(" ".join(harmless.split()), WIDTH, initial_indent="-- ", subsequent_indent="--   ")
 
 

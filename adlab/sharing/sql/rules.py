@@ -115,8 +115,9 @@ def _call(node: tree.Call, arguments: list[Term]) -> Term:
 
 
 def _power(base: Term, exponent: Term, constant: float | None) -> Term:
-    if constant in (0, 1, 2, 3):
-        return base**exponent
+    if constant is not None and abs(constant) <= 3:  # no cell is large enough for such a power to overflow
+        base = Term("NULLIF", base, 0) if constant < 0 else base
+        return base**exponent if constant.is_integer() else first_of((base >= 0, base**exponent))
     base, exponent = (as_number(each) if each.operation == "constant" else each for each in (base, exponent))
     ln_of_size = exponent * Term("LN", Term("NULLIF", abs(base), 0))
     return first_of(

@@ -18,7 +18,7 @@ DIALECT = Option("database", "Database", USUAL_DIALECT, {key: dialect.title for 
 
 
 def draw(result: Result) -> None:
-    if not (fold := widgets.folded("A query for your database", "sql")).open:
+    if not (fold := widgets.folded("SQL for your database", "sql")).open:
         return
     with fold, running.refusals_shown():
         try:

@@ -1,4 +1,5 @@
 import io
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -19,14 +20,19 @@ RULE = (
 )
 
 
+@cache
+def table_and_result(seed):
+    case = random_case(seed)
+    return case.frame, case.run()
+
+
 @pytest.mark.parametrize(
     "seeds", [range(30), pytest.param(range(30, 300), marks=pytest.mark.slow)], ids=["few", "many"]
 )
 def test_random_rules_flag_the_same_rows(agrees, seeds):
     mixed = 0
     for seed in seeds:
-        case = random_case(seed)
-        mixed += agrees(case.frame, case.run())["flagged"].nunique() == 2
+        mixed += agrees(*table_and_result(seed))["flagged"].nunique() == 2
     assert mixed > len(seeds) / 2
 
 
@@ -93,7 +99,7 @@ def test_a_cell_that_equals_a_long_limit(agrees):
         (["1", "?", "3", "", "n/a", "5", "4"], "feature", "x < 4"),
         (["1", "-200", "3", "oops", "-200.0", "5"], "feature", "x < 4"),
         (["1.5", "inf", "3", "1e200", "1e-200", "5"], "feature", "x is missing or x = 0"),
-        (["1,5", "2,25", "-200,0", "7", ""], "feature", "x < 2"),
+        (["1,5", "2,25E1", "-200,0", "7", ""], "feature", "x < 2"),
         (["€ 1.234,50", "€ 12,00", "€ 2.000,00", "(3,00)"], "feature", "x between 0 and 1500"),
         (["$1,234.50", "12%", "−4", "7"], "feature", "x between 0 and 100"),
         (["True", "False", "True", "False"], "feature", "x is true"),
