@@ -24,12 +24,17 @@ RULES = {
 }
 
 # A message posted during a frame arrives once that frame is laid out and painted.
-_TIMED_MOVE = """(area, clientX) => new Promise((done) => requestAnimationFrame(() => {
-  const started = performance.now(), channel = new MessageChannel();
-  area.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, pointerType: "mouse", clientX }));
-  channel.port1.onmessage = () => done(performance.now() - started);
-  channel.port2.postMessage(0);
-}))"""
+_TIMED_MOVES = """async (area, places) => {
+  const timed = (clientX) => new Promise((done) => requestAnimationFrame(() => {
+    const started = performance.now(), channel = new MessageChannel();
+    area.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, pointerType: "mouse", clientX }));
+    channel.port1.onmessage = () => done(performance.now() - started);
+    channel.port2.postMessage(0);
+  }));
+  const times = [];
+  for (const place of places) times.push(await timed(place));
+  return times;
+}"""
 
 
 def _table() -> pd.DataFrame:
@@ -45,21 +50,24 @@ def _counts(page: Any) -> tuple[int, ...]:
     return tuple(int(each.get_attribute("data-value")) for each in shown)
 
 
-def _sweep(page: Any) -> list[float]:
-    """Takes the first chart's nearest limit across the whole chart and back to the middle, and keeps hold of it."""
-    area = page.locator(".area").first
+def _processor_seconds(session: Any) -> float:
+    """Of the page's own thread. Unlike the time on the clock, it hardly grows on a busy machine."""
+    return {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}["ThreadTime"]
+
+
+def _sweep(page: Any) -> str:
+    """Takes a limit across the whole of the first chart and most of the way back, and keeps hold of it."""
+    area, session = page.locator(".area").first, page.context.new_cdp_session(page)
     box = area.bounding_box()
     page.mouse.move(box["x"] + box["width"] - 5, box["y"] + box["height"] / 2)
     page.mouse.down()
-    shares = [*np.linspace(0.98, 0.02, 60), *np.linspace(0.03, 0.7, 40)]
-    return [area.evaluate(_TIMED_MOVE, box["x"] + share * box["width"]) for share in shares]
-
-
-def _processor_seconds(session: Any) -> float:
-    """Of the page's whole process. Unlike the time on the clock, it hardly grows on a busy machine."""
-    return next(
-        each["value"] for each in session.send("Performance.getMetrics")["metrics"] if each["name"] == "ProcessTime"
-    )
+    shares = np.append(np.linspace(0.98, 0.02, 60), np.linspace(0.03, 0.7, 40))
+    session.send("Performance.enable")
+    before = _processor_seconds(session)
+    times = area.evaluate(_TIMED_MOVES, (box["x"] + shares * box["width"]).tolist())
+    processor = 1000 * (_processor_seconds(session) - before) / len(times)
+    slow = quantiles(times, n=20)[-1]
+    return f"{median(times):.1f} ms, 95th percentile {slow:.1f} ms, {processor:.1f} ms of processor time"
 
 
 def _query(page: Any) -> dict[str, str]:
@@ -81,18 +89,11 @@ def rule_drag() -> Iterator[str]:
             page.goto(f"{server.url}/?{urlencode(query)}")
             page.get_by_text(f"all {ROWS:,} labelled rows").wait_for()
             settle(page)
-            session = page.context.new_cdp_session(page)
-            session.send("Performance.enable")
-            before = _processor_seconds(session)
-            times = _sweep(page)
-            processor, live = 1000 * (_processor_seconds(session) - before) / len(times), _counts(page)
+            times, live = _sweep(page), _counts(page)
             page.mouse.up()
             while _query(page)["flag_when"] == rule:
                 settle(page)
             result = adlab.run(data, flag_when=_query(page)["flag_when"])
             exact, megabytes = result.evaluate(np.arange(ROWS)), len(json.dumps(rule_payload(result))) / 1e6
-            yield (
-                f"Move of a rule, {name}, {ROWS:,} rows: {median(times):.1f} ms, "
-                f"95th percentile {quantiles(times, n=20)[-1]:.1f} ms, {processor:.1f} ms of processor time. "
-                f"The browser gets {megabytes:.2f} MB. The counts are {'exact' if live == (exact.tp, exact.fp) else 'WRONG'}."
-            )
+            verdict = "exact" if live == (exact.tp, exact.fp) else "WRONG"
+            yield f"Move of a rule, {name}, {ROWS:,} rows: {times}, {megabytes:.2f} MB sent, {verdict} counts"

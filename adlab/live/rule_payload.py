@@ -114,7 +114,7 @@ def table_for(fit: Fit) -> RuleTable:
     outline = outline_of(fit)
     shaped = Shaped(fit.prepared, outline.shape, fit)
     usual = remember(RuleTable, shaped, [[] for _ in outline.quantities], title="Drawing the rule")
-    typed = [
+    typed: list[list[float]] = [
         [] if chart["hasEveryValue"] else np.setdiff1d(outline.values_on(index), chart["edges"]).tolist()
         for index, chart in enumerate(usual.charts)
     ]
