@@ -97,7 +97,7 @@ class Preparation:
     def as_terms(self, cells: Sequence[Term]) -> list[Term]:
         """What `transform` does to one row, for SQL. A category is its text in lower case."""
         row = self._row_terms(cells)
-        terms = [row.filled[column] for column in np.flatnonzero(~self.is_category)]
+        terms = [term for column, term in enumerate(row.filled) if column not in row.known]
         names = [name for name in self.columns if name not in self.categories]
         for title, step in self._number_steps:
             terms = _written(title, step.as_terms(terms))

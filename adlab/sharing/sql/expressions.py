@@ -19,11 +19,22 @@ _LONGEST_NAME = 50  # bytes. PostgreSQL cuts a name at 63
 _OPERATORS = {"+": exp.Add, "-": exp.Sub, "*": exp.Mul, "/": exp.Div}
 _COMPARISONS = {">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE, "=": exp.EQ, "!=": exp.NEQ}
 _CONNECTIVES = {"and": exp.And, "or": exp.Or}
-_BINDING = {exp.Or: 1, exp.And: 2, exp.Add: 4, exp.Sub: 4, exp.DPipe: 4, exp.Mul: 5, exp.Div: 5, exp.Mod: 5, exp.Neg: 6}
+# How tightly each holds its parts, which decides where brackets are needed.
+_BINDING: dict[type, int] = {
+    exp.Or: 1,
+    exp.And: 2,
+    exp.Add: 4,
+    exp.Sub: 4,
+    exp.DPipe: 4,
+    exp.Mul: 5,
+    exp.Div: 5,
+    exp.Mod: 5,
+    exp.Neg: 6,
+}
 # Whether these mean themselves inside quotes depends on a database's settings, or on the tool that sends the query.
 _BY_NUMBER = re.compile(r"([\x00-\x1f\\]|\$(?=\())")
 
-Expression = exp.Expression
+Expression = exp.Expr
 
 
 class Writer:
