@@ -1,21 +1,27 @@
 import streamlit as st
 
-from adlab.core.errors import AdlabError
 from adlab.live.plane import has_two_features
 from adlab.ui import state, widgets
 from adlab.ui.state import choosing
 from adlab.ui.views.explain import inside, one_row
 from adlab.ui.widgets import say
 
-say.heading("How detectors work", "How is this row's score made?")
-result = state.result()
-if result.flag_when:
-    raise AdlabError("A rule makes no score, so choose another detector in the sidebar, or see a row under Explain.")
-with st.container(horizontal=True, vertical_alignment="center"):
-    row = one_row.pick(result, "inside", point="")
+
+def point_buttons() -> None:
     if not has_two_features(result.fit):
         widgets.button("Switch to a toy set, and drag a point", choosing.pick_dataset, "correlated")
     elif inside.POINT.value:
         widgets.button("Put the point back on this row", inside.POINT.set, (), type="tertiary")
-inside.show(result, row)
+
+
+say.heading("How detectors work", "How is this row's score made?")
+result = state.result()
+with st.container(horizontal=True, vertical_alignment="center"):
+    row = one_row.pick(result, "inside", point="")
+    if not result.flag_when:
+        point_buttons()
+if result.flag_when:
+    inside.show_rule(result, row)
+else:
+    inside.show(result, row)
 say.aside("Choose another detector in the sidebar to see how it scores the same row.")

@@ -29,7 +29,8 @@ def test_the_annulus_opens_as_it_was_seen(visit):
 @pytest.mark.parametrize("case", gallery.CASES.values(), ids=gallery.CASES)
 @pytest.mark.parametrize("is_every_detector", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_pictures_marks_equal_its_verdict(case, is_every_detector):
-    every = [f"{entry.key}:epochs=2" if entry.neural else entry.key for entry in DETECTORS if not entry.supervised]
+    entries = [entry for entry in DETECTORS if not (entry.supervised or entry.is_rule)]
+    every = [f"{entry.key}:epochs=2" if entry.neural else entry.key for entry in entries]
     for detector in every if is_every_detector else case.detectors:
         outcome = gallery.outcome(case, detector)
         marks = {name: len(points) for name, points in surface(outcome)["rows"].items()}

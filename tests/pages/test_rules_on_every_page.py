@@ -107,8 +107,10 @@ def test_pages_with_their_own_data_work_beside_a_rule(visit, with_a_rule, page):
     assert not visit(page, **with_a_rule, detectors="gaussian").refusal
 
 
-def test_how_detectors_work_refuses_a_rule(visit, with_a_rule):
-    assert "A rule makes no score" in visit("inside", **with_a_rule).refusal
+def test_how_detectors_work_shows_a_rule_in_place_of_a_score(visit, with_a_rule):
+    visitor = visit("inside", **with_a_rule)
+    assert result_of(visitor.experiment).flag_when in visitor.text
+    assert "This row meets it" in visitor.text
 
 
 def test_a_scenario_on_the_sidebars_data_keeps_what_the_user_knows(visit):

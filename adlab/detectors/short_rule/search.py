@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from adlab.core.arrays import Floats
+from adlab.core.arrays import Ints
 from adlab.detectors.short_rule.conditions import Bits, Candidates, Clause, Sample, counted, packed
 
 LEAST_PRICE = 0.006  # in F1
@@ -59,7 +59,7 @@ class Search:
     def _merit(self, rule: Rule) -> float:
         return self._f1(rule) - sum(self.prices[number] for clause in rule for number in clause)
 
-    def _with_each_condition(self, others: Rule, clause: Numbers) -> tuple[Floats, Floats]:
+    def _with_each_condition(self, others: Rule, clause: Numbers) -> tuple[Ints, Ints]:
         """The whole rule's catches and false alarms, for each condition that could join the clause."""
         tables = (self.found.anomalies, self.found.normal_rows)
         caught, false_alarms = (

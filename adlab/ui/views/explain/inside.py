@@ -149,6 +149,15 @@ def _plane(drawing: _Drawing) -> None:
     say.aside("Drag the green point, and let go. The blue dots are training rows. The purple line is the threshold.")
 
 
+def show_rule(result: Result, row: int) -> None:
+    outcome = "meets it, so it is flagged" if result.flagged[row] else "does not meet it, so it passes"
+    if not result.data.kept[row]:
+        outcome = "is left out, so it is never flagged"
+    say.answer("A rule makes no score. It flags each row that meets this condition:")
+    say.formula(str(result.flag_when))
+    say.text(f"This row {outcome}. Explain shows its values beside the rule's limits.")
+
+
 def show(result: Result, row: int) -> None:
     """On data with two features, a point that the visitor has dragged takes the row's place."""
     fit, is_flat = result.fit, has_two_features(result.fit)
