@@ -33,6 +33,12 @@ def about_data(result: Result) -> str:
     return about
 
 
+def about_labels(result: Result) -> str:
+    if result.experiment.is_rule and not result.data.labelled:  # the verdict says it, and a rule finds no unusual rows
+        return ""
+    return "" if tunes_on_marks_alone(result.fit) else result.data.uninformed.label_situation
+
+
 def chosen_panel(result: Result) -> dict[str, Any] | None:
     views = {"timeline": "Timeline"} if result.is_series else {}
     views |= {"curves": "Counts" if PLAIN.value or not result.fit.tunes_with_labels else "Curves", "map": "Map"}
@@ -111,8 +117,7 @@ def live_part(panel: dict[str, Any] | None) -> None:
     with answer:
         verdict.sentence(judged, is_plain)
         notes = [note for note in result.notes if note != result.promise_in_words]  # the control shows that one
-        labels = "" if tunes_on_marks_alone(result.fit) else result.data.uninformed.label_situation
-        say.warnings([] if is_plain else [*notes, labels])
+        say.warnings([] if is_plain else [*notes, about_labels(result)])
     title = "The rows it gets wrong" if lists_mistakes(result) else "The flagged rows"
     if (fold := widgets.folded(title, "listed-rows")).open:
         with fold:
@@ -120,10 +125,7 @@ def live_part(panel: dict[str, Any] | None) -> None:
 
 
 has_rule = state.experiment().is_rule
-question = (
-    "Where should the limits go? Drag them and see." if has_rule else "Where should the threshold go? Drag it and see."
-)
-with plain_words.heading("Threshold", question):
+with plain_words.heading("Threshold", RULE_QUESTION if has_rule else QUESTION):
     switches = st.container(horizontal=True, vertical_alignment="center", width="content")
     plain_words.switch()
 shown = state.result()

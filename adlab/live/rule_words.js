@@ -66,11 +66,22 @@ function whatIsCounted(model) {
   const { rows } = model.figures();
   if (!model.isLabelled) return "";
   if (model.countsAll) {
+    const labelled = nouns ? `${nouns.rows} with a known answer` : "labelled rows";
     const warning = nouns ? "None is kept aside, so there is no independent check." : "The test rows are then no independent check.";
-    return `These figures are for all ${whole(rows)} ${nouns?.rows ?? "labelled rows"}. ${hasTestRows ? warning : ""}`.trim();
+    return `These figures are for all ${whole(rows)} ${labelled}. ${hasTestRows ? warning : ""}`.trim();
   }
   const inAll = model.among(() => true).rows;
   return `These figures are for ${whole(rows)} ${nouns ? `of the ${whole(inAll)} ${nouns.rows}` : part}.`;
+}
+
+/**
+ * Where only some rows have a label, the figures leave out most of the alerts.
+ * @param {RuleModel} model
+ */
+function alertsInAll(model) {
+  if (!model.isLabelled || model.table.groups.every((group) => group.isAnomaly !== null)) return "";
+  const { rows, flagged } = model.among(() => true);
+  return `The rule flags ${whole(flagged)} of all ${whole(rows)} ${model.saved.nouns?.rows ?? "rows"}.`;
 }
 
 /**
@@ -110,7 +121,7 @@ export function ruleTexts(model) {
     f1: f1 === null ? "undefined" : unflattered(f1, 2, 1),
     f1Means: f1 === null ? "no anomaly here" : "balances the two",
     plain: nouns ? plainSentence(counts, nouns, { tp, fp }) : "",
-    counted: whatIsCounted(model),
+    counted: `${whatIsCounted(model)} ${alertsInAll(model)}`.trim(),
     onAllRows: onAllRows(model),
     estimate: model.isEstimate ? "This table is very large, so these are estimates from a sample of it." : "",
   };

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import numpy as np
 import pandas as pd
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from sklearn import metrics
 
@@ -13,6 +14,7 @@ from benchmarks.harness import settle
 from tests.browser.steps import PHONE, press, swipe
 from tests.browser.test_busy_server import ask_for_plain_words, open_explain, server_paused, wait_for_query
 from tests.browser.test_control import shown
+from tests.browser.test_journeys import OURS
 
 
 def address(server, rule="TSH above 6", dataset="hypothyroid", **more):
@@ -173,6 +175,17 @@ def test_a_large_table_gets_exact_counts_for_a_typed_limit(open_page, server):
     result = adlab.run("blob:rows=20000", flag_when="x above 0.1234")
     false_alarms = np.sum((result.data.features["x"] > 0.1234) & (result.data.labels == 0))
     expect(page.get_by_test_id("adlab-false-alarms")).to_have_text(f"{false_alarms:,}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(open_page, server, scheme):
+    page = open_page(address(server, "Flow not between 20 and 90", "water-flow"), color_scheme=scheme)
+    limit(page).wait_for()
+    violations = Axe().run(page, context=OURS).response["violations"]
+    assert not [
+        (each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")
+    ]
 
 
 def test_the_report_works_offline_without_labels_and_keeps_text_as_text(open_page, tmp_path):

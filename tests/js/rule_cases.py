@@ -81,6 +81,11 @@ def machines() -> dict:
     return with_moves(Case(frame, data, "Heat above 0.9", {"where": "hour(Time) > 1"}), random.Random(0))
 
 
+def partly_labelled() -> dict:
+    frame = pd.DataFrame({"Size": np.arange(200.0), "Label": [None, 0, None, 1, 0] * 40})
+    return rule_payload(adlab.run(adlab.load(frame, label="Label"), flag_when="Size at least 150"))
+
+
 def sampled() -> dict:
     with patch.object(rule_rows, "MOST_ROWS", 4000), patch.object(rule_rows, "SMALL_GROUP", 3000):
         return bundled("shuttle", "Sensor 1 above 60 or Sensor 3 above 100 or Sensor 9 > 50 or Sensor 6 < -20")
@@ -92,4 +97,5 @@ if __name__ == "__main__":
     cases += [bundled("transactions", "Amount above 300 or Hour below 5"), bundled("water-flow", "Flow above 30")]
     cases += [machines()]
     assert np.mean([len(case["steps"]) > 1 for case in cases]) > 0.4, "too few of the rules have a limit"
-    print(json.dumps({"script": live.script("rule_control.js"), "cases": cases, "sampled": sampled()}))
+    others = {"sampled": sampled(), "partlyLabelled": partly_labelled()}
+    print(json.dumps({"script": live.script("rule_control.js"), "cases": cases} | others))

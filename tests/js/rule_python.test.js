@@ -8,7 +8,8 @@ import { RuleModel } from "../../adlab/live/rule_model.js";
 import { eventCounter } from "../../adlab/live/rule_timeline.js";
 import { ruleTexts } from "../../adlab/live/rule_words.js";
 
-const { script, cases, sampled } = JSON.parse(execFileSync("python", ["rule_cases.py"], { maxBuffer: Infinity }));
+const printed = execFileSync("python", ["rule_cases.py"], { maxBuffer: Infinity });
+const { script, cases, sampled, partlyLabelled } = JSON.parse(printed);
 
 function modelOf(payload) {
   return new RuleModel(JSON.parse(payload.fixed), payload);
@@ -51,6 +52,12 @@ test("the events of a series are Python's", () => {
       assert.deepEqual({ ...found, delay: Number(found.delay.toFixed(3)) }, events, `${name}, at ${limits}`);
     }
   }
+});
+
+test("a row without a label is in no figure, but counts as an alert", () => {
+  const model = modelOf(partlyLabelled);
+  assert.deepEqual(counts(model, true), { tp: 10, fp: 20, fn: 30, tn: 60 });
+  assert.match(ruleTexts(model).counted, /all 120 labelled rows.*The rule flags 50 of all 200 rows/);
 });
 
 test("a sample gives the server's exact counts at its limits, and says when it estimates", () => {
