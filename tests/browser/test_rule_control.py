@@ -201,3 +201,15 @@ def test_the_report_works_offline_without_labels_and_keeps_text_as_text(open_pag
     assert upper > 19
     flagged = frame[name].between(10, upper) & (frame["Kind"] == "<b>")
     expect(page.get_by_test_id("adlab-alerts")).to_have_text(str(flagged.sum()))
+
+
+def test_the_report_of_a_large_table_moves_a_typed_limit_to_one_that_it_can_count(open_page, tmp_path):
+    values = np.random.default_rng(0).uniform(0, 100, 13_000)
+    result = adlab.run(pd.DataFrame({"Size": values}), flag_when="Size above 90")
+    (path := tmp_path / "report.html").write_text(adlab.report(result), "utf-8")
+    page = open_page(path.as_uri())
+    limit(page).fill("70.123")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("The nearest is 70.")
+    expect(limit(page)).to_have_value("70")
+    expect(page.get_by_test_id("adlab-alerts")).to_have_text(f"{np.sum(values > 70):,}")

@@ -83,7 +83,8 @@ def machines() -> dict:
 
 def partly_labelled() -> dict:
     frame = pd.DataFrame({"Size": np.arange(200.0), "Label": [None, 0, None, 1, 0] * 40})
-    return rule_payload(adlab.run(adlab.load(frame, label="Label"), flag_when="Size at least 150"))
+    data = adlab.load(frame, label="Label", roles={"Size": "feature"})
+    return rule_payload(adlab.run(data, flag_when="Size at least 150"))
 
 
 def sampled() -> dict:
