@@ -15,6 +15,8 @@ from adlab.ui.widgets import say
 
 def describe(model: Model) -> str:
     result = model.result
+    if result.flag_when:
+        return f"The rule from {result.data.title} flags a row where {result.flag_when}."
     return (
         f"{result.fit.entry.title}, trained on {result.data.title}, flags a row where "
         f"{result.fit.scale.condition} {result.line.text}. In an export, that is an anomaly_score above "

@@ -23,7 +23,9 @@ RULE_QUESTION = "Where should the rule's limits go? Drag them and see."
 
 def about_data(result: Result) -> str:
     data, is_rule = result.data, result.experiment.is_rule
-    about = f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {data.uninformed.size}."
+    about = (
+        f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {result.fit.prepared.given_data.size}."
+    )
     if picked := hand_picked_note(result.fit):
         about += f" {picked}"
     elif PLAIN.value and not is_rule and (counted := len(result.fit.tuning_rows)) < len(data):

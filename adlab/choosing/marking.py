@@ -57,7 +57,7 @@ def _method_for_marks(result: Result) -> Choice:
     """The method in force if it reads labels. Otherwise one that does."""
     rule = result.experiment.rule
     if _has_labels_to_tune_on(result):
-        return rule if RULES[rule.key].needs_labels else choose(RULES, "best-f1")
+        return rule if RULES[rule.key].needs_labels or RULES[rule.key].makes_promise else choose(RULES, "best-f1")
     if rule.key == FOLLOW_MARKS:
         return rule
     flagged = np.mean(result.evidence.train_scores > result.line.score)

@@ -31,7 +31,9 @@ def told(experiment: Experiment, data: Dataset, knowledge: Knowledge) -> Experim
         try:
             read_rule(new.flag_when, data, is_strict=False)
         except AdlabError as error:
-            raise AdlabError(f"Your rule needs that column, so change the rule first. {error}") from error
+            raise AdlabError(
+                f"Your rule needs that column, so change the rule first. It is “{new.flag_when}”."
+            ) from error
     new = for_other_scores(new, data)
     return chosen_again(new, data) if old.auto else new
 

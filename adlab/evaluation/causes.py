@@ -76,7 +76,8 @@ def in_words(causes: Sequence[CaughtCause]) -> str:
     opening = f"{_cases(best)} {'is' if best.caught == 1 else 'are'} caught"
     if best is worst:
         return f"{opening}."
-    return f"{opening}, {'but only' if best.recall - worst.recall >= CLEAR_GAP else 'and'} {_cases(worst)}."
+    contrast = "but only" if worst.caught else "but"
+    return f"{opening}, {contrast if best.recall - worst.recall >= CLEAR_GAP else 'and'} {_cases(worst)}."
 
 
 def _cases(cause: CaughtCause) -> str:

@@ -115,7 +115,8 @@ class Tokens:
         return name, ends.get(name, 0)
 
     def _unknown_longer_name(self, ends: Collection[int]) -> bool:
-        return all(re.match(r" ?[^\W\d]|\w", self.text[end:]) for end in ends)
+        """Whether another word follows each name that stands here. An x between spaces was meant as “times”."""
+        return all(re.match(r"(?! [xX] ) ?[^\W\d]|\w", self.text[end:]) for end in ends)
 
     def _is_a_number(self, name: str, end: int) -> bool:
         """A column called “3” is meant only where it is the whole left side of a test."""
@@ -147,6 +148,10 @@ class Tokens:
         if not found or is_known or ("NUMBER_COLUMN" not in wanted and "TIME_COLUMN" not in wanted):
             return ""
         typed = found[0].strip("` ")
+        if known := [name for name in self._columns if self.text[place:].lower().startswith(f"{name.lower()} ")]:
+            name = max(known, key=len)
+            if len(name) > len(typed):  # its unit is in brackets, so the name is whole
+                return f"After {name}, write a sign such as + or *, or a comparison such as “above”."
         if nearest := self._columns.nearest(typed):
             return f"There is no column “{typed}”. Did you mean “{nearest}”?"
         if self.text[found.end() :].startswith("("):
@@ -165,6 +170,8 @@ class Tokens:
             return "This function needs a column that holds dates."
         if "NUMBER" in wanted or "CATEGORY" in wanted:
             return "A value or a column is missing."
+        if re.match(r"[xX] ", self.text[place:]):
+            return "Write * for “times”."
         if re.match(r",\d", self.text[place:]):
             return "Write a number with a point and without commas, such as 1200 or 0.5."
         depth = sum((token.type == "_OPEN") - (token.type == "_CLOSE") for token in self.taken)

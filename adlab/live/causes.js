@@ -43,7 +43,8 @@ export function causesSentence(causes) {
   const [best, worst] = [ranked[0], ranked[ranked.length - 1]];
   const opening = `${casesOfCause(best)} ${best.caught === 1 ? "is" : "are"} caught`;
   if (best === worst) return `${opening}.`;
-  const link = recallOfCause(best) - recallOfCause(worst) >= CLEAR_GAP ? "but only" : "and";
+  const contrast = worst.caught ? "but only" : "but";
+  const link = recallOfCause(best) - recallOfCause(worst) >= CLEAR_GAP ? contrast : "and";
   return `${opening}, ${link} ${casesOfCause(worst)}.`;
 }
 

@@ -152,7 +152,7 @@ class NewRows:
         derived = _in_context(result, data)
         in_context = fit.preparation.code(derived.features)[: len(data)]
         self.scores: Floats = fit.score_table(data, in_context)
-        self._kept = data.kept
+        self.kept = data.kept
         self.columns = shifts.compare(preparation, coded[data.kept], self.figures.held_back) if data.kept.any() else []
         self.shifted = [column for column in self.columns if column.is_shifted]
         self.unfamiliar = sorted((each for each in self.columns if each.unfamiliar.any()), key=lambda c: -c.excess)
@@ -264,6 +264,4 @@ class NewRows:
                 cells = self._features[column.name][chosen].to_numpy(object)
                 reasons[chosen] += f" {column.name} is “" + cells + "”, an unseen category."
         reasons[named > MOST_NAMED] += " More columns are outside the training range."
-        return pd.Series(reasons, np.flatnonzero(self._kept), dtype="str").reindex(
-            range(len(self._kept)), fill_value=""
-        )
+        return pd.Series(reasons, np.flatnonzero(self.kept), dtype="str").reindex(range(len(self.kept)), fill_value="")

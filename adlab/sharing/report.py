@@ -7,11 +7,13 @@ import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from adlab import live
+from adlab.core.arrays import Ints
 from adlab.datasets.knowledge import statements
 from adlab.experiment.marks import hand_picked_note, mark_text
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_of, titled
-from adlab.explanation.kinds import kinds
+from adlab.explanation.kinds import diverse, kinds
+from adlab.explanation.reasons import Reason
 from adlab.explanation.review import review_in_words
 from adlab.explanation.rule_reasons import explainer_for
 from adlab.live.payload import Payload
@@ -19,7 +21,7 @@ from adlab.live.rule_payload import rule_payload
 from adlab.live.timeline import TimelinePanel, telling_signal
 from adlab.sharing.script import script
 
-LISTED_ROWS = 50
+LISTED_ALERTS, LISTED_PASSED = 10, 3
 MOST_CAUSES = 8  # in the record, which must fit one page
 
 
@@ -31,6 +33,12 @@ def _threshold_payload(result: Result, plain: bool) -> dict[str, Any]:
     return shown
 
 
+def _examples(result: Result, alerts: dict[int, Reason]) -> Ints:
+    """Alerts of different kinds, and the rows that come nearest to being flagged. A rule has no such rows."""
+    passed = np.flatnonzero(~result.flagged & result.data.kept & (not result.experiment.is_rule))
+    return result.by_score(np.array([*diverse(alerts, LISTED_ALERTS), *result.by_score(passed)[:LISTED_PASSED]], int))
+
+
 def report(result: Result, against: str = "", plain: bool = False) -> str:
     """A self-contained HTML page whose threshold can still be dragged.
 
@@ -40,7 +48,7 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
     """
     explainer = explainer_for(result.fit)
     alerts = explainer.of_flagged(result.scores, result.alerts)
-    top = result.by_score(np.arange(len(result.data)))[:LISTED_ROWS]
+    top = _examples(result, alerts)
     template = Environment(loader=PackageLoader("adlab", "sharing"), autoescape=True).get_template("report.html")
     return template.render(
         result=result,

@@ -63,7 +63,9 @@ def test_from_three_formulas_to_sql(open_page, server, shared):
     page.get_by_text("SQL for your database").click()
     rows, database = pd.read_csv(path), sqlite3.connect(":memory:")
     rows.to_sql("data", database, index=False)
-    flagged = pd.read_sql(saved_by(page, "SQL", page.get_by_test_id("stDownloadButton")).read_text("utf-8"), database)["flagged"]
+    flagged = pd.read_sql(saved_by(page, "SQL", page.get_by_test_id("stDownloadButton")).read_text("utf-8"), database)[
+        "flagged"
+    ]
     assert flagged.astype(bool).tolist() == by_pandas(rows, float(moved)).tolist()
     assert flagged.sum() > 287
 

@@ -202,3 +202,12 @@ def test_the_report_opens_with_a_record_and_the_script_prints_its_figures(tmp_pa
 def test_a_rule_can_name_the_outside_of_a_range(text):
     flagged = adlab.run(machines(), label="Fault", flag_when=text).flagged
     assert flagged.tolist() == (~machines().Torque.between(30, 50)).tolist()
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [("Torque (Nm) x Speed", r"Write \* for"), ("Torque (Nm) by Speed", r"After Torque \(Nm\), write a sign")],
+)
+def test_a_mistake_after_a_whole_name_does_not_blame_the_name(formula, message):
+    with pytest.raises(AdlabError, match=message):
+        adlab.run(machines(rows=100).rename(columns={"Torque": "Torque (Nm)"}), columns=f"Power = {formula}")

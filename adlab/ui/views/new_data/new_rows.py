@@ -28,7 +28,7 @@ def listed(new: NewRows) -> None:
     """The flagged rows, and then the rows that passed although they hold something unfamiliar."""
     verdicts, own = new.verdicts, new.read.shown
     order = np.argsort(-new.scores, kind="stable")
-    chosen = order[(verdicts["reason"] != "").to_numpy()[order]]
+    chosen = order[((verdicts["reason"] != "").to_numpy() & new.kept)[order]]
     if not len(chosen):
         say.text("No row is flagged, and none lies outside the training range.")
         return
