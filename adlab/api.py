@@ -26,7 +26,7 @@ from adlab.experiment.marks import check_same_rows
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose, key_and_params
 from adlab.explanation.events import events_of
-from adlab.explanation.rule_reasons import explainer_for
+from adlab.explanation.explainers import explainer_for
 from adlab.new_data import model as model_file
 from adlab.new_data.new_rows import NewRows
 from adlab.reading.choices import Guesses, Reading, Source, find_column

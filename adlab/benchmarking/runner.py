@@ -25,7 +25,7 @@ _ONLY_WHEN_NAMED = ("ensemble", "mean-distance")
 CLASSIC = tuple(
     entry.key
     for entry in DETECTORS
-    if not (entry.neural or entry.supervised or entry.is_rule or entry.key in _ONLY_WHEN_NAMED)
+    if not (entry.neural or entry.supervised or not entry.takes_steps or entry.key in _ONLY_WHEN_NAMED)
 )
 DEFAULT_SPLIT = "normal-only:validation=0"
 IDENTITY = ["dataset", "anomaly_type", "split", "steps", "detector", "seed"]

@@ -5,22 +5,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from adlab.choosing.presets import ALL_ROWS_TRAIN, AUTO, recommended
+from adlab.choosing.presets import AUTO, in_time, recommended
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, VALIDATION, Floats, Ints, sample_rows
 from adlab.core.wording import count
 from adlab.datasets import Dataset
+from adlab.detectors import PATTERNS
 from adlab.evaluation.rules import FOLLOW_MARKS
 from adlab.experiment.evaluate import Run, evaluate, prepare
 from adlab.experiment.fit import split_rows
 from adlab.experiment.queue import effort
-from adlab.experiment.splits import Split, in_order
+from adlab.experiment.splits import Split
 from adlab.experiment.value import Experiment
 from adlab.judging.levels import RECIPES_TRIED
-from adlab.series.seasons import FEWEST_DAYS
 
 FEWEST_OF_EACH_LABEL = 2
-ROWS_FOR_LONG_WINDOWS = 1500
 TRIAL_TRAINING_ROWS, TRIAL_NORMALS, TRIAL_ANOMALIES = 5000, 2500, 500
 # Both budgets are in the units of `effort`, which come from the table's size and never from a clock.
 TRIALS_BUDGET = 10.0
@@ -63,19 +62,14 @@ def choose(start: Experiment, data: Dataset, within: bool = False) -> Experiment
 
     With `within`, each number is measured against its own group.
     """
-    context, aside = ["within-group"] if within else [], ""
+    context = ["within-group"] if within else []
     fields: dict[str, object] = {"preset": AUTO, "own": start.own, "rule": recommended(data).rule}
     if data.is_series:
-        context += _series_steps(data)
-        aside = " The rows form a series, so it looks at the rows before each one"
-        if "split" not in start.own and recommended(data).split != ALL_ROWS_TRAIN:
-            fields |= _in_order(data)
-            aside += ", and the split keeps the order of time"
-        aside += "."
+        return _for_a_series(start.but(**fields), data)
     experiments = {each: start.but(**fields, **_recipe(each, data, context)) for each in CANDIDATES}
 
     def chosen(candidate: Candidate, reason: str) -> Experiment:
-        why = f"Auto chose {candidate.words}, because {reason}.{aside}"
+        why = f"Auto chose {candidate.words}, because {reason}."
         return experiments[candidate].but(auto={"why": why, "rule": str(experiments[candidate].rule)})
 
     if fields["rule"] == FOLLOW_MARKS:
@@ -115,19 +109,12 @@ def _by_marks(experiments: dict[Candidate, Experiment], data: Dataset) -> tuple[
     return best, "its flags agree best with your marks"
 
 
-def _series_steps(data: Dataset) -> list[str]:
-    timeline = data.rows.timeline
-    rows_per_unit = len(data) / len(np.unique(timeline.units))
-    windows = f"windows:longest={96 if rows_per_unit > ROWS_FOR_LONG_WINDOWS else 24}"
-    has_days = timeline.is_dated and timeline.days(np.ones(len(data), bool)) >= FEWEST_DAYS
-    return ["usual-for-time", windows] if has_days else [windows]
-
-
-def _in_order(data: Dataset) -> dict[str, str]:
-    """Splits by time. It uses the best F1 only if the validation rows have both classes."""
-    validation = data.labels[in_order(data, np.random.default_rng(0), 0.6, 0.2).validation]
-    can_tune = ANOMALY in validation and NORMAL in validation
-    return {"split": "in-order", "rule": "best-f1" if can_tune else "contamination:share=0.01"}
+def _for_a_series(start: Experiment, data: Dataset) -> Experiment:
+    """A series has too few incidents to compare recipes on."""
+    recipe = in_time(data) | ({"split": start.split} if "split" in start.own else {})
+    chosen = start.but(**recipe, detector=PATTERNS, own=start.own)
+    why = "Auto chose patterns in time, because the rows form a series."
+    return chosen.but(auto={"why": why, "rule": str(chosen.rule)})
 
 
 def _recipe(candidate: Candidate, data: Dataset, context: list[str]) -> dict[str, str]:

@@ -51,7 +51,7 @@ def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Ex
     if key != USUAL_DETECTOR or settings or experiment.preset not in FIXED_PRESETS:
         own += ["detector", "settings"] if settings else ["detector"]
     split, rule = experiment.split, experiment.rule
-    if split == before.split:
+    if split == before.split and not DETECTORS[experiment.detector.key].needs_series:  # a split by time stays
         split = after.split
     elif DETECTORS[key].supervised or DETECTORS[experiment.detector.key].supervised:
         split = _with_training_anomalies(split, DETECTORS[key].supervised)
@@ -77,7 +77,8 @@ def with_rule(experiment: Experiment, data: Dataset, text: str, counts_all_rows:
 def for_other_scores(experiment: Experiment, data: Dataset) -> Experiment:
     """With a rule that still makes sense after the scores change scale."""
     if RULES[experiment.rule.key].has_fixed_values:
-        return experiment.but(rule=recommended(data).rule, own=experiment.own_without("rule"))
+        rule = recommended(data).fields(experiment.detector)["rule"]
+        return experiment.but(rule=rule, own=experiment.own_without("rule"))
     return experiment
 
 

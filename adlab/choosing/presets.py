@@ -1,13 +1,17 @@
 """The fixed presets. Each gives a whole recipe for some data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
-from adlab.core.arrays import NORMAL
+import numpy as np
+
+from adlab.core.arrays import ANOMALY, NORMAL
 from adlab.core.catalogue import Catalogue, Entry
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
-from adlab.evaluation.rules import FOLLOW_MARKS
-from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS
+from adlab.evaluation.rules import CLEARLY_ODD, FOLLOW_MARKS
+from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS, in_order
 from adlab.experiment.value import Choice, Experiment, key_and_params
 
 AUTO = "auto"
@@ -26,6 +30,7 @@ class Recipe:
     steps: str
     rule: str
     tuned: dict[str, tuple[str, str]] = field(default_factory=dict)  # detector key -> its settings and its rule
+    in_time: Callable[[], dict[str, str]] = dict  # the split and the rule for a detector that needs a series
 
     def fields(self, detector: object) -> dict[str, object]:
         key, params = key_and_params(detector)
@@ -35,7 +40,15 @@ class Recipe:
             "steps": self.steps,
             "detector": {"key": key, "params": key_and_params(settings)[1] | params},
             "rule": rule,
-        }
+        } | (self.in_time() if DETECTORS[key].needs_series else {})
+
+
+def in_time(data: Dataset) -> dict[str, str]:
+    """Splits by time. It uses the best F1 only if the validation rows have both classes."""
+    if not (data.anomalies and (data.labels == NORMAL).any()):
+        return {"split": ALL_ROWS_TRAIN, "rule": FOLLOW_MARKS if data.has_marks_of_both_kinds else CLEARLY_ODD}
+    validation = data.labels[in_order(data, np.random.default_rng(0), 0.6, 0.2).validation]
+    return {"split": "in-order", "rule": "best-f1" if ANOMALY in validation and NORMAL in validation else CLEARLY_ODD}
 
 
 def chapter(data: Dataset) -> Recipe:
@@ -44,7 +57,7 @@ def chapter(data: Dataset) -> Recipe:
         "iforest": ("iforest:trees=200", "contamination:share=0.35"),
     }
     split = "three-way:stratify=false"
-    return Recipe(split, f"{split}:leak=1", "chapter-log,row-minmax", "fewest-errors", tuned)
+    return Recipe(split, f"{split}:leak=1", "chapter-log,row-minmax", "fewest-errors", tuned, partial(in_time, data))
 
 
 def recommended(data: Dataset) -> Recipe:
@@ -60,7 +73,8 @@ def recommended(data: Dataset) -> Recipe:
     else:
         splits = TWO_PARTS, HALVES_WITH_ANOMALIES
     without_labels = FOLLOW_MARKS if data.has_marks_of_both_kinds else "contamination:share=0.01"
-    return Recipe(*splits, "standard", "best-f1" if has_both_classes else without_labels)
+    rule = "best-f1" if has_both_classes else without_labels
+    return Recipe(*splits, "standard", rule, in_time=partial(in_time, data))
 
 
 FIXED_PRESETS: Catalogue[Entry[Recipe]] = Catalogue(

@@ -22,9 +22,13 @@ def flagged(scores: Floats, threshold: float) -> Flags:
 
 @dataclass(frozen=True)
 class Scale:
-    """With `density`, a score is -ln p(x) and the threshold is shown as ε."""
+    """With `density`, a score is -ln p(x) and the threshold is shown as ε.
+
+    Where a score means the same on any data, a row is clearly odd above `limit`.
+    """
 
     density: bool = False
+    limit: float | None = None
 
     @property
     def condition(self) -> str:
@@ -69,3 +73,4 @@ class Scale:
 
 SCORE = Scale()
 DENSITY = Scale(density=True)
+ODDITY = Scale(limit=1.0)

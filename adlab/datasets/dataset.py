@@ -12,11 +12,12 @@ from adlab.datasets.knowledge import Knowledge
 from adlab.datasets.nouns import Nouns
 from adlab.reading.choices import Source
 from adlab.reading.times import moments_of, order_of
+from adlab.series.kinds import Kind
 from adlab.series.rows import PlacedRows
 
 _BY_ROW = (
     *("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records", "saved"),
-    *("left_out", "marked"),
+    *("left_out", "marked", "runs"),
 )
 
 
@@ -34,6 +35,8 @@ class Dataset:
     ids: pd.Series | None = None
     time: pd.Series | None = None
     group: pd.Series | None = None
+    runs: pd.Series | None = None  # each row's file, where several are runs of one machine
+    kinds: dict[str, Kind] = field(default_factory=dict)  # of each signal that is not a level
     causes: pd.Series | None = None
     severity: Floats | None = None
     parts: Ints | None = None  # TRAIN, VALIDATION or TEST for each row, where the data brings its own split
@@ -130,7 +133,7 @@ class Dataset:
 
     @cached_property
     def rows(self) -> PlacedRows:
-        return PlacedRows(self.features, self.time, self.moments, self.group)
+        return PlacedRows(self.features, self.time, self.moments, self.group, self.runs)
 
     @cached_property
     def kept_rows(self) -> PlacedRows:

@@ -1,8 +1,8 @@
 """The catalogue of detectors."""
 
 from adlab.core.catalogue import Catalogue, Param
-from adlab.core.scale import DENSITY
-from adlab.detectors import effort, rules, short_rule
+from adlab.core.scale import DENSITY, ODDITY
+from adlab.detectors import effort, patterns, rules, short_rule
 from adlab.detectors.adapters import GaussianMixture, IsolationForest, OneClassSVM
 from adlab.detectors.base import DetectorEntry, Trained
 from adlab.detectors.ensemble import Ensemble
@@ -254,8 +254,22 @@ _TYPED_RULE = DetectorEntry(
     fails="It finds only what you have thought of, and it cannot rank its alerts.",
     is_rule=True,
 )
-TYPED_RULE, SHORT_RULE = _TYPED_RULE.key, _SHORT_RULE.key
+_PATTERNS = DetectorEntry(
+    "patterns",
+    "Patterns in time",
+    "Compares each stretch of a series with all the others, with its calendar, and with the other signals.",
+    patterns.Patterns.learn,  # type: ignore[arg-type]
+    (
+        Param("longest", "Longest window, in rows", 256, 8, 4096, help="The windows have 8, 16, 32 and more rows."),
+        Param("hindsight", "Judge a row by later rows too", True, help="Without it, a score never changes afterwards."),
+    ),
+    fails="It takes a fault that repeats often for routine, and it ignores columns of text.",
+    scale=ODDITY,
+    needs_series=True,
+    effort=patterns.effort,
+)
+TYPED_RULE, SHORT_RULE, PATTERNS = _TYPED_RULE.key, _SHORT_RULE.key, _PATTERNS.key
 
-DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE, _SUPERVISED, _SHORT_RULE, unlisted=[OWN, _TYPED_RULE])
+DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE, _SUPERVISED, _SHORT_RULE, _PATTERNS, unlisted=[OWN, _TYPED_RULE])
 
-__all__ = ["DETECTORS", "SHORT_RULE", "TYPED_RULE", "DetectorEntry", "Trained"]
+__all__ = ["DETECTORS", "PATTERNS", "SHORT_RULE", "TYPED_RULE", "DetectorEntry", "Trained"]

@@ -61,16 +61,21 @@ class DetectorEntry(Entry[Detector]):
     neural: bool = False
     supervised: bool = False
     is_rule: bool = False  # then `build` gives the text of a rule, which works on the table's own columns
+    needs_series: bool = False  # then `build` learns from the table's own columns, in order of time
     effort: Callable[..., float] = one_pass
 
     @property
     def available(self) -> bool:
         return not self.neural or find_spec("torch") is not None
 
+    @property
+    def takes_steps(self) -> bool:
+        return not (self.is_rule or self.needs_series)
+
     def train(self, X: Floats, params: Mapping[str, Value], seed: int, labels: Ints | None = None) -> "Trained":
         if not self.available:
             raise AdlabError(f"{self.title} needs torch. In adlab's folder, run: {INSTALL_DEEP}")
-        if self.is_rule:
+        if not self.takes_steps:
             raise AdlabError(f"“{self.title}” works on a table's own columns, and not on prepared rows.")
         detector = self.build(**self.complete(params))
         if self.supervised:

@@ -7,13 +7,14 @@ from adlab.evaluation import thresholds
 from adlab.evaluation.following import follow_marks
 from adlab.evaluation.thresholds import Evidence, Threshold
 
-FOLLOW_MARKS = "follow-marks"
+FOLLOW_MARKS, CLEARLY_ODD = "follow-marks", "clearly-odd"
 
 
 @dataclass(frozen=True)
 class Rule(Entry[Threshold]):
     needs_labels: bool = False
     needs_density: bool = False
+    needs_limit: bool = False
     needs_dates: bool = False
     makes_promise: bool = False  # on false alarms, from the labelled normal rows
     has_fixed_values: bool = False  # then it means nothing once the scores have another scale
@@ -23,6 +24,8 @@ class Rule(Entry[Threshold]):
             return f"“{self.title}” needs labelled anomalies and normal rows among the validation rows."
         if self.needs_density and not evidence.scale.density:
             return f"“{self.title}” tries values of ε, which only the Gaussian detectors have."
+        if self.needs_limit and evidence.scale.limit is None:
+            return f"“{self.title}” needs the detector “Patterns in time”, whose scores mean the same on any data."
         if self.needs_dates and not evidence.alarms:
             return f"“{self.title}” needs a series with dates."
         return ""
@@ -87,6 +90,15 @@ RULES = Catalogue(
         "Flags this share of the training rows. It needs no labels.",
         thresholds.contamination,
         (Param("share", "Contamination", 0.05, 0.0, 1.0),),
+    ),
+    Rule(
+        CLEARLY_ODD,
+        "Clearly odd",
+        "Flags the rows that are clearly odd, which may be none, and at most this share of the training rows.",
+        thresholds.clearly_odd,
+        (Param("share", "At most", 0.1, 0.0, 1.0),),
+        needs_limit=True,
+        has_fixed_values=True,
     ),
     Rule(
         FOLLOW_MARKS,

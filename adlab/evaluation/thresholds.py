@@ -115,6 +115,14 @@ def contamination(evidence: Evidence, share: float) -> Threshold:
     return evidence.at(score, f"Rows with equal scores are flagged together, so {reached}, not {percent(share, 1)}.")
 
 
+def clearly_odd(evidence: Evidence, share: float) -> Threshold:
+    assert evidence.scale.limit is not None
+    score = max(evidence.scale.limit, float(np.quantile(evidence.train_scores, 1 - share)))
+    if score == evidence.scale.limit:
+        return evidence.at(score)
+    return evidence.at(score, f"Many rows are clearly odd, so only the highest {percent(share)} are flagged.")
+
+
 def alert_budget(evidence: Evidence, alerts: int) -> Threshold:
     cut = np.searchsorted(evidence.sweep.alerts, alerts, side="right") - 1
     reached = int(evidence.sweep.alerts[cut])

@@ -15,6 +15,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit, Prepared, load_dataset
 from adlab.experiment.informing import informed
 from adlab.experiment.parts import PartName
+from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.queue import SLOW, QueueFull, is_heavy
 from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.rule_fit import RuleFit
@@ -89,10 +90,16 @@ def _rule_fit(experiment: Experiment, data: Dataset, shared: bool) -> Fit:
     return remember(_scored_fit, RuleFit, *inputs, title="Applying the rule")
 
 
+def _kind_of(experiment: Experiment) -> type[Fit]:
+    return PatternFit if DETECTORS[experiment.detector.key].needs_series else Fit
+
+
 def _shared_fit(experiment: Experiment, data: Dataset) -> Fit:
     title = f"Fitting {DETECTORS.title(experiment.detector.key)}"
     queue = SLOW if is_heavy(experiment, data) else None  # one quick fit never waits behind others' studies
-    return remember(_scored_fit, Fit, prepare(experiment, data), experiment.detector, title=title, queue=queue)
+    return remember(
+        _scored_fit, _kind_of(experiment), prepare(experiment, data), experiment.detector, title=title, queue=queue
+    )
 
 
 def evaluate(
@@ -114,12 +121,12 @@ def evaluate(
     try:
         if experiment.is_rule:
             fitted = _rule_fit(experiment, data, shared and timeout is None)
-        elif timeout is not None:
+        elif timeout is not None and _kind_of(experiment) is Fit:
             fitted = fit_within(timeout, experiment, data)
         elif shared and not own:
             fitted = _shared_fit(experiment, data)
         else:
-            fitted = _scored_fit(Fit, Prepared.of(experiment, data), experiment.detector, own)
+            fitted = _scored_fit(_kind_of(experiment), Prepared.of(experiment, data), experiment.detector, own)
         return Run(experiment, part, "ok", outcome=Result(experiment, fitted))
     except TimeoutError:
         return Run(experiment, part, "timed out", f"Stopped after {timeout:g} seconds.")

@@ -137,7 +137,7 @@ class Fit:
         self._kept: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = {}
         self.condition: Rule | None = None  # of a detector that is a rule
         self.fixed_line: Threshold | None = None  # where no threshold method has a say
-        if not (self.own or self.entry.is_rule):
+        if self.entry.takes_steps and not self.own:
             warm_up(self.detector, self.preparation.prepared_train.shape[1])
         started = time.perf_counter()
         self._train()
@@ -159,6 +159,11 @@ class Fit:
         """Drops what was worked out from the labels and the parts, for a copy that has others."""
         self._kept = {}
         vars(self).pop("sweep", None)
+
+    @property
+    def scores_rows_alone(self) -> bool:
+        """Whether `score` works for any coded row, such as one that a what-if has changed."""
+        return True
 
     def score(self, coded: Floats) -> Floats:
         return self.trained.score(self.preparation.transform(coded)) if len(coded) else np.empty(0)

@@ -18,7 +18,7 @@ MOST_BLOCK_ROWS = 20_000
 
 def is_series(fit: Fit) -> bool:
     has_numbers = not fit.preparation.is_category.all()
-    return has_numbers and (fit.prepared.context.needs_time or fit.data.is_series)
+    return has_numbers and (fit.prepared.context.needs_time or fit.entry.needs_series or fit.data.is_series)
 
 
 def shuffling_note(fit: Fit) -> str:

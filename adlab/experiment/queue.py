@@ -69,7 +69,7 @@ def effort(experiment: Experiment, data: Dataset, most_rows: int | None = None) 
     """Rough seconds on one core, from the size of the table that the detector really sees."""
     rows = min(len(data), most_rows or len(data))
     columns = sum(min(width, MAX_CATEGORIES) for width in data.widths)
-    per_cell = _SECONDS_TO_ENCODE_A_CELL + sum(STEPS[step.key].effort for step in experiment.steps)
+    per_cell = _SECONDS_TO_ENCODE_A_CELL + sum(STEPS[step.key].effort for step in experiment.running_steps)
     detecting = DETECTORS[experiment.detector.key].effort(rows, columns, **experiment.detector.params)
     return per_cell * rows * columns + detecting
 

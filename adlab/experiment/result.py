@@ -23,6 +23,7 @@ from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
 from adlab.experiment.marks import tunes_on_marks_alone
+from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.promising import promise_of
 from adlab.experiment.value import Choice, Experiment, choose
 
@@ -271,6 +272,7 @@ class Result:
         return list(filter(None, [self.what_is_flagged, self.on_all_rows, self.test_in_words, by_cause]))
 
     def all_notes(self) -> list[str]:
-        preparing = [] if self.fit.condition else self.fit.prepared.notes
+        preparing = self.fit.prepared.notes if self.fit.entry.takes_steps else []
         why = self.experiment.auto.why if self.experiment.auto else ""
-        return list(filter(None, [why, *self.data.notes, self.data.label_situation, *preparing, *self.notes]))
+        why += f" {self.fit.hindsight_in_words}" if isinstance(self.fit, PatternFit) else ""
+        return list(filter(None, [why.strip(), *self.data.notes, self.data.label_situation, *preparing, *self.notes]))

@@ -83,7 +83,8 @@ class RuleFit(Fit):
         _ = self.scores
 
     @property
-    def uses_features_only(self) -> bool:
+    def scores_rows_alone(self) -> bool:
+        """A rule may also name columns that are no features, such as the time."""
         return all(column.name in self.data.features for column in columns_in(self.rule.tree))
 
     def cells_of(self, coded: Floats) -> Cells:

@@ -223,7 +223,7 @@ class Experiment(Frozen):
 
     @property
     def running_steps(self) -> tuple[Choice, ...]:
-        return () if self.is_rule else self.steps
+        return self.steps if DETECTORS[self.detector.key].takes_steps else ()
 
     @property
     def steps_text(self) -> str:

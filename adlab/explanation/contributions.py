@@ -13,7 +13,7 @@ ROWS_AT_ONCE = 100
 
 
 def is_exact(fit: Fit) -> bool:
-    if fit.condition:
+    if not fit.entry.takes_steps:
         return False
     has_parts = fit.trained.detector.contributions(fit.preparation.prepared_train[:1]) is not None
     return has_parts and not fit.preparation.mixes_columns

@@ -7,7 +7,7 @@ import pandas as pd
 from adlab.core.wording import count, listing
 from adlab.experiment.marks import all_marks
 from adlab.experiment.result import Result
-from adlab.explanation.reasons import Explainer
+from adlab.explanation.explainers import explainer_for
 from adlab.series.event_table import events_among, numbers_by_row
 
 MOST_EXPLAINED = 200
@@ -16,7 +16,7 @@ MOST_EXPLAINED = 200
 def events_of(result: Result) -> pd.DataFrame:
     events = events_among(result.data.rows, result.flagged, result.scores, result.experiment.gap)
     highest = events.nlargest(MOST_EXPLAINED, "peak_score")["peak_row"]
-    reasons = [reason.sentence for reason in Explainer(result.fit).of_rows(highest.to_numpy(int))]
+    reasons = [reason.sentence for reason in explainer_for(result.fit).of_rows(highest.to_numpy(int))]
     events = events.assign(reason=pd.Series(reasons, highest.index, "str").reindex(events.index).fillna(""))
     marks = _marks_by_event(result)
     return events.assign(marks=[marks.get(place + 1, "") for place in range(len(events))]) if marks else events

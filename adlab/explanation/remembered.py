@@ -7,8 +7,8 @@ from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit
 from adlab.experiment.queue import SLOW, is_heavy
 from adlab.experiment.result import Result
+from adlab.explanation.explainers import explainer_for
 from adlab.explanation.reasons import Explainer, Reason
-from adlab.explanation.rule_reasons import explainer_for
 from adlab.explanation.what_if import clearing_change
 
 

@@ -7,7 +7,6 @@ import pandas as pd
 
 from adlab.core.arrays import Floats, Ints
 from adlab.core.wording import quantity
-from adlab.experiment.fit import Fit
 from adlab.experiment.rule_fit import RuleFit
 from adlab.explanation.reasons import Explainer, OtherRows, Reason, distinct
 from adlab.language import tree
@@ -17,10 +16,6 @@ from adlab.language.words import IN_WORDS
 
 MOST_NAMED = 4  # tests in the sentence for a row that passes
 _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
-
-
-def explainer_for(fit: Fit) -> Explainer:
-    return RuleExplainer(fit) if isinstance(fit, RuleFit) else Explainer(fit)
 
 
 class RuleExplainer(Explainer):

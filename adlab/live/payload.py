@@ -11,7 +11,7 @@ from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.datasets.nouns import Nouns
 from adlab.evaluation.causes import causes_of
 from adlab.evaluation.costs import Costs
-from adlab.evaluation.rules import FOLLOW_MARKS, RULES
+from adlab.evaluation.rules import CLEARLY_ODD, FOLLOW_MARKS, RULES
 from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.fit import Fit
 from adlab.experiment.marks import tunes_on_marks_alone
@@ -29,7 +29,7 @@ _PROMISE = "false-alarm-rate"
 _TARGETS = ("target-precision", "target-recall", _PROMISE)
 _WITH_LABELS = ("chapter-sweep", "best-f1", "fewest-errors", *_TARGETS, "contamination")
 _FOR_A_SERIES = ("alarms-per-week",)
-_WITHOUT_LABELS = ("contamination", "alert-budget", "robust-z", "tukey-fence", "largest-gap")
+_WITHOUT_LABELS = (CLEARLY_ODD, "contamination", "alert-budget", "robust-z", "tukey-fence", "largest-gap")
 
 
 @dataclass(eq=False)

@@ -174,7 +174,7 @@ class NewRows:
             *self.read.code_warnings.values(),
         ]
         self.reading_notes = list(filter(None, reading_notes))
-        self.preparation_notes = [*data.notes, *([] if fit.condition else fit.preparation.notes(in_context))]
+        self.preparation_notes = [*data.notes, *(fit.preparation.notes(in_context) if fit.entry.takes_steps else [])]
 
     @property
     def answer(self) -> str:

@@ -12,10 +12,10 @@ from adlab.datasets.knowledge import statements
 from adlab.experiment.marks import hand_picked_note, mark_text
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_of, titled
+from adlab.explanation.explainers import explainer_for
 from adlab.explanation.kinds import diverse, kinds
 from adlab.explanation.reasons import Reason
 from adlab.explanation.review import review_in_words
-from adlab.explanation.rule_reasons import explainer_for
 from adlab.live.payload import Payload
 from adlab.live.rule_payload import rule_payload
 from adlab.live.timeline import TimelinePanel, telling_signal

@@ -9,9 +9,10 @@ from adlab.core.scale import flagged
 from adlab.datasets import Dataset
 from adlab.experiment.informing import new_columns
 from adlab.experiment.marks import all_marks
+from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.result import Result
+from adlab.explanation.explainers import explainer_for
 from adlab.explanation.reasons import OtherRows
-from adlab.explanation.rule_reasons import explainer_for
 from adlab.series.event_table import numbers_by_row
 
 
@@ -41,6 +42,8 @@ def verdicts(result: Result, scores: Floats, data: Dataset, new: OtherRows | Non
     added = pd.DataFrame({"anomaly_score": np.where(data.kept, scores, np.nan), "flagged": flags, "reason": reasons})
     if result.is_series and data.time is not None:
         added["event"] = numbers_by_row(data.rows, flags, result.experiment.gap)
+    if isinstance(result.fit, PatternFit) and result.fit.patterns.hindsight:
+        added["provisional"] = result.fit.judged(data).provisional
     return added
 
 

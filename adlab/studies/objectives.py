@@ -18,7 +18,6 @@ from adlab.experiment.cache import remember
 from adlab.experiment.parts import PartName
 from adlab.experiment.queue import queue_for
 from adlab.experiment.result import Result
-from adlab.experiment.rule_fit import RuleFit
 from adlab.explanation.normal_rows import NormalRows
 from adlab.studies.trials import number
 
@@ -126,7 +125,7 @@ def _is_sequence(result: Result) -> bool:
 
 
 def _reads_only_features(result: Result) -> bool:
-    return not isinstance(result.fit, RuleFit) or result.fit.uses_features_only
+    return result.fit.scores_rows_alone
 
 
 _CHANGES_FEATURES: dict[str, Any] = {"needs": "a detector that reads only features", "possible": _reads_only_features}

@@ -30,7 +30,7 @@ REFUSALS = {
 }
 
 
-@pytest.fixture(params=[entry.key for entry in DETECTORS if not (entry.supervised or entry.is_rule)])
+@pytest.fixture(params=[entry.key for entry in DETECTORS if not (entry.supervised or not entry.takes_steps)])
 def key(request):
     return request.param
 

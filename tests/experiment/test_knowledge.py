@@ -56,7 +56,7 @@ def test_rows_that_are_left_out_change_nothing_and_stay_in_the_export():
     assert set(one.fit.split.test) == set(whole.fit.split.test) - set(np.flatnonzero(starting))
 
 
-@pytest.mark.parametrize("key", [e.key for e in DETECTORS if not (e.neural or e.supervised or e.is_rule)])
+@pytest.mark.parametrize("key", [e.key for e in DETECTORS if not (e.neural or e.supervised or not e.takes_steps)])
 def test_the_harmless_side_scores_as_the_usual_value_does(key):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 2)), columns=["a", "b"])
     frame.iloc[:3] = [[-9, 0.1], [-1, 0.1], [9, 0.1]]

@@ -29,7 +29,7 @@ def test_the_annulus_opens_as_it_was_seen(visit):
 @pytest.mark.parametrize("case", gallery.CASES.values(), ids=gallery.CASES)
 @pytest.mark.parametrize("is_every_detector", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_pictures_marks_equal_its_verdict(case, is_every_detector):
-    entries = [entry for entry in DETECTORS if not (entry.supervised or entry.is_rule)]
+    entries = [entry for entry in DETECTORS if not (entry.supervised or not entry.takes_steps)]
     every = [f"{entry.key}:epochs=2" if entry.neural else entry.key for entry in entries]
     for detector in every if is_every_detector else case.detectors:
         outcome = gallery.outcome(case, detector)

@@ -24,5 +24,5 @@ _BY_DETECTOR: dict[type, type[Parts]] = {
 
 def parts_of(fit: Fit, coded: Floats) -> Parts | None:
     """None for a detector whose score has no such parts."""
-    kind = None if fit.condition else _BY_DETECTOR.get(type(fit.trained.detector))
+    kind = _BY_DETECTOR.get(type(fit.trained.detector)) if fit.entry.takes_steps else None
     return kind(fit, fit.preparation.transform(coded[None])[0]) if kind else None

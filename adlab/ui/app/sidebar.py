@@ -125,7 +125,7 @@ def _steps() -> None:
 
 def _steps_and_detector(data: Dataset | None) -> None:
     experiment = state.experiment()
-    if not experiment.is_rule:
+    if DETECTORS[experiment.detector.key].takes_steps:
         _steps()
     detector = DETECTORS[experiment.detector.key]
     titles = widgets.detector_titles() | {TYPED_RULE: DETECTORS.title(TYPED_RULE)}

@@ -72,7 +72,10 @@ def show(result: Result, row: int, labels: Ints) -> None:
     if what_if.is_possible(result):
         say.section("What if the values were different?")
         what_if.show(result, row, reason)
-    if not result.fit.condition and (fold := widgets.folded("How much each column adds to the score", "weights")).open:
+    if (
+        result.fit.entry.takes_steps
+        and (fold := widgets.folded("How much each column adds to the score", "weights")).open
+    ):
         with fold:
             weights(result, coded)
     if (fold := widgets.folded(say.literal(worded(f"The most similar {explainer.usual.noun}")), "similar")).open:
@@ -121,7 +124,7 @@ def weights(result: Result, coded: Floats) -> None:
     )
     say.aside(f"This comes from the fitted detector ({fit.entry.title}), by {method}.")
     prepared = fit.preparation.transform(coded[None])[0]
-    if not PLAIN.value and not fit.condition and (workings := fit.trained.detector.workings(prepared)):
+    if not PLAIN.value and fit.entry.takes_steps and (workings := fit.trained.detector.workings(prepared)):
         widgets.table(
             pd.DataFrame({"Feature": fit.preparation.names, "After the steps": prepared} | workings),
             "The formula's terms",

@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 from adlab.core.scale import flagged
 from adlab.core.wording import listing
 from adlab.experiment.result import Result
-from adlab.experiment.rule_fit import RuleFit
 from adlab.explanation.dials import Dials, Setting
 from adlab.explanation.reasons import Reason
 from adlab.explanation.remembered import clearing_row, explainer_of
@@ -40,8 +39,7 @@ EDITS = _Edits("what-if", "What if", {})
 
 
 def is_possible(result: Result) -> bool:
-    """Only features can be changed, and a rule may also name other columns, such as the time."""
-    return not isinstance(result.fit, RuleFit) or result.fit.uses_features_only
+    return result.fit.scores_rows_alone
 
 
 def suggestion(result: Result, row: int) -> str:

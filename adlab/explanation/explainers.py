@@ -1,0 +1,14 @@
+"""Each kind of fit has its own way to give a reason."""
+
+from adlab.experiment.fit import Fit
+from adlab.experiment.pattern_fit import PatternFit
+from adlab.experiment.rule_fit import RuleFit
+from adlab.explanation.pattern_reasons import PatternExplainer
+from adlab.explanation.reasons import Explainer
+from adlab.explanation.rule_reasons import RuleExplainer
+
+_BY_FIT = {RuleFit: RuleExplainer, PatternFit: PatternExplainer}
+
+
+def explainer_for(fit: Fit) -> Explainer:
+    return _BY_FIT.get(type(fit), Explainer)(fit)
