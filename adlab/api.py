@@ -103,6 +103,7 @@ def run(
     only_low: Texts | None = None,
     causes: Texts | None = None,
     marks: Mapping[int, str] | None = None,
+    stretches: str | Iterable[Any] | None = None,
     flag_when: str | None = None,
     note: str | None = None,
     experiment: Experiment | str | Path | None = None,
@@ -130,6 +131,8 @@ def run(
     only_low: Columns whose high values are harmless.
     causes: 0/1 columns that each name a cause of anomalies. They are no features, and each gets its own recall.
     marks: "anomaly" or "normal", by row from 0. They are used as labels, outside the test rows.
+    stretches: Spans of time, each as "healthy from 2024-03-01 to 2024-03-07" or as (kind, start, end). The kinds are
+        "healthy", "ignore" and "fault". Add " in NAME", or a fourth item, for one group or run alone.
     flag_when: A rule such as "TSH above 6", which is then the detector.
     note: Your own words, for the first page of the report.
     experiment: An `Experiment`, or the path of a saved one.
@@ -145,6 +148,7 @@ def run(
         raise AdlabError("A rule is a detector of its own. Give a rule to flag by or a detector, not both.")
     dataset = dataset_for(data, experiment, reading, within)
     lists = {"columns": columns, "leave_out": leave_out, "only_high": only_high, "only_low": only_low, "causes": causes}
+    lists |= {"stretches": stretches}
     told = {name: [each] if isinstance(each, str) else each for name, each in lists.items()}
     knowledge = experiment.knowledge if experiment else dataset.knowledge
     if told := _given(told | {"where": where, "marks": marks}):

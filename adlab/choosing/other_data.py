@@ -70,7 +70,7 @@ def on_other_data(
 
     `marks` are those to use as labels, by the rows of the new data.
     """
-    data = informed(what_applies(old.knowledge, data).but(marks=marks or {}), data)
+    data = informed(what_applies(old.knowledge, data, is_same_table).but(marks=marks or {}), data)
     choices = choices_in(old)
     lost_rule = _why_typed_rule_cannot_move(old, data)
     if lost_rule or old.detector.key != TYPED_RULE:

@@ -45,7 +45,7 @@ class Recipe:
 
 def in_time(data: Dataset) -> dict[str, str]:
     """Splits by time. It uses the best F1 only if the validation rows have both classes."""
-    if not (data.anomalies and (data.labels == NORMAL).any()):
+    if not (data.anomalies and (data.labels == NORMAL).any() and data.uninformed.labelled):
         return {"split": ALL_ROWS_TRAIN, "rule": FOLLOW_MARKS if data.has_marks_of_both_kinds else CLEARLY_ODD}
     validation = data.labels[in_order(data, np.random.default_rng(0), 0.6, 0.2).validation]
     return {"split": "in-order", "rule": "best-f1" if ANOMALY in validation and NORMAL in validation else CLEARLY_ODD}

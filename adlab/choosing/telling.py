@@ -12,6 +12,7 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import Dataset
 from adlab.datasets.knowledge import Knowledge
+from adlab.datasets.stretches import rows_in
 from adlab.detectors import TYPED_RULE
 from adlab.experiment.evaluate import with_knowledge
 from adlab.experiment.informing import checked
@@ -38,13 +39,17 @@ def told(experiment: Experiment, data: Dataset, knowledge: Knowledge) -> Experim
     return chosen_again(new, data) if old.auto else new
 
 
-def what_applies(knowledge: Knowledge, data: Dataset) -> Knowledge:
-    """As much of it as can be used on other data. Marks belong to their own rows, so they never move."""
+def what_applies(knowledge: Knowledge, data: Dataset, is_same_table: bool = False) -> Knowledge:
+    """As much of it as can be used on other data. Marks and stretches belong to their own table, so they never move."""
     kept = Knowledge()
     changes = [(name, item) for name in _LISTS for item in getattr(knowledge, name)] + [("where", knowledge.where)]
     for name, item in changes if not knowledge.is_empty else ():
         with suppress(AdlabError):
             kept = checked(kept.but(**{name: item if name == "where" else [*getattr(kept, name), item]}), data)
+    for stretch in knowledge.stretches if is_same_table else ():
+        with suppress(AdlabError):
+            if rows_in(stretch, data).any():
+                kept = kept.but(stretches=[*kept.stretches, stretch])
     return kept
 
 

@@ -58,6 +58,9 @@ def run(
     only_high: Annotated[list[str] | None, _several("A column whose low values are harmless.", "COLUMN")] = None,
     only_low: Annotated[list[str] | None, _several("A column whose high values are harmless.", "COLUMN")] = None,
     cause: Annotated[list[str] | None, _several("A 0/1 column that names a cause of anomalies.", "COLUMN")] = None,
+    stretch: Annotated[
+        list[str] | None, _several("“healthy from START to END”, or ignore or fault. It may end “in SERIES”.", "TEXT")
+    ] = None,
     flag_when: Annotated[str | None, _text("A rule that is the detector, such as “TSH above 6”.", "RULE")] = None,
     note: Annotated[str | None, _text("Your own words, for the first page of the report.", "TEXT")] = None,
     label: Label = None,
@@ -105,7 +108,7 @@ def run(
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
-    recipe |= {"columns": column, "where": where, "leave_out": leave_out, "causes": cause}
+    recipe |= {"columns": column, "where": where, "leave_out": leave_out, "causes": cause, "stretches": stretch}
     recipe |= {"only_high": only_high, "only_low": only_low, "flag_when": flag_when, "note": note}
     with progress_bar("Running"):
         start = saved.loads(file_bytes(experiment)) if experiment else None

@@ -17,7 +17,7 @@ from adlab.series.rows import PlacedRows
 
 _BY_ROW = (
     *("table", "features", "labels", "ids", "time", "group", "causes", "severity", "parts", "records", "saved"),
-    *("left_out", "marked", "runs"),
+    *("left_out", "marked", "healthy", "runs"),
 )
 
 
@@ -57,6 +57,7 @@ class Dataset:
     formulas: tuple[tuple[str, Any], ...] = ()  # the name and the tree of each column that a formula made
     left_out: Flags | None = None  # rows that neither train nor are judged
     marked: Ints | None = None  # each row's label by the marks that are in use, or UNKNOWN
+    healthy: Flags | None = None  # rows that the user calls healthy, which always train
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -13,6 +13,7 @@ from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import DATASETS, Dataset
+from adlab.datasets.stretches import healthy_rows_suffice
 from adlab.detectors import DETECTORS, DetectorEntry
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Threshold
@@ -35,14 +36,24 @@ def load_dataset(dataset: Choice) -> Dataset:
 
 
 def split_rows(way: Choice, data: Dataset, seed: int) -> Split:
-    """What the user knows is applied after the split, so that it never turns a test row into another kind."""
+    """What the user knows is applied after the split, so that it never draws other test rows."""
     split = SPLITS[way.key].build(data, np.random.default_rng(seed), **way.params)
+    if data.healthy is not None:
+        split = _with_healthy_rows(split, data, np.flatnonzero(data.healthy))
     if data.marked is not None:
         marked = np.setdiff1d(np.flatnonzero(data.marked != UNKNOWN), split.test)
         split = Split(split.train[~np.isin(split.train, marked)], np.union1d(split.validation, marked), split.test)
     if data.left_out is not None:
         split = Split(*(rows[data.kept[rows]] for rows in split.named.values()))
     return split
+
+
+def _with_healthy_rows(split: Split, data: Dataset, healthy: Ints) -> Split:
+    """They train, wherever they lie. If they are enough, the other training rows are free to be judged."""
+    train, validation, test = (np.setdiff1d(rows, healthy) for rows in split.named.values())
+    if healthy_rows_suffice(data):
+        return Split(healthy, np.union1d(train, validation), test)
+    return Split(np.union1d(train, healthy), validation, test)
 
 
 def _with_marks_as_labels(data: Dataset, split: Split) -> Dataset:

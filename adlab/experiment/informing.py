@@ -1,4 +1,4 @@
-"""Applies what the user knows to a dataset: new columns, rows to leave out, harmful sides, causes and marks."""
+"""Applies what the user knows to a dataset: new columns, rows to leave out, sides, causes, marks and stretches."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -10,6 +10,7 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
 from adlab.datasets import Dataset
 from adlab.datasets.knowledge import Knowledge
+from adlab.datasets.stretches import rows_in, with_stretches
 from adlab.language.columns import Columns
 from adlab.language.parsing import Formula, formula_name, parse_formula, parse_rule
 from adlab.language.typed_rule import read_rule
@@ -32,10 +33,10 @@ def informed(knowledge: Knowledge, data: Dataset) -> Dataset:
         data = _with_column(parse_formula(text, Columns(data), is_strict=False), data)
     for name in knowledge.sides:
         _side_column(name, data)
-    left_out = _left_out(knowledge, data)
-    notes = data.notes + (() if left_out is None else (_left_out_note(left_out, data),))
+    data = with_stretches(knowledge.stretches, replace(data, left_out=_left_out(knowledge, data)))
+    notes = data.notes + (() if data.left_out is None else (_left_out_note(data.left_out, data),))
     marked = _marked(knowledge, len(data))
-    return replace(data, knowledge=knowledge, original=original, left_out=left_out, marked=marked, notes=notes)
+    return replace(data, knowledge=knowledge, original=original, marked=marked, notes=notes)
 
 
 def checked(knowledge: Knowledge, data: Dataset) -> Knowledge:
@@ -51,6 +52,7 @@ def checked(knowledge: Knowledge, data: Dataset) -> Knowledge:
     columns = Columns(data)
     knowledge = knowledge.but(
         causes=causes,
+        stretches=list(dict.fromkeys(reversed(knowledge.stretches)))[::-1],  # the later of two holds
         columns=[formula.text for formula in formulas],
         where=parse_rule(knowledge.where, columns).text if knowledge.where.strip() else "",
         leave_out=_each_once(parse_rule(text, columns).text for text in knowledge.leave_out),
@@ -61,6 +63,11 @@ def checked(knowledge: Knowledge, data: Dataset) -> Knowledge:
         raise AdlabError(f"Both sides of {listing(sorted(both))} would be harmless. Ignore such a column instead.")
     if (left_out := _left_out(knowledge, data)) is not None and left_out.all():
         raise AdlabError("Every row would be left out. Check the condition.")
+    for stretch in knowledge.stretches:
+        if not rows_in(stretch, original).any():
+            raise AdlabError(f"No row lies in the time {stretch.span}.")
+    if knowledge.stretches and not with_stretches(knowledge.stretches, replace(data, left_out=left_out)).kept.any():
+        raise AdlabError("Every row would be left out. Ignore a shorter stretch.")
     return knowledge
 
 

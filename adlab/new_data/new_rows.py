@@ -112,7 +112,7 @@ def _range(column: shifts.Comparison) -> str:
 
 
 def _as_dataset(found: Matched, old: Dataset) -> Dataset:
-    """With the time, the group and the knowledge that the old data had. Marks and causes stay with the old rows."""
+    """With the time, the group and the knowledge that the old data had. Marks, causes and stretches stay."""
     name = None if old.group is None else find_column(str(old.group.name), found.table.shown)
     group = found.table.shown[name].rename(old.group.name) if name and old.group is not None else None
     as_read, made = from_table(found.table), set(map(str.lower, new_columns(old.knowledge)))
@@ -127,7 +127,7 @@ def _as_dataset(found: Matched, old: Dataset) -> Dataset:
         group=group,
         ignored=tuple(ignored),
     )
-    return informed(old.knowledge.but(marks={}, causes=()), new)
+    return informed(old.knowledge.but(marks={}, causes=(), stretches=()), new)
 
 
 def _in_context(result: Result, new: Dataset) -> Derived:

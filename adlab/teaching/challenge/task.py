@@ -78,7 +78,7 @@ def scores_by_experiment(rows: RoundRows, experiment: Experiment) -> Floats:
     labels = np.append(known, np.full(len(rows.test), UNKNOWN, np.int8))
     parts = np.append(np.where(known == ANOMALY, VALIDATION, TRAIN), np.full(len(rows.test), TEST))
     data = Dataset("Round", features, features, labels, parts=parts)
-    knowledge = experiment.knowledge.but(marks={}, causes=())
+    knowledge = experiment.knowledge.but(marks={}, causes=(), stretches=())
     entered = experiment.but(split=choose(SPLITS, "given"), marks={}, knowledge=knowledge, imitates=None)
     try:
         data = informed(knowledge, data)

@@ -3,14 +3,15 @@
 from adlab.choosing.changes import with_rule
 from adlab.choosing.telling import effect, told
 from adlab.core.errors import AdlabError
-from adlab.datasets.knowledge import Knowledge, Side, with_item
+from adlab.datasets.knowledge import Knowledge, Side, StretchKind, statements, with_item
+from adlab.datasets.stretches import healthy_note, stretch_between
 from adlab.experiment.evaluate import evaluate
 from adlab.ui.state import choosing, current
 from adlab.ui.state.messages import tell
 
 
-def tell_adlab(knowledge: Knowledge) -> None:
-    """Uses this knowledge in place of the current one, and says what that did."""
+def tell_adlab(knowledge: Knowledge, *first: str) -> None:
+    """Uses this knowledge in place of the current one, and says what that did, after the `first` sentences."""
     old = current.experiment()
     data = current.uninformed_data_of(old)
     before = evaluate(old, data)
@@ -19,7 +20,13 @@ def tell_adlab(knowledge: Knowledge) -> None:
     if before.ok and not after.ok:
         raise AdlabError(after.message)
     if before.ok:
-        tell(effect(before.result, after.result), "Your browser's Back button undoes this.")
+        learnt, learns = healthy_note(before.result.data), healthy_note(after.result.data)
+        tell(
+            *first,
+            "" if learns == learnt else learns,
+            effect(before.result, after.result),
+            "Your browser's Back button undoes this.",
+        )
     choosing.put_rescored(new)
 
 
@@ -35,6 +42,12 @@ def call_harmless(column: str, harmless_side: Side) -> None:
 
 def name_causes(columns: list[str]) -> None:
     tell_adlab(current.experiment().knowledge.but(causes=columns))
+
+
+def mark_stretch(kind: StretchKind, first_row: int, last_row: int) -> None:
+    """The time between two rows of one series, which count from 0."""
+    stretch, known = stretch_between(kind, first_row, last_row, current.dataset()), current.experiment().knowledge
+    tell_adlab(known.but(stretches=[*known.stretches, stretch]), statements(Knowledge(stretches=(stretch,)))[0].text)
 
 
 def use_rule(text: str) -> None:
