@@ -41,13 +41,10 @@ def about_labels(result: Result) -> str:
     return "" if tunes_on_marks_alone(result.fit) else result.data.uninformed.label_situation
 
 
-def chosen_panel(result: Result) -> dict[str, Any] | None:
+def chosen_view(result: Result) -> str:
     views = {"timeline": "Timeline"} if result.is_series else {}
     views |= {"curves": "Counts" if PLAIN.value or not result.fit.tunes_with_labels else "Curves", "map": "Map"}
-    view = widgets.tabs(VIEW.but(options=views))
-    if view == "map":
-        return row_map.panel(result.fit)
-    return series.timeline(result) if view == "timeline" else None
+    return widgets.tabs(VIEW.but(options=views))
 
 
 def test_rows(result: Result, final: Verdict) -> None:
@@ -96,11 +93,12 @@ def redraw_sidebar() -> None:
     sidebar.redraw_recipe_with("live_part")
 
 
-def live_part(panel: dict[str, Any] | None) -> None:
+def live_part(view: str, panel: dict[str, Any] | None) -> None:
     result, is_plain = state.result(), PLAIN.value
-    if panel and "exact" in panel:
-        panel = series.at_threshold(result)
-    threshold_control(result, state.put, "threshold", after=redraw_sidebar, panel=panel, plain=is_plain)
+    picture = series.timeline(result) if view == "timeline" else {"panel": panel}
+    threshold_control(result, state.put, "threshold", after=redraw_sidebar, plain=is_plain, **picture)
+    if view == "timeline":  # here it leaves the room above to the signals
+        say.aside(about_data(result))
     if result.is_series:
         series.events(result)
     judged = verdict.verdict_on(result, with_test=False)
@@ -136,9 +134,15 @@ if has_rule:
     table_for(shown.fit)
 else:
     payload_of(shown, PLAIN.value)
-say.aside(about_data(shown))
 with switches:
-    chosen = None if has_rule else chosen_panel(shown)
-widgets.fragment(live_part, is_quick=True)(chosen)
+    shown_view = "" if has_rule else chosen_view(shown)
+    map_panel = row_map.panel(shown.fit) if shown_view == "map" else None
+    if shown_view == "timeline":
+        series.signal_picker(shown)
+if shown_view == "timeline":
+    series.panel_of(shown)
+else:
+    say.aside(about_data(shown))
+widgets.fragment(live_part, is_quick=True)(shown_view, map_panel)
 if PLAIN.value:
     plain_words.noun_fields(shown.nouns)

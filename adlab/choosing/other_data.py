@@ -18,9 +18,10 @@ from adlab.experiment.value import Choice, Experiment, steps_title
 from adlab.language.typed_rule import read_rule
 
 
-def opening_preset(dataset: Choice | None, choices: dict[str, Any]) -> str:
-    """A file starts with `auto`, unless the user has chosen a detector or steps."""
-    return AUTO if dataset is None and choices.keys().isdisjoint({"detector", "steps"}) else usual_preset(dataset)
+def opening_preset(data: Dataset, dataset: Choice | None, choices: dict[str, Any]) -> str:
+    """A file or a series starts with `auto`, unless the user has chosen a detector or steps."""
+    suits_auto = dataset is None or data.is_series
+    return AUTO if suits_auto and choices.keys().isdisjoint({"detector", "steps"}) else usual_preset(dataset)
 
 
 def _why_rule_cannot_move(rule: Choice, data: Dataset) -> str:
@@ -84,7 +85,7 @@ def on_other_data(
     preset = old.preset if is_same_table or "preset" in old.own else None
     if preset in FIXED_PRESETS and _why_unprepared(build(str(preset), choices, data, dataset), data):
         preset = None
-    new = build(preset or opening_preset(dataset, choices), choices, data, dataset)
+    new = build(preset or opening_preset(data, dataset, choices), choices, data, dataset)
     # A choice stays the user's own even where this preset happens to make the same one.
     kept = [name for name in old.own if choices.get(name) is not None and name not in ("detector", "within")]
     new = new.but(own=[*new.own, *kept, *(["preset"] if preset and "preset" in old.own else [])])

@@ -4,7 +4,7 @@ import { Burst } from "./burst.js";
 import { COST_RULES, stopByCost } from "./costs.js";
 import { INSET } from "./distribution.js";
 import { findAll, findOne } from "./dom.js";
-import { followDrags } from "./drag.js";
+import { followDrags, followUprightDrags } from "./drag.js";
 import { Fields, typedCost } from "./fields.js";
 import { Model } from "./model.js";
 import { parseScore, withDecimalPoint } from "./numbers.js";
@@ -47,7 +47,8 @@ class Control {
     this.listenToKeys();
     this.listenToFields();
     findAll(root, ".chart", HTMLElement).forEach(addSaveButtons);
-    new ResizeObserver(() => this.drawViews()).observe(this.chart);
+    const resizing = new ResizeObserver(() => this.drawViews());
+    for (const chart of [this.chart, findOne(root, ".series .layers", HTMLElement)]) resizing.observe(chart);
   }
 
   /** @param {Payload} payload @param {Send} send */
@@ -113,6 +114,14 @@ class Control {
     /** @param {number} pixels */
     const dragToPixel = (pixels) => dragTo((pixels - INSET) / (this.chart.clientWidth - 2 * INSET));
     followDrags(this.chart, dragToPixel, release);
+    const scores = findOne(this.root, ".scores", HTMLElement);
+    /** @param {number} pixels */
+    const dragToHeight = (pixels) => {
+      const down = (pixels - INSET) / (scores.clientHeight - 2 * INSET);
+      dragTo(this.model.fit.flagsLeft ? down : 1 - down);
+    };
+    followUprightDrags(scores, findOne(scores, ".grip", HTMLElement), dragToHeight, release);
+    scores.addEventListener("click", () => slider.focus({ preventScroll: true })); // so the keys can do the fine work
 
     // The browser moves the handle to a finger as soon as it lands, even one that goes on to scroll. That is undone.
     let isTouched = false;
@@ -132,7 +141,9 @@ class Control {
     this.fields.slider.addEventListener("keydown", (event) => {
       if (!(event.key in KEY_STEPS) || event.altKey || event.metaKey) return; // with these, an arrow means Back
       event.preventDefault();
-      this.moveTo(this.model.step(this.choice.stop, KEY_STEPS[event.key]));
+      // Beside a timeline, up is always towards the higher scores.
+      const isUpsideDown = this.model.panel?.kind === "timeline" && this.model.fit.flagsLeft && /Up|Down/.test(event.key);
+      this.moveTo(this.model.step(this.choice.stop, KEY_STEPS[event.key] * (isUpsideDown ? -1 : 1)));
       this.burst.extend();
     });
     this.root.addEventListener("keydown", (event) => {

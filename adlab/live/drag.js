@@ -41,3 +41,30 @@ export function followDrags(chart, onMove, onRelease, { fingersOnly = false } = 
     isDragging = false;
   });
 }
+
+/**
+ * Dragging up and down. A finger must start on the grip, which needs `touch-action: none`.
+ * @param {HTMLElement} chart @param {HTMLElement} grip
+ * @param {(pixelsFromTop: number) => void} onMove
+ * @param {() => void} onRelease
+ */
+export function followUprightDrags(chart, grip, onMove, onRelease) {
+  let isDragging = false;
+  /** @param {PointerEvent} event */
+  function follow(event) {
+    if (isDragging && event.isPrimary) onMove(event.clientY - chart.getBoundingClientRect().top);
+  }
+
+  chart.addEventListener("pointerdown", (event) => {
+    if (!event.isPrimary || event.button !== 0 || (event.pointerType === "touch" && event.target !== grip)) return;
+    isDragging = true;
+    chart.setPointerCapture(event.pointerId);
+    follow(event);
+  });
+  chart.addEventListener("pointermove", follow);
+  chart.addEventListener("lostpointercapture", (event) => {
+    if (!isDragging || event.target !== chart) return;
+    isDragging = false;
+    onRelease();
+  });
+}

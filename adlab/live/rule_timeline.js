@@ -3,7 +3,7 @@
 import { addSvg, blankChart, findOne } from "./dom.js";
 import { unpack } from "./rule_flags.js";
 import { placeOn } from "./rule_scale.js";
-import { eventSentence, runsOf, timeText } from "./timeline.js";
+import { eventSentence, runsOf, timeText } from "./timeline_words.js";
 
 /** @import { RowsInTime, RuleView } from "./rule_types.js" */
 

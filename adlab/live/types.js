@@ -43,7 +43,8 @@
  * What the user has chosen. `setting` is the value of the rule's parameter.
  * @typedef {{stop: Stop, rule: string, setting: number | string | null, costs: Costs, exact?: Exact, promise?: Pledge}} Choice
  * @typedef {{rule: string, rate: number, holds: boolean, text: string}} Pledge What that rule promises at that rate.
- * @typedef {{score: number, figures: Record<string, number>}} Exact The panel's figures at the server's threshold.
+ * @typedef {{score: number, figures: Record<string, number>, event?: {title: string, reason: string} | null}} Exact
+ * The panel's figures at the server's threshold.
  */
 
 /**
@@ -62,26 +63,44 @@
  * @typedef {(root: HTMLElement, model: import("./model.js").Model) => Redraw} View
  */
 
+/** @typedef {{low: (number | null)[], high: (number | null)[]}} Extremes */
+
 /**
- * A series in buckets of rows. Each array has one item for each bucket, unless it says otherwise.
- * @typedef {object} Timeline
- * @property {"timeline"} kind
- * @property {string} signal
- * @property {boolean} isDated Whether the times are seconds since 1970.
+ * A stretch of one series in buckets of rows. Each array of numbers has one item for each bucket.
+ * @typedef {object} Picture
+ * @property {number[]} places Of the first row, in the order of time.
+ * @property {number[]} xs From 0 to 1.
  * @property {number[]} times
- * @property {string[] | null} units
- * @property {(number | null)[]} low
- * @property {(number | null)[]} high
+ * @property {{title: string, line: Extremes, band: Extremes | null}[]} lanes
  * @property {number[]} peaks The highest score.
  * @property {number[]} heights The place of that score along the slider.
- * @property {number[]} incident The buckets that hold a known anomaly.
+ * @property {number[]} afterGaps Only the buckets that follow a gap.
+ * @property {Record<string, number[][]>} marks Runs of buckets, by what is known about them.
+ */
+
+/**
+ * @typedef {object} Timeline
+ * @property {"timeline"} kind
+ * @property {boolean} isDated Whether the times are seconds since 1970.
  * @property {number} incidents
  * @property {number} days Those that the labelled rows cover.
  * @property {number} allDays
  * @property {boolean} hidesLabels
  * @property {Record<string, number[]>} figures One item for each stop.
- * @property {[number, number]} [zoom] The first and the last bucket on screen.
+ * @property {string} hindsight
+ * @property {number} gap The most passed rows inside one event.
+ * @property {{name: string, first: number, peak: number}[]} series Those on offer, each with its first place.
+ * @property {number} seriesInAll
+ * @property {number} shown The first place of the series on screen.
+ * @property {Picture[]} pictures One in the dashboard, and one for each series in a report.
+ * @property {Picture & {source: string}} [similar] The normal stretch beside the open event.
+ * @property {Picture} [cut] A report's zoom.
+ * @property {boolean} [isOffline]
+ * @property {boolean} [isZoomed]
+ * @property {boolean} [hasEvent]
  */
+
+/** @typedef {{action: string, first?: number, last?: number}} Wish What the user asks of the timeline, with places. */
 
 /** @typedef {{rows: string, anomalous: string, normal: string}} Nouns */
 /** @typedef {{axes: {title: string, low: number, high: number, hasTicks: boolean}[], isEqual: boolean}} Plane */

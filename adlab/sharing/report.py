@@ -18,7 +18,7 @@ from adlab.explanation.reasons import Reason
 from adlab.explanation.review import review_in_words
 from adlab.live.payload import Payload
 from adlab.live.rule_payload import rule_payload
-from adlab.live.timeline import TimelinePanel, telling_signal
+from adlab.live.timeline import TimelinePanel
 from adlab.sharing.script import script
 
 LISTED_ALERTS, LISTED_PASSED = 10, 3
@@ -29,7 +29,7 @@ def _threshold_payload(result: Result, plain: bool) -> dict[str, Any]:
     payload = Payload(result.fit, result.experiment.gap, result.nouns if plain else None)
     shown = payload.current(result)
     if result.is_series:
-        shown |= TimelinePanel(payload, telling_signal(result.fit)).current(result)
+        shown |= TimelinePanel(payload).offline(result)
     return shown
 
 

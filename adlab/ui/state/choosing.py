@@ -65,7 +65,7 @@ def pick_preset(preset: str, detector: str | None = None) -> None:
     if detector or (preset != AUTO and "detector" in old.own and not old.is_rule):
         choices["detector"] = detector or old.detector.key
     new = build(preset, choices | {"within": is_within_groups(old)}, data, old.dataset)
-    current.put(new if preset == opening_preset(old.dataset, {}) else new.but(own=[*new.own, "preset"]))
+    current.put(new if preset == opening_preset(data, old.dataset, {}) else new.but(own=[*new.own, "preset"]))
 
 
 def rescore(new: Experiment) -> None:

@@ -23,7 +23,7 @@ from adlab.ui.state import moves
 FIRST_PAGE = "threshold"
 PROJECTOR, PLAIN, AGAINST = "projector", "plain", "against"
 ON_EVERY_PAGE = (PROJECTOR, PLAIN, AGAINST)
-OF_ONE_TABLE = ("row", "what-if", "point")
+OF_ONE_TABLE = ("row", "what-if", "point", "zoom", "event")
 
 
 @dataclass(frozen=True)

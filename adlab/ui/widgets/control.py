@@ -19,11 +19,14 @@ _MOUNT = """
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".control");
   const openRow = (event) => setTriggerValue("row", event.detail);
+  const sendWish = (event) => setTriggerValue("wish", event.detail);
   mountControl(root, data, (move) => setStateValue("move", move));
   root.addEventListener("row", openRow);
+  root.addEventListener("wish", sendWish);
   const stopWatching = watchLeaving(root, root.control);
   return () => {
     root.removeEventListener("row", openRow);
+    root.removeEventListener("wish", sendWish);
     stopWatching();
   };
 }
@@ -32,7 +35,8 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
 
 def _component() -> Any:
     script = live.script() + live.script("leaving.js") + _MOUNT
-    parts = {"html": live.asset("control.html"), "css": live.asset("control.css"), "js": script}
+    css = live.asset("control.css") + live.asset("timeline.css")
+    parts = {"html": live.asset("control.html"), "css": css, "js": script}
     return st.components.v2.component("threshold", **parts)  # type: ignore[arg-type]
 
 
@@ -70,8 +74,12 @@ def threshold_control(
     after: Callable[[], None] = lambda: None,
     panel: Mapping[str, Any] | None = None,
     plain: bool = False,
+    grant: Callable[[Mapping[str, Any]], None] = lambda wish: None,
 ) -> None:
-    """`keep` gets the experiment with its new threshold or limits, on release. `after` runs once the URL has it."""
+    """`keep` gets the experiment with its new threshold or limits, on release. `after` runs once the URL has it.
+
+    `grant` gets what the user asks of the timeline, such as a zoom.
+    """
     inbox = moves.inbox()
     if result.experiment.is_rule:
         component, key = rule_control.component(), f"{key}-rule"
@@ -91,6 +99,10 @@ def threshold_control(
         if isinstance(row := st.session_state[key].get("row"), int):
             state.attempt(rows.explain, row)
 
+    def on_wish() -> None:
+        if isinstance(wish := st.session_state[key].get("wish"), Mapping):
+            grant(wish)
+
     data = payload | {"ack": inbox.ack, "bare": bare, **(panel or {})}
-    component(key=key, data=data, on_move_change=on_move, on_row_change=on_row)
+    component(key=key, data=data, on_move_change=on_move, on_row_change=on_row, on_wish_change=on_wish)
     say.problem(key)

@@ -1,43 +1,41 @@
 """A series on the Threshold page: its timeline, and its events."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.cache import remember
-from adlab.experiment.fit import Fit
 from adlab.experiment.result import Result
 from adlab.experiment.value import LONGEST_GAP
 from adlab.explanation.events import events_of, titled
-from adlab.live.timeline import TimelinePanel, telling_signal
+from adlab.live.timeline import TimelinePanel
 from adlab.ui import state, widgets
-from adlab.ui.state.settings import PLAIN, Option
+from adlab.ui.state.settings import PLAIN
+from adlab.ui.views.threshold import looking
 from adlab.ui.widgets import say
 from adlab.ui.widgets.control import payload_of
 
-SIGNAL = Option("signal", "Signal on the timeline")
 MOST_LISTED = 50
 
 
-def _signals(fit: Fit) -> list[str]:
-    return list(dict.fromkeys([telling_signal(fit), *fit.data.features.select_dtypes("number")]))
+def signal_picker(result: Result) -> None:
+    setting = looking.signals_setting(result)
+    if len(setting.labels) > 1:
+        with st.popover("Signals"):
+            widgets.multiselect(setting, width=320)
 
 
-def _signal(result: Result) -> Option:
-    return SIGNAL.but(options=remember(_signals, result.fit))
+def panel_of(result: Result) -> TimelinePanel:
+    return remember(TimelinePanel, payload_of(result, PLAIN.value))
 
 
 def timeline(result: Result) -> dict[str, Any]:
-    """Draws the picker of the signal, and gives the panel."""
-    signal = _signal(result)
-    if len(signal.labels) > 1:
-        widgets.select(signal, width=200, label_visibility="collapsed")
-    return at_threshold(result)
-
-
-def at_threshold(result: Result) -> dict[str, Any]:
-    return remember(TimelinePanel, payload_of(result, PLAIN.value), _signal(result).value).current(result)
+    """The control's arguments that make the timeline its main picture."""
+    panel = panel_of(result)
+    look = looking.look(result, panel.oddest_series)
+    return {"panel": panel.current(result, look), "grant": partial(looking.receive, now=look)}
 
 
 def events(result: Result) -> None:

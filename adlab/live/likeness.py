@@ -1,0 +1,41 @@
+"""The normal stretch that looks most like an odd one."""
+
+import numpy as np
+
+from adlab.core.arrays import Flags, Floats, Ints
+from adlab.live.spans import Span
+
+FEWEST_ROWS = 8
+
+
+def _usable_so_far(is_usable: Flags, starts: Flags) -> Ints:
+    """For each place, the length of the unbroken run of usable rows that ends there."""
+    places = np.arange(len(is_usable))
+    before_run = np.where(is_usable, np.where(starts, places - 1, -1), places)
+    return places - np.maximum.accumulate(before_run)
+
+
+def _squared_distances(values: Floats, query: Span) -> Floats:
+    """From the query to the window that begins at each place, in standard deviations. A blank counts as the mean."""
+    from scipy.signal import fftconvolve  # slow to import, and needed only once an event is opened
+
+    known = values[np.isfinite(values)]
+    if not len(known) or not np.ptp(known):
+        return np.zeros(len(values) - query.size + 1)
+    scaled = np.where(np.isfinite(values), (values - known.mean()) / known.std(), 0)
+    wanted, sums = scaled[query.part], np.append(0, np.cumsum(scaled**2))
+    return sums[query.size :] - sums[: -query.size] - 2 * fftconvolve(scaled, wanted[::-1], "valid") + wanted @ wanted
+
+
+def most_similar(signals: list[Floats], odd: Span, is_normal: Flags, starts: Flags) -> Span | None:
+    """It crosses no gap and does not overlap `odd`. If none is as long, it is the best match for the middle of `odd`."""
+    is_usable = is_normal.copy()
+    is_usable[odd.part] = False
+    lengths = _usable_so_far(is_usable, starts)
+    size = min(odd.size, int(lengths.max()))
+    if size < min(FEWEST_ROWS, odd.size):
+        return None
+    first = odd.first + (odd.size - size) // 2
+    distances = sum(_squared_distances(values, Span(first, first + size - 1)) for values in signals)
+    best = int(np.argmin(np.where(lengths[size - 1 :] >= size, distances, np.inf)))
+    return Span(best, best + size - 1)
