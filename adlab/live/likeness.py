@@ -28,7 +28,7 @@ def _squared_distances(values: Floats, query: Span) -> Floats:
 
 
 def most_similar(signals: list[Floats], odd: Span, is_normal: Flags, starts: Flags) -> Span | None:
-    """It crosses no gap and does not overlap `odd`. If none is as long, it is the best match for the middle of `odd`."""
+    """It crosses no gap and does not overlap `odd`. If none is as long, it matches the middle of `odd`."""
     is_usable = is_normal.copy()
     is_usable[odd.part] = False
     lengths = _usable_so_far(is_usable, starts)
