@@ -9,7 +9,7 @@ from adlab.core.wording import count, decimal, listing
 from adlab.evaluation.rules import RULES
 from adlab.experiment.parts import PartName
 from adlab.experiment.result import Result
-from adlab.experiment.value import Choice, Experiment
+from adlab.experiment.value import Choice, Experiment, steps_title
 from adlab.studies import compare, objectives
 from adlab.studies.objectives import OBJECTIVES
 from adlab.studies.repeats import METRICS, repeated
@@ -63,7 +63,7 @@ def choose_contenders() -> dict[str, Experiment]:
     own = base.detector.key
     offered = {
         key: title
-        for key, title in widgets.detector_titles().items()
+        for key, title in widgets.detector_titles(has_time=data.time is not None).items()
         if data.anomalies or key == own or not is_supervised(key)
     }
     offered.setdefault(own, name_of(base.detector))
@@ -102,8 +102,12 @@ def cautions(results: Results, part: PartName) -> None:
         )
     if rules := [name for name, result in results.items() if result.flag_when]:
         say.aside(f"{listing(rules)}: a rule flags rows and does not rank them, so judge it by F1, and not by ROC-AUC.")
+    if first.fit.entry.needs_series and (
+        steps := {each.experiment.steps_text for each in results.values() if each.fit.entry.takes_steps}
+    ):
+        say.aside(f"The other detectors judge one row at a time, so they get these steps: {steps_title(min(steps))}.")
     if not compare.on_the_same_rows(results, part):
-        say.warnings(["The supervised detector needs another split here, so it is judged on other rows."])
+        say.warnings(["One of these detectors needs another split here, so it is judged on other rows."])
 
 
 def side_by_side(results: Results, part: PartName) -> None:

@@ -208,6 +208,11 @@ data = state.dataset()
 base = ranking_base(state.experiment(), data)
 if state.experiment().is_rule:
     say.text(f"A rule has no steps and ranks nothing, so these studies use {name_of(base.detector)} in its place.")
+elif base.detector != state.experiment().detector:
+    say.text(
+        f"“{name_of(state.experiment().detector)}” takes no steps, so these studies use {name_of(base.detector)} "
+        "with trailing windows in its place. To see the two side by side, open Compare."
+    )
 views = {
     "grid": grid,
     "parameter": parameter,

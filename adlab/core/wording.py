@@ -39,14 +39,3 @@ def quantity(value: float, digits: int = 3) -> str:
         return f"{value:,.0f}"
     text = f"{value + 0.0:.{digits}g}"
     return f"{Decimal(text):f}" if 1e-15 < abs(value) < 1e15 else text
-
-
-def against_the_usual(name: str, value: float, usual: float, context: str) -> str:
-    if math.isnan(value):
-        return f"{name} was missing"
-    if usual > 0 and value >= 2 * usual:
-        gap = f"{quantity(value / usual, 2)} times"
-    else:
-        size = percent(abs(value / usual - 1)) if usual > 0 and value >= 0 else quantity(abs(value - usual))
-        gap = f"{size} {'above' if value > usual else 'below'}"
-    return f"{name} was {quantity(value)}, {gap} the usual for {context}"

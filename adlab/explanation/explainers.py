@@ -3,6 +3,7 @@
 from adlab.experiment.fit import Fit
 from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.rule_fit import RuleFit
+from adlab.explanation.context_reasons import ContextExplainer
 from adlab.explanation.pattern_reasons import PatternExplainer
 from adlab.explanation.reasons import Explainer
 from adlab.explanation.rule_reasons import RuleExplainer
@@ -11,4 +12,5 @@ _BY_FIT = {RuleFit: RuleExplainer, PatternFit: PatternExplainer}
 
 
 def explainer_for(fit: Fit) -> Explainer:
-    return _BY_FIT.get(type(fit), Explainer)(fit)
+    usual = ContextExplainer if fit.prepared.context.derived.made else Explainer
+    return _BY_FIT.get(type(fit), usual)(fit)

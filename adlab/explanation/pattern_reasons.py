@@ -1,165 +1,174 @@
 """Why a row of a series is odd, with numbers that stand in the file or follow from it in the column's own unit."""
 
-import math
-
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import Floats, Ints
+from adlab.core.arrays import Ints
 from adlab.core.wording import count
 from adlab.detectors.patterns import points
-from adlab.detectors.patterns.machine import Part
-from adlab.detectors.patterns.windows import Windows
+from adlab.detectors.patterns.log import Log
+from adlab.detectors.patterns.machine import Machine, Part
+from adlab.detectors.patterns.signal import Signal
 from adlab.experiment.pattern_fit import Judged, PatternFit
+from adlab.explanation.quoting import (
+    NO_SINGLE_CAUSE,
+    Told,
+    about,
+    exact,
+    group_in_words,
+    high_or_low,
+    lay_between,
+    moved,
+)
 from adlab.explanation.reasons import Explainer, OtherRows, Reason
+from adlab.explanation.window_character import character
 from adlab.series.timeline import DAY
 
 ORDINARY = 0.5  # A row whose own oddity is below this has nothing to explain.
 NEAR_AN_ODDITY = 0.35  # of the score
-RARE = (0.02, 0.98)
 
 
 class PatternExplainer(Explainer):
     fit: PatternFit
 
     def of_rows(self, rows: Ints, new: OtherRows | None = None) -> list[Reason]:
-        judged, reasons = self.fit.judged(new.data if new else None), []
-        for row in rows:
-            finding = _Finding(judged, row)
-            sentence, kind = finding.in_words()
-            parts = np.array([name == finding.name for name in self.names], float)
-            reasons.append(Reason(f"{sentence}.", kind, np.argsort(-parts, kind="stable"), parts))
-        return reasons
+        judged = self.fit.judged(new.data if new else None)
+        runs = _EqualRuns()
+        return [self._reason_in_time(judged, row, runs) for row in rows]
+
+    def _reason_in_time(self, judged: Judged, row: int, runs: "_EqualRuns") -> Reason:
+        name = judged.patterns.names[judged.findings.signal[row]]
+        sentence, kind = _told(judged, row, name, runs)
+        parts = np.array([each == name for each in self.names], float)
+        return Reason(f"{sentence}.", kind, np.argsort(-parts, kind="stable"), parts)
+
+
+class _EqualRuns:
+    """A run of equal values can be as long as its series. So each signal's runs are found once, for all reasons."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[int, str, bool], tuple[Ints, Ints]] = {}
+
+    def around(self, place: int, signal: Signal, log: Log, of_rate: bool) -> tuple[int, int]:
+        key = id(log), signal.name, of_rate
+        if key not in self._found:
+            self._found[key] = points.equal_runs(signal.quantity(log) if of_rate else log.values(signal.name), log)
+        first, last = self._found[key]
+        return int(first[place]), int(last[place])
+
+
+def signal_named(machine: Machine, name: str) -> Signal | None:
+    """None if this machine had no value of it among its training rows."""
+    return next((signal for signal in machine.signals if signal.name == name), None)
+
+
+def _told(judged: Judged, row: int, name: str, runs: _EqualRuns) -> Told:
+    found, group = judged.findings, group_in_words(judged.table.group, row)
+    subject, value = f"{name} of {group}" if group else name, judged.table.features[name].iloc[row]
+    if pd.isna(value):
+        return Told(f"{subject} was missing", NO_SINGLE_CAUSE)
+    signal = signal_named(judged.place_of(row)[0], name)
+    if signal is None or found.own[row] < ORDINARY:
+        ordinary = f"{subject} was {exact(value)}, which is ordinary"
+        if found.scores[row] > NEAR_AN_ODDITY:
+            return Told(f"{ordinary}, but it lies near an odd stretch", "Near an odd stretch")
+        return Told(ordinary, NO_SINGLE_CAUSE)
+    finding = _Finding(judged, row, signal, subject)
+    match Part(found.part[row]):
+        case Part.SPIKE:
+            return finding.spike()
+        case Part.STUCK:
+            return finding.stuck(runs)
+        case Part.APART:
+            return finding.apart()
+        case _:
+            return finding.window(int(found.width[row]))
 
 
 class _Finding:
-    """One row's strongest oddity. It reads only the rows around that row."""
+    """One row's strongest oddity. It reads only the rows around that row, so a long file costs no more."""
 
-    def __init__(self, judged: Judged, row: int) -> None:
-        found, self._settings = judged.findings, judged.patterns.settings
-        self.name, self._part = judged.patterns.names[found.signal[row]], Part(found.part[row])
-        self._own, self._score, self._width = found.own[row], found.scores[row], int(found.width[row])
-        self._machine, log, place = judged.place_of(row)
-        first = max(log.first[place], place - self._settings.longest)
-        self._log, self._place = log.between(first, min(log.last[place], place + self._settings.longest)), place - first
-        self._whole_log, self._whole_place = log, place
-        group = judged.table.group
-        self._subject = self.name if group is None else f"{self.name} of {group.name} {group.iloc[row]}"
+    def __init__(self, judged: Judged, row: int, signal: Signal, subject: str) -> None:
+        self._signal, self._name, self._subject = signal, signal.name, subject
+        self._settings = judged.patterns.settings
+        self._machine, self._whole_log, self._whole_place = judged.place_of(row)
+        log, place, reach = self._whole_log, self._whole_place, self._settings.longest
+        first = max(log.first[place], place - reach)
+        self._log, self._place = log.between(first, min(log.last[place], place + reach)), place - first
+        self._values, self._rests = self._log.values(signal.name), signal.rests(self._log)
+        self._quantity, self._expected = signal.quantity(self._log), signal.expected(self._log)
 
-    def in_words(self) -> tuple[str, str]:
-        """A sentence, and the kind of alert."""
-        self._signal = next((each for each in self._machine.signals if each.name == self.name), None)  # type: ignore[assignment]
-        self._values = self._log.values(self.name)
-        if np.isnan(self._values[self._place]):
-            return f"{self._subject} was missing", "No single cause"
-        if self._signal is None or self._own < ORDINARY:
-            nearby = ", but it lies near an odd stretch" if self._score > NEAR_AN_ODDITY else ""
-            kind = "Near an odd stretch" if nearby else "No single cause"
-            return f"{self._subject} was {_exact(self._values[self._place])}, which is ordinary{nearby}", kind
-        self._quantity, self._expected = self._signal.quantity(self._log), self._signal.expected(self._log)
-        ways = {Part.SPIKE: self._spike, Part.STUCK: self._stuck, Part.APART: self._apart, Part.WINDOW: self._window}
-        return ways[self._part]()
+    def spike(self) -> Told:
+        if self._signal.kind in ("total", "angle") or (self._signal.cycles and self._is_outside_band):
+            return self._level()
+        has_hindsight = self._settings.has_hindsight
+        around = points.local_median(self._quantity - self._expected, self._log, has_hindsight)[self._place]
+        comparison = f"the rows {'around' if has_hindsight else 'before'} it suggest {{}}"
+        return self._against(self._expected[self._place] + around, comparison)
+
+    def apart(self) -> Told:
+        machine = self._machine
+        assert machine.together
+        column = [machine.signals[number].name for number in machine.steady].index(self._name)
+        error = machine.together.errors(machine.steady_rests(self._log), column)[self._place]
+        usual = self._quantity[self._place] - error * self._signal.spread
+        return Told(
+            self._against(usual, "the other signals suggest {}").sentence, f"{self._name} apart from the others"
+        )
+
+    def stuck(self, runs: _EqualRuns) -> Told:
+        is_moving = self._signal.kind in ("total", "angle") and bool(self._quantity[self._place])
+        first, last = runs.around(self._whole_place, self._signal, self._whole_log, of_rate=is_moving)
+        rows = count((last if self._settings.has_hindsight else self._whole_place) - first + 1, "row")
+        how = "changed at exactly the same rate" if is_moving else f"was stuck at {exact(self._values[self._place])}"
+        return Told(f"{self._subject} {how} for {rows}", f"{self._name} is stuck")
+
+    def window(self, width: int) -> Told:
+        if self._is_outside_band:
+            return self._level()
+        ahead = width // 2 if self._settings.has_hindsight else 0
+        end = int(np.clip(self._place + ahead, min(width, len(self._log)) - 1, len(self._log) - 1))
+        values = self._values[max(0, end - width + 1) : end + 1]
+        rows = f"the {len(values)} rows {'up to' if end == self._place else 'around'} this one"
+        how, kind = character(self._signal, self._rests, self._log, end, width)
+        return Told(f"Over {rows}, {self._subject} {lay_between(values)}, and {how}", kind)
 
     @property
     def _is_outside_band(self) -> bool:
         low, high = self._signal.band
-        margin = (high - low) / 10
-        return not low - margin <= self._signal.rests(self._log)[self._place] <= high + margin
+        rest, margin = self._rests[self._place], (high - low) / 10
+        return bool(rest < low - margin or rest > high + margin)
 
-    def _against(self, usual: float, comparison: str) -> tuple[str, str]:
-        """The row's own value, and then the `comparison`, in which {} stands for the usual value."""
-        place, name = self._place, self._subject
-        value, before = self._values[place], self._values[place - 1]
-        kind = f"{'High' if self._quantity[place] > usual else 'Low'} {self.name}"
+    def _level(self) -> Told:
+        return self._against(self._expected[self._place], "{} is usual then" if self._when else "{} is usual")
+
+    def _against(self, usual: float, comparison: str) -> Told:
+        """What the file says, and then the `comparison`, in which {} stands for the usual value."""
+        place, subject = self._place, self._subject
+        value, quantity = self._values[place], self._quantity[place]
+        if np.isnan(quantity - usual):  # such as a total that has just started again
+            return Told(f"{subject} was {exact(value)}, in an odd stretch", "Near an odd stretch")
+        kind = high_or_low(self._name, quantity, usual)
+        if self._signal.kind not in ("total", "angle"):
+            return Told(f"{subject} was {exact(value)}{self._when}; {comparison.format(about(usual, value))}", kind)
+        before = self._values[place - 1]
         if self._signal.kind == "angle":
-            turn = _exact(abs(self._quantity[place]))
-            return f"{name} turned by {turn}, from {_exact(before)} to {_exact(value)}", f"{self.name} turns suddenly"
-        if self._signal.kind != "total":
-            return f"{name} was {_exact(value)}{self._when}; {comparison.format(_about(usual, value))}", kind
-        usual *= (self._log.seconds[place] - self._log.seconds[place - 1]) / self._log.step
-        moved = f"rose by {_exact(value - before)} in one row" if value > before else f"stood still at {_exact(value)}"
-        return f"{name} {moved}{self._when}; {comparison.format(f'a rise of {_about(usual, value - before)}')}", kind
+            turned = f"turned by {exact(round(abs(quantity), 9))}, from {exact(before)} to {exact(value)}"
+            return Told(f"{subject} {turned}", f"{self._name} turns oddly")
+        # The usual rise is for one usual step, and this row may have come later than that.
+        steps = (self._log.seconds[place] - self._log.seconds[place - 1]) / self._log.step
+        rise = f"a rise of {about(max(usual, 0) * steps, value - before)}"
+        return Told(f"{subject} {moved(before, value)}{self._when}; {comparison.format(rise)}", kind)
 
     @property
     def _when(self) -> str:
         """As much of the row's time as its expected value depends on."""
-        kinds = {cycle.kind for cycle in self._signal.cycles} - {"found"}
-        if not kinds or self._log.clock is None:
+        kinds = {cycle.kind for cycle in self._signal.cycles}
+        if not kinds:
             return ""
+        if kinds == {"found"} or self._log.clock is None:
+            return " at this point of its cycle"
         moment = pd.Timestamp(self._log.clock[self._place], unit="s")
         day = f" on {moment.day_name()}" if kinds & {"week", "working day"} else ""
         of_month = f"{',' if day else ' on'} day {moment.day} of the month" if "month" in kinds else ""
         return day + of_month + (f" at {moment:%H:%M}" if self._log.step < DAY else "")
-
-    def _level(self) -> tuple[str, str]:
-        return self._against(self._expected[self._place], "{} is usual then" if self._signal.cycles else "{} is usual")
-
-    def _spike(self) -> tuple[str, str]:
-        if self._signal.kind != "level" or (self._signal.cycles and self._is_outside_band):
-            return self._level()
-        rests = self._quantity - self._expected
-        around = points.local_median(rests, self._log, self._settings.has_hindsight)[self._place]
-        rows = "around" if self._settings.has_hindsight else "before"
-        return self._against(self._expected[self._place] + around, f"the rows {rows} it suggest {{}}")
-
-    def _apart(self) -> tuple[str, str]:
-        machine = self._machine
-        assert machine.together
-        column = [machine.signals[number].name for number in machine.steady].index(self.name)
-        error = machine.together.errors(machine.steady_rests(self._log), column)[self._place]
-        usual = self._quantity[self._place] - error * self._signal.spread
-        return self._against(usual, "the other signals suggest {}")[0], f"{self.name} apart from the others"
-
-    def _stuck(self) -> tuple[str, str]:
-        whole = self._whole_log
-        first, last = points.equal_runs(self._signal.quantity(whole), whole)
-        end = last[self._whole_place] if self._settings.has_hindsight else self._whole_place
-        rows, change = count(int(end - first[self._whole_place]) + 1, "row"), self._quantity[self._place]
-        if self._signal.kind in ("total", "angle") and change:
-            return f"{self._subject} changed at exactly the same rate for {rows}", f"{self.name} is stuck"
-        return f"{self._subject} stood still at {_exact(self._values[self._place])} for {rows}", f"{self.name} is stuck"
-
-    def _window(self) -> tuple[str, str]:
-        if self._is_outside_band:
-            return self._level()
-        ahead = self._width // 2 if self._settings.has_hindsight else 0
-        end = int(np.clip(self._place + ahead, min(self._width, len(self._log)) - 1, len(self._log) - 1))
-        values = self._values[max(0, end - self._width + 1) : end + 1]
-        rows = f"the {len(values)} rows {'around' if ahead else 'up to'} this one"
-        moved = f"Over {rows}, {self._subject} lay between {_exact(np.nanmin(values))} and {_exact(np.nanmax(values))}"
-        how, kind = self._character(end) if len(values) == self._width else _OTHER_SHAPE
-        return f"{moved}, and {how}", kind.format(self.name)
-
-    def _character(self, end: int) -> tuple[str, str]:
-        width = next(each for each in self._signal.widths if each.rows == self._width)
-        rests = pd.Series(self._signal.rests(self._log)).ffill().fillna(0).to_numpy()
-        own = (
-            Windows.ending_at(np.array([end]), self._width, rests, self._log).statistics - width.centre
-        ) / width.spread
-        least, greatest = np.quantile(width.references.statistics, RARE, axis=1)
-        beyond: Floats = np.ravel([least - own[:, 0], own[:, 0] - greatest], "F")
-        index = max(_CHARACTERS, key=lambda each: beyond[each])
-        return _CHARACTERS[index] if beyond[index] > 0 else _OTHER_SHAPE
-
-
-# By twice the statistic's place, and one more for its high side.
-_CHARACTERS = {
-    0: ("was lower than usual", "Low {}"),
-    1: ("was higher than usual", "High {}"),
-    2: ("was steadier than usual", "{} is too steady"),
-    3: ("varied more than usual", "{} is restless"),
-    8: ("was smoother than usual", "{} is too steady"),
-    9: ("jumped about more than usual", "{} is restless"),
-}
-_OTHER_SHAPE = "took a course that it seldom takes", "{} has an odd shape"
-
-
-def _exact(value: float) -> str:
-    """As in the file, which `quantity` would round to a whole number if it is large."""
-    return f"{value + 0.0:,.10g}"
-
-
-def _about(usual: float, value: float) -> str:
-    """With the digits that its distance from the value calls for."""
-    decimals = 1 - math.floor(math.log10(abs(value - usual) or 1))
-    return f"about {_exact(round(usual, decimals))}"

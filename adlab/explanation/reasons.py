@@ -1,6 +1,6 @@
 """One plain sentence for a row, in the user's column names and units."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -39,24 +39,24 @@ class Explainer:
     def __init__(self, fit: Fit) -> None:
         self.fit, self.usual, self.exact = fit, NormalRows(fit), is_exact(fit)
         self.names, self.following = fit.preparation.columns, Following(fit)
+        self.sources = list(self.names)  # for each coded column, the table's own column that it comes from
         self.limit = min(MOST_REASONS, max(20, 30 * MOST_REASONS // len(self.names)))
 
     def reasons(self, coded: Floats) -> list[Reason]:
         return list(map(self._reason, coded, contributions(self.fit, self.usual, coded)))
 
     def of_rows(self, rows: Ints, new: OtherRows | None = None) -> list[Reason]:
-        """Of the fitted data, or of `new` coded rows. A value that was set in its context is told in that context."""
-        coded, derived, _ = new or (self.fit.prepared.coded, self.fit.prepared.context.derived, self.fit.data)
-        reasons = self.reasons(coded[rows])
-        for place, (row, reason) in enumerate(zip(rows, reasons, strict=True)):
-            if clause := derived.clauses.get(self.names[reason.columns[0]]):
-                reasons[place] = replace(reason, sentence=f"{clause(row)}.")
-        return reasons
+        """Of the fitted data, or of `new` coded rows."""
+        return self.reasons((new.coded if new else self.fit.prepared.coded)[rows])
 
     def of_flagged(self, scores: Floats, rows: Ints, new: OtherRows | None = None) -> dict[int, Reason]:
         """For the most anomalous of these rows, in that order, up to the limit."""
         top = rows[np.argsort(-scores[rows], kind="stable")[: self.limit]]
         return dict(zip(top.tolist(), self.of_rows(top, new), strict=True))
+
+    def sources_of(self, columns: Ints) -> list[str]:
+        """The table's own columns behind these coded ones, in the same order and each once."""
+        return list(dict.fromkeys(self.sources[column] for column in columns))
 
     def value_text(self, column: int, value: float, exact: bool = False) -> str:
         if np.isnan(value):
@@ -70,6 +70,7 @@ class Explainer:
         outside = [
             f"{self.names[column]} ({self._training_range(column)})"
             for column in self.usual.outside_training_range(row)
+            if self.names[column] == self.sources[column]
         ]
         return f"Outside the training range: {listing(outside, 4)}." if outside else ""
 

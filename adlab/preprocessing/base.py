@@ -13,8 +13,6 @@ from adlab.core.catalogue import Entry
 from adlab.language.terms import Term
 from adlab.series.rows import PlacedRows
 
-Clause = Callable[[int], str]  # says what a row's value means
-
 
 class Stage(IntEnum):
     """Steps run stage by stage, and inside a stage in the order in which they are listed."""
@@ -49,14 +47,30 @@ class StepEntry(Entry[Any]):
 
 
 @dataclass(frozen=True)
+class Trailing:
+    """The window that a column sums up. `usual` is that column's training median, and `step` the usual time step."""
+
+    kind: str
+    width: int
+    usual: float
+    step: float
+
+
+@dataclass(frozen=True)
 class Signal:
-    """One column of numbers, as the steps so far have left it. `name` is the table's own, and `title` the new one."""
+    """One column of numbers, as the steps so far have left it. `name` is the table's own, and `title` the new one.
+
+    The fields after `companions` change no score. They let a reason speak in the table's own unit.
+    """
 
     name: str
     title: str
     values: pd.Series
-    clause: Clause | None = None
     companions: Sequence["Signal"] = field(default=())  # columns that were made from it
+    in_table: Callable[[int, float], float] | None = None  # what a value means in a row, where 0 is the usual one
+    when: Callable[[int], str] | None = None  # as much of a row's time as its usual value depends on
+    group_size: Callable[[int], int] | None = None  # the training values of a row's group
+    window: Trailing | None = None
 
 
 class ContextStep(Step, ABC):

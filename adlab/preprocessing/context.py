@@ -8,7 +8,7 @@ import pandas as pd
 
 from adlab.core.arrays import Ints
 from adlab.datasets.knowledge import Side
-from adlab.preprocessing.base import Clause, ContextStep, Signal, Stage
+from adlab.preprocessing.base import ContextStep, Signal, Stage
 from adlab.preprocessing.preparation import Steps
 from adlab.preprocessing.sides import HarmfulSides
 from adlab.series.rows import PlacedRows
@@ -16,10 +16,11 @@ from adlab.series.rows import PlacedRows
 
 @dataclass
 class Derived:
-    """The features after these steps. For each new one, `clauses` can say what a row's value means."""
+    """The features after these steps. `made` holds their numbers by title, and `rows` the table that they came from."""
 
     features: pd.DataFrame
-    clauses: dict[str, Clause] = field(default_factory=dict)
+    rows: PlacedRows
+    made: dict[str, Signal]
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,5 @@ def _as_features(signals: Sequence[Signal], rows: PlacedRows) -> Derived:
     columns = {name: column for name, column in rows.features.items() if name not in names}
     columns |= {signal.title: signal.values for signal in made}
     order = rows.features.columns if columns.keys() == set(rows.features.columns) else list(columns)
-    clauses = {signal.title: signal.clause for signal in made if signal.clause}
-    return Derived(
-        pd.DataFrame({name: columns[name] for name in order}, copy=False) if made else rows.features, clauses
-    )
+    features = pd.DataFrame({name: columns[name] for name in order}, copy=False) if made else rows.features
+    return Derived(features, rows, {signal.title: signal for signal in made})

@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import Floats, Ints
+from adlab.core.arrays import Ints
 from adlab.core.errors import AdlabError
-from adlab.core.wording import against_the_usual
 from adlab.preprocessing.base import ContextStep, Signal, Stage
 from adlab.series.rows import PlacedRows
 
 PRIOR_ROWS = 30  # a group with this many rows has half of the say in its own spread
+FEWEST_FOR_A_HABIT = 3  # a smaller group has no usual value to quote
 _MAD_TO_DEVIATION = 1.4826
 
 
@@ -31,14 +31,13 @@ class WithinGroup(ContextStep):
         if (group := rows.group) is None:
             raise AdlabError("The rows are measured within their groups, and this file lacks the group column.")
         norm = self.norms_[signal.name]
-        usual = norm.usual(rows.units)
-
-        def clause(row: int) -> str:
-            place = f"{group.name} {group.iloc[row]}"
-            return against_the_usual(signal.name, signal.values.iloc[row], usual[row], place)
-
-        deviations = norm.deviations(signal.values, rows.units)
-        return replace(signal, title=f"{signal.title} for its {group.name}", values=deviations, clause=clause)
+        return replace(
+            signal,
+            title=f"{signal.title} for its {group.name}",
+            values=norm.deviations(signal.values, rows.units),
+            in_table=lambda row, deviation: norm.around_own_median(deviation, rows.units.iloc[row]),
+            group_size=lambda row: int(norm.sizes.get(rows.units.iloc[row], 0)),
+        )
 
     def undo(self, name: str, value: float, row: PlacedRows) -> float:
         return self.norms_[name].with_deviation(value, row.units[0])
@@ -65,10 +64,7 @@ class GroupNorm:
         variances = (sizes * own**2 + PRIOR_ROWS * within**2) / (sizes + PRIOR_ROWS)
         self._centres = weights * medians + (1 - weights) * self._centre
         self._spreads = np.sqrt(variances + (1 - weights) * between)
-
-    def usual(self, groups: pd.Series) -> Floats:
-        centres = groups.map(self._centres).fillna(self._centre).to_numpy(float)
-        return np.exp(centres) if self._is_ratio else centres
+        self.sizes, self._own_medians = sizes, medians[sizes >= FEWEST_FOR_A_HABIT]
 
     def deviations(self, values: pd.Series, groups: pd.Series) -> pd.Series:
         centres = groups.map(self._centres).fillna(self._centre)
@@ -76,6 +72,11 @@ class GroupNorm:
 
     def with_deviation(self, deviation: float, group: str) -> float:
         value = self._centres.get(group, self._centre) + deviation * self._spreads.get(group, self._spread)
+        return float(np.exp(value) if self._is_ratio else value)
+
+    def around_own_median(self, deviation: float, group: str) -> float:
+        """For a reason, which a reader checks against the file. The centre that the score uses is a shrunk one."""
+        value = self._own_medians.get(group, self._centre) + deviation * self._spreads.get(group, self._spread)
         return float(np.exp(value) if self._is_ratio else value)
 
     def _scaled(self, values: pd.Series) -> pd.Series:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,12 +9,11 @@ import pandas as pd
 
 from adlab.core.arrays import Floats, Ints
 from adlab.core.errors import AdlabError
-from adlab.core.wording import against_the_usual
-from adlab.preprocessing.base import ContextStep, Signal, Stage
+from adlab.preprocessing.base import ContextStep, Signal, Stage, Trailing
 from adlab.series import windows
 from adlab.series.rows import PlacedRows
 from adlab.series.seasons import Season
-from adlab.series.windows import SHORTEST_WINDOW, Window
+from adlab.series.windows import Window
 
 MOST_CELLS = 100_000_000
 _NO_TIME = "The rows are measured in time, and this file lacks such a time column."
@@ -46,12 +44,16 @@ class UsualForTime(ContextStep):
             raise AdlabError(_NO_TIME)
         usual = self.season_.usual(signal.name, rows.clock)
 
-        def clause(row: int) -> str:
-            moment = self.season_.in_words(rows.clock.iloc[row])
-            return against_the_usual(signal.name, signal.values.iloc[row], usual[row], moment)
+        def in_table(row: int, value: float) -> float:
+            return signal.in_table(row, value + usual[row]) if signal.in_table else value + usual[row]
 
-        title = f"{signal.title}, less the usual for the hour"
-        return replace(signal, title=title, values=signal.values - usual, clause=signal.clause or clause)
+        return replace(
+            signal,
+            title=f"{signal.title}, less the usual for the hour",
+            values=signal.values - usual,
+            in_table=in_table,
+            when=lambda row: self.season_.in_words(rows.clock.iloc[row]),
+        )
 
     def undo(self, name: str, value: float, row: PlacedRows) -> float:
         return value + self.season_.usual(name, row.clock)[0] if self.season_.is_known else value
@@ -100,13 +102,9 @@ class TrailingWindows(ContextStep):
         name, medians, companions = signal.name, self.medians_[signal.name], []
         for (kind, width), column in columns.items():
             filled = np.where(np.isnan(column), medians[kind, width], column)
-            if kind == "change":
-                from_usual = signal.values.to_numpy() - medians["level", SHORTEST_WINDOW]
-                clause = partial(windows.change_in_words, name, filled, from_usual)
-            else:
-                clause = partial(windows.window_in_words, name, kind, width, filled, medians[kind, width])
-            values = pd.Series(filled, signal.values.index)
-            companions.append(Signal(name, f"{name}, {kind} over {width} rows", values, clause))
+            title, values = f"{name}, {kind} over {width} rows", pd.Series(filled, signal.values.index)
+            window = Trailing(kind, width, medians[kind, width], self.usual_step_)
+            companions.append(replace(signal, title=title, values=values, companions=(), window=window))
         return replace(signal, companions=[*signal.companions, *companions])
 
 

@@ -23,14 +23,9 @@ class Season:
         return self._slots(clock).map(self._medians[name]).fillna(self._overall[name]).to_numpy(float)
 
     def in_words(self, moment: pd.Timestamp) -> str:
-        day = "this time of day"
-        if self.days >= DAYS_FOR_WEEKDAYS:
-            day = f"a {moment.day_name()}"
-        elif self.days >= DAYS_FOR_WEEKENDS:
-            day = "a weekend" if moment.day_of_week >= 5 else "a working day"
-        elif self._has_hours:
-            return f"{moment.hour:02}:00"
-        return f"{day} at {moment.hour:02}:00" if self._has_hours else day
+        """Such as “on Tuesday at 09:00”. It names the day only where the usual value depends on it."""
+        day = f"on {moment.day_name()}" if self.days >= DAYS_FOR_WEEKENDS else ""
+        return f"{day} at {moment:%H:%M}".strip() if self._has_hours else day
 
     def _slots(self, clock: pd.Series) -> pd.Series:
         if self.days >= DAYS_FOR_WEEKDAYS:

@@ -1,10 +1,9 @@
-"""A signal's change, level and spread over the last rows, and the words for each."""
+"""A signal's change, level and spread over the last rows."""
 
 import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import Flags, Floats, Ints
-from adlab.core.wording import quantity
 
 SHORTEST_WINDOW, GROWTH = 6, 4
 Window = tuple[str, int]  # its kind and its width
@@ -32,23 +31,3 @@ def trailing_windows(
         columns[kind, width] = np.empty(len(order))
         columns[kind, width][order] = in_order.where(place >= width - 1)
     return columns
-
-
-def change_in_words(name: str, changes: Floats, from_usual: Floats, row: int) -> str:
-    change, size = changes[row], quantity(abs(changes[row]))
-    if abs(from_usual[row]) < abs(change) / 3:
-        return f"{name} came back suddenly, after being {size} {'below' if change > 0 else 'above'} its usual level"
-    return f"{name} {'rose' if change > 0 else 'fell'} suddenly, by {size}"
-
-
-def window_in_words(name: str, kind: str, width: int, column: Floats, usual: float, row: int) -> str:
-    value = column[row]
-    if kind == "level":
-        side = "above" if value > usual else "below"
-        return f"Over the last {width} rows, {name} averaged {quantity(abs(value - usual))} {side} its usual level"
-    if kind == "stuck" and not value:
-        return f"{name} changed, although it usually keeps one value"
-    if kind == "stuck" or value <= 1e-6 * usual:
-        return f"{name} was stuck at one value for the last {width} rows"
-    amount = f"{quantity(value / usual, 2)} times as much as usual" if usual > 0 else "although it is usually steady"
-    return f"Over the last {width} rows, {name} varied {amount}"

@@ -6,12 +6,29 @@ from adlab.choosing.changes import for_other_scores, with_detector
 from adlab.choosing.origin import with_origin
 from adlab.choosing.presets import USUAL_DETECTOR
 from adlab.datasets import Dataset
+from adlab.detectors import DETECTORS
 from adlab.experiment.value import Experiment
+from adlab.preprocessing import STEPS
+from adlab.preprocessing.base import Stage
 from adlab.studies.trials import Trial
 
 
+def rival_of(base: Experiment, data: Dataset, detector: str) -> Experiment:
+    """With another detector. A rival of `patterns` would be blind to time without steps that set its rows in time."""
+    rival = with_detector(base, data, detector)
+    is_blind = DETECTORS[detector].takes_steps and all(STEPS[step.key].stage != Stage.WINDOWS for step in rival.steps)
+    if not (DETECTORS[base.detector.key].needs_series and is_blind and data.time is not None):
+        return rival
+    wanted = (
+        ["within-group"] * (data.group is not None) + ["usual-for-time"] * data.rows.timeline.is_dated + ["windows"]
+    )
+    return rival.but(steps=[*wanted, *(step for step in rival.steps if step.key not in wanted)])
+
+
 def ranking_base(experiment: Experiment, data: Dataset) -> Experiment:
-    """Where a study of rankings starts. A rule ranks nothing, so a detector takes its place."""
+    """Where a study of rankings starts. A rule ranks nothing and `patterns` takes no steps, so each gets a stand-in."""
+    if DETECTORS[experiment.detector.key].needs_series:
+        return rival_of(experiment, data, USUAL_DETECTOR)
     if not experiment.is_rule:
         return experiment
     return with_detector(experiment, data, experiment.imitates or USUAL_DETECTOR)

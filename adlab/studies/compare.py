@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from adlab.choosing.changes import with_detector
 from adlab.core.arrays import ANOMALY, Flags, Ints
 from adlab.core.wording import listing
 from adlab.datasets import Dataset
@@ -18,6 +17,7 @@ from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.rule_fit import RuleFit
 from adlab.experiment.value import Choice, Experiment
 from adlab.judging.rivals import has_seen
+from adlab.studies.adoption import rival_of
 from adlab.studies.trials import name_of, sweep_of
 
 CURVE_POINTS = 300
@@ -30,7 +30,7 @@ def contenders(
     """By title. The base stays as it is and the others are set up as its preset would, unless a rule is given."""
     chosen = {}
     for key in keys:
-        experiment = base if key == base.detector.key else with_detector(base, data, key)
+        experiment = base if key == base.detector.key else rival_of(base, data, key)
         chosen[name_of(experiment.detector)] = experiment.but(rule=rule) if rule else experiment
     return chosen
 

@@ -7,6 +7,7 @@ import numpy as np
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints, sample_rows
 from adlab.datasets import Dataset
 from adlab.experiment.fit import Prepared
+from adlab.preprocessing import Preparation
 
 BINS = 28
 MOST_CELLS = 2_000_000
@@ -71,15 +72,26 @@ def profile(
     return Profile(name, centres, edges[1] - edges[0], shares, tallest, _overlap(values, labels), bell, names)
 
 
+def own_columns(prepared: Prepared, rows: Ints) -> tuple[Preparation, Floats]:
+    """These rows in the table's own columns, before any step has set them in their group or their time."""
+    if not prepared.context.derived.made:
+        return prepared.preparation, prepared.coded[rows]
+    features = prepared.data.features
+    preparation = Preparation(features.iloc[prepared.split.train], [])
+    return preparation, preparation.code(features.iloc[rows])
+
+
 def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
     """In the columns' order. The test rows are left out."""
     preparation, data = prepared.preparation, prepared.data
     seen = np.setdiff1d(np.flatnonzero(data.kept), prepared.split.test, assume_unique=True)
     rows = sample_rows(seen, min(50_000, MOST_CELLS // len(preparation.columns)))
-    values, labels = prepared.coded[rows], data.labels[rows]
+    labels = data.labels[rows]
     if after_steps:
+        values = prepared.coded[rows]
         columns = zip(preparation.names, preparation.transform(values).T, preparation.prepared_train.T, strict=True)
         return [profile(name, column, labels, train) for name, column, train in columns]
+    preparation, values = own_columns(prepared, rows)
     values = np.where(preparation.is_category & (values < 0), np.nan, values)
     return [
         profile(name, column, labels, train, tuple(preparation.categories.get(name, ())))

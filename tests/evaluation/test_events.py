@@ -47,7 +47,7 @@ def test_events_are_in_the_export_the_summary_and_the_report(monkeypatch, capsys
     result = adlab.run("water-flow", steps="usual-for-time,standard", split="in-order")
     events = adlab.events(result)
     assert events["rows"].sum() == result.flagged.sum() and adlab.scored_rows(result)["event"].max() == len(events)
-    assert events["reason"].str.contains(r"the usual for a \w+day at \d\d:00").all()
+    assert events["reason"].str.contains(r"was [\d.,]+ on \w+day at \d\d:\d\d; about [\d.,]+ is usual then").all()
     assert events["start"][0] in adlab.report(result)
     arguments = ["run", "water-flow", "--steps", "usual-for-time,standard", "--split", "in-order", "--json"]
     monkeypatch.setattr("sys.argv", ["adlab", *arguments])

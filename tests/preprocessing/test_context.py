@@ -11,6 +11,7 @@ import adlab
 from adlab.series.rows import PlacedRows
 
 ALL_STEPS = "within-group,usual-for-time,windows,standard"
+OLDER_RECIPE = {"steps": "usual-for-time,windows,standard", "detector": "knn"}
 
 
 def log(rows=900, seed=0):
@@ -61,13 +62,16 @@ def test_the_order_of_the_file_does_not_matter():
     assert second.scores == pytest.approx(first.scores[order])
 
 
-def test_a_stuck_signal_is_found_and_named():
+@pytest.mark.parametrize("recipe", [{}, OLDER_RECIPE], ids=["auto", "older steps"])
+def test_a_stuck_signal_is_found_and_named(recipe):
     rng = np.random.default_rng(0)
     heat = 20 + np.sin(np.arange(1400) / 40) + rng.normal(0, 0.3, 1400)
     heat[900:960] = 20.0
-    result = adlab.run(pd.DataFrame({"Time": pd.date_range("2024-01-01", periods=1400, freq="min"), "Heat": heat}))
+    result = adlab.run(
+        pd.DataFrame({"Time": pd.date_range("2024-01-01", periods=1400, freq="min"), "Heat": heat}), **recipe
+    )
     assert result.flagged[925:960].all()
-    assert "stuck" in adlab.explain(result, 930)
+    assert "stuck at 20 " in adlab.explain(result, 930)
 
 
 def test_the_threshold_holds_on_later_rows_of_a_steady_series():
@@ -81,7 +85,7 @@ def test_the_threshold_holds_on_later_rows_of_a_steady_series():
 def test_gaps_and_a_clock_change_are_noted():
     local = pd.date_range("2024-10-20", periods=600, freq="h", tz="Europe/Berlin").tz_localize(None)
     table = pd.DataFrame({"Time": local, "Flow": np.sin(np.arange(600) / 9)}).drop(range(300, 420))
-    notes = " ".join(adlab.run(table).all_notes())
+    notes = " ".join(adlab.run(table, **OLDER_RECIPE).all_notes())
     assert "1 long gap" in notes and "1 time stamp came twice" in notes
 
 
@@ -112,4 +116,4 @@ def test_auto_keeps_the_order_of_a_labelled_series_and_says_so():
     result = adlab.run("water-flow", preset="auto")
     split = result.fit.split
     assert split.train.max() < split.validation.min() and split.validation.max() < split.test.min()
-    assert "keeps the order of time" in result.experiment.auto.why and result.test.roc_auc > 0.95
+    assert "the rows form a series" in result.experiment.auto.why and result.test.roc_auc > 0.95

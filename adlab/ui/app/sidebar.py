@@ -128,7 +128,8 @@ def _steps_and_detector(data: Dataset | None) -> None:
     if DETECTORS[experiment.detector.key].takes_steps:
         _steps()
     detector = DETECTORS[experiment.detector.key]
-    titles = widgets.detector_titles() | {TYPED_RULE: DETECTORS.title(TYPED_RULE)}
+    has_time = data is not None and data.time is not None
+    titles = widgets.detector_titles(has_time=has_time) | {TYPED_RULE: DETECTORS.title(TYPED_RULE)}
     titles.setdefault(detector.key, detector.title)
     widgets.pick("Detector", detector.key, titles, _pick_detector, "detector")
     if detector.key == TYPED_RULE and data is not None:

@@ -121,9 +121,11 @@ def folded(label: str, key: str, expanded: bool = False) -> Any:
     return bound(st.expander, label, setting.value, setting.set, setting.key, expanded=expanded)
 
 
-def detector_titles(with_rules: bool = True) -> dict[str, str]:
-    """A rule ranks nothing, so a page that studies rankings goes without."""
-    entries = (entry for entry in DETECTORS if with_rules or not entry.is_rule)
+def detector_titles(with_rules: bool = True, has_time: bool = False) -> dict[str, str]:
+    """A rule ranks nothing, so a page that studies rankings goes without. One detector needs a time column."""
+    entries = (
+        entry for entry in DETECTORS if (with_rules or not entry.is_rule) and (has_time or not entry.needs_series)
+    )
     return {entry.key: entry.title if entry.available else f"{entry.title} (needs torch)" for entry in entries}
 
 

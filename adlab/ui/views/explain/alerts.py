@@ -11,7 +11,8 @@ from adlab.core.wording import count, percent
 from adlab.experiment.result import Result
 from adlab.explanation.kinds import Kind, diverse, main_kinds, odd_side, weightiest
 from adlab.explanation.reasons import Reason
-from adlab.explanation.remembered import alert_reasons
+from adlab.explanation.remembered import alert_reasons, explainer_of
+from adlab.studies.features import own_columns
 from adlab.ui import widgets
 from adlab.ui.state.settings import Option
 from adlab.ui.views.data.telling import harmless_button
@@ -33,7 +34,7 @@ def show(result: Result, labels: Ints, listed: Option) -> None:
     for kind in lines:
         line, action = st.columns([5, 2], vertical_alignment="center")
         line.html(_line(kind, longest))
-        if kind is not others and (odd := odd_side(reasons[kind.rows[0]], result.fit.preparation.columns)):
+        if kind is not others and (odd := odd_side(reasons[kind.rows[0]], explainer_of(result.fit).sources)):
             with action:
                 harmless_button(*odd, key=f"harmless-{hash(kind.name)}")
     say.aside(_key_to_bars(lines, hides_labels=not np.array_equal(labels, result.data.labels)))
@@ -83,13 +84,13 @@ def _examples(result: Result, reasons: dict[int, Reason], main: list[Kind], list
 
 
 def _scatter(result: Result, reasons: dict[int, Reason], labels: Ints) -> None:
-    columns = weightiest(reasons, ~result.fit.preparation.is_category)[:2]
+    names = explainer_of(result.fit).sources_of(weightiest(reasons, ~result.fit.preparation.is_category))[:2]
     about = "Rows on the two columns that matter most"
-    if len(columns) < 2 or not (fold := widgets.folded(about, "alert-plot")).open:
+    if len(names) < 2 or not (fold := widgets.folded(about, "alert-plot")).open:
         return
     plotted = np.union1d(list(reasons), sample_rows(np.arange(len(result.data)), MOST_PLOTTED))
-    x, y = result.fit.prepared.coded[plotted][:, columns].T
-    names = [result.fit.preparation.columns[column] for column in columns]
+    preparation, coded = own_columns(result.fit.prepared, plotted)
+    x, y = (coded[:, preparation.columns.index(name)] for name in names)
     figure = basic.scatter(basic.class_points(x, y, labels[plotted], plotted), *names)
     with fold:
         rows.row_scatter(figure, about, "alerts")

@@ -5,13 +5,16 @@ import pandas as pd
 import streamlit as st
 
 from adlab.charts import basic
+from adlab.charts.around import around_a_row
 from adlab.charts.histograms import histograms
 from adlab.charts.style import NAMES
 from adlab.core.arrays import ANOMALY, NORMAL, Floats, Ints
+from adlab.core.wording import quantity
 from adlab.experiment.cache import remember
 from adlab.experiment.marks import hand_picked
 from adlab.experiment.result import Result
 from adlab.explanation.remembered import explainer_of, most_unusual, reason_for, similar_rows
+from adlab.explanation.surroundings import is_provisional, surroundings
 from adlab.studies.features import column_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import screen, url
@@ -63,12 +66,17 @@ def show(result: Result, row: int, labels: Ints) -> None:
         label = "It is a test row, so its label is hidden."
     say.text(f"{what_if.suggestion(result, row) if is_flagged and what_if.is_possible(result) else ''} {label}")
     say.warnings([worded(explainer.range_warning(coded))])
+    if is_provisional(result.fit, row):
+        say.text("This score is provisional, because the row is near the end of its series. More rows may change it.")
     marking.beside_row(row)
     if is_flagged:
         answering.show(result, row, reason)
     marking.use_of_marks("row")
     _pictures(result, row)
-    _histograms(result, row, reason.columns[:3], "weightiest")
+    names = explainer.sources_of(reason.columns)
+    is_drawn_in_time = result.is_series and _signal(result, row, names[0])
+    if not is_drawn_in_time:
+        _histograms(result, row, names[:3], "weightiest")
     if what_if.is_possible(result):
         say.section("What if the values were different?")
         what_if.show(result, row, reason)
@@ -78,6 +86,8 @@ def show(result: Result, row: int, labels: Ints) -> None:
     ):
         with fold:
             weights(result, coded)
+    if is_drawn_in_time and not what_if.is_possible(result):
+        return  # Single rows that look alike, and histograms of single values, say nothing about a stretch of time.
     if (fold := widgets.folded(say.literal(worded(f"The most similar {explainer.usual.noun}")), "similar")).open:
         with fold:
             rows.row_table(
@@ -89,9 +99,9 @@ def show(result: Result, row: int, labels: Ints) -> None:
                 with_labels=False,
                 offers_use=False,
             )
-    if len(reason.columns) > 3 and (fold := widgets.folded("This row on the other histograms", "others")).open:
+    if len(names) > 3 and (fold := widgets.folded("This row on the other histograms", "others")).open:
         with fold:
-            _histograms(result, row, reason.columns[3:MOST_COLUMNS], "remaining")
+            _histograms(result, row, names[3:MOST_COLUMNS], "remaining")
 
 
 def _pictures(result: Result, row: int) -> None:
@@ -101,30 +111,46 @@ def _pictures(result: Result, row: int) -> None:
         widgets.chart(basic.pictures(images), "This picture, then the most similar normal ones", "pictures")
 
 
-def _histograms(result: Result, row: int, columns: np.ndarray, key: str) -> None:
-    profiles = remember(column_profiles, result.fit.prepared, False)
-    explainer, coded = explainer_of(result.fit), result.fit.prepared.coded[row]
-    marks = [(coded[column], explainer.value_text(column, coded[column])) for column in columns]
+def _signal(result: Result, row: int, name: str) -> bool:
+    """Draws the signal around the row, unless the column holds text."""
+    if (around := surroundings(result.fit, row, name)) is None:
+        return False
+    figure = around_a_row(around.table, around.place, result.flagged[around.rows], around.title)
+    widgets.chart(figure, "The signal around this row", "around", around.table)
+    return True
+
+
+def _mark(result: Result, row: int, name: str) -> tuple[float, str]:
+    """Where the row stands on a column's histogram, and the text beside it."""
+    if name in result.fit.preparation.categories or not result.fit.prepared.context.derived.made:
+        column = result.fit.preparation.columns.index(name)
+        value = result.fit.prepared.coded[row, column]
+        return value, explainer_of(result.fit).value_text(column, value)
+    value = float(result.data.features[name].iloc[row])
+    return value, "missing" if np.isnan(value) else quantity(value)
+
+
+def _histograms(result: Result, row: int, names: list[str], key: str) -> None:
+    profiles = {profile.name: profile for profile in remember(column_profiles, result.fit.prepared, False)}
+    marks = [_mark(result, row, name) for name in names]
     classes = NAMES | ({NORMAL: result.nouns.normal, ANOMALY: result.nouns.anomalous} if PLAIN.value else {})
-    figure = remember(histograms, [profiles[column] for column in columns], marks, screen.charts_across(), classes)
+    figure = remember(histograms, [profiles[name] for name in names], marks, screen.charts_across(), classes)
     widgets.chart(figure, "The row among the training and validation rows", key)
 
 
 def weights(result: Result, coded: Floats) -> None:
     fit, explainer = result.fit, explainer_of(result.fit)
     reason = explainer.reasons(coded[None])[0]
-    top = np.argsort(-reason.parts)[:12]
-    shares = reason.parts[top] / (np.abs(reason.parts).sum() or 1)
-    chart = basic.bars(
-        pd.Series(shares, [explainer.names[column] for column in top]), "Share of what makes it unusual", ".0%"
-    )
+    parts = pd.Series(reason.parts).groupby(explainer.sources, sort=False).sum()
+    chart = basic.bars(parts.nlargest(12) / (parts.abs().sum() or 1), "Share of what makes it unusual", ".0%")
     widgets.chart(chart, "Each column's contribution", "contributions")
     method = (
         "its own formula" if explainer.exact else "swapping one value at a time with similar normal rows, and rescoring"
     )
     say.aside(f"This comes from the fitted detector ({fit.entry.title}), by {method}.")
     prepared = fit.preparation.transform(coded[None])[0]
-    if not PLAIN.value and fit.entry.takes_steps and (workings := fit.trained.detector.workings(prepared)):
+    has_own_columns = fit.entry.takes_steps and explainer.sources == list(explainer.names)
+    if not PLAIN.value and has_own_columns and (workings := fit.trained.detector.workings(prepared)):
         widgets.table(
             pd.DataFrame({"Feature": fit.preparation.names, "After the steps": prepared} | workings),
             "The formula's terms",

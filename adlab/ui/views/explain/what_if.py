@@ -39,7 +39,8 @@ EDITS = _Edits("what-if", "What if", {})
 
 
 def is_possible(result: Result) -> bool:
-    return result.fit.scores_rows_alone
+    """One value cannot change alone where the score comes from a window of rows."""
+    return result.fit.scores_rows_alone and not result.fit.prepared.context.reach
 
 
 def suggestion(result: Result, row: int) -> str:
