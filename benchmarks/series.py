@@ -1,65 +1,64 @@
 """The preset auto on real series with their labels unseen, and on tables whose time column means nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 
 import adlab
-from adlab.choosing.building import build
-from adlab.core.arrays import UNKNOWN, Floats
+from adlab.core.arrays import UNKNOWN, Ints
 from adlab.datasets import Dataset
-from adlab.experiment.evaluate import evaluate
-from adlab.experiment.value import USUAL_GAP
-from adlab.series.events import EventFigures
+from adlab.experiment.result import Result
 from benchmarks.defaults import auto_fit, shared_sets
 from benchmarks.harness import SHARED
 
 SKAB_TRAINING_ROWS = 400
+NEAR = 50  # rows between the highest score and an anomaly
+Runs = list[tuple[Ints, Result]]
 
 
 def _unlabelled(data: Dataset) -> Dataset:
     return replace(data, labels=np.full(len(data), UNKNOWN, np.int8))
 
 
-def _figures(data: Dataset, first: int, scores: Floats, threshold: float) -> list[float]:
-    timeline = data.rows.timeline
-    rows, seconds = timeline.order[first:], timeline.seconds[first:]
-    starts = np.append(True, timeline.starts()[first + 1 :])
-    figures = EventFigures(scores[rows], data.labels[rows], starts, seconds, USUAL_GAP)
-    found = figures.at(np.array([threshold]))
-    days = timeline.days(np.arange(len(data)) >= first)
-    return [
-        roc_auc_score(data.labels[rows], scores[rows]),
-        found["caught"][0] / figures.incidents,
-        found["falseAlarms"][0] / days,
-    ]
+def _runs(folder: str, training_rows: int = 0) -> Runs:
+    runs = []
+    for path in sorted((SHARED / "series" / folder).glob("*.csv*")):
+        data = adlab.load(path, label="anomaly", anomaly=1)
+        split = f"in-order:train={(training_rows + 0.5) / len(data)}:validation=0" if training_rows else None
+        runs.append((data.labels, adlab.run(_unlabelled(data), split=split)))
+    return runs
 
 
-def _methods(data: Dataset, first: int) -> dict[str, list[float]]:
-    hidden = _unlabelled(data)
-    split = f"in-order:train={(first + 0.5) / len(data)}:validation=0" if first else None
-    chosen = build("auto", {"split": split} if split else {}, hidden, None)
-    experiments = {"auto": chosen} | {
-        key: chosen.but(steps="standard", detector=key) for key in ("gaussian", "iforest")
-    }
-    results = {name: evaluate(experiment, hidden, shared=False).result for name, experiment in experiments.items()}
-    found = {name: _figures(data, first, result.scores, result.line.score) for name, result in results.items()}
-    return found | {"random scores": _figures(data, first, np.random.default_rng(0).random(len(data)), 0.99)}
+def _mixed(runs: Runs) -> str:
+    precision = np.mean([average_precision_score(labels, result.scores) for labels, result in runs])
+    tops = [np.abs(np.flatnonzero(labels) - result.scores.argmax()).min() <= NEAR for labels, result in runs]
+    return f"average precision {precision:.3f}, top score at an anomaly in {np.mean(tops):.0%}"
+
+
+def _nab(runs: Runs) -> str:
+    return f"ROC-AUC {np.mean([roc_auc_score(labels, result.scores) for labels, result in runs]):.3f}"
+
+
+def _skab(runs: Runs) -> str:
+    later = slice(SKAB_TRAINING_ROWS, None)
+    area = np.mean([roc_auc_score(labels[later], result.scores[later]) for labels, result in runs])
+    labels = np.concatenate([labels[later] for labels, _ in runs])
+    flags = np.concatenate([result.flagged[later] for _, result in runs])
+    return (
+        f"ROC-AUC {area:.3f}, F1 {f1_score(labels, flags):.3f}, {flags[labels == 0].mean():.1%} of normal rows flagged"
+    )
 
 
 def series() -> Iterator[str]:
-    for folder, first, target in (("nab", 0, 0.67), ("skab", SKAB_TRAINING_ROWS, 0.77)):
-        sets = [
-            adlab.load(path, label="anomaly", anomaly=1) for path in sorted((SHARED / "series" / folder).glob("*.csv*"))
-        ]
-        runs = [_methods(data, first) for data in sets]
-        yield f"{folder}: {sum(data.is_series for data in sets)} of {len(sets)} are taken as series. Target {target}."
-        for name in runs[0]:
-            area, recall, rate = np.mean([run[name] for run in runs], axis=0)
-            yield f"  {name}: ROC-AUC {area:.3f}, event recall {recall:.2f}, {rate:.2f} false alarms per day"
+    figures: dict[str, Callable[[Runs], str]] = {"mixed": _mixed, "nab": _nab, "skab": _skab}
+    for folder, in_words in figures.items():
+        runs = _runs(folder, SKAB_TRAINING_ROWS if folder == "skab" else 0)
+        yield f"{folder}: {sum(result.is_series for _, result in runs)} of {len(runs)} are taken as series."
+        for name, part in (("all", runs), ("development half", runs[::2]), ("other half", runs[1::2])):
+            yield f"  {name}: {in_words(part)}"
 
 
 def random_times() -> Iterator[str]:

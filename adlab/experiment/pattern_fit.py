@@ -37,13 +37,14 @@ class Judged:
 
         In a new file that does not go on from the training rows, the first rows lack their past in the same way.
         """
-        timeline = self.table.timeline
-        series = pd.Series(timeline.units).groupby(timeline.units)
-        in_order = series.cumcount(ascending=False) < self.patterns.hindsight
-        if self._is_new:
-            in_order |= series.cumcount() < self.patterns.memory
-        by_row = np.empty(len(in_order), bool)
-        by_row[timeline.order] = in_order
+        by_row = np.zeros(len(self.table.features), bool)
+        for _, log in self.logs:
+            series, places = pd.Series(log.runs).groupby(log.runs), np.arange(len(log))
+            is_last = series.cumcount(ascending=False).to_numpy() < self.patterns.hindsight
+            # An old row before a stretch, or the lack of any, shows that the stretch is the file's first.
+            opens_file = (series.cumcount().to_numpy() == 0) | (np.roll(log.rows, 1) >= self.size)
+            is_first = self._is_new & opens_file[log.first] & (places - log.first < self.patterns.memory)
+            by_row[log.rows] = is_last | is_first
         return by_row[: self.size]
 
     def with_band(self, name: str) -> Floats:
@@ -148,4 +149,4 @@ def _new_rows(fit: PatternFit, new: Dataset) -> Judged:
         raise AdlabError("The rows are judged in order of time, and this file lacks such a time column.")
     history = fit.learnt.history if fit.learnt else fit.data.kept_rows
     table = history.followed_by(new.kept_rows, fit.patterns.memory)
-    return Judged(fit.patterns, table, len(new), is_new=len(table.features) == len(new))
+    return Judged(fit.patterns, table, len(new), is_new=True)

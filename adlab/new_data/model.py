@@ -12,21 +12,24 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, UNKNOWN, Floats
+from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, UNKNOWN, VALIDATION, Floats
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
 from adlab.core.libraries import library_versions
 from adlab.core.wording import listing
 from adlab.datasets import Dataset
 from adlab.datasets.knowledge import MOST_FORMULAS
-from adlab.detectors import TYPED_RULE
+from adlab.detectors import DETECTORS, TYPED_RULE
 from adlab.detectors.foreign import OWN
 from adlab.evaluation.thresholds import Threshold
-from adlab.experiment.evaluate import evaluate
+from adlab.experiment.evaluate import evaluate, prepare
+from adlab.experiment.fit import Fit
+from adlab.experiment.pattern_fit import Learnt, PatternFit
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.language.columns import Columns
 from adlab.language.tree import columns_in
+from adlab.new_data import learnt
 from adlab.new_data.new_rows import Figures
 from adlab.preprocessing import STEPS
 from adlab.preprocessing.base import Stage
@@ -39,13 +42,14 @@ HOLDS_ROWS = "A model file holds the training rows, so share it only with people
 CHECK_ROWS = 12
 MAX_DESCRIPTION_BYTES = 50 * limits.MB
 _DAMAGED = "This is not a whole model file. It may be cut off or damaged. Save the model again."
+_DAMAGE = (EOFError, LookupError, ValueError, TypeError, RuntimeError, ArithmeticError, AssertionError)
 
 
 class Column(Frozen):
     """With `categories`, its cells are positions in that list."""
 
     name: str
-    role: Literal["feature", "label", "time", "group", "ignored", "left_out", "marked"]
+    role: Literal["feature", "label", "time", "group", "ignored", "left_out", "marked", "score"]
     categories: tuple[str, ...] | None = None
 
 
@@ -58,9 +62,10 @@ class Description(Frozen):
     threshold: float
     threshold_text: str = Field(max_length=400)
     figures: Figures
-    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + 5)
+    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + 6)
     rows: int = Field(ge=2, le=limits.MAX_ROWS)
     check_scores: dict[int, float] = Field(min_length=1, description="By training row, from 0.")
+    history: int = Field(default=0, ge=0, description="With `patterns`, how many of the first rows end the series.")
     libraries: dict[str, str]
 
 
@@ -108,14 +113,19 @@ def dumps(result: Result) -> bytes:
     # Windows reach into the rows around the training rows, so a model with windows holds every row.
     is_whole = bool(result.fit.prepared.context.reach)
     kept = np.arange(len(result.data)) if is_whole else result.fit.split.train
+    history, members = 0, {}
+    if isinstance(result.fit, PatternFit):
+        last, sample = learnt.rows_to_keep(result.fit)
+        kept, history, members = np.append(last, sample), len(last), {learnt.MEMBER: learnt.dumps(result.fit)}
     train, scores = result.fit.prepared.given_data.take(kept), result.scores[kept]
     parts = [_encoded(cells, "feature") for _, cells in train.features.items()]
     parts.append(_encoded(pd.Series(train.labels, name="label"), "label"))
     parts += [_encoded(cells, role) for role in ("time", "group") if (cells := getattr(train, role)) is not None]
-    for role in ("left_out", "marked") if is_whole else ():
+    for role in ("left_out", "marked") if is_whole else ("left_out",) if members else ():
         if (cells := getattr(train, role)) is not None:
             parts.append(_encoded(pd.Series(cells, name=role), role))
     parts += [_encoded(cells.iloc[kept].rename(name), "ignored") for name, cells in _other_columns(result).items()]
+    parts += [_encoded(pd.Series(scores, name="score"), "score")] if members else []
     checked = np.argsort(scores)[np.linspace(0, len(scores) - 1, CHECK_ROWS).astype(int)]
     description = Description(
         version=2,
@@ -127,6 +137,7 @@ def dumps(result: Result) -> bytes:
         columns=tuple(column for column, _ in parts),
         rows=len(train),
         check_scores=dict(zip(checked.tolist(), scores[checked].tolist(), strict=True)),
+        history=history,
         libraries=library_versions(),
     )
     cells = np.array([cells for _, cells in parts], "<f8")
@@ -134,12 +145,14 @@ def dumps(result: Result) -> bytes:
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("model.json", description.model_dump_json(indent=1))
         archive.writestr("rows.f64", cells.tobytes())
+        for name, content in members.items():
+            archive.writestr(name, content)
     if buffer.tell() > limits.MAX_BYTES or cells.nbytes > limits.MAX_EXPANDED_BYTES:
         raise AdlabError("The training rows are too many for a model file. Lower the split's training share.")
     return buffer.getvalue()
 
 
-def _unpacked(raw: bytes) -> tuple[Description, Dataset]:
+def _unpacked(raw: bytes) -> tuple[Description, Dataset, Learnt | None]:
     archive = zipfile.ZipFile(io.BytesIO(raw))
     text_size, cells_size = (archive.getinfo(name).file_size for name in ("model.json", "rows.f64"))
     if text_size > MAX_DESCRIPTION_BYTES or cells_size > limits.MAX_EXPANDED_BYTES:
@@ -150,7 +163,12 @@ def _unpacked(raw: bytes) -> tuple[Description, Dataset]:
     description = Description.parse(fields | {"experiment": Experiment.parse(fields["experiment"])})
     cells = np.frombuffer(archive.open("rows.f64").read(cells_size), "<f8")
     by_column = cells.reshape(len(description.columns), description.rows)
-    return description, _training_rows(description, by_column, hashlib.sha256(raw).hexdigest())
+    data = _training_rows(description, by_column, hashlib.sha256(raw).hexdigest())
+    if not DETECTORS[description.experiment.detector.key].needs_series:
+        return description, data, None
+    scores = by_column[[column.role for column in description.columns].index("score")]
+    patterns = archive.open(learnt.MEMBER).read(limits.MAX_EXPANDED_BYTES)
+    return description, data, learnt.loads(patterns, data, scores, description.history)
 
 
 def _training_rows(description: Description, cells: Floats, digest: str) -> Dataset:
@@ -172,7 +190,7 @@ def _training_rows(description: Description, cells: Floats, digest: str) -> Data
         knowledge=description.experiment.knowledge,
         left_out=others["left_out"].to_numpy(bool) if "left_out" in others else None,
         marked=others["marked"].to_numpy(np.int8) if "marked" in others else None,
-        parts=np.full(len(features), TRAIN),
+        parts=np.where(np.arange(len(features)) < description.history, VALIDATION, TRAIN),
         source=file.but(digest=digest) if file else Source(name=description.title, digest=digest),
     )
 
@@ -196,12 +214,15 @@ def _warnings(description: Description, scores: Floats) -> list[str]:
 def loads(raw: bytes) -> Model:
     limits.check_size(len(raw))
     try:
-        description, data = _unpacked(raw)
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError) as error:
+        description, data, its_patterns = _unpacked(raw)
+    except (zipfile.BadZipFile, zlib.error, *_DAMAGE) as error:
         raise AdlabError(_DAMAGED) from error
     experiment = description.experiment.but(dataset=None, file=data.source)
     if all(STEPS[step.key].stage != Stage.WINDOWS for step in experiment.running_steps):
         experiment = experiment.but(split="given")
-    fit = evaluate(experiment, data).result.fit
+    if its_patterns:
+        fit: Fit = PatternFit(prepare(experiment, data), experiment.detector, None, its_patterns)
+    else:
+        fit = evaluate(experiment, data).result.fit
     result = Result(experiment, fit, Threshold(description.threshold, description.threshold_text))
     return Model(result, description.figures, _warnings(description, fit.scores))

@@ -42,7 +42,7 @@ def verdicts(result: Result, scores: Floats, data: Dataset, new: OtherRows | Non
     added = pd.DataFrame({"anomaly_score": np.where(data.kept, scores, np.nan), "flagged": flags, "reason": reasons})
     if result.is_series and data.time is not None:
         added["event"] = numbers_by_row(data.rows, flags, result.experiment.gap)
-    if isinstance(result.fit, PatternFit) and result.fit.patterns.hindsight:
+    if isinstance(result.fit, PatternFit):
         added["provisional"] = result.fit.judged(data).provisional
     return added
 

@@ -12,6 +12,7 @@ from adlab.datasets.knowledge import Side
 from adlab.detectors.patterns.log import Log
 from adlab.detectors.patterns.machine import Findings, Machine
 from adlab.detectors.patterns.signal import LONGEST_FILL, Settings
+from adlab.detectors.patterns.together import LASTING
 from adlab.series.kinds import Kind
 from adlab.series.rows import PlacedRows
 
@@ -69,7 +70,7 @@ class Patterns:
         machines = (self.shared, *self.own.values())
         signals = [signal for machine in machines for signal in machine.signals]
         reaches = [self.settings.reach(width.rows) for signal in signals for width in signal.widths]
-        return max([*reaches, *(min(signal.stuck_reach, self.settings.longest) for signal in signals)], default=0)
+        return max([LASTING, *reaches, *(min(signal.stuck_reach, self.settings.longest) for signal in signals)])
 
     @property
     def hindsight(self) -> int:

@@ -17,6 +17,7 @@ FEWEST_REPEATS, FEWEST_FOUND_REPEATS = 3, 6
 # A cycle is used only if it leaves at most this share of the error, on repeats that it has not seen. A period that is
 # found must be nearly exact, because taking away one that wanders would spoil the shapes that the windows compare.
 MOST_ERROR, MOST_ERROR_IF_FOUND = 0.75, 0.3
+MOST_SLIP = 0.02  # of a period, over all the training rows
 MOST_ROWS = 50_000  # to learn a cycle from
 _EPOCH_WEEKDAY = 3  # 1 January 1970 was a Thursday
 _DAYS = {"day": 1, "working day": 7, "week": 7, "month": 30}
@@ -102,21 +103,24 @@ def _by_the_month(log: Log) -> list[Cycle]:
 
 
 def _found(values: Floats, log: Log) -> list[Cycle]:
-    """The strongest frequency of the longest unbroken stretch, which may be an overtone of the period."""
+    """The strongest frequency of the longest unbroken stretch, which may be an overtone of the period.
+
+    Only a whole number of rows counts. Any other is never known exactly, and would slip in next month's rows.
+    """
     first = np.bincount(log.first).argmax()
     stretch = pd.Series(values[first : log.last[first] + 1]).interpolate(limit_direction="both").to_numpy()
     if len(stretch) < 4 * FEWEST_FOUND_REPEATS or np.isnan(stretch).any():
         return []
-    size = scipy.fft.next_fast_len(32 * len(stretch), real=True)  # the padding makes the period precise
+    size = scipy.fft.next_fast_len(64 * len(stretch), real=True)  # the padding makes the period precise
     power = np.abs(scipy.fft.rfft(scipy.signal.detrend(stretch).astype(np.float32), size))
     lowest = FEWEST_FOUND_REPEATS * size // len(stretch)
     rows = size / (lowest + power[lowest:].argmax())
     blanks = []
     for period in (times * rows for times in (1, 2, 3, 4) if times * rows * FEWEST_FOUND_REPEATS <= len(stretch)):
-        # A period that is whole within the precision of the search is taken as whole.
-        period = round(period) if abs(period - round(period)) * len(stretch) / period < 0.05 * period else period
+        if abs(period - round(period)) * len(stretch) / period > MOST_SLIP * period:
+            continue
         for most in dict.fromkeys(min(round(period), most) for most in (24, 288)):
-            blanks.append(_blank("found", period * log.step, most, log.seconds))
+            blanks.append(_blank("found", round(period) * log.step, most, log.seconds))
     return blanks
 
 

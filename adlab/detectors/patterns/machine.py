@@ -12,7 +12,7 @@ from adlab.datasets.knowledge import Side
 from adlab.detectors.patterns.log import Log
 from adlab.detectors.patterns.points import AROUND
 from adlab.detectors.patterns.signal import SHORTEST_WINDOW, Settings, Signal
-from adlab.detectors.patterns.together import Together
+from adlab.detectors.patterns.together import LASTING, Together
 from adlab.series.kinds import Kind
 
 MOST_FROM_AROUND = 0.8  # The oddity around a row adds less than this to its score, so alone it never passes 1.
@@ -33,7 +33,7 @@ class Findings:
 
     def __init__(self, rows: int) -> None:
         self.own, self.scores = np.zeros(rows), np.zeros(rows)
-        self.signal, self.part, self.width, self.wait = (np.zeros(rows, np.int16) for _ in range(4))
+        self.signal, self.part, self.width, self.wait = (np.zeros(rows, np.int32) for _ in range(4))
 
     def offer(self, oddity: Floats, signal: int, part: Part, width: int, wait: int) -> None:
         stronger = np.flatnonzero(oddity > self.own)
@@ -97,15 +97,25 @@ class Machine:
             found.offer(signal.stuck(log, settings), number, Part.STUCK, 1, signal.stuck_limit * hindsight)
 
         progress.each(add, range(len(self.signals)))
-        if self.together:
-            rests = self.steady_rests(log)
-            for column in np.flatnonzero(self.together.limits):
-                apart = np.abs(self.together.errors(rests, column)) / self.together.limits[column]
-                found.offer(apart, self.steady[column], Part.APART, 1, 0)
+        lasting = self._apart(found, log, hindsight)
         by_width = np.array(list(around.values()))
-        nearby = by_width.max(axis=0) + by_width.mean(axis=0)
+        nearby = by_width.max(axis=0) + by_width.mean(axis=0) + lasting
         found.scores = _faded(found.own) + MOST_FROM_AROUND * nearby / (1 + np.abs(nearby))
         return found
+
+    def _apart(self, found: Findings, log: Log, has_hindsight: bool) -> Floats:
+        """Offers the rows in which a signal leaves the others. Gives the oddity around each row."""
+        if self.together is None:
+            return np.zeros(len(log))
+        rests, following = self.steady_rests(log), np.flatnonzero(self.together.limits)
+        around = np.zeros(len(log))
+        for column in following:
+            errors, number = self.together.errors(rests, column), self.steady[column]
+            found.offer(np.abs(errors) / self.together.limits[column], number, Part.APART, 1, 0)
+            own, its_around = self.together.lasting(errors, column, log, has_hindsight)
+            found.offer(own, number, Part.APART, LASTING, (LASTING - 1) * has_hindsight)
+            around += its_around / len(following)
+        return around
 
 
 def _faded(own: Floats) -> Floats:

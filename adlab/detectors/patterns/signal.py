@@ -19,7 +19,7 @@ LONGEST_FILL = 10  # For the windows, a missing value repeats the one before it,
 BAND = (0.025, 0.975)
 SPIKE_LIMIT = 3.1  # times the distance from the local median that one row in a hundred reaches
 WINDOW_LIMIT = 9.0  # deviations
-STUCK_LIMIT, SHORTEST_STUCK = 3, 8  # times the longest usual run of equal values; rows
+STUCK_LIMIT, SHORTEST_STUCK = 5, 8  # times the longest usual run of equal values; rows
 DRIFT_BLOCKS, DRIFT_GROWTH = 4, 2.0
 
 
@@ -117,9 +117,9 @@ class Signal:
     def stuck(self, log: Log, settings: Settings) -> Floats:
         first, last = points.equal_runs(self.quantity(log), log)
         rows = np.minimum((last if settings.has_hindsight else np.arange(len(log))) - first + 1, self.stuck_reach)
-        return np.where(
-            (rows >= self.stuck_limit) & (self.stuck_reach <= settings.longest), 1.5 * rows / self.stuck_limit, 0
-        )
+        is_repeat = (first != np.arange(len(log))) | (self.kind in ("total", "angle"))  # the first value is a true one
+        is_stuck = is_repeat & (rows >= self.stuck_limit) & (self.stuck_reach <= settings.longest)
+        return np.where(is_stuck, 1.5 * rows / self.stuck_limit, 0)
 
     def by_width(self, rests: Floats, log: Log, settings: Settings) -> Iterator[tuple[int, Floats, Floats]]:
         """For each width, its rows' own oddity, and the oddity around them."""
@@ -133,13 +133,7 @@ class Signal:
                 continue
             drift = self.drift * np.maximum(log.seconds[ends] - self.until, 0)
             oddity = width.oddity(ends, filled, log, drift) / WINDOW_LIMIT
-            if not settings.has_hindsight:
-                latest = windows.latest_over_rows(oddity, ends, stride, log)
-                yield width.rows, latest, latest
-                continue
-            around = windows.mean_over_rows(oddity, ends, width.rows, len(log))
-            own = windows.least_over_rows(oddity, ends, width.rows, stride, len(log))
-            yield width.rows, np.minimum(own, around), around
+            yield width.rows, *windows.over_rows(oddity, ends, width.rows, stride, log, settings.has_hindsight)
 
 
 def _filled(rests: Floats, log: Log) -> Floats:
@@ -157,5 +151,5 @@ def _resolution(quantity: Floats) -> float:
 def _drift(rests: Floats, log: Log) -> float:
     """0 unless the level moves more from block to block of the training rows than it does within a block."""
     blocks = pd.Series(rests).groupby(np.arange(len(log)) * DRIFT_BLOCKS // len(log))
-    moved = np.ptp(blocks.median().dropna())
+    moved = (DRIFT_BLOCKS - 1) * blocks.median().diff().abs().median()  # so that one jump is no drift
     return float(DRIFT_GROWTH * moved / (len(log) * log.step)) if moved > blocks.std().median() else 0.0

@@ -12,7 +12,7 @@ from adlab.detectors.patterns.stored import Array
 SHAPE_POINTS = 16
 PERIODS, NEIGHBOURS = 40, 3  # The nearest windows must come from different periods, so that an oddity has no twin.
 FEWEST_WIDTHS = 8  # The training rows must hold this many windows side by side.
-SHAPE_WEIGHT, LEVEL_WEIGHT = 0.9, 4.0
+SHAPE_WEIGHT, LEVEL_WEIGHT = 0.9, 10.0
 USUAL_SHARE = 0.95
 GRID = 128  # On this grid, 32-bit sums are exact. So a distance is the same in whichever batch it is computed.
 BATCH = 256
@@ -72,10 +72,10 @@ class Width:
         windows = Windows.ending_at(ends, self.rows, values, log)
         means = self.references.statistics[0] * self.spread[0] + self.centre[0]
         beyond = windows.statistics[0] - windows.statistics[0].clip(means.min(), means.max())
-        windows.statistics[LEVEL_STATISTICS] -= (allowed := beyond.clip(-drift, drift))
+        windows.statistics[LEVEL_STATISTICS] -= beyond  # so that a new level counts only once
         windows = replace(windows, statistics=_on_grid((windows.statistics - self.centre) / self.spread))
         by_statistics, by_shape = (_distances(windows, self.references) - self.usual) / self.unit
-        by_level = np.abs(beyond - allowed) / self.spread[0]
+        by_level = np.maximum(np.abs(beyond) - drift, 0) / np.hypot(self.spread[0], 1)
         return by_statistics + SHAPE_WEIGHT * by_shape + LEVEL_WEIGHT * by_level
 
 
@@ -117,7 +117,20 @@ def _overlaps(windows: Windows, references: Windows, batch: slice) -> tuple[Ints
     return near, in_time & (references.runs[near, None] == runs)
 
 
-def least_over_rows(oddity: Floats, ends: Ints, width: int, stride: int, rows: int) -> Floats:
+def over_rows(
+    oddity: Floats, ends: Ints, width: int, stride: int, log: Log, has_hindsight: bool
+) -> tuple[Floats, Floats]:
+    """From the oddity of windows, each row's own oddity and the oddity around it."""
+    if not len(ends):
+        return np.zeros(len(log)), np.zeros(len(log))
+    if not has_hindsight:
+        latest = _latest(oddity, ends, stride, log)
+        return latest, latest
+    around = _mean(oddity, ends, width, len(log))
+    return np.minimum(_least(oddity, ends, width, stride, len(log)), around), around
+
+
+def _least(oddity: Floats, ends: Ints, width: int, stride: int, rows: int) -> Floats:
     """For each row, the least oddity of the windows that hold it. It is high only where the oddity itself lies.
 
     Windows that end within a stride of these count too, because one that just misses the oddity may not be computed.
@@ -129,13 +142,13 @@ def least_over_rows(oddity: Floats, ends: Ints, width: int, stride: int, rows: i
     return np.where(np.isinf(least), 0, least)
 
 
-def mean_over_rows(oddity: Floats, ends: Ints, width: int, rows: int) -> Floats:
+def _mean(oddity: Floats, ends: Ints, width: int, rows: int) -> Floats:
     """For each row, the mean oddity of the windows that hold it. It also rises beside an oddity."""
     sums, counts = (np.bincount(ends + 1, weights, rows + width).cumsum() for weights in (oddity, None))
     return (sums[width:] - sums[:rows]) / np.maximum(counts[width:] - counts[:rows], 1)
 
 
-def latest_over_rows(oddity: Floats, ends: Ints, stride: int, log: Log) -> Floats:
+def _latest(oddity: Floats, ends: Ints, stride: int, log: Log) -> Floats:
     """For each row, the oddity of the window that has just ended."""
     places = np.arange(len(log))
     latest = np.searchsorted(ends, places, side="right") - 1
