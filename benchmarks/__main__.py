@@ -14,6 +14,7 @@ from benchmarks import (
     rule_drag,
     rules,
     series,
+    series_cost,
 )
 from benchmarks.harness import SHARED
 from benchmarks.promise import promise
@@ -25,6 +26,7 @@ ALL = [
     *(numerics.scaling, numerics.gaussian, numerics.detectors, commands.runner, numerics.published),
     *(commands.export, reading.reading, costly_files.costly),
     *(labels.supervised, labels.review, labels.used_marks, series.series, series.random_times),
+    *(series_cost.series_speed, series_cost.series_memory, series_cost.series_model),
     *(rules.short_rule, rules.short_rule_cost),
     *(classroom.classroom, classroom.memory, room.room),
     promise,

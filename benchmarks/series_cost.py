@@ -60,4 +60,5 @@ def series_model() -> Iterator[str]:
         with tempfile.TemporaryDirectory() as folder:
             adlab.save_model(adlab.run(frame[:rows]), path := Path(folder, "model.adlab"))
             seconds = _processor_seconds(lambda new=frame[rows:], path=path: adlab.score(path, new))
-            yield f"200 new rows, 20 sensors, a model of {rows:,} rows ({path.stat().st_size / 1e6:.0f} MB): {seconds:.1f} s"
+            size = path.stat().st_size / 1e6
+        yield f"200 new rows of 20 sensors, with a model of {rows:,} rows ({size:.0f} MB): {seconds:.1f} s"
