@@ -16,7 +16,7 @@ from adlab.choosing.presets import AUTO, usual_preset
 from adlab.core.errors import AdlabError
 from adlab.core.files import write_file
 from adlab.datasets import DATASETS, Dataset
-from adlab.datasets.own import file_bytes, from_table, read_path
+from adlab.datasets.own import file_bytes, from_table, read_path, read_paths
 from adlab.detectors import SHORT_RULE, TYPED_RULE
 from adlab.detectors.foreign import foreign_entry
 from adlab.experiment.evaluate import evaluate
@@ -38,7 +38,7 @@ from adlab.sharing.writing import save_rows
 
 __all__ = ["Dataset", "Experiment", "Result", "benchmark", "report", "save_rows", "sql"]
 
-Data: TypeAlias = str | Path | pd.DataFrame | np.ndarray
+Data: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame | np.ndarray
 Texts = str | Iterable[str]
 Values = str | float | Sequence[str | float]
 
@@ -49,6 +49,8 @@ def read_table(data: Data, reading: Reading, guesses: Guesses | None = None) -> 
             keys = ", ".join(entry.key for entry in DATASETS if entry.available)
             raise AdlabError(f"There is no file or dataset “{data}”. The datasets are: {keys}.")
         return read_path(Path(data), reading, guesses)
+    if isinstance(data, list | tuple) and all(isinstance(each, str | Path) for each in data):
+        return read_paths([Path(each) for each in data], reading, guesses)
     frame = pd.DataFrame(data)
     return read_frame(
         frame.rename(columns=lambda n: f"Column {n + 1}") if isinstance(data, np.ndarray) else frame,
@@ -69,7 +71,7 @@ def reading_of(label: str | None = None, anomaly: Values | None = None, **choice
 def load(data: Data, *, label: str | None = None, anomaly: Values | None = None, **reading: Any) -> Dataset:
     """Reads a table. Whatever you do not say about reading it is guessed.
 
-    data: A dataset's key, a file, a data frame or an array.
+    data: A dataset's key, a file, a data frame or an array. A list of files is read as runs of one machine.
     label: The column that holds the labels.
     anomaly: The label value, or values, that mark an anomaly.
     reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `keep_na`, `roles`, `categories` and
@@ -113,7 +115,7 @@ def run(
 
     A key may carry parameters, as in "knn:neighbours=10". The command `adlab list` shows them all.
 
-    data: A dataset's key, a file, a data frame, an array or a `Dataset`. A saved experiment may name it instead.
+    data: A dataset's key, one or several files, a data frame, an array or a `Dataset`. An experiment may name it.
     preset: The key of a recipe that sets the split, steps, detector and rule. For your own data, "auto" is the
         default unless you name a detector, steps or a rule.
     detector: A detector's key, or a PyOD or scikit-learn detector of your own, which may be a pipeline.

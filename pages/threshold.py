@@ -12,7 +12,7 @@ from adlab.ui import state, widgets
 from adlab.ui.app import sidebar
 from adlab.ui.state.settings import PLAIN, Option
 from adlab.ui.views import plain_words
-from adlab.ui.views.threshold import row_map, series, verdict
+from adlab.ui.views.threshold import row_map, runs, series, verdict
 from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.control import payload_of, threshold_control
 
@@ -101,6 +101,7 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
         say.aside(about_data(result))
     if result.is_series:
         series.events(result)
+    runs.show(result)
     judged = verdict.verdict_on(result, with_test=False)
     answer = st.container()  # filled last, since it depends on whether the test rows are shown
     if result.data.labelled or not is_plain:

@@ -111,7 +111,7 @@ def _by_marks(experiments: dict[Candidate, Experiment], data: Dataset) -> tuple[
 
 def _for_a_series(start: Experiment, data: Dataset) -> Experiment:
     """A series has too few incidents to compare recipes on."""
-    recipe = in_time(data) | ({"split": start.split} if "split" in start.own else {})
+    recipe = in_time(data, start.split if "split" in start.own else None)
     chosen = start.but(**recipe, detector=PATTERNS, own=start.own)
     why = "Auto chose patterns in time, because the rows form a series."
     return chosen.but(auto={"why": why, "rule": str(chosen.rule)})

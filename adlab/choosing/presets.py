@@ -11,14 +11,27 @@ from adlab.core.catalogue import Catalogue, Entry
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.evaluation.rules import CLEARLY_ODD, FOLLOW_MARKS
-from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS, in_order
-from adlab.experiment.value import Choice, Experiment, key_and_params
+from adlab.experiment.fit import split_rows
+from adlab.experiment.splits import ANOMALIES_FOR_THREE_PARTS, SPLITS
+from adlab.experiment.value import Choice, Experiment, choose, key_and_params
 
 AUTO = "auto"
 USUAL_DETECTOR = "gaussian"
 ALL_ROWS_TRAIN = "unsupervised:train=1:validation=0"
 TWO_PARTS = "normal-only:validation=1"
 HALVES_WITH_ANOMALIES = "three-way:train=0.5:validation=0.5:leak=1"
+EARLY_PARTS_TRAIN = "by-run:validation=1"
+# For a series with labels, in the order in which they are tried. The last ones give up the test rows.
+SPLITS_IN_ORDER = [
+    "in-order",
+    *(
+        f"in-order:train={train}:validation={validation}"
+        for train, validation in ((0.4, 0.3), (0.3, 0.5), (0.6, 0.3), (0.1, 0.6), (0.6, 0.4), (0.3, 0.7), (0.1, 0.9))
+    ),
+]
+SPLITS_BY_RUN = ["by-run", EARLY_PARTS_TRAIN, "by-run:train=0.1:validation=1"]
+LEAST_NORMAL_SHARE = 0.2  # With fewer normal validation rows, flagging every row has nearly the best F1.
+FAULTS_TO_TUNE_ON = 5  # Where the user's faults are the only labels, fewer are too few to hold some out.
 
 
 @dataclass(frozen=True)
@@ -43,12 +56,24 @@ class Recipe:
         } | (self.in_time() if DETECTORS[key].needs_series else {})
 
 
-def in_time(data: Dataset) -> dict[str, str]:
-    """Splits by time. It uses the best F1 only if the validation rows have both classes."""
-    if not (data.anomalies and (data.labels == NORMAL).any() and data.uninformed.labelled):
-        return {"split": ALL_ROWS_TRAIN, "rule": FOLLOW_MARKS if data.has_marks_of_both_kinds else CLEARLY_ODD}
-    validation = data.labels[in_order(data, np.random.default_rng(0), 0.6, 0.2).validation]
-    return {"split": "in-order", "rule": "best-f1" if ANOMALY in validation and NORMAL in validation else CLEARLY_ODD}
+def in_time(data: Dataset, split: Choice | None = None) -> dict[str, str]:
+    """Splits by time, unless a `split` is given. It uses the best F1 only if the validation rows have both classes."""
+    faults = sum(stretch.kind == "fault" for stretch in data.knowledge.stretches)
+    has_both_classes = data.anomalies and (data.labels == NORMAL).any()
+    if not (has_both_classes and (data.uninformed.labelled or faults >= FAULTS_TO_TUNE_ON)):
+        usual = ALL_ROWS_TRAIN if data.runs is None else EARLY_PARTS_TRAIN
+        return {"split": str(split or usual), "rule": FOLLOW_MARKS if data.has_marks_of_both_kinds else CLEARLY_ODD}
+    ways = [str(split)] if split else SPLITS_IN_ORDER if data.runs is None else SPLITS_BY_RUN
+    balances = {way: _balance(way, data) for way in ways}
+    best = max(ways, key=lambda way: balances[way])  # the first of equals
+    return {"split": best, "rule": "best-f1" if balances[best] else CLEARLY_ODD}
+
+
+def _balance(way: str, data: Dataset) -> int:
+    """2 if the validation rows can judge, 1 if they hold both classes but few normal rows, and otherwise 0."""
+    labels = data.labels[split_rows(choose(SPLITS, way), data, 0).validation]
+    normals, anomalies = np.sum(labels == NORMAL), np.sum(labels == ANOMALY)
+    return 0 if not (normals and anomalies) else 2 if normals >= LEAST_NORMAL_SHARE * (normals + anomalies) else 1
 
 
 def chapter(data: Dataset) -> Recipe:

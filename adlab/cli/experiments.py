@@ -43,7 +43,9 @@ def _reading(ignore: list[str] | None, separator: str | None, **choices: Any) ->
 
 
 def run(
-    data: Annotated[str | None, Argument(help="A dataset's key, or a file.")] = None,
+    given: Annotated[
+        list[str] | None, Argument(help="A dataset's key, a file, or several runs of one machine.", metavar="[DATA]...")
+    ] = None,
     preset: Annotated[str | None, _text("auto, chapter or recommended.", "KEY")] = None,
     detector: Annotated[str | None, _text("Such as knn or knn:neighbours=10. See: adlab list", "KEY")] = None,
     steps: Annotated[str | None, _text("Preprocessing steps in order, or none.", "KEY,...")] = None,
@@ -93,6 +95,7 @@ def run(
 
     from adlab import api
     from adlab.datasets.own import file_bytes
+    from adlab.experiment.by_run import titled_runs
     from adlab.new_data.model import HOLDS_ROWS
     from adlab.new_data.new_rows import label_of
     from adlab.sharing import saved
@@ -101,7 +104,8 @@ def run(
     from adlab.sharing.sql.dialects import USUAL_DIALECT, dialect_named
     from adlab.sharing.writing import check_fits
 
-    _check_outputs([out, save, model, report, script, sql], inputs=[Path(data) if data else None, apply, experiment])
+    data = given[0] if given and len(given) == 1 else given or None
+    _check_outputs([out, save, model, report, script, sql], inputs=[*map(Path, given or []), apply, experiment])
     if dialect and not sql:
         raise AdlabError("--dialect is for the query. Name its file with --sql.")
     database = dialect_named(dialect or USUAL_DIALECT)
@@ -128,6 +132,8 @@ def run(
         summary["verdict"],
         *(f"Note: {note}" for note in result.all_notes()),
     ]
+    if result.data.runs is not None:
+        lines.append(titled_runs(result).to_string(index=False))
     if result.is_series:
         events = api.events(result)
         summary["events"] = events.to_dict("records")
@@ -157,7 +163,7 @@ def run(
     print(json.dumps(summary, indent=2, allow_nan=False) if as_json else "\n".join(lines))
 
 
-def _only_in_new_file(data: str | None, start: Any, reading: dict[str, Any]) -> list[str]:
+def _only_in_new_file(data: str | list[str] | None, start: Any, reading: dict[str, Any]) -> list[str]:
     """The values of --anomaly that the training file's label does not have. They are meant for the file of --apply."""
     from adlab import api
     from adlab.new_data.new_rows import label_of

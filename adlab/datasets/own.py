@@ -1,5 +1,7 @@
 """A user's table as a dataset."""
 
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +10,9 @@ import pandas as pd
 from adlab.core.arrays import TRAIN, UNKNOWN, VALIDATION, Floats
 from adlab.core.errors import AdlabError
 from adlab.datasets.dataset import Dataset
+from adlab.reading.archives import pack
 from adlab.reading.choices import Guesses, Reading, Role
-from adlab.reading.limits import check_size
+from adlab.reading.limits import check_runs, check_size
 from adlab.reading.table import Table, find_column, read
 from adlab.reading.times import joined
 
@@ -24,6 +27,18 @@ def file_bytes(path: Path) -> bytes:
 
 def read_path(path: Path, reading: Reading, guesses: Guesses | None = None) -> Table:
     return read(file_bytes(path), path.name, reading, guesses)
+
+
+def read_paths(paths: Sequence[Path], reading: Reading, guesses: Guesses | None = None) -> Table:
+    """As runs of one machine. Files of the same name are told apart by their folders."""
+    paths = list({path.resolve(): path for path in paths}.values())
+    check_runs(len(paths))
+    names = Counter(path.name for path in paths)
+    name, raw = pack(
+        (f"{path.resolve().parent.name}/{path.name}" if names[path.name] > 1 else path.name, file_bytes(path))
+        for path in paths
+    )
+    return read(raw, name, reading, guesses)
 
 
 def _severity(table: Table) -> Floats | None:
@@ -58,6 +73,7 @@ def from_table(table: Table) -> Dataset:
         time=time,
         time_columns=tuple(time_columns),
         group=first("group"),
+        runs=table.runs,
         ignored=tuple(name for name, role in table.roles.items() if role not in ("feature", "label")),
         leaks=tuple(table.leaks),
         causes=table.classes.reindex(shown.index) if len(table.anomalies) > 1 else None,

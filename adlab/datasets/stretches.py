@@ -29,7 +29,7 @@ def series_titles(data: Dataset) -> pd.Series | None:
 
 
 def _rows_of_series(name: str, data: Dataset) -> Flags:
-    """A group's name covers all of its runs, and a run's name all of its groups. A run's file ending may be left out."""
+    """A group's name covers all of its runs, and a run's name all of its groups. A file's ending may be left out."""
     titles = series_titles(data)
     if titles is None:
         raise AdlabError(f"The data is one series, so a stretch cannot name the series “{name}”.")

@@ -30,6 +30,18 @@ def shuffling_note(fit: Fit) -> str:
     )
 
 
+def one_class_note(fit: Fit) -> str:
+    labels = fit.data.labels[fit.parts.validation.rows]
+    if not fit.tunes_with_labels or np.ptp(labels) or fit.data.marked is not None or not is_series(fit):
+        return ""
+    if labels[0] == ANOMALY:
+        lack = "no normal row, so they cannot judge this detector: any flag gives a precision of 100%"
+    else:
+        lack = "no anomaly, so they cannot judge whether this detector catches one"
+    advice = " Choose a split with more validation rows." if 0 < fit.data.anomalies < fit.data.labelled else ""
+    return f"The validation rows hold {lack}.{advice}"
+
+
 def training_scores(fit: Fit) -> Floats:
     """For setting a threshold. Overlapping windows would make a training row's own score too low."""
     return fit.kept(_training_scores)

@@ -21,6 +21,7 @@ from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.experiment import in_time
+from adlab.experiment.by_run import by_run
 from adlab.experiment.fit import Fit
 from adlab.experiment.marks import tunes_on_marks_alone
 from adlab.experiment.pattern_fit import PatternFit
@@ -147,6 +148,7 @@ class Result:
         if self.why_rule_unusable:
             fallback = f"{self.why_rule_unusable} The top 5% of training scores set the threshold instead."
         of_the_fit = [self.fit.prepared.too_few_anomalies, in_time.shuffling_note(self.fit), *self.fit.notes]
+        of_the_fit.insert(0, in_time.one_class_note(self.fit))
         return list(filter(None, [fallback, self.line.note, self.promise_in_words, *of_the_fit]))
 
     @property
@@ -232,6 +234,7 @@ class Result:
             "validation": self.validation.as_dict(),
             "test": self.test.as_dict(),
             "causes": [asdict(cause) for cause in self.causes],
+            **({} if self.data.runs is None else {"runs": by_run(self)}),
             "verdict": verdict.text,
             "baselines": [asdict(baseline) for baseline in verdict.baselines],
             "notes": list(filter(None, [*self.all_notes(), self.why_no_test])),

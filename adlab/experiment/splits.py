@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from numpy.random import Generator
 
 from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN, UNKNOWN, VALIDATION, Ints
@@ -72,6 +73,18 @@ def in_order(data: Dataset, rng: Generator, train: float, validation: float) -> 
     return Split(*_cut(data.order, train, validation))
 
 
+def by_run(data: Dataset, rng: Generator, train: float, validation: float) -> Split:
+    """A fault tends to fill the middle of a run. So the rest of a run is not cut again, but goes to one part whole."""
+    if data.runs is None:
+        raise AdlabError("This split needs several files as runs of one machine. Choose another split.")
+    runs = pd.factorize(data.runs)[0][data.order]
+    parts = []
+    for run in range(runs.max() + 1):
+        validates = np.ceil((run + 1) * validation - 1e-9) > np.ceil(run * validation - 1e-9)
+        parts.append(_cut(data.order[runs == run], train, 1 - train if validates else 0))
+    return Split(*_join(*parts))
+
+
 def dte_paper(data: Dataset, rng: Generator) -> Split:
     normal = np.flatnonzero(data.labels == NORMAL)
     train = normal[: round(len(normal) / 2)]
@@ -126,6 +139,18 @@ SPLITS = Catalogue(
         "The order comes from the time column, or else from the file.",
         in_order,
         (_TRAIN, _VALIDATION),
+        shuffles=False,
+        keeps_time=True,
+    ),
+    SplitEntry(
+        "by-run",
+        "By run",
+        "Trains on the early part of each run. The rest of each run is used for validation or for testing, in turn.",
+        by_run,
+        (
+            Param("train", "Share of each run used for training", 0.3, 0.01, 0.99),
+            Param("validation", "Share of the runs used for validation", 0.5, 0.0, 1.0),
+        ),
         shuffles=False,
         keeps_time=True,
     ),

@@ -125,6 +125,7 @@ def _as_dataset(found: Matched, old: Dataset) -> Dataset:
         time=None if old.time is None else as_read.time,
         time_columns=() if old.time is None else as_read.time_columns,
         group=group,
+        runs=as_read.runs,
         ignored=tuple(ignored),
     )
     return informed(old.knowledge.but(marks={}, causes=(), stretches=()), new)

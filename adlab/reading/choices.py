@@ -10,6 +10,7 @@ from pydantic import Field, field_validator
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
 from adlab.core.wording import listing
+from adlab.reading.limits import MAX_RUNS
 
 Role = Literal["feature", "label", "id", "time", "group", "ignored"]
 Encoding = Literal["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030"]
@@ -73,6 +74,12 @@ class Source(Frozen):
     digest: str = Field(pattern="^[0-9a-f]{64}$")
     reading: Reading = Reading()
     guesses: Guesses = Guesses()
+    files: tuple[str, ...] = Field(
+        default=(),
+        max_length=MAX_RUNS,
+        exclude_if=lambda names: not names,
+        description="The names of several files that were given as one.",
+    )
 
     def read_as(self, reading: Reading) -> "Source":
         """With other choices. The guesses that rested on the old choices are dropped, and so are made again."""

@@ -1,18 +1,20 @@
 """Chooses the reader for a file, by its name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
 
 from adlab.core.errors import AdlabError
 from adlab.reading import limits
-from adlab.reading.archives import gunzip, only_table
+from adlab.reading.archives import File, gunzip, is_our_pack, tables_in
 from adlab.reading.arrays import read_mat, read_npz
 from adlab.reading.choices import Reading
 from adlab.reading.delimited import read_delimited
 from adlab.reading.excel import read_excel
 from adlab.reading.parquet import read_parquet
 from adlab.reading.records import read_arff, read_json_lines
+from adlab.reading.runs import as_one_sheet
 from adlab.reading.sheet import Sheet
 
 _WEB_PAGE = re.compile(rb"\W*<(!doctype|html|head|\?xml)", re.IGNORECASE)
@@ -27,20 +29,56 @@ SUFFIXES = [*_READERS, "gz", "zip"]
 
 def open_sheet(raw: bytes, name: str, reading: Reading) -> Sheet:
     limits.check_size(len(raw))
+    return _sheet(raw, name, reading)
+
+
+def _each_sheet(files: list[File], reading: Reading) -> Iterator[tuple[str, Sheet]]:
+    """The limit on unpacking holds for all files together."""
+    unpacked = 0
+    for name, raw in files:
+        try:
+            if ".zip" in PurePath(name.lower()).suffixes:
+                raise AdlabError("A zip file cannot be one of several files. Give it alone, or unpack it.")
+            with _naming_damage("gz"):
+                content = gunzip(raw) if name.lower().endswith(".gz") else raw
+            unpacked += len(content)
+            limits.check_expansion(unpacked)
+            sheet = _sheet(content, re.sub(r"(?i)(\.gz)+$", "", name), reading)
+        except AdlabError as error:
+            raise AdlabError(f"{name}: {error}") from error
+        yield name, sheet
+
+
+def _zipped_sheet(raw: bytes, reading: Reading) -> Sheet:
+    files = tables_in(raw, list(_READERS))
+    if len(files) == 1 and not is_our_pack(raw):
+        name, content = files[0]
+        return _sheet(content, name, reading)
+    sheet = as_one_sheet(_each_sheet(files, reading), reading)
+    sheet.files = tuple(name for name, _ in files) if is_our_pack(raw) else ()
+    return sheet
+
+
+def _sheet(raw: bytes, name: str, reading: Reading) -> Sheet:
     kind = PurePath(name.lower().removesuffix(".gz")).suffix[1:] or "csv"
     if kind not in SUFFIXES:
         raise AdlabError(f"adlab does not read .{kind} files. It reads: {', '.join(SUFFIXES)}.")
-    try:
+    with _naming_damage(kind):
         if name.lower().endswith(".gz"):
             raw = gunzip(raw)
         if kind == "zip":
-            raw, name = only_table(raw, list(_READERS))
-            kind = PurePath(name.lower()).suffix[1:]
+            return _zipped_sheet(raw, reading)
         if not raw or raw.isspace():
             raise AdlabError("The file is empty.")
         if _WEB_PAGE.match(raw[:1000]):
             raise AdlabError(f"This is a web page, not a .{kind} file. Download the raw file instead.")
         return _READERS[kind](raw, reading)
+
+
+@contextmanager
+def _naming_damage(kind: str) -> Iterator[None]:
+    try:
+        yield
     except AdlabError:
         raise
     except Exception as error:  # each library has exceptions of its own for a damaged file

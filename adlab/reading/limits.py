@@ -8,6 +8,7 @@ MAX_EXPANDED_BYTES = 500 * MB
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 2_000
 MAX_CELLS = 100_000_000
+MAX_RUNS = 200
 
 
 def check_size(size: int) -> None:
@@ -18,6 +19,11 @@ def check_size(size: int) -> None:
 def check_expansion(size: int) -> None:
     if size > MAX_EXPANDED_BYTES:
         raise AdlabError(f"The file unpacks to more than the limit of {MAX_EXPANDED_BYTES // MB} MB. Use a sample.")
+
+
+def check_runs(files: int) -> None:
+    if files > MAX_RUNS:
+        raise AdlabError(f"These are {files:,} files, and the limit is {MAX_RUNS}. Use fewer, or join them.")
 
 
 def check_text(size: int, cells: int) -> None:

@@ -19,6 +19,8 @@ class Sheet:
     categories: list[int] = field(default_factory=list)  # the positions of columns that it declares as categories
     training: pd.DataFrame | None = None  # unlabelled rows that the file sets aside for training
     typed: pd.DataFrame | None = None  # the same cells in the types that the file gave them
+    runs: pd.Series | None = None  # each row's file, where several were read as one
+    files: tuple[str, ...] = ()  # their names, where the user gave them one by one
     ends_mid_line: bool = False
     numbers: dict[str, Any] = field(default_factory=dict)  # of columns that were already converted, by name
     notes: list[str] = field(default_factory=list)

@@ -20,6 +20,7 @@ from adlab.reading.layout import column_names, find_table
 from adlab.reading.limits import check_shape
 from adlab.reading.meaning import Meaning
 from adlab.reading.parsing import parse, text_or_numbers
+from adlab.reading.runs import roles_within_a_run
 from adlab.reading.sheet import Sheet
 
 
@@ -50,6 +51,9 @@ class Table:
         meaning = Meaning(frame, reading, source.guesses)
         categories = {*meaning.categories, *frame.columns[sheet.categories]}
         self.values, self.shown = parse(frame, categories, self.reading, sheet)
+        self.runs = sheet.runs
+        if sheet.runs is not None:
+            sheet.roles = roles_within_a_run(self.values, sheet.runs) | sheet.roles
         meaning.assign(frame, self.values, sheet)
         self.roles, self.label, self.labels = meaning.roles, meaning.label, meaning.labels
         self.classes, self.class_counts, self.anomalies = meaning.classes, meaning.class_counts, meaning.anomalies
@@ -60,7 +64,7 @@ class Table:
         decimal = reading.decimal or (None if len(sheet.decimals) > 1 else min(sheet.decimals, default="."))
         layout = {name: value for name, value in self.used.items() if name in LAYOUT} | {"decimal": decimal}
         guessed = {name: value for name, value in layout.items() if getattr(source.reading, name) is None}
-        self.source, self.reading = source.but(guesses=guessed | meaning.guessed), source.reading
+        self.source, self.reading = source.but(guesses=guessed | meaning.guessed, files=sheet.files), source.reading
 
     def named(self, role: Role) -> list[str]:
         return [name for name, its_role in self.roles.items() if its_role == role]

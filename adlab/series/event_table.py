@@ -34,6 +34,7 @@ def events_among(rows: PlacedRows, flags: Flags, scores: Floats, gap: int) -> pd
     )
     times = {name: _time_texts(rows, chosen) for name, chosen in {"start": first, "end": last, "peak": peak}.items()}
     unit = {} if rows.group is None else {"unit": rows.group.iloc[first].astype("str").fillna("").tolist()}
+    unit |= {} if rows.runs is None else {"run": rows.runs.iloc[first].tolist()}
     return pd.DataFrame(
         unit | times | {"rows": grouped.size().to_numpy(), "peak_row": peak, "peak_score": scores[peak]}
     )

@@ -36,6 +36,7 @@ def to_query(experiment: Experiment) -> dict[str, str]:
         query |= {"file.name": file.name, "file.digest": file.digest}
         query |= {"file.reading": file.reading.model_dump_json(exclude_defaults=True)}
         query |= {"file.guesses": file.guesses.model_dump_json(exclude_defaults=True)}
+        query |= {"file.files": json.dumps(file.files)} if file.files else {}
     if not (knowledge := experiment.knowledge.but(marks={})).is_empty:
         query["knowledge"] = knowledge.model_dump_json(exclude_defaults=True)
     if experiment.knowledge.marks:
@@ -78,6 +79,7 @@ def from_query(query: Mapping[str, str]) -> Experiment:
         fields["steps"] = [{"key": key, "params": under(f"steps.{number}")} for number, key in enumerate(keys, 1)]
     if file := under("file"):
         fields["file"] = file | {name: _json(file.get(name, "{}")) for name in ("reading", "guesses")}
+        fields["file"]["files"] = _json(file.get("files", "[]"))
     fields |= {"costs": under("costs"), "marks": _marks(query.get("marks", "")), "seed": query.get("seed", 42)}
     fields |= {"gap": query.get("gap", USUAL_GAP), "nouns": under("nouns") or None}
     fields |= {name: query[name] for name in (*_TEXTS, "counts_all_rows") if name in query}

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader
 from adlab import live
 from adlab.core.arrays import Ints
 from adlab.datasets.knowledge import statements
+from adlab.experiment.by_run import titled_runs
 from adlab.experiment.marks import hand_picked_note, mark_text
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_of, titled
@@ -61,6 +62,7 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         worded=result.nouns.reworded if plain else str,
         payload=rule_payload(result, plain) if result.experiment.is_rule else _threshold_payload(result, plain),
         events=titled(events_of(result)) if result.is_series else None,
+        runs=titled_runs(result),
         alerts=alerts,
         kinds=list(kinds(alerts).items())[:8],
         top=zip(top, result.scores[top].tolist(), explainer.of_rows(top), strict=True),

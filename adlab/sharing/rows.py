@@ -40,6 +40,8 @@ def verdicts(result: Result, scores: Floats, data: Dataset, new: OtherRows | Non
     for row, reason in explainer.of_flagged(scores, np.flatnonzero(flags), new).items():
         reasons[row] = reason.sentence
     added = pd.DataFrame({"anomaly_score": np.where(data.kept, scores, np.nan), "flagged": flags, "reason": reasons})
+    if data.runs is not None:
+        added["run"] = data.runs
     if result.is_series and data.time is not None:
         added["event"] = numbers_by_row(data.rows, flags, result.experiment.gap)
     if isinstance(result.fit, PatternFit):

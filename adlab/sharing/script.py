@@ -67,7 +67,9 @@ def script(experiment: Experiment, new_file: str = "", corrections: Mapping[str,
         if guesses := file.guesses.model_dump(exclude_defaults=True):
             reading["guesses"] = guesses
         source = _file_arguments(file.name, reading)
-        needs = " Run it in the folder that holds the data file."
+        needs = f" Run it in the folder that holds the data file{'s' if file.files else ''}."
+        if file.files:
+            source[0] = repr(["./" + "/".join(PureWindowsPath(name).parts[-2:]) for name in file.files])
     scored = ["result"]
     if new_file:
         scored += _file_arguments(new_file, corrections or {})

@@ -77,7 +77,7 @@ def test_test_rows_change_neither_the_fit_nor_the_threshold(split, step):
     assert after.test != before.test
 
 
-@pytest.mark.parametrize("key", [key for key in SPLITS.keys() if key != "given"])  # noqa: SIM118
+@pytest.mark.parametrize("key", [key for key in SPLITS.keys() if key not in ("given", "by-run")])  # noqa: SIM118
 def test_parts_never_share_a_row(key):
     data = adlab.load("wisconsin")
     rows = np.concatenate(list(split_rows(choose(SPLITS, key), data, 42).named.values()))

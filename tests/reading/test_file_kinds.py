@@ -1,5 +1,4 @@
 import io
-import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -35,15 +34,6 @@ def test_the_pandas_index_is_an_id():
 def test_a_new_matlab_file_says_how_to_save_it():
     with pytest.raises(AdlabError, match="-v7"):
         read_path(FILES / "matlab-v7.3.mat", Reading())
-
-
-def test_a_zip_of_two_tables_names_them():
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name in ("a.csv", "b.csv", "README.txt", "__MACOSX/._a.csv"):
-            archive.writestr(name, "x\n1\n")
-    with pytest.raises(AdlabError, match=r"holds a\.csv\W+(and )?b\.csv\."):
-        read(buffer.getvalue(), "a.zip", Reading())
 
 
 def test_arff_is_read_as_its_header_declares():

@@ -10,8 +10,10 @@ from adlab.ui.widgets import say
 
 def uploader() -> None:
     with st.expander("Upload your own file", state.awaits_file(), icon=":material/upload:"):
-        widgets.uploader("CSV, Excel, Parquet, ARFF, .npz or .mat", choosing.receive, "upload")
-        say.aside(workspace().storage_note)
+        widgets.uploader(
+            "CSV, Excel, Parquet, ARFF, .npz or .mat", choosing.receive, "upload", accept_multiple_files=True
+        )
+        say.aside("Several files at once are read as runs of one machine.", workspace().storage_note)
 
 
 def listing() -> None:

@@ -16,6 +16,7 @@ from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
 from adlab.experiment import cache
 from adlab.experiment.memory import weight
+from adlab.reading.archives import pack
 from adlab.reading.choices import Guesses, Reading, Source
 from adlab.reading.table import Table, read
 from adlab.ui.state.visitor import workspace
@@ -94,6 +95,11 @@ def _release(digest: str) -> None:
     with _lock:
         for source in [source for source in _read_files if source.digest == digest]:
             del _read_files[source]
+
+
+def as_one(several: list[Upload]) -> Upload:
+    name, raw = pack((each.name, each.raw) for each in several)
+    return Upload(raw, name)
 
 
 def take(file: UploadedFile) -> Upload:

@@ -167,7 +167,9 @@ def use_up(key: str) -> Any:
 def uploader(label: str, receive: Callable[[Upload], object], key: str, **options: Any) -> None:
     def arrived() -> None:
         if st.session_state.get(used_once(key)):
-            state.attempt(receive, uploads.take(use_up(key)), beside=key)
+            files = use_up(key)
+            taken = [uploads.take(file) for file in (files if isinstance(files, list) else [files])]
+            state.attempt(lambda: receive(uploads.as_one(taken)), beside=key)
 
     st.file_uploader(label, key=used_once(key), on_change=arrived, **options)
     say.problem(key)
