@@ -18,10 +18,12 @@ say.heading("How detectors work", "How is this row's score made?")
 result = state.result()
 with st.container(horizontal=True, vertical_alignment="center"):
     row = one_row.pick(result, "inside", point="")
-    if not result.flag_when:
+    if result.fit.entry.takes_steps:
         point_buttons()
 if result.flag_when:
     inside.show_rule(result, row)
+elif result.fit.entry.needs_series:
+    inside.show_patterns(result, row)
 else:
     inside.show(result, row)
 say.aside("Choose another detector in the sidebar to see how it scores the same row.")

@@ -201,7 +201,14 @@ OBJECTIVES = Catalogue(
         noisy_roc_auc,
         **_CHANGES_FEATURES,
     ),
-    Objective("latency", "Latency (ms)", "The time to score one row on this server.", _latency, lower_is_better=True),
+    Objective(
+        "latency",
+        "Latency (ms)",
+        "The time to score one row on this server.",
+        _latency,
+        lower_is_better=True,
+        **_CHANGES_FEATURES,
+    ),
 )
 
 

@@ -73,11 +73,14 @@ def test_a_failed_run_says_why(timeout):
 )
 def test_a_time_limit_changes_no_figure_and_caches_nothing(key):
     experiment = BASE.but(detector=f"{key}:epochs=1" if DETECTORS[key].neural else key)
+    data = BLOB
+    if DETECTORS[key].needs_series:
+        experiment, data = adlab.run("water-flow", detector=key).experiment.but(seed=7), adlab.load("water-flow")
     before = set(cache._cache)
-    timed = evaluate(experiment, BLOB, "test", timeout=120)
+    timed = evaluate(experiment, data, "test", timeout=120)
     assert timed.ok, timed.message
     assert set(cache._cache) == before
-    assert timed.result.scores == pytest.approx(evaluate(experiment, BLOB).result.scores, rel=1e-4, abs=1e-6)
+    assert timed.result.scores == pytest.approx(evaluate(experiment, data).result.scores, rel=1e-4, abs=1e-6)
 
 
 def seconds_of_cpu():

@@ -11,7 +11,7 @@ import adlab
 from adlab.series.rows import PlacedRows
 
 ALL_STEPS = "within-group,usual-for-time,windows,standard"
-OLDER_RECIPE = {"steps": "usual-for-time,windows,standard", "detector": "knn"}
+OLDER_RECIPE = {"steps": "windows,standard", "detector": "gaussian"}
 
 
 def log(rows=900, seed=0):

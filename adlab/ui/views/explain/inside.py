@@ -18,6 +18,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
 from adlab.explanation.inside import Densities, Depths, Distances, Ellipse, GaussianTerms, Parts, Tails, parts_of
 from adlab.explanation.inside.bells import MOST_TERMS
+from adlab.explanation.remembered import explainer_of, reason_for
 from adlab.live import probe
 from adlab.live.plane import has_two_features
 from adlab.ui import state, widgets
@@ -156,6 +157,16 @@ def show_rule(result: Result, row: int) -> None:
     say.answer("A rule makes no score. It flags each row that meets this condition:")
     say.formula(str(result.flag_when))
     say.text(f"This row {outcome}. Explain shows its values beside the rule's limits.")
+
+
+def show_patterns(result: Result, row: int) -> None:
+    fit, reason = result.fit, reason_for(result, row)
+    verdict = "this one is flagged" if result.flagged[row] else "this one passes"
+    say.answer(f"{fit.entry.title}: {fit.entry.summary}")
+    say.formula(f"score = {fit.scale.text(result.scores[row])}")
+    say.text(f"A row is flagged when {fit.scale.condition} {result.line.text}, so {verdict}. {reason.sentence}")
+    one_row.signal_around(result, row, explainer_of(fit).sources_of(reason.columns)[0])
+    say.aside(fit.entry.fails)
 
 
 def show(result: Result, row: int) -> None:

@@ -74,7 +74,7 @@ def show(result: Result, row: int, labels: Ints) -> None:
     marking.use_of_marks("row")
     _pictures(result, row)
     names = explainer.sources_of(reason.columns)
-    is_drawn_in_time = result.is_series and _signal(result, row, names[0])
+    is_drawn_in_time = result.is_series and signal_around(result, row, names[0])
     if not is_drawn_in_time:
         _histograms(result, row, names[:3], "weightiest")
     if what_if.is_possible(result):
@@ -111,7 +111,7 @@ def _pictures(result: Result, row: int) -> None:
         widgets.chart(basic.pictures(images), "This picture, then the most similar normal ones", "pictures")
 
 
-def _signal(result: Result, row: int, name: str) -> bool:
+def signal_around(result: Result, row: int, name: str) -> bool:
     """Draws the signal around the row, unless the column holds text."""
     if (around := surroundings(result.fit, row, name)) is None:
         return False
