@@ -16,12 +16,14 @@ from adlab.choosing.presets import AUTO, usual_preset
 from adlab.core.errors import AdlabError
 from adlab.core.files import write_file
 from adlab.datasets import DATASETS, Dataset
+from adlab.datasets.incidents import with_incidents
 from adlab.datasets.own import file_bytes, from_table, read_path, read_paths
 from adlab.detectors import SHORT_RULE, TYPED_RULE
 from adlab.detectors.foreign import foreign_entry
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.informing import checked, informed
+from adlab.experiment.lasting import why_no_lasting
 from adlab.experiment.marks import check_same_rows
 from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment, choose, key_and_params
@@ -97,6 +99,7 @@ def run(
     seed: int | None = None,
     within: str | None = None,
     gap: int | None = None,
+    lasts: int | None = None,
     costs: Mapping[str, float | None] | None = None,
     columns: Texts | None = None,
     where: str | None = None,
@@ -106,6 +109,7 @@ def run(
     causes: Texts | None = None,
     marks: Mapping[int, str] | None = None,
     stretches: str | Iterable[Any] | None = None,
+    incidents: str | Path | pd.DataFrame | None = None,
     flag_when: str | None = None,
     note: str | None = None,
     experiment: Experiment | str | Path | None = None,
@@ -125,6 +129,7 @@ def run(
     seed: Seeds the split and the detector.
     within: A column such as a card or a machine. Each number is then measured against the usual for its own group.
     gap: In a series, the most passed rows that may lie inside one event.
+    lasts: In a series, a row is flagged only after the score has been above the threshold for this many rows.
     costs: `miss`, `false_alarm`, `capacity` (reviews per 1,000 rows) and `prevalence`, for the rules that use them.
     columns: New features, each from a formula such as "Power = Torque * Speed".
     where: A condition such as "Speed above 0". Only the rows that meet it train and are judged.
@@ -135,6 +140,7 @@ def run(
     marks: "anomaly" or "normal", by row from 0. They are used as labels, outside the test rows.
     stretches: Spans of time, each as "healthy from 2024-03-01 to 2024-03-07" or as (kind, start, end). The kinds are
         "healthy", "ignore" and "fault". Add " in NAME", or a fourth item, for one group or run alone.
+    incidents: A file or a data frame with a start and an end in each row. Each is a stretch of the kind "fault".
     flag_when: A rule such as "TSH above 6", which is then the detector.
     note: Your own words, for the first page of the report.
     experiment: An `Experiment`, or the path of a saved one.
@@ -155,9 +161,11 @@ def run(
     knowledge = experiment.knowledge if experiment else dataset.knowledge
     if told := _given(told | {"where": where, "marks": marks}):
         knowledge = checked(knowledge.but(**told), dataset)
+    if incidents is not None:
+        knowledge = checked(with_incidents(knowledge, read_table(incidents, Reading()), dataset)[0], dataset)
     dataset = informed(knowledge, dataset)
     choices = _given({"split": split, "steps": steps, "rule": rule, "seed": seed, "costs": costs, "gap": gap})
-    choices |= _given({"note": note})
+    choices |= _given({"note": note, "lasts": lasts})
     if experiment is None:
         will_imitate = key_and_params(key or "")[0] == SHORT_RULE and not dataset.labelled
         is_bare = not dataset.key and not _given(
@@ -174,6 +182,8 @@ def run(
     if flag_when is not None:
         experiment = with_rule(experiment, dataset, flag_when)
     result = evaluate(experiment, dataset, "test", shared=False, own=own).result
+    if lasts and (why := why_no_lasting(result.fit, lasts)):
+        raise AdlabError(why)
     if rule and result.why_rule_unusable:
         raise AdlabError(result.why_rule_unusable)
     return result

@@ -79,7 +79,7 @@ def on_other_data(
         choices = {name: value for name, value in choices.items() if name not in dropped}
     choices["within"] = choices["within"] and is_same_table and data.group is not None
     if is_same_table:
-        choices |= {"gap": old.gap, "nouns": old.nouns, "note": old.note}
+        choices |= {"gap": old.gap, "lasts": old.lasts, "nouns": old.nouns, "note": old.note}
     obstacles = _obstacles(choices, data, dataset)
     choices = {name: value for name, value in choices.items() if name not in obstacles}
     preset = old.preset if is_same_table or "preset" in old.own else None

@@ -54,6 +54,7 @@ def run(
     seed: int | None = None,
     within: Annotated[str | None, _text("Measure each number against its own card or machine.", "COLUMN")] = None,
     gap: Annotated[int | None, _text("In a series, the longest gap inside one event, in rows.", "ROWS")] = None,
+    lasts: Annotated[int | None, _text("In a series, flag only what has lasted this long.", "ROWS")] = None,
     column: Annotated[list[str] | None, _several("A new feature, such as “Power = Torque * Speed”.", "FORMULA")] = None,
     where: Annotated[str | None, _text("Only rows that meet this train and are judged.", "CONDITION")] = None,
     leave_out: Annotated[list[str] | None, _several("Rows that meet this are left out.", "CONDITION")] = None,
@@ -63,6 +64,7 @@ def run(
     stretch: Annotated[
         list[str] | None, _several("“healthy from START to END”, or ignore or fault. It may end “in SERIES”.", "TEXT")
     ] = None,
+    incidents: Annotated[Path | None, _file("A table of start and end times, which were faults.")] = None,
     flag_when: Annotated[str | None, _text("A rule that is the detector, such as “TSH above 6”.", "RULE")] = None,
     note: Annotated[str | None, _text("Your own words, for the first page of the report.", "TEXT")] = None,
     label: Label = None,
@@ -96,6 +98,7 @@ def run(
     from adlab import api
     from adlab.datasets.own import file_bytes
     from adlab.experiment.by_run import titled_runs
+    from adlab.experiment.in_time import event_figures
     from adlab.new_data.model import HOLDS_ROWS
     from adlab.new_data.new_rows import label_of
     from adlab.sharing import saved
@@ -105,7 +108,9 @@ def run(
     from adlab.sharing.writing import check_fits
 
     data = given[0] if given and len(given) == 1 else given or None
-    _check_outputs([out, save, model, report, script, sql], inputs=[*map(Path, given or []), apply, experiment])
+    _check_outputs(
+        [out, save, model, report, script, sql], inputs=[*map(Path, given or []), apply, experiment, incidents]
+    )
     if dialect and not sql:
         raise AdlabError("--dialect is for the query. Name its file with --sql.")
     database = dialect_named(dialect or USUAL_DIALECT)
@@ -114,6 +119,7 @@ def run(
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
     recipe |= {"columns": column, "where": where, "leave_out": leave_out, "causes": cause, "stretches": stretch}
     recipe |= {"only_high": only_high, "only_low": only_low, "flag_when": flag_when, "note": note}
+    recipe |= {"incidents": incidents, "lasts": lasts}
     with progress_bar("Running"):
         start = saved.loads(file_bytes(experiment)) if experiment else None
         only_new = _only_in_new_file(data, start, reading) if apply and anomaly else []
@@ -137,7 +143,9 @@ def run(
     if result.is_series:
         events = api.events(result)
         summary["events"] = events.to_dict("records")
-        lines.append(f"Events: {len(events):,}.")
+        figures = event_figures(result.fit, result.experiment.gap)
+        summary["alarms"] = figures.summary(result.line.score)
+        lines.append(f"Events: {len(events):,}. {figures.about_incidents(result.line.score)}".strip())
         lines += [
             f"  {each.start} to {each.end}: {each.reason}" for each in events.nlargest(5, "peak_score").itertuples()
         ]

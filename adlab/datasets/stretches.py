@@ -16,7 +16,7 @@ from adlab.series.timeline import DAY, in_seconds, unit_names
 
 # Fewer healthy rows than this show too little of a machine's life to be all that a detector knows.
 FEWEST_HEALTHY_ROWS, LEAST_HEALTHY_SHARE = 200, 0.05
-ZONE = r":\d\d(?:\.\d+)?\s?(?:Z|UTC|[+-]\d\d:?\d\d)$"
+_ZONE = r":\d\d(?:\.\d+)?\s?(?:Z|UTC|[+-]\d\d:?\d\d)$"
 _SLACK = 1e-6  # seconds, for the rounding of a stamp
 
 
@@ -28,7 +28,7 @@ def series_titles(data: Dataset) -> pd.Series | None:
     return parts[0] if len(parts) == 1 else parts[0] + "/" + parts[1]
 
 
-def _rows_of_series(name: str, data: Dataset) -> Flags:
+def rows_of_series(name: str, data: Dataset) -> Flags:
     """A group's name covers all of its runs, and a run's name all of its groups. A file's ending may be left out."""
     titles = series_titles(data)
     if titles is None:
@@ -43,7 +43,7 @@ def _rows_of_series(name: str, data: Dataset) -> Flags:
 
 def _has_zone(data: Dataset) -> bool:
     assert data.time is not None
-    return any(re.search(ZONE, str(cell)) for cell in data.time.dropna().head(1))
+    return any(re.search(_ZONE, str(cell)) for cell in data.time.dropna().head(1))
 
 
 def _times_and_limit(text: str, data: Dataset) -> tuple[Floats, float]:
@@ -72,7 +72,7 @@ def rows_in(stretch: Stretch, data: Dataset) -> Flags:
     if end < start and since is until:
         raise AdlabError(f"The stretch {stretch.span} ends before it starts.")
     inside = (since >= start - _SLACK) & (until <= end + _SLACK)
-    return inside & _rows_of_series(stretch.series, data) if stretch.series else inside
+    return inside & rows_of_series(stretch.series, data) if stretch.series else inside
 
 
 def stretch_between(kind: StretchKind, first_row: int, last_row: int, data: Dataset) -> Stretch:

@@ -10,7 +10,9 @@ from adlab.core.wording import count, percent
 from adlab.evaluation.costs import Costs, Workload, workload
 from adlab.evaluation.promise import Promise
 from adlab.evaluation.sweep import Sweep
+from adlab.series.cover import FEWEST_DAYS, duration
 from adlab.series.events import Alarms
+from adlab.series.timeline import DAY
 
 CHAPTER_EPSILONS = (1 + 5 * np.arange(200)) / 1000
 ROUNDING_ERROR = 1e-9
@@ -175,4 +177,8 @@ def alarms_per_week(evidence: Evidence, alarms: float) -> Threshold:
     events, allowed = evidence.alarms.events, alarms * evidence.alarms.days / 7
     thresholds = np.unique(events.scores)[::-1]
     too_many = np.flatnonzero(events.at(thresholds) > allowed)
-    return evidence.at(thresholds[too_many[0] - 1] if len(too_many) else np.median(events.scores))
+    score = thresholds[too_many[0] - 1] if len(too_many) else np.median(events.scores)
+    if evidence.alarms.days >= FEWEST_DAYS:
+        return evidence.at(score)
+    span, most = duration(evidence.alarms.days * DAY), count(int(allowed), "event")
+    return evidence.at(score, f"The rows cover only {span}, which is too short for a weekly rate. It allows {most}.")

@@ -14,6 +14,7 @@ from adlab.experiment import in_time
 from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit, Prepared, load_dataset
 from adlab.experiment.informing import informed
+from adlab.experiment.lasting import lasting, why_no_lasting
 from adlab.experiment.parts import PartName
 from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.queue import SLOW, QueueFull, is_heavy
@@ -127,6 +128,9 @@ def evaluate(
             fitted = _shared_fit(experiment, data)
         else:
             fitted = _scored_fit(_kind_of(experiment), Prepared.of(experiment, data), experiment.detector, own)
+        if experiment.lasts > 1 and not why_no_lasting(fitted, experiment.lasts):
+            is_shared = shared and not own and timeout is None
+            fitted = remember(lasting, fitted, experiment.lasts) if is_shared else lasting(fitted, experiment.lasts)
         return Run(experiment, part, "ok", outcome=Result(experiment, fitted))
     except TimeoutError:
         return Run(experiment, part, "timed out", f"Stopped after {timeout:g} seconds.")

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -136,6 +137,7 @@ class Fit:
     prepared: Prepared
     detector: Choice
     own: DetectorEntry | None = None
+    lasts: int = field(default=1, init=False)  # only `lasting` makes a fit with more
 
     def __post_init__(self) -> None:
         prepared = self.prepared
@@ -145,6 +147,7 @@ class Fit:
         self.scale = self.entry.scale
         self.params = {} if self.own else self.detector.params
         self._scores: Floats | None = None
+        self._momentary: Self | None = None
         self._kept: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = {}
         self.condition: Rule | None = None  # of a detector that is a rule
         self.fixed_line: Threshold | None = None  # where no threshold method has a say
@@ -170,6 +173,17 @@ class Fit:
         """Drops what was worked out from the labels and the parts, for a copy that has others."""
         self._kept = {}
         vars(self).pop("sweep", None)
+
+    @property
+    def momentary(self) -> Self:
+        """This fit with the detector's own scores, before an oddity has to last."""
+        return self._momentary or self
+
+    def with_lasting_scores(self, lasts: int, scores: Floats) -> Self:
+        other = copy(self)
+        other.forget()
+        other.lasts, other._scores, other._momentary = lasts, scores, self
+        return other
 
     @property
     def scores_rows_alone(self) -> bool:

@@ -3,13 +3,16 @@
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints, sample_rows
 from adlab.core.errors import AdlabError
 from adlab.experiment.fit import Fit
+from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.splits import SPLITS
-from adlab.series.events import Alarms, EventFigures, EventStarts
+from adlab.series.cover import Cover, days_covered
+from adlab.series.events import Alarms, EventFigures, EventStarts, Sounding, lasted
 from adlab.series.stretches import Stretches
 
 BLOCKS = 4
@@ -48,10 +51,15 @@ def training_scores(fit: Fit) -> Floats:
 
 
 def _training_scores(fit: Fit) -> Floats:
-    return _blocked_scores(fit) if fit.prepared.context.reach else fit.scores[fit.split.train]
+    if not fit.prepared.context.reach:
+        return fit.scores[fit.split.train]
+    unseen, blocks = fit.momentary.kept(_blocked_scores)
+    scores = fit.momentary.scores.copy()
+    scores[fit.split.train] = unseen
+    return _as_in_a_typical_block(lasted(scores, fit.data.rows, fit.lasts)[fit.split.train], blocks)
 
 
-def _blocked_scores(fit: Fit) -> Floats:
+def _blocked_scores(fit: Fit) -> tuple[Floats, list[Ints]]:
     """Each block of training rows, scored by a detector that saw neither it nor a window that overlaps it."""
     train, X = fit.split.train, fit.preparation.prepared_train
     by_time = np.argsort(np.argsort(fit.data.order)[train])
@@ -66,7 +74,7 @@ def _blocked_scores(fit: Fit) -> Floats:
 
     blocks = np.array_split(np.arange(len(train)), min(BLOCKS, len(train)))
     progress.each(rescore, blocks)
-    return _as_in_a_typical_block(scores, [by_time[places] for places in blocks])
+    return scores, [by_time[places] for places in blocks]
 
 
 def _as_in_a_typical_block(scores: Floats, blocks: list[Ints]) -> Floats:
@@ -94,8 +102,31 @@ def stretches(fit: Fit, rows: Ints) -> Stretches | None:
 
 
 def event_figures(fit: Fit, gap: int) -> EventFigures:
-    timeline = fit.data.rows.timeline
-    return EventFigures(fit.scores[timeline.order], known_labels(fit), timeline.starts(), timeline.seconds, gap)
+    rows, labels = fit.data.rows, known_labels(fit)
+    timeline = rows.timeline
+    cover = Cover(
+        timeline.is_dated,
+        days_covered(rows, labels != UNKNOWN),
+        days_covered(rows, np.ones(len(labels), bool)),
+        hides_labels=bool(len(fit.split.test)),
+    )
+    scores = fit.scores[timeline.order]
+    return EventFigures(scores, labels, timeline.starts(), timeline.seconds, gap, _soundings(fit), cover)
+
+
+def _soundings(fit: Fit) -> list[Sounding]:
+    """With hindsight a score is known only later. A part of it is known sooner, and that may already be enough."""
+    if not (isinstance(fit, PatternFit) and fit.patterns.hindsight):
+        return []
+    rows, findings = fit.data.rows, fit.judged().findings
+    order, places = rows.timeline.order, np.arange(len(fit.data))
+    early = np.minimum(lasted(findings.early_scores, rows, fit.lasts), fit.scores)
+    # All the rows that have to last must be known, and an earlier one may have the longer wait.
+    known_at = pd.Series(places + findings.wait[order]).rolling(fit.lasts, min_periods=1).max().to_numpy(int)
+    return [
+        Sounding(early[order], np.minimum(known_at - places, fit.patterns.hindsight)),
+        Sounding(fit.scores[order], np.full(len(order), fit.patterns.hindsight)),
+    ]
 
 
 def alarms(fit: Fit, gap: int) -> Alarms | None:
@@ -109,4 +140,5 @@ def _alarms(fit: Fit, gap: int) -> Alarms:
     tunes[fit.split.test] = False
     scores[~tunes] = scores[tunes].min()
     among = tunes[timeline.order]
-    return Alarms(EventStarts.of(scores[timeline.order], timeline.starts(), gap, among), timeline.days(among))
+    days = timeline.days(among) if fit.data.runs is None else days_covered(fit.data.rows, among)
+    return Alarms(EventStarts.of(scores[timeline.order], timeline.starts(), gap, among), days)

@@ -99,7 +99,8 @@ class PatternFit(Fit):
 
     def judged(self, data: Dataset | None = None) -> Judged:
         """Of the fitted data, or of new rows. Those go on from the old rows where they follow them."""
-        return self.kept(_own_rows) if data is None or data is self.data else self.kept(_new_rows, data)
+        is_own = data is None or data is self.data
+        return self.momentary.kept(_own_rows) if is_own else self.momentary.kept(_new_rows, data)
 
     def score_table(self, data: Dataset, coded: Floats) -> Floats:
         scores = self.judged(data).findings.scores[: len(data)]

@@ -23,6 +23,7 @@ from adlab.evaluation.thresholds import Evidence, Threshold
 from adlab.experiment import in_time
 from adlab.experiment.by_run import by_run
 from adlab.experiment.fit import Fit
+from adlab.experiment.lasting import why_no_lasting
 from adlab.experiment.marks import tunes_on_marks_alone
 from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.promising import promise_of
@@ -148,7 +149,7 @@ class Result:
         if self.why_rule_unusable:
             fallback = f"{self.why_rule_unusable} The top 5% of training scores set the threshold instead."
         of_the_fit = [self.fit.prepared.too_few_anomalies, in_time.shuffling_note(self.fit), *self.fit.notes]
-        of_the_fit.insert(0, in_time.one_class_note(self.fit))
+        of_the_fit = [in_time.one_class_note(self.fit), *of_the_fit, why_no_lasting(self.fit, self.experiment.lasts)]
         return list(filter(None, [fallback, self.line.note, self.promise_in_words, *of_the_fit]))
 
     @property
@@ -245,7 +246,8 @@ class Result:
     def what_is_flagged(self) -> str:
         rows = f"{int(self.flagged.sum()):,} of {count(len(self.data), 'row')}"
         if self.flag_when is None:
-            return f"{self.fit.entry.title} flags {rows}, where {self.fit.scale.condition} {self.line.text}."
+            lasting = f" in {self.fit.lasts:,} rows without a break" if self.fit.lasts > 1 else ""
+            return f"{self.fit.entry.title} flags {rows}, where {self.fit.scale.condition} {self.line.text}{lasting}."
         return f"The rule flags {rows}, where {self.flag_when}."
 
     @property

@@ -21,6 +21,7 @@ from adlab.reading.choices import Source
 
 VERSION = 3
 USUAL_GAP, LONGEST_GAP = 5, 100_000
+LONGEST_LASTING = 100_000
 LONGEST_NOTE = 1000
 LONGEST_COMMENT = 300
 MAX_SEED = 2**32 - 1
@@ -153,6 +154,9 @@ class Experiment(Frozen):
         default={}, description="A reviewer's words, by row from 0. A link leaves them out."
     )
     gap: int = Field(default=USUAL_GAP, ge=0, le=LONGEST_GAP, description="The most passed rows inside one event.")
+    lasts: int = Field(
+        default=1, ge=1, le=LONGEST_LASTING, description="In a series, the rows that an oddity must last to be flagged."
+    )
     nouns: Nouns | None = None
     note: str = Field(default="", max_length=LONGEST_NOTE, description="The user's own words, for the report.")
     auto: AutoChoice | None = None

@@ -19,6 +19,7 @@ from adlab.experiment.promising import promise_of, why_no_sample
 from adlab.experiment.result import Result, evidence_of
 from adlab.experiment.value import choose
 from adlab.live.axis import Axis
+from adlab.series.cover import FEWEST_DAYS
 
 EVERY_GAP_UP_TO = 1000
 EVEN_STOPS = 300
@@ -94,7 +95,8 @@ class Payload:
             keys = _WITH_LABELS if sweep.anomalies else (_PROMISE, *_WITHOUT_LABELS)
         if tunes_on_marks_alone(self.fit):  # the other methods would take a few hand-picked rows for a sample
             keys = (FOLLOW_MARKS, "contamination", "robust-z", "tukey-fence")
-        for key in (*keys, *_FOR_A_SERIES):
+        covers_days = self.evidence.alarms and self.evidence.alarms.days >= FEWEST_DAYS
+        for key in (*keys, *(_FOR_A_SERIES if covers_days else ())):
             rule = RULES[key]
             if not rule.why_unusable(self.evidence) and (self.axis.linear or not rule.needs_density):
                 param = next((vars(param) for param in rule.params), None)

@@ -58,16 +58,12 @@ def timeline_of(fit: Fit, signals: list[Floats], sent: Ints, is_sample: bool) ->
         units = [f"{rows.group.name} {unit}" for unit in rows.group.iloc[timeline.order[firsts]]]
     ordered = [signal[timeline.order] for signal in signals]
     return {
-        "isDated": timeline.is_dated,
         "times": times[firsts].tolist(),
         "units": units,
         "lows": [short(np.fmin.reduceat(signal, firsts), 8) for signal in ordered],
         "highs": [short(np.fmax.reduceat(signal, firsts), 8) for signal in ordered],
         "incident": np.flatnonzero(np.maximum.reduceat(labels, firsts) == ANOMALY).tolist(),
-        "incidents": event_figures(fit, 0).incidents,
-        "days": timeline.days(labels != UNKNOWN),
-        "allDays": timeline.days(np.ones(len(labels), bool)),
-        "hidesLabels": bool(len(fit.split.test)),
+        **event_figures(fit, 0).fixed,
         "buckets": packed(_buckets(fit)[sent]),
         "rows": None if is_sample or len(fit.data) > EVERY_ROW_UP_TO else _for_events(fit, sent),
     }

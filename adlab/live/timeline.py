@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from adlab.core.arrays import UNKNOWN
 from adlab.experiment.cache import remember
 from adlab.experiment.in_time import event_figures, known_labels
 from adlab.experiment.pattern_fit import PatternFit
@@ -44,11 +43,7 @@ class TimelinePanel:
         self._oddest_first = np.argsort(-self._peaks, kind="stable")
         self._fixed = {
             "kind": "timeline",
-            "isDated": timeline.is_dated,
-            "incidents": self._figures.incidents,
-            "days": timeline.days(labels != UNKNOWN),
-            "allDays": timeline.days(np.ones(len(labels), bool)),
-            "hidesLabels": bool(len(fit.split.test)),
+            **self._figures.fixed,
             "figures": self._figures.at(payload.stop_scores),
             "hindsight": fit.hindsight_in_words if isinstance(fit, PatternFit) else "",
             "gap": payload.gap,

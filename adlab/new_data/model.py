@@ -49,7 +49,7 @@ class Column(Frozen):
     """With `categories`, its cells are positions in that list."""
 
     name: str
-    role: Literal["feature", "label", "time", "group", "ignored", "left_out", "marked", "score"]
+    role: Literal["feature", "label", "time", "group", "ignored", "left_out", "marked", "healthy", "runs", "score"]
     categories: tuple[str, ...] | None = None
 
 
@@ -101,7 +101,7 @@ def _other_columns(result: Result) -> dict[str, pd.Series]:
 
 def _as_saved(result: Result) -> Experiment:
     """A rule that was learnt is saved as its text, so that it is never learnt another way."""
-    experiment = result.experiment.but(marks={}, comments={})
+    experiment = result.experiment.but(marks={}, comments={}, lasts=result.fit.lasts)
     if result.flag_when is None:
         return experiment
     return experiment.but(detector=TYPED_RULE, flag_when=result.flag_when, imitates=None)
@@ -117,11 +117,11 @@ def dumps(result: Result) -> bytes:
     if isinstance(result.fit, PatternFit):
         last, sample = learnt.rows_to_keep(result.fit)
         kept, history, members = np.append(last, sample), len(last), {learnt.MEMBER: learnt.dumps(result.fit)}
-    train, scores = result.fit.prepared.given_data.take(kept), result.scores[kept]
+    train, scores = result.fit.prepared.given_data.take(kept), result.fit.momentary.scores[kept]
     parts = [_encoded(cells, "feature") for _, cells in train.features.items()]
     parts.append(_encoded(pd.Series(train.labels, name="label"), "label"))
     parts += [_encoded(cells, role) for role in ("time", "group") if (cells := getattr(train, role)) is not None]
-    for role in ("left_out", "marked") if is_whole else ("left_out",) if members else ():
+    for role in ("left_out", "marked", "healthy", "runs") if is_whole else ("left_out", "runs") if members else ():
         if (cells := getattr(train, role)) is not None:
             parts.append(_encoded(pd.Series(cells, name=role), role))
     parts += [_encoded(cells.iloc[kept].rename(name), "ignored") for name, cells in _other_columns(result).items()]
@@ -190,6 +190,8 @@ def _training_rows(description: Description, cells: Floats, digest: str) -> Data
         knowledge=description.experiment.knowledge,
         left_out=others["left_out"].to_numpy(bool) if "left_out" in others else None,
         marked=others["marked"].to_numpy(np.int8) if "marked" in others else None,
+        healthy=others["healthy"].to_numpy(bool) if "healthy" in others else None,
+        runs=others.get("runs"),
         parts=np.where(np.arange(len(features)) < description.history, VALIDATION, TRAIN),
         source=file.but(digest=digest) if file else Source(name=description.title, digest=digest),
     )
@@ -223,6 +225,8 @@ def loads(raw: bytes) -> Model:
     if its_patterns:
         fit: Fit = PatternFit(prepare(experiment, data), experiment.detector, None, its_patterns)
     else:
-        fit = evaluate(experiment, data).result.fit
+        fit = evaluate(experiment.but(lasts=1), data).result.fit
+    if experiment.lasts > 1:  # for new rows. The stored ones may be a sample, in which nothing can last
+        fit = fit.with_lasting_scores(experiment.lasts, fit.scores)
     result = Result(experiment, fit, Threshold(description.threshold, description.threshold_text))
     return Model(result, description.figures, _warnings(description, fit.scores))

@@ -13,6 +13,7 @@ from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
 from adlab.evaluation.metrics import Counts
 from adlab.experiment.informing import informed, new_columns
+from adlab.experiment.lasting import lasting_in_new_rows
 from adlab.experiment.result import Result
 from adlab.explanation.reasons import OtherRows
 from adlab.new_data import shifts
@@ -153,6 +154,8 @@ class NewRows:
         derived = _in_context(result, data)
         in_context = fit.preparation.code(derived.features)[: len(data)]
         self.scores: Floats = fit.score_table(data, in_context)
+        if fit.lasts > 1:
+            self.scores = lasting_in_new_rows(self.scores, data, fit.lasts)
         self.kept = data.kept
         self.columns = shifts.compare(preparation, coded[data.kept], self.figures.held_back) if data.kept.any() else []
         self.shifted = [column for column in self.columns if column.is_shifted]

@@ -1,11 +1,16 @@
 """Flagged rows that lie close together are one event. All arrays here are in order of time, unit by unit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints
+from adlab.core.wording import count
+from adlab.series.cover import UNDATED, Cover
+from adlab.series.rows import PlacedRows
 
 
 def event_numbers(flags: Flags, starts: Flags, gap: int) -> Ints:
@@ -14,6 +19,21 @@ def event_numbers(flags: Flags, starts: Flags, gap: int) -> Ints:
     is_new = (np.diff(places, prepend=-gap - 2) > gap + 1) | (np.diff(np.cumsum(starts)[places], prepend=0) != 0)
     numbers[places] = np.cumsum(is_new) - 1
     return numbers
+
+
+def lasted(scores: Floats, rows: PlacedRows, length: int) -> Floats:
+    """Each row's lowest score over the last `length` rows. Unlike the other arrays here, both are in the table's order.
+
+    It is above a threshold exactly where the score has been above it for that long, whatever the threshold.
+    """
+    if length == 1:
+        return scores
+    order, starts = rows.timeline.order, rows.timeline.starts()
+    lowest = pd.Series(scores[order]).rolling(length, min_periods=1).min().to_numpy()
+    rows_so_far = np.arange(len(order)) - np.flatnonzero(starts)[np.cumsum(starts) - 1] + 1
+    by_row = np.empty(len(order))
+    by_row[order] = np.where(rows_so_far >= length, lowest, scores.min())
+    return by_row
 
 
 def _above(ordered: Floats, thresholds: Floats) -> Ints:
@@ -47,27 +67,55 @@ class Alarms:
     days: float
 
 
+@dataclass(frozen=True)
+class Sounding:
+    """Scores that are known only `wait` rows after their own row."""
+
+    scores: Floats
+    wait: Ints
+
+
 class EventFigures:
     """An incident is an unbroken run of anomalies. An event that starts on a normal row is a false alarm.
 
     One flag catches an incident, but counts for no other row of it: there is no point adjustment.
+    Without `soundings`, each score is known at its own row.
+
+    For the browser, `fixed` and `at` are the two arguments of `eventSentence`, which says what `sentence` says.
     """
 
-    def __init__(self, scores: Floats, labels: Ints, starts: Flags, seconds: Floats, gap: int) -> None:
+    def __init__(
+        self,
+        scores: Floats,
+        labels: Ints,
+        starts: Flags,
+        seconds: Floats,
+        gap: int,
+        soundings: Sequence[Sounding] = (),
+        cover: Cover = UNDATED,
+    ) -> None:
+        self.cover = cover
         self._events = EventStarts.of(scores, starts, gap, np.ones(len(scores), bool))
         self._false_alarms = EventStarts.of(scores, starts, gap, labels == NORMAL)
-        odd = labels == ANOMALY
-        incidents = event_numbers(odd, starts, 0)[odd]
-        self.incidents = int(incidents.max(initial=-1)) + 1
-        peaks = pd.Series(scores[odd]).groupby(incidents).cummax()
-        waits = pd.Series(seconds[odd]).groupby(incidents).diff().fillna(0).to_numpy()
-        # The wait before a row counts at thresholds that no earlier row of its incident passes, if a later one does.
-        before, top = peaks.groupby(incidents).shift().fillna(0), peaks.groupby(incidents).transform("max")
+        numbers = event_numbers(labels == ANOMALY, starts, 0)
+        self.incidents = int(numbers.max(initial=-1)) + 1
+        heard = _heard(soundings or [Sounding(scores, np.zeros(len(scores), int))], numbers, starts, seconds)
+        incidents = heard["incident"]
+        peaks = heard["score"].groupby(incidents).cummax()
+        waits = heard["delay"].groupby(incidents).diff().fillna(heard["delay"]).to_numpy()
+        # The wait for a score counts at thresholds that no earlier score of its incident passes, if a later one does.
+        before, top = peaks.groupby(incidents).shift().fillna(-np.inf), peaks.groupby(incidents).transform("max")
         self._waits = _Sums(top.to_numpy(), waits), _Sums(before.to_numpy(), waits)
         self._tops = np.sort(peaks.groupby(incidents).max().to_numpy())
 
+    @property
+    def fixed(self) -> dict[str, Any]:
+        cover = self.cover
+        spans = {"days": cover.labelled_days, "allDays": cover.days, "isDated": cover.is_dated}
+        return {"incidents": self.incidents, "hidesLabels": cover.hides_labels} | spans
+
     def at(self, thresholds: Floats) -> dict[str, list[float]]:
-        """`delay` is the mean time from the start of a caught incident to its first flag."""
+        """`delay` is the mean time from the start of a caught incident until its alarm could first have sounded."""
         caught = _above(self._tops, thresholds)
         waited = self._waits[0].above(thresholds) - self._waits[1].above(thresholds)
         figures = {
@@ -77,6 +125,54 @@ class EventFigures:
             "delay": (waited / np.maximum(caught, 1)).round(3) + 0.0,
         }
         return {name: values.tolist() for name, values in figures.items()}
+
+    def _at_one(self, threshold: float) -> dict[str, Any]:
+        return {name: values[0] for name, values in self.at(np.array([threshold])).items()}
+
+    def summary(self, threshold: float) -> dict[str, Any]:
+        """None stands for a figure that the data cannot give."""
+        figures, is_known = self._at_one(threshold), self.incidents > 0
+        return {
+            "events": figures["events"],
+            "incidents": self.incidents,
+            "caught": figures["caught"],
+            "delay": figures["delay"] if figures["caught"] else None,
+            "false_alarms": figures["falseAlarms"] if is_known else None,
+            "false_alarms_per_day": self.cover.per_day(figures["falseAlarms"]) if is_known else None,
+            "sentence": self.sentence(threshold),
+        }
+
+    def sentence(self, threshold: float) -> str:
+        return f"{self.cover.events(self._at_one(threshold)['events'])}. {self.about_incidents(threshold)}".strip()
+
+    def about_incidents(self, threshold: float) -> str:
+        if not self.incidents:
+            return ""
+        figures, cover = self._at_one(threshold), self.cover
+        caught = f"{figures['caught']:,} of {count(self.incidents, 'incident')}"
+        verb = "is" if 1 in (self.incidents, figures["caught"]) else "are"
+        late = f", after {cover.duration(figures['delay'])}" if figures["caught"] else ""
+        late += " on average" if figures["caught"] > 1 else ""
+        where = "Outside the test rows, " if cover.hides_labels else ""
+        return f"{where}{caught} {verb} caught{late}, with {cover.false_alarms(figures['falseAlarms'])}."
+
+
+def _heard(soundings: Sequence[Sounding], incidents: Ints, starts: Flags, seconds: Floats) -> pd.DataFrame:
+    """The scores of each incident in the order in which they become known. No wait outlasts the recording."""
+    places = np.flatnonzero(incidents >= 0)
+    last_places = np.append(np.flatnonzero(starts)[1:], len(starts))[np.cumsum(starts)[places] - 1] - 1
+    began = pd.Series(seconds[places]).groupby(incidents[places]).transform("first").to_numpy()
+    parts = [
+        pd.DataFrame(
+            {
+                "incident": incidents[places],
+                "delay": seconds[np.minimum(places + each.wait[places], last_places)] - began,
+                "score": each.scores[places],
+            }
+        )
+        for each in soundings
+    ]
+    return pd.concat(parts).sort_values(["incident", "delay"], ignore_index=True)
 
 
 class _Sums:

@@ -16,7 +16,7 @@ from adlab.experiment.value import USUAL_GAP, VERSION, Choice, Experiment, choos
 
 _CHOICES = ("dataset", "split", "rule", "imitates", "detector")
 _TEXTS = ("flag_when", "note")
-_FIELDS = {"v", "auto", "gap", "nouns", "file", "costs", "marks", "seed", "steps", "preset", "own", *_CHOICES}
+_FIELDS = {"v", "auto", "gap", "lasts", "nouns", "file", "costs", "marks", "seed", "steps", "preset", "own", *_CHOICES}
 _FIELDS |= {"knowledge", "counts_all_rows", *_TEXTS}
 _MARKS = {"a": "anomaly", "n": "normal", "u": "unsure"}
 
@@ -50,6 +50,8 @@ def to_query(experiment: Experiment) -> dict[str, str]:
         query["marks"] = _marks_text(experiment.marks)
     if experiment.gap != USUAL_GAP:
         query["gap"] = str(experiment.gap)
+    if experiment.lasts > 1:
+        query["lasts"] = str(experiment.lasts)
     if experiment.nouns:
         query |= {f"nouns.{key}": text for key, text in experiment.nouns}
     if experiment.auto:
@@ -81,7 +83,7 @@ def from_query(query: Mapping[str, str]) -> Experiment:
         fields["file"] = file | {name: _json(file.get(name, "{}")) for name in ("reading", "guesses")}
         fields["file"]["files"] = _json(file.get("files", "[]"))
     fields |= {"costs": under("costs"), "marks": _marks(query.get("marks", "")), "seed": query.get("seed", 42)}
-    fields |= {"gap": query.get("gap", USUAL_GAP), "nouns": under("nouns") or None}
+    fields |= {"gap": query.get("gap", USUAL_GAP), "lasts": query.get("lasts", 1), "nouns": under("nouns") or None}
     fields |= {name: query[name] for name in (*_TEXTS, "counts_all_rows") if name in query}
     fields["knowledge"] = _json(query.get("knowledge", "{}"))
     if "marks.used" in query and isinstance(fields["knowledge"], dict):

@@ -61,6 +61,8 @@ def script(experiment: Experiment, new_file: str = "", corrections: Mapping[str,
         settings["costs"] = experiment.costs.model_dump()
     if experiment.gap != USUAL_GAP:
         settings["gap"] = experiment.gap
+    if experiment.lasts > 1 and not experiment.is_rule:
+        settings["lasts"] = experiment.lasts
     source, needs = [repr(str(experiment.dataset))], ""
     if file := experiment.file:
         reading = file.reading.model_dump(exclude_defaults=True)

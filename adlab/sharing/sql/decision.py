@@ -31,6 +31,10 @@ class Decision:
     """`flagged` is 1 or 0, and `notes` are for the reader of the query."""
 
     def __init__(self, result: Result) -> None:
+        if result.fit.lasts > 1:
+            raise AdlabError("A query judges each row alone, so it cannot wait until an oddity has lasted.")
+        if any(stretch.kind == "ignore" for stretch in result.data.knowledge.stretches):
+            raise AdlabError("A query cannot ignore a stretch of time. Remove that statement on Data.")
         self._result, self._cells = result, FileCells(result.data)
         self._translator = Translator(result.data, self._cells)
         knowledge = result.data.knowledge

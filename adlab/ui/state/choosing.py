@@ -61,7 +61,8 @@ def pick_preset(preset: str, detector: str | None = None) -> None:
     """The recipe starts afresh. A detector that the user chose stays, unless `auto` is to choose one."""
     data = current.dataset()
     old = with_origin(current.experiment(), data)
-    choices = {name: getattr(old, name) for name in ("seed", "costs", "marks", "gap", "nouns", "note", "flag_when")}
+    kept = ("seed", "costs", "marks", "gap", "lasts", "nouns", "note", "flag_when")
+    choices = {name: getattr(old, name) for name in kept}
     if detector or (preset != AUTO and "detector" in old.own and not old.is_rule):
         choices["detector"] = detector or old.detector.key
     new = build(preset, choices | {"within": is_within_groups(old)}, data, old.dataset)

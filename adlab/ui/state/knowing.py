@@ -3,11 +3,15 @@
 from adlab.choosing.changes import with_rule
 from adlab.choosing.telling import effect, told
 from adlab.core.errors import AdlabError
+from adlab.datasets.incidents import with_incidents
 from adlab.datasets.knowledge import Knowledge, Side, StretchKind, statements, with_item
 from adlab.datasets.stretches import healthy_note, stretch_between
 from adlab.experiment.evaluate import evaluate
+from adlab.reading.choices import Reading
+from adlab.reading.table import read
 from adlab.ui.state import choosing, current
 from adlab.ui.state.messages import tell
+from adlab.ui.state.uploads import Upload
 
 
 def tell_adlab(knowledge: Knowledge, *first: str) -> None:
@@ -48,6 +52,12 @@ def mark_stretch(kind: StretchKind, first_row: int, last_row: int) -> None:
     """The time between two rows of one series, which count from 0."""
     stretch, known = stretch_between(kind, first_row, last_row, current.dataset()), current.experiment().knowledge
     tell_adlab(known.but(stretches=[*known.stretches, stretch]), statements(Knowledge(stretches=(stretch,)))[0].text)
+
+
+def receive_incidents(upload: Upload) -> None:
+    """Only the times are kept, in the experiment. The file is not."""
+    table = read(upload.raw, upload.name, Reading())
+    tell_adlab(*with_incidents(current.experiment().knowledge, table, current.dataset()))
 
 
 def use_rule(text: str) -> None:

@@ -22,6 +22,7 @@ WAY = Option(
         "leave-out": "Rows to leave out",
         "side": "A harmless side",
         "causes": "Causes",
+        "incidents": "Incidents",
         "rule": "Your own rule",
     },
 )
@@ -80,7 +81,8 @@ def _statement(statement: Statement, place: str, data: Dataset) -> None:
 
 
 def _ways_to_add(experiment: Experiment, data: Dataset) -> None:
-    way = widgets.tabs(WAY)
+    ways = {key: title for key, title in WAY.labels.items() if key != "incidents" or data.time is not None}
+    way = widgets.tabs(WAY.but(options=ways))
     if way == "column":
         add = partial(knowing.state_item, "columns")
         formula_field(_TYPED["columns"], data, add, "new-column", button="Add", example="Power = Torque * Speed")
@@ -91,6 +93,12 @@ def _ways_to_add(experiment: Experiment, data: Dataset) -> None:
         _side_picker(data)
     elif way == "causes":
         _cause_picker(experiment.knowledge, data.uninformed)
+    elif way == "incidents":
+        widgets.uploader("A table with the start and the end of each incident", knowing.receive_incidents, "incidents")
+        say.aside(
+            "The rows of each incident are labelled as a fault. Another column may name the machine or the run.",
+            "You can also drag over the timeline on Threshold, and call that stretch healthy, ignored or a fault.",
+        )
     else:
         rule_field(experiment, data, then="threshold")
         say.aside(f"The rule takes the detector's place. You can use these words: {_CONDITIONS}.")

@@ -8,12 +8,11 @@ import streamlit as st
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
-from adlab.experiment.value import LONGEST_GAP
 from adlab.explanation.events import events_of, titled
 from adlab.live.timeline import TimelinePanel
-from adlab.ui import state, widgets
+from adlab.ui import widgets
 from adlab.ui.state.settings import PLAIN
-from adlab.ui.views.threshold import looking
+from adlab.ui.views.threshold import event_settings, looking
 from adlab.ui.widgets import say
 from adlab.ui.widgets.control import payload_of
 
@@ -42,9 +41,7 @@ def events(result: Result) -> None:
     if not (fold := widgets.folded("The events, with their dates and reasons", "events")).open:
         return
     with fold:
-        limits = {"min_value": 0, "max_value": LONGEST_GAP, "width": 280}
-        label, gap = "Longest gap inside one event, in rows", result.experiment.gap
-        widgets.bound(st.number_input, label, gap, lambda new: state.change(gap=new), "gap", **limits)
+        event_settings.show(result)
         table = remember(events_of, result)
         if table.empty:
             say.text("There are none at this threshold.")
