@@ -162,7 +162,7 @@ def run(
     if told := _given(told | {"where": where, "marks": marks}):
         knowledge = checked(knowledge.but(**told), dataset)
     if incidents is not None:
-        knowledge = checked(with_incidents(knowledge, read_table(incidents, Reading()), dataset)[0], dataset)
+        knowledge = checked(with_incidents(knowledge, partial(read_table, incidents), dataset)[0], dataset)
     dataset = informed(knowledge, dataset)
     choices = _given({"split": split, "steps": steps, "rule": rule, "seed": seed, "costs": costs, "gap": gap})
     choices |= _given({"note": note, "lasts": lasts})

@@ -1,6 +1,7 @@
 """A table of start and end times, as stretches that were faults."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 import pandas as pd
@@ -10,6 +11,7 @@ from adlab.core.wording import count, listing
 from adlab.datasets.dataset import Dataset
 from adlab.datasets.knowledge import MOST_STRETCHES, Knowledge, Stretch
 from adlab.datasets.stretches import rows_in, rows_of_series, time_text
+from adlab.reading.choices import Reading
 from adlab.reading.labels import words_of
 from adlab.reading.table import Table
 from adlab.reading.times import moments_of
@@ -19,10 +21,13 @@ _END_WORDS = {"end", "ended", "ends", "stop", "stopped", "to", "until", "closed"
 _CLOCK = r"(?i)\d{1,2}:\d\d(?::[\d.]+)? ?(?:[ap]m)?"
 
 
-def with_incidents(knowledge: Knowledge, table: Table, data: Dataset) -> tuple[Knowledge, str]:
+def with_incidents(knowledge: Knowledge, read: Callable[[Reading], Table], data: Dataset) -> tuple[Knowledge, str]:
     """Also gives a sentence on what was read. Incidents outside the data are left out."""
     if data.time is None:
         raise AdlabError("Incidents need a time column, and this data has none.")
+    table = read(Reading())
+    if any(re.match(r"\d+[-./:]\d", name) for name in table.shown):  # the first incident was taken for a header
+        table = read(Reading(header=0))
     starts, ends = _starts_and_ends(table, data)
     if len(starts) > MOST_STRETCHES:
         raise AdlabError(f"The table has {len(starts):,} incidents, and the limit is {MOST_STRETCHES}.")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints
+from adlab.core.arrays import ANOMALY, NORMAL, Floats, Ints
 from adlab.experiment.fit import Fit
 from adlab.experiment.in_time import event_figures, known_labels
 from adlab.experiment.result import Result

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from adlab.experiment.cache import remember
-from adlab.experiment.in_time import event_figures, known_labels
+from adlab.experiment.in_time import event_figures
 from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.result import Result
 from adlab.live.focus import Events, event_in_words, normal_like
@@ -37,7 +37,7 @@ class TimelinePanel:
     def __post_init__(self) -> None:
         payload, fit = self.payload, self.payload.fit
         self._timeline = timeline = fit.data.rows.timeline
-        self._figures, labels = event_figures(fit, payload.gap), known_labels(fit)
+        self._figures = event_figures(fit, payload.gap)
         self._firsts = series_firsts(timeline)
         self._peaks = np.maximum.reduceat(fit.scores[timeline.order], self._firsts)
         self._oddest_first = np.argsort(-self._peaks, kind="stable")

@@ -1,17 +1,28 @@
 // Events and times in words, for the timelines of a score and of a rule.
 
 import { leastOf } from "./model.js";
-import { amount, whole } from "./numbers.js";
+import { whole } from "./numbers.js";
 
 /** @import { Model } from "./model.js" */
 /** @import { Choice, Timeline } from "./types.js" */
 
-const DURATIONS = /** @type {const} */ ([[86400, "days"], [3600, "hours"], [60, "minutes"], [1, "seconds"]]);
+const DURATIONS = /** @type {const} */ ([[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]]);
+const FEWEST_DAYS = 2; // for a rate per day, as in series/cover.py
+
+/** @param {number} value */
+function twoDigits(value) {
+  return value >= 10 ? whole(value) : String(Number(value.toPrecision(2)));
+}
+
+/** @param {string} number @param {string} noun */
+function withNoun(number, noun) {
+  return `${number} ${noun}${number === "1" ? "" : "s"}`;
+}
 
 /** @param {number} seconds */
 export function duration(seconds) {
   const [size, name] = DURATIONS.find(([size]) => seconds >= 2 * size) ?? DURATIONS[3];
-  return `${whole(seconds / size)} ${name}`;
+  return withNoun(twoDigits(seconds / size), name);
 }
 
 /**
@@ -40,17 +51,22 @@ export function eventFigures(model, series, { stop, exact }) {
 }
 
 /**
+ * The same as `EventFigures.sentence` in Python.
  * @param {Pick<Timeline, "incidents" | "days" | "allDays" | "isDated" | "hidesLabels">} series
  * @param {Record<string, number>} figures
  */
 export function eventSentence({ incidents, days, allDays, isDated, hidesLabels }, { events, caught, falseAlarms, delay }) {
-  const weekly = isDated && allDays >= 7 ? `, or ${amount((7 * events) / allDays)} a week` : "";
+  const weekly = isDated && allDays >= 7 ? `, or ${twoDigits((7 * events) / allDays)} a week` : "";
   const opening = `${whole(events)} ${events === 1 ? "event" : "events"}${weekly}.`;
   if (!incidents) return opening;
-  const rate = isDated ? `${amount(falseAlarms / days)} false alarms per day` : `${whole(falseAlarms)} false alarms`;
-  const late = caught ? `, after ${isDated ? duration(delay) : `${amount(delay)} units of time`} on average` : "";
+  const counted = withNoun(whole(falseAlarms), "false alarm") + (isDated ? ` in ${duration(86400 * days)}` : "");
+  const hasRate = isDated && days >= FEWEST_DAYS;
+  const rate = hasRate ? `${withNoun(twoDigits(falseAlarms / days), "false alarm")} per day` : counted;
+  const waited = isDated ? duration(delay) : `${withNoun(twoDigits(delay), "unit")} of time`;
+  const late = caught ? `, ${delay ? `after ${waited}${caught > 1 ? " on average" : ""}` : "at once"}` : "";
+  const found = `${whole(caught)} of ${withNoun(whole(incidents), "incident")} ${caught === 1 || incidents === 1 ? "is" : "are"}`;
   const where = hidesLabels ? "Outside the test rows, " : "";
-  return `${opening} ${where}${whole(caught)} of ${whole(incidents)} incidents are caught${late}, with ${rate}.`;
+  return `${opening} ${where}${found} caught${late}, with ${rate}.`;
 }
 
 /** @param {{times: number[], isDated: boolean, units: string[] | null}} series @param {number} bucket @param {number} span */

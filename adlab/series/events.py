@@ -151,8 +151,8 @@ class EventFigures:
         figures, cover = self._at_one(threshold), self.cover
         caught = f"{figures['caught']:,} of {count(self.incidents, 'incident')}"
         verb = "is" if 1 in (self.incidents, figures["caught"]) else "are"
-        late = f", after {cover.duration(figures['delay'])}" if figures["caught"] else ""
-        late += " on average" if figures["caught"] > 1 else ""
+        waited = f"after {cover.duration(figures['delay'])}" + (" on average" if figures["caught"] > 1 else "")
+        late = f", {waited if figures['delay'] else 'at once'}" if figures["caught"] else ""
         where = "Outside the test rows, " if cover.hides_labels else ""
         return f"{where}{caught} {verb} caught{late}, with {cover.false_alarms(figures['falseAlarms'])}."
 

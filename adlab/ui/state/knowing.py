@@ -1,5 +1,7 @@
 """What happens when the visitor tells adlab something about the data."""
 
+from functools import partial
+
 from adlab.choosing.changes import with_rule
 from adlab.choosing.telling import effect, told
 from adlab.core.errors import AdlabError
@@ -7,7 +9,6 @@ from adlab.datasets.incidents import with_incidents
 from adlab.datasets.knowledge import Knowledge, Side, StretchKind, statements, with_item
 from adlab.datasets.stretches import healthy_note, stretch_between
 from adlab.experiment.evaluate import evaluate
-from adlab.reading.choices import Reading
 from adlab.reading.table import read
 from adlab.ui.state import choosing, current
 from adlab.ui.state.messages import tell
@@ -56,8 +57,8 @@ def mark_stretch(kind: StretchKind, first_row: int, last_row: int) -> None:
 
 def receive_incidents(upload: Upload) -> None:
     """Only the times are kept, in the experiment. The file is not."""
-    table = read(upload.raw, upload.name, Reading())
-    tell_adlab(*with_incidents(current.experiment().knowledge, table, current.dataset()))
+    read_file = partial(read, upload.raw, upload.name)
+    tell_adlab(*with_incidents(current.experiment().knowledge, read_file, current.dataset()))
 
 
 def use_rule(text: str) -> None:
