@@ -50,14 +50,16 @@ export function followDrags(chart, onMove, onRelease, { fingersOnly = false } = 
  */
 export function followUprightDrags(chart, grip, onMove, onRelease) {
   let isDragging = false;
+  let top = 0; // taken once, or a sentence above that gains a line would move the chart, and so the threshold
   /** @param {PointerEvent} event */
   function follow(event) {
-    if (isDragging && event.isPrimary) onMove(event.clientY - chart.getBoundingClientRect().top);
+    if (isDragging && event.isPrimary) onMove(event.clientY - top);
   }
 
   chart.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary || event.button !== 0 || (event.pointerType === "touch" && event.target !== grip)) return;
     isDragging = true;
+    top = chart.getBoundingClientRect().top;
     chart.setPointerCapture(event.pointerId);
     follow(event);
   });

@@ -6,6 +6,7 @@ from adlab.core.arrays import Flags, Floats, Ints
 from adlab.live.spans import Span
 
 FEWEST_ROWS = 8
+LEAST_NORMAL_SHARE = 0.25
 
 
 def _usable_so_far(is_usable: Flags, starts: Flags) -> Ints:
@@ -15,7 +16,7 @@ def _usable_so_far(is_usable: Flags, starts: Flags) -> Ints:
     return places - np.maximum.accumulate(before_run)
 
 
-def _squared_distances(values: Floats, query: Span) -> Floats:
+def _squared_distances(values: Floats, query: Span, counts: Flags) -> Floats:
     """From the query to the window that begins at each place, in standard deviations. A blank counts as the mean."""
     from scipy.signal import fftconvolve  # slow to import, and needed only once an event is opened
 
@@ -23,8 +24,9 @@ def _squared_distances(values: Floats, query: Span) -> Floats:
     if not len(known) or not np.ptp(known):
         return np.zeros(len(values) - query.size + 1)
     scaled = np.where(np.isfinite(values), (values - known.mean()) / known.std(), 0)
-    wanted, sums = scaled[query.part], np.append(0, np.cumsum(scaled**2))
-    return sums[query.size :] - sums[: -query.size] - 2 * fftconvolve(scaled, wanted[::-1], "valid") + wanted @ wanted
+    wanted = scaled[query.part] * counts
+    squares = fftconvolve(scaled**2, counts[::-1].astype(float), "valid")
+    return squares - 2 * fftconvolve(scaled, wanted[::-1], "valid") + wanted @ wanted
 
 
 def most_similar(signals: list[Floats], odd: Span, is_normal: Flags, starts: Flags) -> Span | None:
@@ -36,6 +38,9 @@ def most_similar(signals: list[Floats], odd: Span, is_normal: Flags, starts: Fla
     if size < min(FEWEST_ROWS, odd.size):
         return None
     first = odd.first + (odd.size - size) // 2
-    distances = sum(_squared_distances(values, Span(first, first + size - 1)) for values in signals)
+    query = Span(first, first + size - 1)
+    # A spike would pull the match towards itself, so the normal rows around it decide, if there are enough of them.
+    counts = is_normal[query.part] | (is_normal[query.part].mean() < LEAST_NORMAL_SHARE)
+    distances = sum(_squared_distances(values, query, counts) for values in signals)
     best = int(np.argmin(np.where(lengths[size - 1 :] >= size, distances, np.inf)))
     return Span(best, best + size - 1)

@@ -14,6 +14,7 @@ from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import CLEARLY_ODD, FOLLOW_MARKS, RULES
 from adlab.evaluation.thresholds import Threshold
 from adlab.experiment.fit import Fit
+from adlab.experiment.in_time import is_series
 from adlab.experiment.marks import tunes_on_marks_alone
 from adlab.experiment.promising import promise_of, why_no_sample
 from adlab.experiment.result import Result, evidence_of
@@ -48,7 +49,9 @@ class Payload:
         fit = self.fit
         self._all_scores = np.sort(fit.scores[fit.data.kept])
         self.evidence = evidence_of(fit, self.gap, Costs())  # the browser applies the costs itself
-        self.axis = Axis(fit.scores[fit.tuning_rows], fit.scale, fit.scale.density or bool(self.nouns))
+        # A timeline shows every row, so its axis must reach them all.
+        drawn = self._all_scores if is_series(fit) else fit.scores[fit.tuning_rows]
+        self.axis = Axis(drawn, fit.scale, fit.scale.density or bool(self.nouns))
         self.fixed = json.dumps(self._fixed(), separators=(",", ":"), allow_nan=False)
         self.key = hashlib.sha256(self.fixed.encode()).hexdigest()[:16]
 

@@ -161,7 +161,7 @@ export function drawTimeline(box, model, series, picture) {
     addSvg(svg, "line", { x1: each.left, x2: each.right, y1: floor, y2: floor, class: "grid" });
     drawTimes(svg, each, series.isDated, floor, em);
   }
-  addTitle(model.fit.nouns ? "How unusual" : model.fit.density ? "Density, lowest at the top" : "Score", scoreTop, pane);
+  addTitle(model.fit.nouns ? "How unusual. A lower line gives more alerts." : model.fit.density ? "Density, lowest at the top" : "Score", scoreTop, pane);
   let lastY = Infinity;
   for (const [x, text] of model.fit.ticks) {
     if (Math.abs(scoreY(x) - lastY) < 1.5 * em) continue;

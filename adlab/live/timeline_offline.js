@@ -39,7 +39,7 @@ export function wholePicture({ pictures, shown }) {
 export function grantOffline(timeline, { action, first = 0, last = 0 }, stop) {
   if (action === "series") timeline.shown = first;
   const picture = wholePicture(timeline);
-  let [from, to] = [first, last].map((place) => picture.places.findLastIndex((each) => each <= place));
+  let [from, to] = [first, last].map((place) => picture.places.filter((each) => each <= place).length - 1);
   if (action === "event") {
     const run = eventRuns(picture, flaggedBuckets(picture, stop), timeline.gap).find(([, end]) => end >= from) ?? [from, to];
     [from, to] = [Math.max(0, run[0] - LEAST_MARGIN), run[1] + LEAST_MARGIN];

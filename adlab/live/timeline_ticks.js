@@ -35,7 +35,7 @@ function roundingFor(least, isDated) {
 
 /**
  * The first bucket has its whole date. A later tick repeats the date only on another day.
- * @param {{times: number[], xs: number[], afterGaps: number[]}} picture @param {boolean} isDated @param {number} most
+ * @param {{times: number[], afterGaps: number[]}} picture @param {boolean} isDated @param {number} most
  * @returns {{bucket: number, text: string}[]}
  */
 export function timeTicks({ times, afterGaps }, isDated, most) {
