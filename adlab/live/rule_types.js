@@ -24,8 +24,11 @@
  * `lows` and `highs` hold a list of buckets for each chart. A very long series has no `rows`.
  * @typedef {Pick<
  *   import("./types.js").Timeline,
- *   "isDated" | "times" | "units" | "incident" | "incidents" | "days" | "allDays" | "hidesLabels"
- * > & {lows: (number | null)[][], highs: (number | null)[][], buckets: Packed, rows: RowsInTime | null}} RuleTimeline
+ *   "isDated" | "incidents" | "days" | "allDays" | "hidesLabels"
+ * > & {
+ *   times: number[], units: string[] | null, incident: number[], lows: (number | null)[][], highs: (number | null)[][],
+ *   buckets: Packed, rows: RowsInTime | null,
+ * }} RuleTimeline
  * @typedef {Record<"places" | "units" | "isNormal" | "incidents" | "waits", Packed>} RowsInTime
  */
 
