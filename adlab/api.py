@@ -77,7 +77,8 @@ def load(data: Data, *, label: str | None = None, anomaly: Values | None = None,
     label: The column that holds the labels.
     anomaly: The label value, or values, that mark an anomaly.
     reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `keep_na`, `roles`, `categories` and
-        `missing_codes`, as docs/formats.md describes them. `guesses` repeats the guesses of a saved experiment.
+        `missing_codes`, as docs/formats.md describes them. For a log also `time`, `timezone`, `series` and `kinds`, as
+        in docs/series.md. `guesses` repeats the guesses of a saved experiment.
     """
     guesses = Guesses.parse(reading.pop("guesses", {}))
     choices = reading_of(label, anomaly, **reading)
@@ -97,7 +98,7 @@ def run(
     split: str | None = None,
     rule: str | None = None,
     seed: int | None = None,
-    within: str | None = None,
+    within: Texts | None = None,
     gap: int | None = None,
     lasts: int | None = None,
     costs: Mapping[str, float | None] | None = None,
@@ -128,6 +129,7 @@ def run(
     rule: The key of a way to choose the threshold.
     seed: Seeds the split and the detector.
     within: A column such as a card or a machine. Each number is then measured against the usual for its own group.
+        Several columns, as a list, name a group together.
     gap: In a series, the most passed rows that may lie inside one event.
     lasts: In a series, a row is flagged only after the score has been above the threshold for this many rows.
     costs: `miss`, `false_alarm`, `capacity` (reviews per 1,000 rows) and `prevalence`, for the rules that use them.
@@ -194,16 +196,19 @@ def _given(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def dataset_for(
-    data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any], within: str | None = None
+    data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any], within: Texts | None = None
 ) -> Dataset:
-    if within and not isinstance(data, Dataset) and not (isinstance(data, str) and key_and_params(data)[0] in DATASETS):
+    keys = [within] if isinstance(within, str) and within else list(within or ())
+    if keys and not isinstance(data, Dataset) and not (isinstance(data, str) and key_and_params(data)[0] in DATASETS):
         recorded = experiment.file.reading.roles if experiment and experiment.file else {}
-        reading = reading | {"roles": recorded | reading.get("roles", {}) | {within: "group"}}
+        reading = reading | {"roles": recorded | reading.get("roles", {}) | dict.fromkeys(keys, "group")}
+        reading |= {"series": keys} if len(keys) > 1 else {}
     dataset = _loaded(data, experiment, reading)
-    if within and (dataset.group is None or not find_column(within, [str(dataset.group.name)])):
-        raise AdlabError(
-            f"“{within}” is not this data's group column. Load the data with roles={{{within!r}: 'group'}}."
-        )
+    known = (
+        [] if dataset.group is None else [str(dataset.group.name), *(dataset.source.series if dataset.source else ())]
+    )
+    if other := next((key for key in keys if not find_column(key, known)), None):
+        raise AdlabError(f"“{other}” is not this data's group column. Load the data with roles={{{other!r}: 'group'}}.")
     return dataset
 
 

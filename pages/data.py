@@ -11,7 +11,7 @@ from adlab.studies.features import ranked_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import screen, uploads
 from adlab.ui.state.settings import Option
-from adlab.ui.views.data import grouping, preview, telling
+from adlab.ui.views.data import grouping, log, preview, telling
 from adlab.ui.widgets import rows, say
 
 PER_PAGE = 9
@@ -24,6 +24,7 @@ table = uploads.open_file(experiment.file).table if experiment.file else None
 if table:
     say.text(f"{data.title}: {data.size}.")
     preview.warnings(table, data)
+    log.show(table, data)
 telling.show(experiment, data)
 if table and (fold := widgets.folded("How the file was read", "reading", expanded=True)).open:
     with fold:

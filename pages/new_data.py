@@ -42,8 +42,10 @@ def invite() -> None:
 
 def show(model: Model, new: NewRows) -> None:
     say.answer(new.answer)
-    say.warnings([*model.warnings, *new.shifts_in_words, *new.reading_notes])
-    if steady := " ".join(filter(None, ["" if new.shifted else "No column shows a clear shift.", new.labels_in_words])):
+    say.warnings([*model.warnings, new.moved_clock, *new.shifts_in_words, *new.reading_notes])
+    if steady := " ".join(
+        filter(None, ["" if new.shifted or new.moved_clock else "No column shows a clear shift.", new.labels_in_words])
+    ):
         say.text(steady)
     new_file.ask_about(new.unseen)
     if new.shifted:

@@ -33,6 +33,8 @@ Header = Annotated[int | None, _text("The header's row, from 1; 0 if there is no
 Separator = Annotated[str | None, _text("One of , ; | tab space.", "MARK")]
 Decimal = Annotated[str | None, _text("The decimal mark: . or ,", "MARK")]
 Encoding = Annotated[str | None, _text("Such as utf_8, utf_16 or cp1252.", "NAME")]
+Time = Annotated[str | None, _text("The column that holds each row's time.", "COLUMN")]
+Timezone = Annotated[str | None, _text("The zone whose clock the routine follows, such as Europe/Berlin.", "ZONE")]
 KeepNa = Annotated[bool | None, Option("--keep-na", help="Among text categories, read NA as a value.")]
 
 
@@ -52,7 +54,11 @@ def run(
     split: Annotated[str | None, _text("How rows are divided.", "KEY")] = None,
     rule: Annotated[str | None, _text("How the threshold is set, such as manual:value=1e-18.", "KEY")] = None,
     seed: int | None = None,
-    within: Annotated[str | None, _text("Measure each number against its own card or machine.", "COLUMN")] = None,
+    within: Annotated[
+        list[str] | None, _several("Measure each number against its own card or machine.", "COLUMN")
+    ] = None,
+    time: Time = None,
+    timezone: Timezone = None,
     gap: Annotated[int | None, _text("In a series, the longest gap inside one event, in rows.", "ROWS")] = None,
     lasts: Annotated[int | None, _text("In a series, flag only what has lasted this long.", "ROWS")] = None,
     column: Annotated[list[str] | None, _several("A new feature, such as “Power = Torque * Speed”.", "FORMULA")] = None,
@@ -116,6 +122,7 @@ def run(
     database = dialect_named(dialect or USUAL_DIALECT)
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
+    reading |= _reading(None, None, time=time, timezone=timezone)
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
     recipe |= {"columns": column, "where": where, "leave_out": leave_out, "causes": cause, "stretches": stretch}
     recipe |= {"only_high": only_high, "only_low": only_low, "flag_when": flag_when, "note": note}
@@ -142,6 +149,7 @@ def run(
         lines.append(titled_runs(result).to_string(index=False))
     if result.is_series:
         events = api.events(result)
+        summary["gaps"] = result.data.gaps.in_order
         summary["events"] = events.to_dict("records")
         figures = event_figures(result.fit, result.experiment.gap)
         summary["alarms"] = figures.summary(result.line.score)
@@ -236,6 +244,8 @@ def inspect(
     decimal: Decimal = None,
     encoding: Encoding = None,
     keep_na: KeepNa = None,
+    time: Time = None,
+    timezone: Timezone = None,
     as_json: AsJson = False,
 ) -> None:
     """Show how a file is read."""
@@ -245,6 +255,7 @@ def inspect(
 
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
+    reading |= _reading(None, None, time=time, timezone=timezone)
     summary = api.read_table(file, api.reading_of(**reading)).summary()
     if as_json:
         print(json.dumps(summary, indent=2, allow_nan=False))

@@ -12,6 +12,7 @@ from adlab.datasets.knowledge import Knowledge
 from adlab.datasets.nouns import Nouns
 from adlab.reading.choices import Source
 from adlab.reading.times import moments_of, order_of
+from adlab.series.gaps import Gaps, gaps_in
 from adlab.series.kinds import Kind
 from adlab.series.rows import PlacedRows
 
@@ -147,10 +148,15 @@ class Dataset:
 
     @cached_property
     def is_series(self) -> bool:
+        switches = [name for name, kind in self.kinds.items() if kind == "switch"]
         try:
-            return self.time is not None and self.rows.timeline.is_series(self.features)
+            return self.time is not None and self.rows.timeline.is_series(self.features, switches)
         except AdlabError:  # the dates can be read in two ways, which matters only to a step that needs their order
             return False
+
+    @cached_property
+    def gaps(self) -> Gaps:
+        return gaps_in(self.rows) if self.is_series else Gaps([])
 
     @cached_property
     def record_numbers(self) -> pd.Index:
@@ -160,7 +166,7 @@ class Dataset:
     def unlabelled_table(self) -> pd.DataFrame:
         """The columns that name or describe a row, without any that could tell its label."""
         naming = [column.name for column in (self.ids, self.time, self.group) if column is not None]
-        naming += self.time_columns
+        naming += [*self.time_columns, *(self.source.series if self.source else ())]
         return self.table[[name for name in self.table if name in naming or name in self.features]]
 
     def take(self, rows: Ints) -> "Dataset":

@@ -10,11 +10,11 @@ import pandas as pd
 from adlab.core.arrays import TRAIN, UNKNOWN, VALIDATION, Floats
 from adlab.core.errors import AdlabError
 from adlab.datasets.dataset import Dataset
+from adlab.datasets.logs import understood
 from adlab.reading.archives import pack
 from adlab.reading.choices import Guesses, Reading, Role
 from adlab.reading.limits import check_runs, check_size
 from adlab.reading.table import Table, find_column, read
-from adlab.reading.times import joined
 
 
 def file_bytes(path: Path) -> bytes:
@@ -63,8 +63,8 @@ def from_table(table: Table) -> Dataset:
     def first(role: Role) -> pd.Series | None:
         return next((shown[name] for name in table.named(role)), None)
 
-    time, time_columns = joined(shown[table.named("time")]) if table.named("time") else (None, [])
-    return Dataset(
+    time, time_columns = (table.stamps.time.reindex(shown.index), table.stamps.columns) if table.stamps else (None, [])
+    data = Dataset(
         table.source.name,
         shown,
         features,
@@ -85,3 +85,4 @@ def from_table(table: Table) -> Dataset:
         saved=table.saved if parts is None else None,
         notes=tuple(table.findings),
     )
+    return understood(data, table)

@@ -110,7 +110,9 @@ def _read_as(preparation: Preparation, training: Reading, read: Read, reading: R
     else:
         anomalies = None
     categories = tuple(found[column] for column in preparation.categories)
-    table = read(reading.but(roles=roles, categories=categories, anomalies=anomalies))
+    time = reading.time or (training.time and find_column(training.time, names))
+    log = {"time": time, "timezone": reading.timezone or training.timezone, "series": ()}
+    table = read(reading.but(roles=roles, categories=categories, anomalies=anomalies, **log))
     features = pd.DataFrame({column: table.values[name] for column, name in found.items()}, copy=False)
     for column in features.select_dtypes("str").columns.difference(list(preparation.categories)):
         if features[column].notna().any():

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, UNKNOWN, VALIDATION, Floats
+from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, UNKNOWN, VALIDATION, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
 from adlab.core.libraries import library_versions
@@ -29,7 +29,7 @@ from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.language.columns import Columns
 from adlab.language.tree import columns_in
-from adlab.new_data import learnt
+from adlab.new_data import learnt, stored_times
 from adlab.new_data.new_rows import Figures
 from adlab.preprocessing import STEPS
 from adlab.preprocessing.base import Stage
@@ -46,11 +46,14 @@ _DAMAGE = (EOFError, LookupError, ValueError, TypeError, RuntimeError, Arithmeti
 
 
 class Column(Frozen):
-    """With `categories`, its cells are positions in that list."""
+    """With `categories`, its cells are positions in that list. With a `zone`, they are microseconds since 1970."""
 
     name: str
-    role: Literal["feature", "label", "time", "group", "ignored", "left_out", "marked", "healthy", "runs", "score"]
+    role: Literal[
+        "feature", "label", "time", "group", "ignored", "left_out", "marked", "healthy", "runs", "score", "ahead"
+    ]
     categories: tuple[str, ...] | None = None
+    zone: str | None = Field(default=None, max_length=60)
 
 
 class Description(Frozen):
@@ -62,7 +65,7 @@ class Description(Frozen):
     threshold: float
     threshold_text: str = Field(max_length=400)
     figures: Figures
-    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + 6)
+    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + 7)
     rows: int = Field(ge=2, le=limits.MAX_ROWS)
     check_scores: dict[int, float] = Field(min_length=1, description="By training row, from 0.")
     history: int = Field(default=0, ge=0, description="With `patterns`, how many of the first rows end the series.")
@@ -84,6 +87,17 @@ def _encoded(cells: pd.Series, role: str) -> tuple[Column, Floats]:
         return Column.parse(fields), cells.to_numpy(float, na_value=np.nan)
     codes, categories = pd.factorize(cells.astype("str"))
     return Column.parse(fields | {"categories": list(categories)}), codes.astype(float)
+
+
+def _encoded_time(data: Dataset, kept: Ints) -> list[tuple[Column, Floats]]:
+    if data.time is None:
+        return []
+    try:
+        numbers, zone, ahead = stored_times.as_numbers(data.rows)
+    except AdlabError:  # the dates can be read in two ways, so nothing has used them
+        return [_encoded(data.time.iloc[kept], "time")]
+    column, cells = _encoded(numbers.iloc[kept].rename(data.time.name), "time")
+    return [(column.but(zone=zone), cells), *([] if ahead is None else [_encoded(ahead.iloc[kept], "ahead")])]
 
 
 def _decoded(column: Column, cells: Floats) -> pd.Series:
@@ -120,7 +134,8 @@ def dumps(result: Result) -> bytes:
     train, scores = result.fit.prepared.given_data.take(kept), result.fit.momentary.scores[kept]
     parts = [_encoded(cells, "feature") for _, cells in train.features.items()]
     parts.append(_encoded(pd.Series(train.labels, name="label"), "label"))
-    parts += [_encoded(cells, role) for role in ("time", "group") if (cells := getattr(train, role)) is not None]
+    parts += _encoded_time(result.fit.prepared.given_data, kept)
+    parts += [] if train.group is None else [_encoded(train.group, "group")]
     for role in ("left_out", "marked", "healthy", "runs") if is_whole else ("left_out", "runs") if members else ():
         if (cells := getattr(train, role)) is not None:
             parts.append(_encoded(pd.Series(cells, name=role), role))
@@ -178,13 +193,14 @@ def _training_rows(description: Description, cells: Floats, digest: str) -> Data
     others, file = dict(decoded), description.experiment.file
     if not others["label"].isin([ANOMALY, NORMAL, UNKNOWN]).all():
         raise AdlabError(_DAMAGED)
+    zone = next((column.zone for column in description.columns if column.role == "time"), None)
     ignored = [series for role, series in decoded if role == "ignored"]
     return Dataset(
         description.title,
         pd.concat([features, *ignored], axis=1, verify_integrity=True),
         features,
         others["label"].to_numpy(np.int8),
-        time=others.get("time"),
+        time=stored_times.as_times(others["time"], zone, others.get("ahead")) if "time" in others else None,
         group=others.get("group"),
         ignored=tuple(str(series.name) for series in ignored),
         knowledge=description.experiment.knowledge,

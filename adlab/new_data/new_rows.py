@@ -18,13 +18,16 @@ from adlab.experiment.result import Result
 from adlab.explanation.reasons import OtherRows
 from adlab.new_data import shifts
 from adlab.new_data.matching import CARRIED, Matched, Read, matched
+from adlab.new_data.moved_clock import moved_clock_note
 from adlab.new_data.unseen_labels import UnseenLabels
 from adlab.preprocessing import Preparation
 from adlab.preprocessing.context import Derived
 from adlab.reading import labels
 from adlab.reading.choices import Reading, find_column
 from adlab.reading.table import Table
+from adlab.reading.times import joined
 from adlab.series.event_table import events_among
+from adlab.series.keys import group_of
 from adlab.series.rows import PlacedRows
 from adlab.sharing import rows
 
@@ -112,10 +115,24 @@ def _range(column: shifts.Comparison) -> str:
     return f"always {least}" if least == most else f"{least} to {most}"
 
 
+def _group(shown: pd.DataFrame, old: Dataset) -> pd.Series | None:
+    if old.group is None:
+        return None
+    keys = old.source.series if old.source and len(old.source.series) > 1 else [str(old.group.name)]
+    names = [find_column(key, shown) for key in keys]
+    return group_of(shown[names]).rename(old.group.name) if all(names) else None
+
+
+def _time(new: Dataset, old: Dataset) -> pd.Series | None:
+    """Where an earlier release read the old stamps as plain numbers or text, the new ones are read so too."""
+    if old.time is None or new.time is None:
+        return None
+    is_earlier = old.source is not None and old.source.guesses.are_before_logs
+    return joined(new.table[list(new.time_columns)])[0] if is_earlier else new.time
+
+
 def _as_dataset(found: Matched, old: Dataset) -> Dataset:
     """With the time, the group and the knowledge that the old data had. Marks, causes and stretches stay."""
-    name = None if old.group is None else find_column(str(old.group.name), found.table.shown)
-    group = found.table.shown[name].rename(old.group.name) if name and old.group is not None else None
     as_read, made = from_table(found.table), set(map(str.lower, new_columns(old.knowledge)))
     ignored = [name for name in as_read.ignored if name.lower() not in made]  # as in a file that adlab exported
     new = Dataset(
@@ -123,10 +140,10 @@ def _as_dataset(found: Matched, old: Dataset) -> Dataset:
         pd.concat([found.features, found.table.shown[ignored]], axis=1),
         found.features,
         found.table.labels,
-        time=None if old.time is None else as_read.time,
+        time=_time(as_read, old),
         time_columns=() if old.time is None else as_read.time_columns,
-        group=group,
         runs=as_read.runs,
+        group=_group(found.table.shown, old),
         ignored=tuple(ignored),
     )
     return informed(old.knowledge.but(marks={}, causes=(), stretches=()), new)
@@ -175,8 +192,10 @@ class NewRows:
             found.note,
             self._no_longer_anomalies(),
             *self.read.warnings,
+            *(self.read.stamps.warnings if self.read.stamps else []),
             *self.read.code_warnings.values(),
         ]
+        self.moved_clock = moved_clock_note(result.data, data)
         self.reading_notes = list(filter(None, reading_notes))
         self.preparation_notes = [*data.notes, *(fit.preparation.notes(in_context) if fit.entry.takes_steps else [])]
 
@@ -229,12 +248,12 @@ class NewRows:
 
     @property
     def notes(self) -> list[str]:
-        findings = [self.unseen.with_flags, *self.shifts_in_words, *self.unfamiliar_in_words]
+        findings = [self.moved_clock, self.unseen.with_flags, *self.shifts_in_words, *self.unfamiliar_in_words]
         return list(filter(None, [*findings, *self.reading_notes, *self.preparation_notes]))
 
     @property
     def sentences(self) -> list[str]:
-        steady = "" if self.shifted else "No column shows a clear shift."
+        steady = "" if self.shifted or self.moved_clock else "No column shows a clear shift."
         return list(filter(None, [self.answer, self.labels_in_words, steady, *self.notes]))
 
     def summary(self) -> dict[str, Any]:

@@ -3,7 +3,9 @@
 import codecs
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
+from zoneinfo import available_timezones
 
 from pydantic import Field, field_validator
 
@@ -13,9 +15,21 @@ from adlab.core.wording import listing
 from adlab.reading.limits import MAX_RUNS
 
 Role = Literal["feature", "label", "id", "time", "group", "ignored"]
+Kind = Literal["level", "total", "angle", "switch"]
 Encoding = Literal["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030"]
 Separator = Literal[",", ";", "\t", "|", " "]
 LAYOUT = ("encoding", "separator", "decimal", "sheet", "header")
+
+
+def _unwritten(default: object) -> Any:
+    """A field that is written only when it is set, so that what was saved without it stays the same."""
+    return Field(default=default, exclude_if=lambda value: value == default)
+
+
+@cache
+def time_zones() -> dict[str, str]:
+    """By their names in lower case."""
+    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
 
 
 class Reading(Frozen):
@@ -32,6 +46,17 @@ class Reading(Frozen):
     )
     anomalies: tuple[str, ...] | None = None
     missing_codes: tuple[float, ...] = ()
+    time: str | None = _unwritten(None)
+    timezone: str | None = _unwritten(None)
+    series: tuple[str, ...] | None = _unwritten(None)  # the columns that name a series; none for a single series
+    kinds: dict[str, Kind] = _unwritten({})
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, zone: str | None) -> str | None:
+        if zone is not None and zone.strip().lower() not in time_zones():
+            raise AdlabError(f"The time zone “{zone[:60]}” is not known. Give a name such as Europe/Berlin or UTC.")
+        return zone and time_zones()[zone.strip().lower()]
 
 
 class Guesses(Frozen):
@@ -50,6 +75,13 @@ class Guesses(Frozen):
         exclude_if=lambda is_set: not is_set,
         description="Nothing was recorded, so the guesses of that version are made again.",
     )
+    reads_logs: bool = _unwritten(False)  # earlier releases knew fewer stamps, and found no series and no kinds
+    series: tuple[str, ...] | None = _unwritten(None)
+    kinds: dict[str, Kind] | None = _unwritten(None)
+
+    @property
+    def are_before_logs(self) -> bool:
+        return not self.reads_logs and (self.roles is not None or self.as_in_version_1)
 
     @field_validator("encoding")
     @classmethod
@@ -81,6 +113,11 @@ class Source(Frozen):
         description="The names of several files that were given as one.",
     )
 
+    @property
+    def series(self) -> tuple[str, ...]:
+        """The columns that were chosen or found to name a series."""
+        return (self.guesses.series or ()) if self.reading.series is None else self.reading.series
+
     def read_as(self, reading: Reading) -> "Source":
         """With other choices. The guesses that rested on the old choices are dropped, and so are made again."""
         old, guesses = self.reading, self.guesses
@@ -90,9 +127,16 @@ class Source(Frozen):
         elif (
             "label" in [*new_roles.values(), *map(old.roles.get, new_roles)]
             or old.roles.keys() - reading.roles.keys()
+            or old.time not in (None, reading.time)
             or set(old.categories) - set(reading.categories)
         ):
             guesses = Guesses.parse(guesses.layout)
+        elif "time" in new_roles.values() or (old.time, old.series) != (reading.time, reading.series):
+            guesses = guesses.but(reads_logs=True, series=None, kinds=None)
+        elif (old.timezone, old.kinds) != (reading.timezone, reading.kinds):
+            guesses = guesses.but(reads_logs=True)
+        elif new_roles:
+            guesses = guesses.but(series=None, kinds=None)
         return self.but(reading=reading, guesses=guesses)
 
 

@@ -19,6 +19,7 @@ _UNIT = re.compile(
     r"k|c|f|h|min|sec|rpm|pp[mb]|psi|db|bpm|mmhg|lbs?|ft|in|usd|eur|gbp|deg ?[cf]?|(year|day|hour|count)s?|yrs?|pcs",
     re.IGNORECASE,
 )
+_ANNOTATIONS = ("#group", "#datatype", "#default")  # the lines that InfluxDB writes above each of its tables
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
 
 
@@ -173,6 +174,11 @@ def find_table(sheet: Sheet, reading: Reading) -> tuple[pd.DataFrame, pd.DataFra
     if not filled.to_numpy().any():
         raise AdlabError("The file holds no cells.")
     grid = _rows(grid, grid.index[filled.any(axis=1)]).loc[:, filled.any(axis=0)]
+    if grid.iat[0, 0] in _ANNOTATIONS and reading.header is None:
+        is_data = ~grid.iloc[:, 0].isin(_ANNOTATIONS)
+        if is_data.any():
+            sheet.notes.append(f"{count(int((~is_data).sum()), 'line')} of InfluxDB's annotations left out.")
+            grid = grid[is_data]
     head = _Head(grid, reading.header or 0)
     if reading.header is None:
         header, top = head.find()

@@ -26,6 +26,8 @@ class Meaning:
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.chosen = {column_named(name, frame.columns): role for name, role in reading.roles.items()}
+        if reading.time is not None:
+            self.chosen[column_named(reading.time, frame.columns)] = "time"
         if list(self.chosen.values()).count("label") > 1:
             raise AdlabError("Only one column can be the label.")
         given = [column_named(name, frame.columns) for name in reading.categories]
@@ -38,7 +40,9 @@ class Meaning:
 
     def assign(self, frame: pd.DataFrame, values: pd.DataFrame, sheet: Sheet) -> None:
         has_header = sheet.used.get("header") != 0
-        guesses = guess_roles(values) | {frame.columns[position]: role for position, role in sheet.roles.items()}
+        guesses = guess_roles(values, not self.recorded.are_before_logs) | {
+            frame.columns[position]: role for position, role in sheet.roles.items()
+        }
         if self.recorded.as_in_version_1:
             guesses = version_1.with_ids(guesses)
         guesses = self._with_label(frame, guesses, sheet.label, has_header)

@@ -8,6 +8,7 @@ import pandas as pd
 from adlab.reading.cells import is_dates
 from adlab.reading.choices import Role
 from adlab.reading.labels import words_of
+from adlab.reading.stamps import are_stamps
 from adlab.reading.times import calendar_parts
 
 Guess = tuple[Role, str]  # the role, and the reason for it
@@ -30,18 +31,28 @@ def is_code(name: str, column: pd.Series) -> bool:
     return len(numbers) > 0 and bool((numbers % 1 == 0).mean() > 0.8)
 
 
-def guess_roles(values: pd.DataFrame) -> dict[str, Guess]:
+def guess_roles(values: pd.DataFrame, reads_logs: bool = True) -> dict[str, Guess]:
     guesses = {name: _guess_role(name, values[name], name == values.columns[0]) for name in values.columns}
     if any(role == "time" for role, _ in guesses.values()):
         return guesses  # beside a time, calendar parts and counters were added on purpose, as features
     if parts := calendar_parts(values):
         return guesses | dict.fromkeys(parts.values(), ("time", "it is a part of the date"))
+    if reads_logs and (name := next((name for name in guesses if _holds_stamps(name, values[name])), None)):
+        return guesses | {name: ("time", "it holds time stamps")}
     for unit, cycle in pairwise(values.columns[:4]):
         if _counts_within(values[unit].head(SAMPLE), values[cycle].head(SAMPLE)):
             guesses[unit] = ("group", f"{cycle} starts again for each of its values")
             guesses[cycle] = ("time", f"it counts the rows of each value of {unit}")
             break
     return guesses
+
+
+def _holds_stamps(name: str, column: pd.Series) -> bool:
+    """Large numbers pass for seconds since 1970 too easily, so they also need the name of a time."""
+    words = set(words_of(name))
+    if words & _ID_WORDS or (column.dtype.kind == "f" and not words & (_TIME_WORDS | {"stamp", "unix", "dt"})):
+        return False
+    return are_stamps(name, column)
 
 
 def _counts_within(unit: pd.Series, cycle: pd.Series) -> bool:

@@ -22,6 +22,8 @@ from adlab.reading.meaning import Meaning
 from adlab.reading.parsing import parse, text_or_numbers
 from adlab.reading.runs import roles_within_a_run
 from adlab.reading.sheet import Sheet
+from adlab.reading.stamps import Stamps, read_stamps
+from adlab.reading.times import joined
 
 
 class Table:
@@ -64,6 +66,10 @@ class Table:
         decimal = reading.decimal or (None if len(sheet.decimals) > 1 else min(sheet.decimals, default="."))
         layout = {name: value for name, value in self.used.items() if name in LAYOUT} | {"decimal": decimal}
         guessed = {name: value for name, value in layout.items() if getattr(source.reading, name) is None}
+        self.reads_logs = not source.guesses.are_before_logs
+        guessed |= source.guesses.model_dump(include={"reads_logs", "series", "kinds"})
+        if self.reads_logs and self.named("time"):
+            guessed["reads_logs"] = True
         self.source, self.reading = source.but(guesses=guessed | meaning.guessed, files=sheet.files), source.reading
 
     def named(self, role: Role) -> list[str]:
@@ -72,6 +78,18 @@ class Table:
     @property
     def features(self) -> pd.DataFrame:
         return self.values[self.named("feature")]
+
+    @cached_property
+    def stamps(self) -> Stamps | None:
+        names = self.named("time")
+        if self.reading.time and (chosen := find_column(self.reading.time, names)):
+            # A date keeps the time of day that stands in another column.
+            together = joined(self.shown[[chosen, *(name for name in names if name != chosen)]])[1]
+            names = together if chosen in together else [chosen]
+        if not names:
+            return None
+        columns = self.shown[names]
+        return read_stamps(columns, self.reading.timezone) if self.reads_logs else Stamps(*joined(columns))
 
     @cached_property
     def likely_codes(self) -> dict[float, list[str]]:
@@ -95,7 +113,8 @@ class Table:
     @property
     def findings(self) -> list[str]:
         doubts = [self.question.with_flag if self.question else "", *self.code_warnings.values(), self.leak_warning]
-        return list(filter(None, [*self.warnings, *doubts, *self.notes]))
+        of_time = [*self.stamps.warnings, *self.stamps.notes] if self.stamps else []
+        return list(filter(None, [*self.warnings, *doubts, *self.notes, *of_time]))
 
     def summary(self) -> dict[str, Any]:
         means, missing = self.values.mean(numeric_only=True), self.values.isna().sum()
@@ -138,7 +157,21 @@ def read(raw: bytes, name: str, reading: Reading, guesses: Guesses | None = None
     return _as_recorded(lambda choices: open_sheet(raw, name, choices), source)
 
 
+def _with_dated_index(frame: pd.DataFrame) -> pd.DataFrame | None:
+    """An index that holds dates becomes the first columns, unless the frame has such columns already."""
+    levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    is_dated = [isinstance(level, pd.DatetimeIndex | pd.PeriodIndex) for level in levels]
+    names = [level.name or ("time" if dated else "series") for level, dated in zip(levels, is_dated, strict=True)]
+    if not any(is_dated) or len(set(names) - set(frame.columns)) < len(names):
+        return None
+    columns = [level.to_timestamp() if isinstance(level, pd.PeriodIndex) else level for level in levels]
+    return pd.concat([pd.DataFrame(dict(zip(names, columns, strict=True))), frame.reset_index(drop=True)], axis=1)
+
+
 def read_frame(frame: pd.DataFrame, reading: Reading, name: str = "table", guesses: Guesses | None = None) -> Table:
+    guesses = guesses or Guesses()
+    if not guesses.are_before_logs and (dated := _with_dated_index(frame)) is not None:
+        frame, guesses = dated, guesses.but(reads_logs=True)
     digest = hashlib.sha256(pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()).hexdigest()
-    source = Source(name=name, digest=digest, reading=reading, guesses=guesses or Guesses())
+    source = Source(name=name, digest=digest, reading=reading, guesses=guesses)
     return _as_recorded(lambda _: Sheet(frame), source)

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -78,32 +79,54 @@ def _over_days(hours: pd.Series) -> pd.Series:
     return hours
 
 
-def _parsed(times: pd.Series, forms: list[str]) -> list[pd.Series]:
-    """By each form that fits every cell. The first cell alone rules out most forms."""
-
-    def parse(cells: pd.Series, form: str) -> pd.Series:
-        return pd.to_datetime(cells, format=form, errors="coerce", utc=True).dt.tz_localize(None)
-
-    readings = (parse(times, form) for form in forms if parse(times.head(1), form).notna().all())
-    return [reading for reading in readings if reading.notna().all()]
+def _parse(cells: pd.Series, form: str) -> pd.Series:
+    return pd.to_datetime(cells, format=form, errors="coerce", utc=True).dt.tz_localize(None)
 
 
-def _dates(times: pd.Series) -> list[pd.Series]:
-    first = str(times.iloc[0])
-    if re.match(r"\d{4}", first) and (iso := _parsed(times, ["ISO8601"])):
-        return iso
-    mark = next(iter(re.findall(r"[-./ ]", first)), "/")
+def _forms(cell: str) -> Iterator[list[str]]:
+    """The forms that dates like this one may have, in rounds from the most likely."""
+    if re.match(r"\d{4}", cell):
+        yield ["ISO8601"]
+    mark = next(iter(re.findall(r"[-./ ]", cell)), "/")
 
     def with_clocks(*dates: str) -> list[str]:
         return [date.replace("/", mark) + clock for date, clock in product(dates, _CLOCK_FORMS)]
 
+    yield with_clocks(*_DATE_FORMS)
     with warnings.catch_warnings(action="ignore"):
-        guessed = dict.fromkeys(guess_datetime_format(first, dayfirst=day_first) for day_first in (False, True))
-    return (
-        _parsed(times, with_clocks(*_DATE_FORMS))
-        or _parsed(times, [form for form in guessed if form])
-        or _parsed(times, with_clocks("%y/%m/%d", "%Y/%m/%d"))
-    )
+        guessed = dict.fromkeys(guess_datetime_format(cell, dayfirst=day_first) for day_first in (False, True))
+    yield [form for form in guessed if form]
+    yield with_clocks("%y/%m/%d", "%Y/%m/%d")
+
+
+def _dates(times: pd.Series) -> list[pd.Series]:
+    """By each form that fits every cell. The first cell alone rules out most forms."""
+    for forms in _forms(str(times.iloc[0])):
+        readings = (_parse(times, form) for form in forms if _parse(times.head(1), form).notna().all())
+        if whole := [reading for reading in readings if reading.notna().all()]:
+            return whole
+    return []
+
+
+def dates_by_form(times: pd.Series, sample: pd.Series, share: float) -> list[pd.Series]:
+    """By the forms that fit the most cells, and at least this share. Only those are tried on more than the sample."""
+    shapes = sample.str.replace(r"\d+", "0", regex=True).str.replace("[A-Za-z]+", "a", regex=True)
+    usual = sample[shapes == shapes.mode()[0]]
+    if _is_clock(usual):
+        return []
+    for forms in _forms(usual.iloc[len(usual) // 2]):
+        fits = {form: _parse(sample, form).count() for form in forms if _parse(usual.head(3), form).count()}
+        if (most := max(fits.values(), default=0)) >= share * len(sample):
+            readings = [_parse(times, form) for form, fit in fits.items() if fit >= most - 1]
+            most = max(reading.count() for reading in readings)
+            readings = [reading for reading in readings if reading.count() == most]
+            if most == len(times):
+                return readings
+            # The other cells may be good too, as where a spreadsheet leaves out midnight.
+            is_left = readings[0].isna()
+            is_short = times[is_left].str.fullmatch(r"\d+\D\w+\D\d+").any()
+            return (_readings(times) if is_short else []) or readings
+    return [reading for reading in _readings(times) if reading.dtype.kind == "M"] if _readings(sample) else []
 
 
 def _readings(times: pd.Series) -> list[pd.Series]:
@@ -126,16 +149,28 @@ def moments_of(times: pd.Series) -> pd.Series:
 
     Cells that cannot be read as times are numbered in their stored order.
     """
-    filled = times.ffill().bfill()
+    filled = (_evenly_filled(times) if times.dtype.kind == "M" and times.hasnans else times).ffill().bfill()
     readings = _readings(filled) if filled.count() else []
     if not readings:
         return pd.Series(np.arange(len(times), dtype=float), times.index, name=times.name)
+    return likeliest(readings, filled)
+
+
+def _evenly_filled(moments: pd.Series) -> pd.Series:
+    """Where every row has a time of its own, in order, a blank lies between its neighbours."""
+    known = moments.dropna()
+    is_sorted = known.is_monotonic_increasing or known.is_monotonic_decreasing
+    return moments.interpolate() if len(known) > 1 and is_sorted and known.is_unique else moments
+
+
+def likeliest(readings: list[pd.Series], times: pd.Series) -> pd.Series:
+    """One of the readings of the same cells, which have the day or the month first."""
     if len(readings) == 1:
         return readings[0].rename(times.name)
-    readings = [reading for reading in readings if reading.is_monotonic_increasing] or readings
+    readings = [reading for reading in readings if reading.dropna().is_monotonic_increasing] or readings
     if not np.array_equal(order_of(readings[0]), order_of(readings[-1])):
         raise AdlabError(
-            f"Dates such as “{filled.iloc[0]}” in {times.name} can be read with the day or the month first, and the "
+            f"Dates such as “{times.iloc[0]}” in {times.name} can be read with the day or the month first, and the "
             "order differs. Sort the file by time, or write the year first."
         )
     # Swapping the day and the month tears gaps into a series.
@@ -143,6 +178,8 @@ def moments_of(times: pd.Series) -> pd.Series:
 
 
 def order_of(moments: pd.Series) -> Ints:
+    if isinstance(moments.dtype, pd.DatetimeTZDtype):
+        moments = moments.dt.tz_convert(None)
     return np.argsort(moments.to_numpy(), kind="stable")
 
 

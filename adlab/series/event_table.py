@@ -17,7 +17,7 @@ def numbers_by_row(rows: PlacedRows, flags: Flags, gap: int) -> pd.Series:
     return pd.Series(numbers, dtype="Int64").mask(numbers == 0)
 
 
-def _time_texts(rows: PlacedRows, chosen: Ints) -> list[Any]:
+def time_texts(rows: PlacedRows, chosen: Ints) -> list[Any]:
     assert rows.moments is not None
     if rows.timeline.is_dated:
         return rows.clock.iloc[chosen].dt.strftime("%Y-%m-%d %H:%M:%S").tolist()
@@ -32,7 +32,7 @@ def events_among(rows: PlacedRows, flags: Flags, scores: Floats, gap: int) -> pd
     first, last, peak = (
         each.to_numpy(int) for each in (grouped["row"].first(), grouped["row"].last(), grouped["score"].idxmax())
     )
-    times = {name: _time_texts(rows, chosen) for name, chosen in {"start": first, "end": last, "peak": peak}.items()}
+    times = {name: time_texts(rows, chosen) for name, chosen in {"start": first, "end": last, "peak": peak}.items()}
     unit = {} if rows.group is None else {"unit": rows.group.iloc[first].astype("str").fillna("").tolist()}
     unit |= {} if rows.runs is None else {"run": rows.runs.iloc[first].tolist()}
     return pd.DataFrame(

@@ -1,5 +1,6 @@
 """Rows in time: their order within each unit, where the recording breaks off, and whether they form a series."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -68,22 +69,37 @@ class Timeline:
         return float(np.ptp(seconds) + self.step) / DAY if len(seconds) else 0.0
 
     @property
+    def _repeats_one_hour_a_year(self) -> bool:
+        repeated = np.unique(self.seconds[1:][(np.diff(self.seconds) == 0) & (np.diff(self.units) == 0)])
+        apart = np.diff(repeated)
+        return self.is_dated and bool(
+            np.all(repeated % DAY < 4 * 3600) and np.all((apart < 3600) | (apart > 150 * DAY))
+        )
+
+    @property
     def notes(self) -> list[str]:
         pauses = int(np.sum(self._steps > GAP_STEPS * self.step))
         repeats = int(np.sum(self._steps == 0))
         notes = []
         if pauses:
             notes.append(f"The series has {count(pauses, 'long gap')}. Windows start again after each.")
-        if repeats:
+        if repeats > len(self._steps) / 5:
             notes.append(
-                f"{count(repeats, 'time stamp')} came twice, as when clocks go back. Those rows keep their order."
+                f"{count(repeats, 'row')} share their time with the row before. If they belong to several machines "
+                "or sensors, name that column on Data, or with --within."
             )
+        elif repeats:
+            cause = ", as when clocks go back" if self._repeats_one_hour_a_year else ""
+            notes.append(f"{count(repeats, 'time stamp')} came twice{cause}. Those rows keep their order.")
         if not self.is_even:
             notes.append("The rows are unevenly spaced. A window counts rows, so its length in time varies.")
         return notes
 
-    def is_series(self, features: pd.DataFrame) -> bool:
-        """Whether most numbers resemble the row before them. Independent rows that carry a time stamp do not."""
+    def is_series(self, features: pd.DataFrame, switches: Collection[str] = ()) -> bool:
+        """Whether most numbers resemble the row before them. Independent rows that carry a time stamp do not.
+
+        Switches cannot outvote the other signals.
+        """
         rows, units = self.order[:MOST_JUDGED_ROWS], self.units[:MOST_JUDGED_ROWS]
         numbers = features.select_dtypes("number").iloc[rows, :50].reset_index(drop=True)
         numbers = numbers.loc[:, numbers.nunique() > 1]
@@ -96,4 +112,5 @@ class Timeline:
         beyond_noise = 4 / np.sqrt(len(rows))
         # Only a logger writes rows at even steps, so there a weak resemblance is enough.
         least = max(beyond_noise, EVEN_CORRELATION if self.is_even else SERIAL_CORRELATION)
-        return bool((correlations.abs() > least).mean() > 0.5)
+        resembles = correlations.abs() > least
+        return bool(resembles.mean() > 0.5 or resembles.drop(list(switches), errors="ignore").mean() > 0.5)

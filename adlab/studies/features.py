@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints, sample_rows
-from adlab.datasets import Dataset
 from adlab.experiment.fit import Prepared
 from adlab.preprocessing import Preparation
 
@@ -109,18 +108,3 @@ def without_test_labels(prepared: Prepared) -> Ints:
     labels = prepared.data.labels.copy()
     labels[prepared.split.test] = UNKNOWN
     return labels
-
-
-def possible_groups(data: Dataset) -> tuple[list[str], str]:
-    """The columns whose values repeat, and the one among them that looks most like an ID."""
-    if data.source is None:
-        names = [] if data.group is None else [str(data.group.name)]
-        return names, next((name for name in names if data.table[name].nunique() > 30), "")
-    naming = [column.name for column in (data.ids, data.group) if column is not None]
-    sample = data.table.head(50_000)
-    offered = [name for name in sample if name in naming or (name in data.features and sample[name].dtype.kind != "f")]
-    ignored_text = [name for name in sample if name not in data.unlabelled_table and sample[name].dtype == "str"]
-    sizes = {name: sample[name].nunique() for name in [*offered[:100], *ignored_text]}
-    repeating = [name for name, size in sizes.items() if 2 + 2 * (name in ignored_text) <= size <= len(sample) / 2]
-    like_ids = [name for name in repeating if name in naming or (sample[name].dtype == "str" and sizes[name] > 30)]
-    return repeating, next(iter(like_ids), "")

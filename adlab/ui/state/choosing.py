@@ -108,13 +108,13 @@ def receive(upload: Upload, reading: Reading | None = None) -> None:
         own = uploads.store(upload, reading or Reading())
     discard_draft()
     if earlier and earlier.file and reading not in (None, earlier.file.reading):  # the rows may have moved
-        earlier = marks.restored(marks.with_last_used(earlier.but(file=own.table.source)))
+        earlier = marks.restored(marks.with_last_used(earlier.but(file=own.source)))
     if earlier and is_awaited:
         marks.take_awaited_comments(earlier)
-        current.put(earlier.but(file=own.table.source))
+        current.put(earlier.but(file=own.source))
         return
     if earlier:
-        _resume(earlier.but(file=own.table.source))
+        _resume(earlier.but(file=own.source))
     else:
         _start_on(own.data, None)
     if awaited:
@@ -153,10 +153,11 @@ def measure_within(column: str) -> None:
         return
     group = current.dataset().group
     roles: dict[str, Role] = {name: role for name, role in old.file.reading.roles.items() if role != "group"}
-    if column and group is not None and group.name != column and old.file.reading.roles.get(str(group.name)) != "group":
+    guessed = [name for name, role in (old.file.guesses.roles or {}).items() if role == "group"]
+    if column and group is not None and group.name != column and group.name in guessed:
         roles[str(group.name)] = "ignored"
     roles |= {column: "group"} if column else {}
-    _read_again(old.file.read_as(old.file.reading.but(roles=roles)), with_groups(old, bool(column)))
+    _read_again(old.file.read_as(old.file.reading.but(roles=roles, series=None)), with_groups(old, bool(column)))
 
 
 def _read_again(source: Source, old: Experiment | None = None) -> None:

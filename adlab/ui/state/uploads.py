@@ -64,8 +64,8 @@ def _hold(source: Source, own: OwnFile) -> OwnFile:
 def store(upload: Upload, reading: Reading, guesses: Guesses | None = None) -> OwnFile:
     """Nothing is kept of a file that cannot be read."""
     own = _read(upload, reading, guesses)
-    workspace().add_file(upload.raw, own.table.source.name)
-    return _hold(own.table.source, own)
+    workspace().add_file(upload.raw, own.source.name)
+    return _hold(own.source, own)
 
 
 def open_file(source: Source) -> OwnFile:
@@ -87,7 +87,7 @@ def with_guesses(source: Source) -> Source:
     own = open_file(source)
     with _lock:
         _read_files.pop(source, None)
-    return _hold(own.table.source, own).table.source
+    return _hold(own.source, own).source
 
 
 @cache.on_forget
