@@ -71,9 +71,8 @@ def read_stamps(columns: pd.DataFrame, zone: str | None) -> Stamps:
     except AdlabError:  # the order is unclear, which matters only to a step that needs it
         return Stamps(cells, names)
     if read is None:
-        return Stamps(
-            cells, names, warnings=[f"{cells.name} holds no dates, so the time zone is not used."] * bool(zone)
-        )
+        unused = [f"{cells.name} holds no dates, so the time zone is not used."] if zone else []
+        return Stamps(cells, names, warnings=unused)
     is_bad = cells.notna() & (read.clock.isna() | _is_stray(read.clock))
     notes = [f"{cells.name} is read as {read.form}."] if read.form else []
     if read.clock.dropna().is_monotonic_decreasing and read.clock.max() > read.clock.min():

@@ -40,6 +40,11 @@ class OwnFile:
     data: Dataset
     weight: int
 
+    @property
+    def source(self) -> Source:
+        """The dataset's, which also records what was guessed about a log."""
+        return self.data.source or self.table.source
+
 
 # Apart from the cache of results, so that fitting never pushes out the table. One that is dropped is read again.
 _read_files: TTLCache[Source, OwnFile] = TTLCache(UPLOAD_BYTES, SECONDS_IN_MEMORY, getsizeof=lambda own: own.weight)
