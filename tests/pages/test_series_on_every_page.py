@@ -2,9 +2,12 @@
 
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import adlab
+from adlab.live.row_map import map_panel
 from adlab.sharing import link
 
 DERIVED = re.compile(r"over \d+ rows|less the usual")
@@ -59,3 +62,12 @@ def test_no_derived_column_is_named(visit, page, view, dataset, steps):
     visitor = visit(page, dataset=dataset, steps=steps, view=view, **folds)
     drawn = charts(visitor) + " ".join(slider.label for slider in visitor.app.slider)
     assert not visitor.refusal and not DERIVED.search(visitor.text + drawn) and "for its" not in drawn
+
+
+def test_the_map_of_two_signals_works_with_patterns():
+    wave = np.sin(np.arange(400) / 9)
+    noise = np.random.default_rng(0).normal(0, 0.1, (2, 400))
+    table = pd.DataFrame(
+        {"Time": pd.date_range("2024-01-01", periods=400, freq="h"), "A": wave + noise[0], "B": wave + noise[1]}
+    )
+    assert map_panel(adlab.run(table, detector="patterns").fit, ("A", "B"))
