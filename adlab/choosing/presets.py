@@ -48,12 +48,13 @@ class Recipe:
     def fields(self, detector: object) -> dict[str, object]:
         key, params = key_and_params(detector)
         settings, rule = self.tuned.get(key, (key, self.rule))
-        return {
+        fields: dict[str, object] = {
             "split": self.supervised_split if DETECTORS[key].supervised else self.split,
             "steps": self.steps,
             "detector": {"key": key, "params": key_and_params(settings)[1] | params},
             "rule": rule,
-        } | (self.in_time() if DETECTORS[key].needs_series else {})
+        }
+        return {**fields, **self.in_time()} if DETECTORS[key].needs_series else fields
 
 
 def in_time(data: Dataset, split: Choice | None = None) -> dict[str, str]:

@@ -38,8 +38,8 @@ def by_run(result: "Result", with_test: bool = True) -> list[dict[str, Any]]:
     return found
 
 
-def titled_runs(result: "Result", with_test: bool = True) -> pd.DataFrame:
-    """For reading. Without `with_test`, no figure rests on a test row's label."""
+def titled_runs(result: "Result", with_test: bool = True, plain: bool = False) -> pd.DataFrame:
+    """For reading. Without `with_test`, no figure rests on a test row's label. Plain words give only counts."""
     table = pd.DataFrame(by_run(result, with_test))
     if table.empty:
         return table
@@ -47,5 +47,5 @@ def titled_runs(result: "Result", with_test: bool = True) -> pd.DataFrame:
     for name in _SHARES:
         table[name] = table[name].astype(float).map(percent).where(is_judged, "")
     table["judged_on"] = (table["judged_on"].astype("str") + " rows").where(is_judged, "")
-    table = table if is_judged.any() else table.drop(columns=["judged_on", *_SHARES])
+    table = table if is_judged.any() and not plain else table.drop(columns=["judged_on", *_SHARES])
     return table.rename(columns=lambda name: _TITLES.get(name, name.capitalize()))

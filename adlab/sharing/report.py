@@ -62,7 +62,7 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         worded=result.nouns.reworded if plain else str,
         payload=rule_payload(result, plain) if result.experiment.is_rule else _threshold_payload(result, plain),
         events=titled(events_of(result)) if result.is_series else None,
-        runs=titled_runs(result),
+        runs=titled_runs(result, plain=plain),
         alerts=alerts,
         kinds=list(kinds(alerts).items())[:8],
         top=zip(top, result.scores[top].tolist(), explainer.of_rows(top), strict=True),
