@@ -122,8 +122,8 @@ def evaluate(
     try:
         if experiment.is_rule:
             fitted = _rule_fit(experiment, data, shared and timeout is None)
-        elif timeout is not None and _kind_of(experiment) is Fit:
-            fitted = fit_within(timeout, experiment, data)
+        elif timeout is not None:
+            fitted = fit_within(timeout, experiment, data, _kind_of(experiment))
         elif shared and not own:
             fitted = _shared_fit(experiment, data)
         else:

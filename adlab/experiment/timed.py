@@ -43,21 +43,21 @@ def _worker() -> Iterator[ProcessPoolExecutor]:
     _idle_workers.put(worker)
 
 
-def _fit(experiment: Experiment, data: Dataset) -> Fit:
+def _fit(kind: type[Fit], experiment: Experiment, data: Dataset) -> Fit:
     try:
-        fitted = Fit(Prepared.of(experiment, data), experiment.detector)
+        fitted = kind(Prepared.of(experiment, data), experiment.detector)
         fitted.score_timing_test_rows()
     except Exception as error:  # such as a lack of memory, which must not end a long benchmark
         raise AdlabError(str(error) or type(error).__name__) from error
     return fitted
 
 
-def fit_within(seconds: float, experiment: Experiment, data: Dataset) -> Fit:
+def fit_within(seconds: float, experiment: Experiment, data: Dataset, kind: type[Fit] = Fit) -> Fit:
     """Raises TimeoutError once the fit has been stopped. Starting and importing do not count."""
     try:
         with _worker() as worker:
             worker.submit(warm_up, experiment.detector, sum(data.widths)).result()
-            work = worker.submit(_fit, experiment, data)
+            work = worker.submit(_fit, kind, experiment, data)
             while not (work.running() or work.done()):  # loky prints an error if it is stopped with work unsent
                 time.sleep(0.001)
             return work.result(min(seconds, TIMEOUT_MAX))

@@ -19,7 +19,7 @@ VIEWS = {
     "scenarios": ["sequences"],
     "inside": [""],
     "data": [""],
-    "new_data": [""],
+    "threshold": ["map"],
 }
 
 
@@ -42,6 +42,14 @@ def test_explain_draws_the_signal_with_its_band_and_says_when_a_row_is_provision
     visitor = visit("explain", **patterns, row="500")
     assert "Usual range" in charts(visitor) and "provisional" not in visitor.text
     assert "provisional" in visit("explain", **patterns, row=str(len(adlab.load("water-flow")))).text
+
+
+def test_new_data_and_share_work_with_patterns(visit, patterns):
+    visitor = visit("new-data", **patterns).click("Try unchanged")
+    assert not visitor.refusal and "flagged" in visitor.text
+    visitor = visit("threshold", **patterns).unfold("sql")
+    next(button for button in visitor.app.button if button.label == "Share").click()
+    assert not visitor.run().refusal
 
 
 def test_compare_gives_the_other_detectors_steps_in_time(visit, patterns):

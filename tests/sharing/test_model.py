@@ -43,8 +43,12 @@ def test_without_the_training_file_it_scores_as_the_fit_did(entry, tmp_path):
         pytest.skip("needs torch")
     train, new = tmp_path / "march.csv", tmp_path / "april.csv"
     labels = {"label": lambda rows: (rows.index % 5 == 0).astype(int)} if entry.supervised else {}
-    table(0).assign(**labels).to_csv(train, index=False)
-    table(1).to_csv(new, index=False)
+    march, april = table(0).assign(**labels), table(1)
+    if entry.needs_series:
+        march["Time"] = pd.date_range("2024-03-01", periods=len(march), freq="h")
+        april["Time"] = pd.date_range(march["Time"].iloc[-1], periods=len(april) + 1, freq="h")[1:]
+    march.to_csv(train, index=False)
+    april.to_csv(new, index=False)
     result = adlab.run(train, detector=f"{entry.key}:epochs=2" if entry.neural else entry.key)
     applied = adlab.scored_rows(result, new)
     adlab.save_model(result, tmp_path / "pumps.adlab")
