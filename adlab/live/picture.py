@@ -70,6 +70,7 @@ def picture(fit: Fit, axis: Axis, signals: list[str], span: Span, buckets: int =
     even = np.linspace(0, span.size - 1, min(buckets, span.size)).round().astype(int)
     firsts = np.unique(np.concatenate([even, longest_gaps - 1, longest_gaps]))
     peaks = np.maximum.reduceat(fit.scores[rows], firsts)
+    is_judged = np.logical_or.reduceat(fit.data.kept[rows], firsts)
     marks = {name: np.logical_or.reduceat(flags[span.part], firsts) for name, flags in fit.kept(notable_rows).items()}
     return {
         "places": (span.first + firsts).tolist(),
@@ -77,7 +78,7 @@ def picture(fit: Fit, axis: Axis, signals: list[str], span: Span, buckets: int =
         "times": (table.clock_seconds[rows] if timeline.is_dated else seconds)[firsts].tolist(),
         "lanes": [_lane(fit, name, span, firsts) for name in signals],
         "peaks": peaks.tolist(),
-        "heights": axis.position(peaks).round(3).tolist(),
+        "heights": short(np.where(is_judged, axis.position(peaks).round(3), np.nan)),
         "afterGaps": np.searchsorted(firsts, np.sort(longest_gaps)).tolist(),
         "marks": {name: runs_of(flags) for name, flags in marks.items()},
     }

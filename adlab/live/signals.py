@@ -17,10 +17,11 @@ def ranked_signals(fit: Fit) -> list[str]:
     top = np.argsort(-fit.scores)[: max(5, len(numbers) // 20)]
     sample = numbers.iloc[sample_rows(np.arange(len(numbers)), 5000)]
     straying = ((numbers.iloc[top[:5000]] - sample.median()).abs().mean() / sample.std()).fillna(0)
-    blame = pd.Series(-1, numbers.columns)  # so a column that the detector does not judge comes last
+    blame = pd.Series(-1.0, numbers.columns)  # so a column that the detector does not judge comes last
     if isinstance(fit, PatternFit):
         names = fit.patterns.names
-        blame[names] = np.bincount(fit.judged().findings.signal[top], minlength=len(names))
+        excess = fit.scores[top] - fit.scores[top].min()  # squared, so a few odd rows outweigh many ordinary ones
+        blame[names] = np.bincount(fit.judged().findings.signal[top], excess**2, len(names))
     return [str(name) for name in numbers.columns[np.lexsort((-straying, -blame))]]
 
 

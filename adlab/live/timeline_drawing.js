@@ -46,12 +46,14 @@ function boxesPath({ xs, picture }, runs, top, bottom) {
 }
 
 /**
- * The buckets that have a value, in pieces that end at each gap.
+ * The buckets that have a value, in pieces that end at each gap, and where ignored rows have no value.
  * @param {Picture} picture @param {(number | null)[]} values
  */
-function piecesOf({ afterGaps }, values) {
-  return [0, ...afterGaps]
-    .map((first, i) => values.slice(first, afterGaps[i]).flatMap((value, j) => (value === null ? [] : [first + j])))
+function piecesOf({ afterGaps, marks }, values) {
+  const holes = marks.ignore.map(([from, to]) => Math.floor((from + to) / 2)).filter((bucket) => values[bucket] === null);
+  const breaks = [...afterGaps, ...holes].sort((a, b) => a - b);
+  return [0, ...breaks]
+    .map((first, i) => values.slice(first, breaks[i]).flatMap((value, j) => (value === null ? [] : [first + j])))
     .filter((piece) => piece.length);
 }
 

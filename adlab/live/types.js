@@ -73,7 +73,7 @@
  * @property {number[]} times
  * @property {{title: string, line: Extremes, band: Extremes | null}[]} lanes
  * @property {number[]} peaks The highest score.
- * @property {number[]} heights The place of that score along the slider.
+ * @property {(number | null)[]} heights The place of that score along the slider. Ignored rows have none.
  * @property {number[]} afterGaps Only the buckets that follow a gap.
  * @property {Record<string, number[][]>} marks Runs of buckets, by what is known about them.
  */
