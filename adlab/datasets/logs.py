@@ -84,10 +84,9 @@ def time_in_words(data: Dataset) -> str:
         return f"This is a log, in the order of {data.time_columns[0]}."
     size, unit = next((each for each in _UNITS if timeline.step % each[0] == 0), _UNITS[-1])
     pace = unit if timeline.step == size else f"{round(timeline.step / size, 6):,g} {unit}s"
+    pace = f"every {pace}" if timeline.is_even else f"about every {pace}"
     clock = f", by the clock of {zone}" if zone else ""
-    return (
-        f"This log runs from {first} to {last}{clock}, with a row {'' if timeline.is_even else 'about '}every {pace}."
-    )
+    return f"This log runs from {first} to {last}{clock}, with a row {pace}."
 
 
 def series_notes(data: Dataset) -> list[str]:

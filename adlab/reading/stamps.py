@@ -1,7 +1,7 @@
 """Time stamps as logs really have them: as numbers, in rare forms, in a time zone, and with a few bad cells."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
 from adlab.reading.labels import words_of
-from adlab.reading.times import dates_by_form, joined, likeliest
+from adlab.reading.times import dates_by_form, joined, likeliest, moments_of
 
 Cells = TypeVar("Cells", pd.Series, pd.DataFrame)
 SAMPLE, FEWEST_GOOD = 300, 0.9
@@ -75,10 +75,12 @@ def read_stamps(columns: pd.DataFrame, zone: str | None) -> Stamps:
         return Stamps(cells, names, warnings=unused)
     is_bad = cells.notna() & (read.clock.isna() | _is_stray(read.clock))
     notes = [f"{cells.name} is read as {read.form}."] if read.form else []
-    if read.clock.dropna().is_monotonic_decreasing and read.clock.max() > read.clock.min():
+    is_newest_first = read.clock[~is_bad].dropna().is_monotonic_decreasing and read.clock.max() > read.clock.min()
+    if is_newest_first:
         notes.append("The newest row comes first in the file. A series is judged from its oldest row.")
     is_plain = cells.dtype == "str" and not zone and not is_bad.any() and cells.dropna().str.fullmatch(_ISO).all()
-    time = cells if is_plain else _placed(read, zone).mask(is_bad).rename(cells.name)
+    read = replace(read, clock=read.clock.mask(is_bad))
+    time = cells if is_plain and not (is_newest_first and cells.hasnans) else _placed(read, zone).rename(cells.name)
     return Stamps(time, names, notes, [_bad_cells(cells, is_bad)] if is_bad.any() else [])
 
 
@@ -181,7 +183,7 @@ def _placed(read: _Read, zone: str | None) -> pd.Series:
         return read.clock if zone is None else _localized(read.clock, zone)
     if zone is not None:
         return (read.clock - pd.to_timedelta(read.ahead, unit="min")).dt.tz_localize("UTC").dt.tz_convert(zone)
-    return read.clock if read.ahead.nunique() == 1 and read.ahead.max() == 0 else with_offsets(read.clock, read.ahead)
+    return with_offsets(moments_of(read.clock), read.ahead.ffill().bfill()) if read.ahead.any() else read.clock
 
 
 def _localized(clock: pd.Series, zone: str) -> pd.Series:

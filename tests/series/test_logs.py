@@ -59,9 +59,8 @@ def test_stamps_in_any_form_give_the_same_event(name):
 
 def test_a_meter_has_one_count_of_flagged_rows():
     text = command("run", "counter.csv")
-    assert set(re.findall(r"(\d+)(?: of [\d,]+)? rows (?:are )?flagged", text) + re.findall(r"flags (\d+)", text)) == {
-        "12"
-    }
+    counts = re.findall(r"(\d+)(?: of [\d,]+)? rows (?:are )?flagged", text) + re.findall(r"flags (\d+)", text)
+    assert set(counts) == {"12"}
 
 
 def test_a_gap_is_named():
@@ -72,7 +71,7 @@ def test_a_gap_is_named():
 
 def test_reasons_within_a_group_have_the_size_of_the_values():
     result = adlab.run(LOGS / "within-sizes.csv", within="kind")
-    reasons = " ".join(api.events(result)["reason"])
+    reasons = " ".join(api.explain(result, row) for row in np.argsort(result.scores)[-10:])
     sizes = [float(size) for size in re.findall(r"(?:was|about|by|averaged|to|from) (\d+\.\d+)", reasons)]
     assert sizes
     assert max(sizes) <= result.data.features["kwh"].max() * 1.01
