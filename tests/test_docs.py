@@ -5,6 +5,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
@@ -23,6 +25,10 @@ def test_a_page(page, tmp_path, monkeypatch):
     for name in ("pumps.csv", "april.csv"):
         shutil.copy(PROJECT / "tests" / "samples" / "pumps.csv", name)
     adlab.load("cards").table[["Card", "Amount"]].to_csv("payments.csv", index=False)
+    log = pd.DataFrame({"time": pd.date_range("2024-03-01", periods=400, freq="h"), "Flow": np.sin(np.arange(400) / 3)})
+    for name in ("log.csv", "monday.csv", "tuesday.csv", "wednesday.csv"):
+        log.to_csv(name, index=False)
+    Path("tickets.csv").write_text("start,end\n2024-03-14 09:00,2024-03-14 15:00\n")
     text = page.read_text("utf-8")
     for target, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)([^)]+)\)", text)):
         path = page.parent / (target or page.name)

@@ -42,8 +42,9 @@ def rows_of_series(name: str, data: Dataset) -> Flags:
 
 
 def _has_zone(data: Dataset) -> bool:
-    assert data.time is not None
-    return any(re.search(_ZONE, str(cell)) for cell in data.time.dropna().head(1))
+    assert data.time is not None and data.moments is not None
+    is_written = any(re.search(_ZONE, str(cell)) for cell in data.time.dropna().head(1))
+    return is_written or not np.array_equal(data.rows.clock_seconds, in_seconds(data.moments))
 
 
 def _times_and_limit(text: str, data: Dataset) -> tuple[Floats, float]:
