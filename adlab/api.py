@@ -17,6 +17,7 @@ from adlab.core.errors import AdlabError
 from adlab.core.files import write_file
 from adlab.datasets import DATASETS, Dataset
 from adlab.datasets.incidents import with_incidents
+from adlab.datasets.logs import without_found_keys
 from adlab.datasets.own import file_bytes, from_table, read_path, read_paths
 from adlab.detectors import SHORT_RULE, TYPED_RULE
 from adlab.detectors.foreign import foreign_entry
@@ -157,6 +158,9 @@ def run(
     if flag_when is not None and key not in (None, TYPED_RULE):
         raise AdlabError("A rule is a detector of its own. Give a rule to flag by or a detector, not both.")
     dataset = dataset_for(data, experiment, reading, within)
+    steps = steps if steps is None or isinstance(steps, str) else list(steps)
+    if experiment is None and "windows" in str(steps) and not within and "within-group" not in str(steps):
+        dataset = without_found_keys(dataset)  # a key that was only guessed must not change what named steps give
     lists = {"columns": columns, "leave_out": leave_out, "only_high": only_high, "only_low": only_low, "causes": causes}
     lists |= {"stretches": stretches}
     told = {name: [each] if isinstance(each, str) else each for name, each in lists.items()}

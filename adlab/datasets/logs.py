@@ -46,6 +46,20 @@ def understood(data: Dataset, table: Table) -> Dataset:
     return _with(log, notes=(*data.notes, *series_notes(log), *kind_notes(log), *log.gaps.notes))
 
 
+def without_found_keys(data: Dataset) -> Dataset:
+    """As one series, unless the user named the keys."""
+    source = data.source
+    if source is None or source.reading.series is not None or not source.guesses.series:
+        return data
+    if "group" in source.reading.roles.values():
+        return data
+    of_several = {*series_notes(data), *kind_notes(data), *data.gaps.notes}
+    notes = tuple(note for note in data.notes if note not in of_several)
+    recorded = source.but(guesses=source.guesses.but(series=(), kinds={}))
+    original = None if data.original is None else without_found_keys(data.original)
+    return replace(data, group=None, kinds={}, source=recorded, notes=notes, original=original)
+
+
 def _with(data: Dataset, **changes: object) -> Dataset:
     """A copy that keeps the parsed and sorted times, which none of these changes touches."""
     changed = replace(data, **changes)  # type: ignore[arg-type]

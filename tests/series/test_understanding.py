@@ -80,6 +80,13 @@ def test_two_keys_are_found_and_keep_their_roles():
     assert np.array_equal(adlab.run(fleet(), detector="knn").scores, one_series.scores)
 
 
+def test_named_windows_use_only_keys_that_are_named():
+    named = adlab.run(fleet(), detector="knn", steps="windows")
+    assert np.array_equal(named.scores, adlab.run(fleet(), detector="knn", steps="windows", series=[]).scores)
+    assert np.array_equal(named.scores, adlab.run(fleet(), experiment=named.experiment).scores)
+    assert "with --within" in " ".join(named.all_notes())
+
+
 def test_two_keys_can_be_named_and_reach_new_rows():
     result = adlab.run(fleet(), within=["machine", "sensor"], detector="knn")
     assert result.data.group[1] == "7 / speed"

@@ -43,7 +43,7 @@ def _time_and_series(table: Table, data: Dataset) -> None:
         keys = _keys(data)
         if columns := {name: name for name in [*keys, *remember(possible_groups, data)[0]]}:
             about = "The whole file is one series"
-            widgets.pick("One series for each", keys, columns, _set_series, "log-series", width=300, placeholder=about)
+            widgets.pick("One series for each", keys, columns, _set_series, "log-series", width=230, placeholder=about)
 
 
 def _keys(data: Dataset) -> list[str]:
