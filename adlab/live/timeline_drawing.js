@@ -103,10 +103,10 @@ function drawTimes(svg, pane, isDated, y, em) {
   }
 }
 
-/** @param {Element} svg @param {Pane} pane @param {number} floor */
-function drawMarks(svg, pane, floor) {
+/** @param {Element} svg @param {Pane} pane @param {number} scoreTop @param {number} floor */
+function drawMarks(svg, pane, scoreTop, floor) {
   for (const [name, runs] of Object.entries(pane.picture.marks)) {
-    const top = (STRIP_LEVELS[name] ?? 0) * (STRIP_PX + 1);
+    const top = name in STRIP_LEVELS ? STRIP_LEVELS[name] * (STRIP_PX + 1) : scoreTop; // only a score is provisional
     addSvg(svg, "path", { d: boxesPath(pane, runs, top, name in STRIP_LEVELS ? top + STRIP_PX : floor), class: `stretch ${name}` });
   }
   const gaps = pane.picture.afterGaps.map((bucket) => `M${pane.xs[bucket - 1]},0H${pane.xs[bucket]}V${floor}H${pane.xs[bucket - 1]}Z`);
@@ -134,7 +134,7 @@ export function drawTimeline(box, model, series, picture) {
   /** @param {string} text @param {number} top @param {Pane} on */
   const addTitle = (text, top, on) => addSvg(svg, "text", { x: on.left + 3, y: top + 1.1 * em, class: "lane" }, cutToFit(text, on.right - on.left + em, em));
 
-  for (const each of panes) drawMarks(svg, each, floor);
+  for (const each of panes) drawMarks(svg, each, scoreTop, floor);
   ranges.forEach(({ least, most, texts }, lane) => {
     const laneTop = stripsEnd + lane * laneHeight;
     const [top, bottom] = [laneTop + 1.5 * em, laneTop + laneHeight - 5];

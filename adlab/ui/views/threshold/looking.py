@@ -43,6 +43,7 @@ def signals_setting(result: Result) -> Options:
 
 
 def look(result: Result, usual: Span) -> Look:
+    """`usual` is shown while the URL names no stretch."""
     timeline, setting = result.data.rows.timeline, signals_setting(result)
     span = _span(timeline, _places(timeline, ZOOM.value)) or usual
     event = next((place for place in _places(timeline, EVENT.value) if span.first <= place <= span.last), None)
@@ -67,10 +68,10 @@ def _wanted_event(events: Events, action: str, now: Look, span: Span | None, eve
     return events.highest_in(span) if action == "event" and span else None
 
 
-def grant(wish: Mapping[str, Any], now: Look) -> None:
+def grant(wish: Mapping[str, Any], usual: Span) -> None:
     """`wish` names an action and, for some actions, the first and the last place of a stretch."""
     result, action = state.result(), str(wish.get("action"))
-    timeline = result.data.rows.timeline
+    timeline, now = result.data.rows.timeline, look(result, usual)
     span = _span(timeline, [wish.get("first", -1), wish.get("last", wish.get("first", -1))])
     if action == "out":
         _show(timeline, series_around(timeline, now.span.first))
@@ -87,7 +88,7 @@ def grant(wish: Mapping[str, Any], now: Look) -> None:
             _show(timeline, events.surroundings(event), event.peak)
 
 
-def receive(wish: Mapping[str, Any], now: Look) -> None:
-    state.attempt(grant, wish, now)
+def receive(wish: Mapping[str, Any], usual: Span) -> None:
+    state.attempt(grant, wish, usual)
     if wish.get("action") in STATEMENTS:  # the notice and the sidebar lie outside the fragment
         st.rerun()

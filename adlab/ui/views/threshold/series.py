@@ -34,7 +34,7 @@ def timeline(result: Result) -> dict[str, Any]:
     """The control's arguments that make the timeline its main picture."""
     panel = panel_of(result)
     look = looking.look(result, panel.oddest_series)
-    return {"panel": panel.current(result, look), "grant": partial(looking.receive, now=look)}
+    return {"panel": panel.current(result, look), "grant": partial(looking.receive, usual=panel.oddest_series)}
 
 
 def events(result: Result) -> None:
