@@ -12,6 +12,8 @@ from adlab.sharing import link
 @pytest.mark.parametrize("detector", [entry.key for entry in DETECTORS if not (entry.neural or entry.supervised)])
 @pytest.mark.parametrize("dataset", ["wine", "blob"])
 def test_inside_shows_every_detector(visit, dataset, detector):
+    if DETECTORS[detector].needs_series:
+        dataset = {"wine": "sensor-stream", "blob": "water-flow"}[dataset]
     visitor = visit("inside", dataset=dataset, detector=detector, point="0.5,0.5")
     assert "adlab-formula" in visitor.markup and not visitor.refusal
 
