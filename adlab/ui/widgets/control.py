@@ -19,7 +19,9 @@ _MOUNT = """
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".control");
   const openRow = (event) => setTriggerValue("row", event.detail);
-  const sendWish = (event) => setTriggerValue("wish", event.detail);
+  const sendWish = (event) => setTriggerValue("wish", { ...event.detail, id: event.timeStamp });
+  root.removeEventListener("wish", root.sendWish); // this runs again for all new data, and one click is one wish
+  root.sendWish = sendWish;
   mountControl(root, data, (move) => setStateValue("move", move));
   root.addEventListener("row", openRow);
   root.addEventListener("wish", sendWish);
@@ -100,7 +102,10 @@ def threshold_control(
             state.attempt(rows.explain, row)
 
     def on_wish() -> None:
-        if isinstance(wish := st.session_state[key].get("wish"), Mapping):
+        wish = st.session_state[key].get("wish")
+        # A message that is delivered twice must not step over an event.
+        if isinstance(wish, Mapping) and wish != st.session_state.get("last-wish"):
+            st.session_state["last-wish"] = dict(wish)
             grant(wish)
 
     data = payload | {"ack": inbox.ack, "bare": bare, **(panel or {})}
