@@ -12,6 +12,7 @@ from adlab.core.wording import count
 DAY = 86_400
 GAP_STEPS = 100  # a pause of this many usual steps ends a stretch
 SERIAL_CORRELATION, EVEN_CORRELATION = 0.25, 0.1
+STILL_SHARE = 0.99
 FEWEST_ROWS, MOST_JUDGED_ROWS = 50, 20_000
 _ZONE = r"\s?(?:Z|[+-]\d\d:?\d\d)$"
 
@@ -110,7 +111,10 @@ class Timeline:
         with np.errstate(all="ignore"):
             correlations = ranks.corrwith(ranks.groupby(units).shift())
         beyond_noise = 4 / np.sqrt(len(rows))
-        # Only a logger writes rows at even steps, so there a weak resemblance is enough.
-        least = max(beyond_noise, EVEN_CORRELATION if self.is_even else SERIAL_CORRELATION)
+        # Only a logger writes rows at even steps, or misses one at most. There a weak resemblance is enough.
+        is_logged = self.is_even or np.mean((self._steps > 0) & (self._steps < 2.1 * self.step)) > 0.95
+        if is_logged and ((numbers.diff().iloc[1:] == 0).mean() > STILL_SHARE).all():
+            return True  # signals that hardly ever move have no correlation to speak of
+        least = max(beyond_noise, EVEN_CORRELATION if is_logged else SERIAL_CORRELATION)
         resembles = correlations.abs() > least
         return bool(resembles.mean() > 0.5 or resembles.drop(list(switches), errors="ignore").mean() > 0.5)

@@ -128,3 +128,9 @@ def test_it_says_what_it_needs():
         adlab.run("wine", detector="patterns")
     with pytest.raises(AdlabError, match="lacks"):
         adlab.scored_rows(adlab.run(plant(0, 300, False)), plant(1, 100, False).drop(columns="time"))
+
+
+def test_a_logged_signal_that_hardly_moves_is_a_series():
+    frame = pd.DataFrame({"step": np.arange(2000), "valve": np.arange(2000) == 700}).astype(int)
+    assert np.flatnonzero(adlab.run(frame).flagged).tolist() == [700]
+    assert adlab.load(frame).is_series

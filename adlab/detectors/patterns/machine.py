@@ -16,7 +16,8 @@ from adlab.detectors.patterns.together import LASTING, Together
 from adlab.series.kinds import Kind
 
 MOST_FROM_AROUND = 0.8  # The oddity around a row adds less than this to its score, so alone it never passes 1.
-FADING = 5  # A row's own oddity below 1 is raised to this power, so that noise does not hide the oddity around it.
+# A row's own oddity below 1 is raised to a power, so that noise does not hide the oddity around the row.
+WINDOW_FADING, POINT_FADING = 6, 12
 GROWTH = 0.04  # Above 1 it grows this slowly, so that an oddity in many signals or widths ranks above a tall spike.
 SPIKE_OVER_WINDOW = 1.5  # A spike counts for at most this times its shortest windows, since some spikes are routine.
 
@@ -41,9 +42,14 @@ class Findings:
         self.width[stronger], self.wait[stronger] = width, wait
 
     @property
+    def faded(self) -> Floats:
+        power = np.where(self.width > 1, WINDOW_FADING, POINT_FADING)
+        return np.minimum(self.own, 1) ** power + GROWTH * np.log(np.maximum(self.own, 1))
+
+    @property
     def early_scores(self) -> Floats:
         """What each score is known to reach after `wait` rows."""
-        return np.minimum(self.scores, _faded(self.own))
+        return np.minimum(self.scores, self.faded)
 
     def put(self, rows: Ints, other: "Findings") -> None:
         for name, values in vars(other).items():
@@ -100,7 +106,7 @@ class Machine:
         lasting = self._apart(found, log, hindsight)
         by_width = np.array(list(around.values()))
         nearby = by_width.max(axis=0) + by_width.mean(axis=0) + lasting
-        found.scores = _faded(found.own) + MOST_FROM_AROUND * nearby / (1 + np.abs(nearby))
+        found.scores = found.faded + MOST_FROM_AROUND * nearby / (1 + np.abs(nearby))
         return found
 
     def _apart(self, found: Findings, log: Log, has_hindsight: bool) -> Floats:
@@ -116,7 +122,3 @@ class Machine:
             found.offer(own, number, Part.APART, LASTING, (LASTING - 1) * has_hindsight)
             around += its_around / len(following)
         return around
-
-
-def _faded(own: Floats) -> Floats:
-    return np.where(own < 1, own**FADING, 1 + GROWTH * np.log(np.maximum(own, 1)))
