@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -59,6 +60,6 @@ def series_model() -> Iterator[str]:
         frame = sensors(rows + 200, 20)
         with tempfile.TemporaryDirectory() as folder:
             adlab.save_model(adlab.run(frame[:rows]), path := Path(folder, "model.adlab"))
-            seconds = _processor_seconds(lambda new=frame[rows:], path=path: adlab.score(path, new))
+            seconds = _processor_seconds(partial(adlab.score, path, frame[rows:]))
             size = path.stat().st_size / 1e6
         yield f"200 new rows of 20 sensors, with a model of {rows:,} rows ({size:.0f} MB): {seconds:.1f} s"

@@ -25,7 +25,7 @@ MOST_CELLS_IN_FULL, MOST_SIGNALS_IN_FULL = 3_000_000, 60
 
 @dataclass(frozen=True)
 class Patterns:
-    """Each group, such as a machine or a sensor, has patterns of its own. Its runs share them."""
+    """Each series, such as a machine, a sensor or a run, has patterns of its own."""
 
     settings: Settings
     names: list[str]
@@ -44,8 +44,8 @@ class Patterns:
         hindsight: bool,
     ) -> "Patterns":
         """`trains` and `is_faulty` are by row. A row that is known to be faulty shows no normal pattern."""
-        sizes = table.units[trains].value_counts()
-        groups = [] if table.group is None else list(sizes.index[sizes >= ROWS_OF_ITS_OWN])
+        sizes = table.series_names[trains].value_counts()
+        groups = list(sizes.index[sizes >= ROWS_OF_ITS_OWN]) if _has_several(table) else []
         groups = groups if len(groups) * len(kinds) <= MOST_SIGNALS_OF_THEIR_OWN else []
         is_large = (
             trains.sum() * len(kinds) > MOST_CELLS_IN_FULL or (len(groups) + 1) * len(kinds) > MOST_SIGNALS_IN_FULL
@@ -84,7 +84,7 @@ class Patterns:
     def logs(self, table: PlacedRows) -> Iterator[tuple[Machine, Log]]:
         places_of = _by_group(table, np.arange(len(table.features))) if self.own else {}
         parts = [(self.own[group], places) for group, places in places_of.items() if group in self.own]
-        others = np.flatnonzero(~table.units.isin(list(self.own)).to_numpy()[table.timeline.order])
+        others = np.flatnonzero(~table.series_names.isin(list(self.own)).to_numpy()[table.timeline.order])
         for machine, places in [*parts, (self.shared, others)]:
             if len(places):
                 yield machine, Log.of(table, places, (machine.step, machine.pause))
@@ -104,8 +104,12 @@ class Patterns:
         return found
 
 
+def _has_several(table: PlacedRows) -> bool:
+    return table.group is not None or table.runs is not None
+
+
 def _by_group(table: PlacedRows, places: Ints) -> dict[str, Ints]:
-    groups = table.units.to_numpy()[table.timeline.order[places]] if table.group is not None else []
+    groups = table.series_names.to_numpy()[table.timeline.order[places]] if _has_several(table) else []
     return {str(group): its.to_numpy() for group, its in pd.Series(places).groupby(groups)} if len(groups) else {}
 
 

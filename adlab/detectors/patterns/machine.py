@@ -113,7 +113,7 @@ class Machine:
         """Offers the rows in which a signal leaves the others. Gives the oddity around each row."""
         if self.together is None:
             return np.zeros(len(log))
-        rests, following = self.steady_rests(log), np.flatnonzero(self.together.limits)
+        rests, following = self.steady_rests(log), np.flatnonzero(self.together.limits).tolist()
         around = np.zeros(len(log))
         for column in following:
             errors, number = self.together.errors(rests, column), self.steady[column]

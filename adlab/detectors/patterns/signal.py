@@ -79,14 +79,16 @@ class Signal:
         rests = signal.rests(log)
         spikes = np.abs(rests - points.local_median(rests, log, settings.has_hindsight))
         first, last = points.equal_runs(quantity, log)
-        longest_runs = np.sort((last - first + 1)[first == np.arange(len(log))])[-3:]
+        lengths = last - first + 1
+        # One or two long runs may be faults, unless they hold much of the series.
+        usual_run = max(np.sort(lengths[first == np.arange(len(log))])[-3:][0], np.quantile(lengths, 0.6))
         filled = _filled(rests, log)
         widths = (Width.learn(rows, filled, log, settings.references) for rows in settings.widths)
         return replace(
             signal,
             band=(float(low), float(high)),
             spike_limit=SPIKE_LIMIT * max(points.rarely_passed(spikes), _resolution(quantity) / spread, 0.02),
-            stuck_limit=max(SHORTEST_STUCK, STUCK_LIMIT * int(longest_runs[0])),
+            stuck_limit=max(SHORTEST_STUCK, STUCK_LIMIT * int(usual_run)),
             drift=_drift(rests, log),
             until=float(log.seconds.max()),
             widths=tuple(filter(None, widths)),

@@ -41,7 +41,7 @@ class Together:
         weights = precision / np.diag(precision)
         follows = ((sample - centre) @ weights).var(axis=0) < (1 - LEAST_EXPLAINED) * np.diag(covariance)
         together = cls(centre, weights, np.zeros(len(centre)), np.zeros(len(centre)))
-        for signal in np.flatnonzero(follows):
+        for signal in np.flatnonzero(follows).tolist():
             errors = together.errors(whole, signal)
             together.limits[signal], together.lasting_limits[signal] = _limit(errors), _limit(_window_means(errors))
         return together if follows.any() else None
