@@ -38,11 +38,23 @@ class UncheckedRule:
     likeness: str
 
 
-def agreement(fit: Fit) -> Agreement | UncheckedRule:
+@dataclass(frozen=True)
+class UncheckedSeries:
+    """Detectors that see each row alone look for other things, so their disagreement would say nothing."""
+
+    kept: int
+
+
+Unlabelled = Agreement | UncheckedRule | UncheckedSeries
+
+
+def agreement(fit: Fit) -> Unlabelled:
     """Each other run draws its own training rows, as another seed does. A large table is sampled."""
     kept = np.flatnonzero(fit.data.kept)
     if isinstance(fit, RuleFit):
         return UncheckedRule(len(kept), fit.likeness)
+    if fit.entry.needs_series:
+        return UncheckedSeries(len(kept))
     rng = np.random.default_rng(fit.seed)
     rows = rng.permutation(kept)[:MOST_SCORED]
     top, coded = max(1, round(TOP_SHARE * len(rows))), fit.prepared.coded

@@ -14,7 +14,7 @@ from adlab.experiment import in_time
 from adlab.experiment.fit import Fit
 from adlab.experiment.marks import without_marks
 from adlab.experiment.rule_fit import RuleFit
-from adlab.judging.agreement import Agreement, UncheckedRule, agreement
+from adlab.judging.agreement import Unlabelled, agreement
 from adlab.judging.baselines import SIDES, BestColumn, has_both_classes, leak_warning
 from adlab.judging.chance import p_of_chance
 from adlab.judging.levels import LEVEL, level_for_a_lead
@@ -95,7 +95,7 @@ class JudgedRanking:
         return self.cases < -math.log2(level_for_a_lead(self.part))
 
 
-def judge_ranking(fit: Fit, with_test: bool) -> JudgedRanking | Agreement | UncheckedRule:
+def judge_ranking(fit: Fit, with_test: bool) -> JudgedRanking | Unlabelled:
     """Judges on the last part that has both classes. Without one, it asks whether other runs agree."""
     fit = without_marks(fit)  # hand-picked rows are no evidence
     parts = [fit.parts.test] if with_test else []

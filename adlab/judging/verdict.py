@@ -11,7 +11,7 @@ from adlab.core.wording import count, percent
 from adlab.evaluation.metrics import Counts
 from adlab.experiment.result import Result
 from adlab.judging import sentences
-from adlab.judging.agreement import Agreement, UncheckedRule
+from adlab.judging.agreement import Agreement, UncheckedRule, UncheckedSeries, Unlabelled
 from adlab.judging.levels import LEVEL, level_for_a_lead
 from adlab.judging.paired import PairedFlags
 from adlab.judging.ranking import Baseline, JudgedRanking, JudgedRival, judge_ranking
@@ -80,7 +80,7 @@ def final_verdict(result: Result, against: str = "") -> Verdict:
 
 
 def judge(
-    ranking: JudgedRanking | Agreement | UncheckedRule,
+    ranking: JudgedRanking | Unlabelled,
     flagged: Flags,
     rule: TypedRule | None = None,
     counts_all_rows: bool = False,
@@ -89,6 +89,8 @@ def judge(
     shares = {"all rows": int(np.count_nonzero(flagged)) / ranking.kept}
     if isinstance(ranking, UncheckedRule):
         verdict = _of_unchecked_rule(ranking, flagged, rule)
+    elif isinstance(ranking, UncheckedSeries):
+        verdict = _of_unchecked_series(flagged, rule)
     elif isinstance(ranking, Agreement):
         verdict = _without_labels(ranking, flagged, rule)
     else:
@@ -195,6 +197,14 @@ def _of_unchecked_rule(found: UncheckedRule, flagged: Flags, rule: TypedRule | N
     sentence = _joined("There are no labels to judge this rule by.", advice, sentences.overlap(flagged, rule))
     method = "A rule gives the same flags on every run, so only labels or marks can check it."
     return Verdict(sentence, None, method, [], plain_sentence=_joined(found.likeness, advice))
+
+
+def _of_unchecked_series(flagged: Flags, rule: TypedRule | None) -> Verdict:
+    advice = "An odd stretch is not always a fault, so look at each event." if flagged.any() else "Nothing is flagged."
+    sentence = f"There are no labels to judge by. {advice} {sentences.overlap(flagged, rule)}".strip()
+    return Verdict(
+        sentence, None, "To get figures, give the times of past incidents on Data.", [], plain_sentence=advice
+    )
 
 
 def _without_labels(found: Agreement, flagged: Flags, rule: TypedRule | None) -> Verdict:

@@ -139,6 +139,6 @@ def test_no_output_overwrites_an_input(link, tmp_path):
 
 def test_too_many_rows_for_excel_are_refused_before_the_fit(tmp_path, monkeypatch):
     monkeypatch.setattr(writing, "EXCEL_ROWS", 10)
-    monkeypatch.delattr("adlab.api.evaluate")
+    monkeypatch.delattr("adlab.api.running.evaluate")
     with pytest.raises(adlab.AdlabError, match="A sheet holds 10 rows"):
         run(str(FILES / "records.jsonl"), out=tmp_path / "out.xlsx")
