@@ -38,7 +38,10 @@ def about_data(result: Result) -> str:
 def about_labels(result: Result) -> str:
     if result.experiment.is_rule and not result.data.labelled:  # the verdict says it, and a rule finds no unusual rows
         return ""
-    return "" if tunes_on_marks_alone(result.fit) else result.data.uninformed.label_situation
+    data = result.fit.prepared.given_data
+    return (
+        "" if tunes_on_marks_alone(result.fit) else (data if data.marked is None else data.uninformed).label_situation
+    )
 
 
 def chosen_view(result: Result) -> str:
@@ -118,7 +121,7 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
     with answer:
         verdict.sentence(judged, is_plain)
         notes = [note for note in result.notes if note != result.promise_in_words]  # the control shows that one
-        say.warnings([] if is_plain else [*notes, about_labels(result)])
+        say.warnings([] if is_plain else [*result.data.doubts, *notes, about_labels(result)])
     title = "The rows it gets wrong" if lists_mistakes(result) else "The flagged rows"
     if (fold := widgets.folded(title, "listed-rows")).open:
         with fold:

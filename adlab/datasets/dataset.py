@@ -50,6 +50,7 @@ class Dataset:
     made_from: str = ""  # for a sample of a user's file, that file's digest
     time_columns: tuple[str, ...] = ()  # the columns of `table` from which `time` was put together
     ignored: tuple[str, ...] = ()  # columns of `table` that are no features, but that a formula may name
+    doubts: tuple[str, ...] = ()  # about the reading, which would change every result
     leaks: tuple[str, ...] = ()  # features that may reveal the label
     saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
     nouns: Nouns = field(default_factory=Nouns)
@@ -106,6 +107,8 @@ class Dataset:
                 f"{marks} used in place of labels, but never on a test row. Marked rows are hand-picked, so figures "
                 f"that rest on them do not hold for the other rows. {own}"
             ).strip()
+        if self.labelled and not self.uninformed.labelled:
+            return "Your faults are the only labels. An event outside them counts as a false alarm, even if it is real."
         if not self.labelled:
             return (
                 "No row is labelled, so precision and recall cannot be known. "

@@ -76,6 +76,7 @@ def from_table(table: Table) -> Dataset:
         runs=table.runs,
         ignored=tuple(name for name, role in table.roles.items() if role not in ("feature", "label")),
         leaks=tuple(table.leaks),
+        doubts=tuple(f"{doubt} You can change that on Data." for doubt in table.code_warnings.values()),
         causes=table.classes.reindex(shown.index) if len(table.anomalies) > 1 else None,
         severity=_severity(table) if parts is None else None,
         parts=parts,

@@ -93,10 +93,11 @@ def time_text(moment: pd.Timestamp | float) -> str:
     return str(moment) if isinstance(moment, pd.Timestamp) else repr(float(moment)).removesuffix(".0")
 
 
-def healthy_rows_suffice(data: Dataset) -> bool:
-    """Whether the healthy stretches alone train. If not, they join the other training rows."""
-    rows = 0 if data.healthy is None else int(np.sum(data.healthy & data.kept))
-    return rows >= max(FEWEST_HEALTHY_ROWS, LEAST_HEALTHY_SHARE * data.kept.sum())
+def served_by_healthy_rows(data: Dataset) -> Flags:
+    """The rows of each machine or sensor whose healthy stretches are long enough to train alone."""
+    healthy = pd.Series(data.kept & (False if data.healthy is None else data.healthy))
+    by_unit = pd.DataFrame({"healthy": healthy, "all": data.kept}).groupby(data.rows.units).transform("sum")
+    return (by_unit["healthy"] >= np.maximum(FEWEST_HEALTHY_ROWS, LEAST_HEALTHY_SHARE * by_unit["all"])).to_numpy()
 
 
 def with_stretches(stretches: Sequence[Stretch], data: Dataset) -> Dataset:
@@ -129,7 +130,11 @@ def healthy_note(data: Dataset) -> str:
         return ""
     rows = count(int(np.sum(data.healthy & data.kept)), "healthy row")
     held_out = " They are no longer held out to check the result." if data.labelled else ""
-    if healthy_rows_suffice(data):
+    served = served_by_healthy_rows(data)
+    if served.all():
         return f"The detector learns from your {rows} alone.{held_out}"
-    needed = int(np.ceil(max(FEWEST_HEALTHY_ROWS, LEAST_HEALTHY_SHARE * data.kept.sum())))
+    if served.any():
+        return f"Your {rows} train alone for their own {data.rows.group.name}. The others train as before.{held_out}"  # type: ignore[union-attr]
+    its_rows = data.kept & data.rows.units.isin(data.rows.units[data.healthy][:1]).to_numpy()
+    needed = int(np.ceil(max(FEWEST_HEALTHY_ROWS, LEAST_HEALTHY_SHARE * its_rows.sum())))
     return f"The detector learns from your {rows} and the other training rows. From {needed:,}, it uses yours alone."

@@ -96,7 +96,7 @@ RULES = Catalogue(
         "Clearly odd",
         "Flags the rows that are clearly odd, which may be none, and at most this share of the training rows.",
         thresholds.clearly_odd,
-        (Param("share", "At most", 0.1, 0.0, 1.0),),
+        (Param("share", "Largest share of rows", 0.1, 0.0, 1.0),),
         needs_limit=True,
         has_fixed_values=True,
     ),

@@ -122,7 +122,9 @@ def clearly_odd(evidence: Evidence, share: float) -> Threshold:
     score = max(evidence.scale.limit, float(np.quantile(evidence.train_scores, 1 - share)))
     if score == evidence.scale.limit:
         return evidence.at(score)
-    return evidence.at(score, f"Many rows are clearly odd, so only the highest {percent(share)} are flagged.")
+    return evidence.at(
+        score, f"Many rows are clearly odd, so the threshold flags {percent(share)} of the training rows."
+    )
 
 
 def alert_budget(evidence: Evidence, alerts: int) -> Threshold:

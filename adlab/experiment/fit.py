@@ -14,7 +14,7 @@ from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import DATASETS, Dataset
-from adlab.datasets.stretches import healthy_rows_suffice
+from adlab.datasets.stretches import served_by_healthy_rows
 from adlab.detectors import DETECTORS, DetectorEntry
 from adlab.evaluation.sweep import Sweep
 from adlab.evaluation.thresholds import Threshold
@@ -52,9 +52,8 @@ def split_rows(way: Choice, data: Dataset, seed: int) -> Split:
 def _with_healthy_rows(split: Split, data: Dataset, healthy: Ints) -> Split:
     """They train, wherever they lie. If they are enough, the other training rows are free to be judged."""
     train, validation, test = (np.setdiff1d(rows, healthy) for rows in split.named.values())
-    if healthy_rows_suffice(data):
-        return Split(healthy, np.union1d(train, validation), test)
-    return Split(np.union1d(train, healthy), validation, test)
+    is_freed = served_by_healthy_rows(data)[train]
+    return Split(np.union1d(train[~is_freed], healthy), np.union1d(train[is_freed], validation), test)
 
 
 def _with_marks_as_labels(data: Dataset, split: Split) -> Dataset:

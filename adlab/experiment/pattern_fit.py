@@ -52,7 +52,7 @@ class Judged:
         lines = np.full((4, len(self.table.features)), np.nan)
         for machine, log in self.logs:
             for signal in (signal for signal in machine.signals if signal.name == name):
-                expected, (low, high) = signal.expected(log), np.multiply(signal.band, signal.spread)
+                expected, (low, high) = signal.expected(log), np.multiply(signal.usual_rests(log), signal.spread)
                 lines[:, log.rows] = signal.quantity(log), expected, expected + low, expected + high
         return lines[:, : self.size]
 

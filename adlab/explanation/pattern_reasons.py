@@ -77,6 +77,8 @@ def _told(judged: Judged, row: int, name: str, runs: _EqualRuns) -> Told:
     match Part(found.part[row]):
         case Part.SPIKE:
             return finding.spike()
+        case Part.SCHEDULE:
+            return finding.level()
         case Part.STUCK:
             return finding.stuck(runs)
         case Part.APART:
@@ -100,7 +102,7 @@ class _Finding:
 
     def spike(self) -> Told:
         if self._signal.kind in ("total", "angle") or (self._signal.cycles and self._is_outside_band):
-            return self._level()
+            return self.level()
         has_hindsight = self._settings.has_hindsight
         around = points.local_median(self._quantity - self._expected, self._log, has_hindsight)[self._place]
         comparison = f"the rows {'around' if has_hindsight else 'before'} it suggest {{}}"
@@ -125,7 +127,7 @@ class _Finding:
 
     def window(self, width: int) -> Told:
         if self._is_outside_band:
-            return self._level()
+            return self.level()
         ahead = width // 2 if self._settings.has_hindsight else 0
         end = int(np.clip(self._place + ahead, min(width, len(self._log)) - 1, len(self._log) - 1))
         values = self._values[max(0, end - width + 1) : end + 1]
@@ -135,11 +137,11 @@ class _Finding:
 
     @property
     def _is_outside_band(self) -> bool:
-        low, high = self._signal.band
+        low, high = (end[self._place] for end in self._signal.usual_rests(self._log))
         rest, margin = self._rests[self._place], (high - low) / 10
         return bool(rest < low - margin or rest > high + margin)
 
-    def _level(self) -> Told:
+    def level(self) -> Told:
         return self._against(self._expected[self._place], "{} is usual then" if self._when else "{} is usual")
 
     def _against(self, usual: float, comparison: str) -> Told:

@@ -14,6 +14,7 @@ from adlab.live.axis import Axis
 from adlab.live.plane import short
 from adlab.live.signals import lines_of, signal_title
 from adlab.live.spans import Span, runs_of
+from adlab.series.gaps import pauses_in
 
 BUCKETS = 1500  # more than a screen has pixels for, so a shorter stretch is drawn row by row
 MOST_GAPS = 200
@@ -64,7 +65,8 @@ def picture(fit: Fit, axis: Axis, signals: list[str], span: Span, buckets: int =
     table = fit.data.rows
     timeline = table.timeline
     rows, seconds = timeline.order[span.part], timeline.seconds[span.part]
-    after_gaps = np.flatnonzero(timeline.starts()[span.part][1:]) + 1
+    after_gaps = pauses_in(timeline)[0] + 1 - span.first
+    after_gaps = after_gaps[(after_gaps > 0) & (after_gaps < len(seconds))]
     longest_gaps = after_gaps[np.argsort(seconds[after_gaps - 1] - seconds[after_gaps])[:MOST_GAPS]]
     # The rows on both sides of a gap begin a bucket, so that no bucket lies across it.
     even = np.linspace(0, span.size - 1, min(buckets, span.size)).round().astype(int)

@@ -35,6 +35,7 @@ from adlab.preprocessing import STEPS
 from adlab.preprocessing.base import Stage
 from adlab.reading import limits
 from adlab.reading.choices import Source
+from adlab.series.kinds import Kind
 
 VERSION = 2
 SUFFIX = ".adlab"
@@ -68,6 +69,7 @@ class Description(Frozen):
     columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + 7)
     rows: int = Field(ge=2, le=limits.MAX_ROWS)
     check_scores: dict[int, float] = Field(min_length=1, description="By training row, from 0.")
+    kinds: dict[str, Kind] = {}
     history: int = Field(default=0, ge=0, description="With `patterns`, how many of the first rows end the series.")
     libraries: dict[str, str]
 
@@ -152,6 +154,7 @@ def dumps(result: Result) -> bytes:
         columns=tuple(column for column, _ in parts),
         rows=len(train),
         check_scores=dict(zip(checked.tolist(), scores[checked].tolist(), strict=True)),
+        kinds=result.data.kinds,
         history=history,
         libraries=library_versions(),
     )
@@ -203,6 +206,7 @@ def _training_rows(description: Description, cells: Floats, digest: str) -> Data
         time=stored_times.as_times(others["time"], zone, others.get("ahead")) if "time" in others else None,
         group=others.get("group"),
         ignored=tuple(str(series.name) for series in ignored),
+        kinds=description.kinds,
         knowledge=description.experiment.knowledge,
         left_out=others["left_out"].to_numpy(bool) if "left_out" in others else None,
         marked=others["marked"].to_numpy(np.int8) if "marked" in others else None,

@@ -175,6 +175,8 @@ class NewRows:
             self.scores = lasting_in_new_rows(self.scores, data, fit.lasts)
         self.kept = data.kept
         self.columns = shifts.compare(preparation, coded[data.kept], self.figures.held_back) if data.kept.any() else []
+        # A running total always leaves its old range, and an angle has no range.
+        self.columns = [each for each in self.columns if result.data.kinds.get(each.name) not in ("total", "angle")]
         self.shifted = [column for column in self.columns if column.is_shifted]
         self.unfamiliar = sorted((each for each in self.columns if each.unfamiliar.any()), key=lambda c: -c.excess)
         verdicts = rows.verdicts(result, self.scores, data, OtherRows(in_context, derived, data))

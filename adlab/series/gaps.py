@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adlab.core.arrays import Flags, Floats
+from adlab.core.arrays import Flags, Floats, Ints
 from adlab.core.wording import count
 from adlab.series.event_table import time_texts
 from adlab.series.rows import PlacedRows
-from adlab.series.timeline import DAY
+from adlab.series.timeline import DAY, Timeline
 
 FEWEST_STEPS, FEWEST_UNEVEN_STEPS = 6, 30
 MOST_PAUSES, MOST_NAMED = 2000, 3
@@ -44,11 +44,16 @@ def short(time: str | float) -> str:
     return time.removesuffix(":00") if isinstance(time, str) else f"{time:.12g}"
 
 
-def gaps_in(rows: PlacedRows) -> Gaps:
-    timeline = rows.timeline
+def pauses_in(timeline: Timeline) -> tuple[Ints, Floats]:
+    """The places after which a gap begins, and the time from every place to the next."""
     lengths = np.where(np.diff(timeline.units) == 0, np.diff(timeline.seconds), 0)
     is_regular = np.mean(np.isclose(lengths, timeline.step, rtol=0.5)) > 0.8
-    places = np.flatnonzero(lengths >= (FEWEST_STEPS if is_regular else FEWEST_UNEVEN_STEPS) * timeline.step)
+    return np.flatnonzero(lengths >= (FEWEST_STEPS if is_regular else FEWEST_UNEVEN_STEPS) * timeline.step), lengths
+
+
+def gaps_in(rows: PlacedRows) -> Gaps:
+    timeline = rows.timeline
+    places, lengths = pauses_in(timeline)
     # A gap that several series share is one gap.
     _, firsts = np.unique(np.column_stack([timeline.seconds[places], lengths[places]]), axis=0, return_index=True)
     places = places[firsts][np.argsort(-lengths[places[firsts]], kind="stable")]

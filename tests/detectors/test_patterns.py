@@ -134,3 +134,38 @@ def test_a_logged_signal_that_hardly_moves_is_a_series():
     frame = pd.DataFrame({"step": np.arange(2000), "valve": np.arange(2000) == 700}).astype(int)
     assert np.flatnonzero(adlab.run(frame).flagged).tolist() == [700]
     assert adlab.load(frame).is_series
+
+
+def pumps(weeks=6):
+    rng, times = np.random.default_rng(0), pd.date_range("2026-03-02", periods=168 * weeks, freq="h")
+    is_on = (times.day_of_week < 5) & (times.hour >= 6) & (times.hour < 20)
+    frames = [
+        pd.DataFrame({"time": times, "pump": name, "flow": (is_on * rng.normal(level, 2, len(times))).round(2)})
+        for name, level in (("A", 50), ("B", 60), ("C", 70))
+    ]
+    return pd.concat(frames, ignore_index=True).assign(kwh=lambda rows: rows.groupby("pump")["flow"].cumsum())
+
+
+def test_two_whole_days_off_schedule_are_found_but_a_late_start_is_not():
+    frame = pumps()[:1008].drop(columns=["pump", "kwh"])
+    is_fault = frame["time"].between("2026-04-02", "2026-04-04") & (frame["flow"] > 0)
+    frame.loc[is_fault | (frame["time"].dt.hour == 6) & (frame["time"].dt.day % 4 == 0), "flow"] = 0
+    flagged = adlab.run(frame).flagged
+    assert flagged[is_fault].mean() > 0.8
+    assert not flagged[~frame["time"].between("2026-04-02", "2026-04-04")].any()
+
+
+def test_a_healthy_stretch_of_one_pump_changes_nothing_for_the_others():
+    frame = pumps()
+    plain, told = adlab.run(frame), adlab.run(frame, stretches="healthy from 2026-03-02 to 2026-03-22 in B")
+    others = frame["pump"] != "B"
+    np.testing.assert_allclose(told.scores[others], plain.scores[others])
+
+
+def test_a_running_total_has_not_shifted_in_the_next_week(tmp_path):
+    frame = pumps(7)
+    is_new = frame["time"] >= "2026-04-13"
+    adlab.save_model(adlab.run(frame[~is_new]), tmp_path / "model.adlab")
+    summary = adlab.score(tmp_path / "model.adlab", frame[is_new]).attrs["summary"]
+    assert (summary["shifted"], summary["flagged"]) == ([], 0)
+    assert "kwh" not in summary["outside_training"]

@@ -23,7 +23,7 @@ SPIKE_OVER_WINDOW = 1.5  # A spike counts for at most this times its shortest wi
 
 
 class Part(IntEnum):
-    SPIKE, STUCK, APART, WINDOW = range(4)
+    SPIKE, STUCK, APART, WINDOW, SCHEDULE = range(5)
 
 
 class Findings:
@@ -100,6 +100,7 @@ class Machine:
                 found.offer(own * is_present, number, Part.WINDOW, width, settings.reach(width) * hindsight)
                 around[width] += its_around / len(self.signals)
             found.offer(spikes, number, Part.SPIKE, 1, wait * hindsight)
+            found.offer(signal.off_schedule(rests, log), number, Part.SCHEDULE, 1, 0)
             found.offer(signal.stuck(log, settings), number, Part.STUCK, 1, signal.stuck_limit * hindsight)
 
         progress.each(add, range(len(self.signals)))

@@ -11,6 +11,7 @@ from adlab.datasets.knowledge import Side
 from adlab.detectors.patterns import points, windows
 from adlab.detectors.patterns.cycles import Cycle, learn_cycles
 from adlab.detectors.patterns.log import Log
+from adlab.detectors.patterns.noise import Noise
 from adlab.detectors.patterns.windows import Width
 from adlab.series.kinds import Kind, judged
 
@@ -18,6 +19,8 @@ SHORTEST_WINDOW = 8
 LONGEST_FILL = 10  # For the windows, a missing value repeats the one before it, for at most this many rows.
 BAND = (0.025, 0.975)
 SPIKE_LIMIT = 3.1  # times the distance from the local median that one row in a hundred reaches
+BAND_IN_NOISE, SCHEDULE_LIMIT = 2.0, 8.0  # times the noise
+HOUR = 3600
 WINDOW_LIMIT = 9.0  # deviations
 STUCK_LIMIT, SHORTEST_STUCK = 5, 8  # times the longest usual run of equal values; rows
 DRIFT_BLOCKS, DRIFT_GROWTH = 4, 2.0
@@ -63,6 +66,7 @@ class Signal:
     drift: float = 0.0
     until: float = 0.0
     widths: tuple[Width, ...] = ()
+    noise: Noise | None = None  # only with a calendar
 
     @classmethod
     def learn(cls, name: str, kind: Kind, side: Side | None, log: Log, settings: Settings) -> "Signal | None":
@@ -82,6 +86,7 @@ class Signal:
         lengths = last - first + 1
         # One or two long runs may be faults, unless they hold much of the series.
         usual_run = max(np.sort(lengths[first == np.arange(len(log))])[-3:][0], np.quantile(lengths, 0.6))
+        has_calendar = any(cycle.kind != "found" for cycle in cycles)
         filled = _filled(rests, log)
         widths = (Width.learn(rows, filled, log, settings.references) for rows in settings.widths)
         return replace(
@@ -92,6 +97,7 @@ class Signal:
             drift=_drift(rests, log),
             until=float(log.seconds.max()),
             widths=tuple(filter(None, widths)),
+            noise=Noise.learn(signal.expected(log), left - centre, _resolution(quantity)) if has_calendar else None,
         )
 
     def quantity(self, log: Log) -> Floats:
@@ -104,6 +110,22 @@ class Signal:
         """A value on the harmless side counts as the expected one."""
         rests = (self.quantity(log) - self.expected(log)) / self.spread
         return rests.clip(0 if self.side == "high" else -np.inf, 0 if self.side == "low" else np.inf)
+
+    def usual_rests(self, log: Log) -> tuple[Floats, Floats]:
+        if self.noise is None:
+            return np.full(len(log), self.band[0]), np.full(len(log), self.band[1])
+        reach = BAND_IN_NOISE * self.noise.at(self.expected(log)) / self.spread
+        return -reach, reach
+
+    def off_schedule(self, rests: Floats, log: Log) -> Floats:
+        """How far a value lies from what the calendar expects. A routine may come an hour early or late."""
+        if self.noise is None or self.drift or log.clock is None:
+            return np.zeros(len(log))
+        shifts = (0, -HOUR, HOUR) if log.step <= HOUR else (0,)
+        expected = np.array([self.expected(replace(log, clock=log.clock + shift)) for shift in shifts])
+        values = expected[0] + rests * self.spread
+        beyond = np.abs(values - values.clip(expected.min(axis=0), expected.max(axis=0)))
+        return np.nan_to_num(beyond / self.noise.at(expected).max(axis=0)) / SCHEDULE_LIMIT
 
     def spikes(self, rests: Floats, log: Log, settings: Settings) -> Floats:
         """Like every oddity below, it is above 1 where the row is clearly odd."""
