@@ -17,7 +17,7 @@ def fails_late():
 @pytest.mark.parametrize("plain", [{}, {"plain": "1"}])
 def test_a_tick_goes_once_the_test_rows_are_shown_to_contradict_it(visit, plain):
     visitor = visit("data").upload("late.csv", fails_late())
-    visitor.open("threshold").set("Steps", ["standard"]).set("Detector", "gaussian")
+    visitor.open("threshold").set("Detector", "gaussian").set("Steps", ["standard"])
     visitor.go_to("threshold", visitor.query | plain)
     assert "✓" in visitor.text
     assert "not confirm this" not in visitor.text
