@@ -1,13 +1,26 @@
 // Any chart as a file for a slide. Plotly's charts and the live ones are both layers of SVG.
 
 import { addHtml, addSvg, findAll, setAttributes } from "./dom.js";
+import { addLegend, FONT, wrapped } from "./saving_legend.js";
 
 const STYLES = [
-  ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "paint-order", "opacity"],
-  ...["font-family", "font-size", "font-weight", "text-anchor", "dominant-baseline", "display"],
+  ...["fill", "fill-opacity", "fill-rule", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "opacity"],
+  ...["stroke-linecap", "stroke-linejoin", "paint-order", "display", "visibility", "white-space"],
+  ...["font-size", "font-weight", "font-style", "text-anchor", "dominant-baseline"],
 ];
-const LINE_PX = 17;
+const MARGIN_PX = 16;
+const TITLE_PX = 15;
 const PNG_SCALE = 3;
+
+/**
+ * The page's font will be missing elsewhere, and another may be wider. So each label keeps the width that it has here.
+ * @param {SVGTextContentElement} label @param {SVGElement} copy
+ */
+function keepWidth(label, copy) {
+  const isLine = label.matches("tspan.line") || (label.matches("text") && !label.querySelector("tspan.line, tspan[x]"));
+  const width = isLine ? label.getComputedTextLength() : 0;
+  if (width && (label.textContent ?? "").length > 1) setAttributes(copy, { textLength: width, lengthAdjust: "spacingAndGlyphs" });
+}
 
 /**
  * With the page's styles written into it, so that it looks the same elsewhere.
@@ -17,18 +30,23 @@ function styledCopy(layer) {
   const copy = /** @type {SVGSVGElement} */ (layer.cloneNode(true));
   const copies = findAll(copy, "*", SVGElement);
   findAll(layer, "*", SVGElement).forEach((original, i) => {
-    const style = getComputedStyle(original);
-    for (const name of STYLES) copies[i].style.setProperty(name, style.getPropertyValue(name));
+    const [style, own] = [getComputedStyle(original), copies[i].style];
+    for (const name of STYLES) own.setProperty(name, style.getPropertyValue(name));
+    // Plotly's lines would keep their width in pixels, and so be hairlines in an enlarged picture.
+    own.removeProperty("vector-effect");
+    own.removeProperty("font-family");
+    if (style.transform !== "none" && !original.hasAttribute("transform")) own.transform = style.transform;
+    if (original instanceof SVGTextContentElement) keepWidth(original, copies[i]);
   });
   copy.removeAttribute("style");
-  setAttributes(copy, { width: layer.clientWidth, height: layer.clientHeight });
+  setAttributes(copy, { width: layer.clientWidth, height: layer.clientHeight, overflow: "visible" });
   return copy;
 }
 
 /** @param {HTMLElement} box */
 function titleOf(box) {
-  const described = box.matches("[aria-label]") ? box : box.querySelector("[aria-label]:not(input, button)");
-  return described?.getAttribute("aria-label") ?? "Chart";
+  const described = box.matches("[aria-label]") ? box : box.querySelector("svg[aria-label]");
+  return (described ?? box.querySelector("[aria-label]:not(input, button)"))?.getAttribute("aria-label") ?? "Chart";
 }
 
 /**
@@ -36,21 +54,22 @@ function titleOf(box) {
  * @param {HTMLElement} box
  */
 function asImage(box) {
-  const layers = findAll(box, "svg.main-svg, svg[role=img]", SVGSVGElement);
-  const legends = findAll(box, ".title", HTMLElement).filter((title) => title.offsetParent && title.innerText);
-  const lines = [titleOf(box), ...legends.map((title) => title.innerText.replaceAll("\n", " "))];
-  const top = LINE_PX * lines.length + 6;
-  const [width, height] = [layers[0].clientWidth, layers[0].clientHeight + top];
-  const svg = addSvg(document.createElement("div"), "svg", { width, height });
-  const { color, fontFamily } = getComputedStyle(box);
+  const layers = findAll(box, "svg.main-svg, svg[role=img]", SVGSVGElement).filter((layer) => layer.clientWidth);
+  const inner = layers[0].clientWidth;
+  const { color } = getComputedStyle(box);
+  const svg = addSvg(document.createElement("div"), "svg", { "font-family": FONT });
   const hasLightText = Number(color.match(/\d+/)?.[0]) > 128;
-  addSvg(svg, "rect", { width, height, fill: hasLightText ? "#1a1817" : "white" });
-  lines.forEach((line, i) => {
-    const size = Math.min(13, (2 * width) / line.length);
-    const style = { fill: color, "font-family": fontFamily, "font-size": size, "font-weight": i ? 400 : 600 };
-    addSvg(svg, "text", { x: 4, y: LINE_PX * (i + 1), ...style }, line);
-  });
-  addSvg(svg, "g", { transform: `translate(0,${top})` }).append(...layers.map(styledCopy));
+  addSvg(svg, "rect", { width: "100%", height: "100%", fill: hasLightText ? "#1a1817" : "white" });
+  const content = addSvg(svg, "g", { transform: `translate(${MARGIN_PX},${MARGIN_PX})`, fill: color });
+  let top = 0;
+  for (const line of wrapped(titleOf(box), inner, `bold ${TITLE_PX}px`)) {
+    addSvg(content, "text", { y: top + TITLE_PX, "font-size": TITLE_PX, "font-weight": "bold" }, line);
+    top += 1.4 * TITLE_PX;
+  }
+  top = addLegend(content, box, inner, top) + MARGIN_PX / 2;
+  addSvg(content, "g", { transform: `translate(0,${top})` }).append(...layers.map(styledCopy));
+  const [width, height] = [inner + 2 * MARGIN_PX, Math.ceil(top + layers[0].clientHeight + 2 * MARGIN_PX)];
+  setAttributes(svg, { width, height, viewBox: `0 0 ${width} ${height}` });
   return { width, height, url: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}` };
 }
 
