@@ -68,7 +68,7 @@ def show(model: Model, new: NewRows) -> None:
         if new.unseen.is_open:
             about = "First decide above what the new label values mean."
         widgets.button("Train again on this file", new_data.train_afresh, help=about, disabled=new.unseen.is_open)
-    say.aside(describe(model), *new.preparation_notes)
+    say.aside(new.guard_note, describe(model), *new.preparation_notes)
     if (fold := widgets.folded("How the new file was read", "reading")).open:
         with fold:
             new_file.corrections(new.read)
@@ -76,12 +76,16 @@ def show(model: Model, new: NewRows) -> None:
 
 def score() -> None:
     new_file.pickers()
-    model, file = new_data.scorer(), new_data.new_file()
+    file = new_data.new_file()
     try:
+        if (absent := new_data.unmatched()).missing:
+            new_file.ask_for_columns(absent)
+            return
+        model = new_data.scorer()
         new = new_data.scored(model)
     except AdlabError as error:
         say.error(f"{file.name} could not be scored. {error}")
-        say.text(f"It needs the columns of {model.result.data.title}. If it has them, say how it is laid out.")
+        say.text("It needs the columns of the training rows. If it has them, say how it is laid out.")
         new_file.corrections(None)
     else:
         show(model, new)

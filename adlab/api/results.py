@@ -16,21 +16,26 @@ from adlab.experiment.result import Result
 from adlab.explanation.events import events_of
 from adlab.explanation.explainers import explainer_for
 from adlab.new_data import model as model_file
+from adlab.new_data.expected import check_columns, training_of
+from adlab.new_data.names import Match
 from adlab.new_data.new_rows import NewRows
 from adlab.sharing import rows
 
 
-def scored_rows(result: Result, new_data: Data | None = None, **reading: Any) -> pd.DataFrame:
+def scored_rows(
+    result: Result, new_data: Data | None = None, *, match: Match | None = None, **reading: Any
+) -> pd.DataFrame:
     """Each row in its order, with `anomaly_score`, `flagged` and `reason`. Notes are in `attrs["notes"]`.
 
     result: What `run` gave.
     new_data: Other rows to score with the same steps and threshold. Without it, the result's own rows are given.
+    match: For columns that were renamed, the new name by the training name, such as `{"temp": "Temperature"}`.
     reading: Corrections to the way in which `new_data` is read, as for `load`.
     """
     if new_data is None:
         return rows.scored_rows(result)
     choices = reading_of(**reading).model_dump(exclude_unset=True)
-    return _with_notes(NewRows(result, partial(read_table, new_data), **choices))
+    return _with_notes(NewRows(result, partial(read_table, new_data), match=match, **choices))
 
 
 def _with_notes(new: NewRows, warnings: Sequence[str] = ()) -> pd.DataFrame:
@@ -49,16 +54,19 @@ def save_model(result: Result, path: str | Path) -> None:
     write_file(path, model_file.dumps(result))
 
 
-def score(model: str | Path, data: Data, **reading: Any) -> pd.DataFrame:
+def score(model: str | Path, data: Data, *, match: Match | None = None, **reading: Any) -> pd.DataFrame:
     """New rows with `anomaly_score`, `flagged` and `reason`. `attrs["summary"]` says how they differ from training.
 
     model: The path of a model file.
     data: A file, a data frame or an array with the training rows' columns.
+    match: For columns that were renamed, the new name by the training name, such as `{"temp": "Temperature"}`.
     reading: Corrections to the way in which the file is read, as for `load`.
     """
-    loaded = model_file.loads(file_bytes(Path(model)))
+    unpacked, read = model_file.unpack(file_bytes(Path(model))), partial(read_table, data)
     choices = reading_of(**reading).model_dump(exclude_unset=True)
-    return _with_notes(NewRows(loaded.result, partial(read_table, data), loaded.figures, **choices), loaded.warnings)
+    check_columns(training_of(unpacked.data, match or {}, unpacked.description.figures.label), read, choices)
+    loaded = model_file.refit(unpacked)
+    return _with_notes(NewRows(loaded.result, read, loaded.figures, match, **choices), loaded.warnings)
 
 
 def events(result: Result) -> pd.DataFrame:

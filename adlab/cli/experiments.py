@@ -35,6 +35,7 @@ Decimal = Annotated[str | None, _text("The decimal mark: . or ,", "MARK")]
 Encoding = Annotated[str | None, _text("Such as utf_8, utf_16 or cp1252.", "NAME")]
 Time = Annotated[str | None, _text("The column that holds each row's time.", "COLUMN")]
 Timezone = Annotated[str | None, _text("The zone whose clock the routine follows, such as Europe/Berlin.", "ZONE")]
+Match = Annotated[list[str] | None, _several("A column that the new file has under another name.", "OLD=NEW")]
 KeepNa = Annotated[bool | None, Option("--keep-na", help="Among text categories, read NA as a value.")]
 
 
@@ -42,6 +43,13 @@ def _reading(ignore: list[str] | None, separator: str | None, **choices: Any) ->
     choices["roles"] = dict.fromkeys(ignore, "ignored") if ignore else None
     choices["separator"] = {"tab": "\t", "space": " "}.get(separator or "", separator)
     return {name: value for name, value in choices.items() if value is not None}
+
+
+def _matches(given: list[str] | None) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given or []]
+    if not all(old and new for old, _, new in pairs):
+        raise AdlabError('--match takes the name in training and the new name, such as --match "temp=Temperature".')
+    return {old: new for old, _, new in pairs}
 
 
 def run(
@@ -88,6 +96,7 @@ def run(
     save: Annotated[Path | None, _file("Save the experiment as JSON.")] = None,
     model: Annotated[Path | None, _file("Save a model for “adlab score”. It holds the training rows.")] = None,
     apply: Annotated[Path | None, _file("Score this new file with the fitted steps and threshold.")] = None,
+    match: Match = None,
     out: Annotated[Path | None, _file("Write the scored rows, as .csv, .xlsx or .parquet.")] = None,
     report: Annotated[Path | None, _file("Write an HTML report with a live threshold.")] = None,
     script: Annotated[Path | None, _file("Write a Python script that reproduces the result.")] = None,
@@ -99,19 +108,22 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run one experiment."""
+    from functools import partial
     from urllib.parse import urlencode
 
     from adlab import api
+    from adlab.api.loading import read_table
     from adlab.datasets.own import file_bytes
     from adlab.experiment.by_run import titled_runs
     from adlab.experiment.in_time import event_figures
+    from adlab.new_data.expected import check_columns, training_of
+    from adlab.new_data.figures import label_of
     from adlab.new_data.model import HOLDS_ROWS
-    from adlab.new_data.new_rows import label_of
     from adlab.sharing import saved
     from adlab.sharing.link import to_query
     from adlab.sharing.script import script as script_of
     from adlab.sharing.sql.dialects import USUAL_DIALECT, dialect_named
-    from adlab.sharing.writing import check_fits
+    from adlab.sharing.writing import check_fits, notes_on_saving
 
     data = given[0] if given and len(given) == 1 else given or None
     _check_outputs(
@@ -119,6 +131,8 @@ def run(
     )
     if dialect and not sql:
         raise AdlabError("--dialect is for the query. Name its file with --sql.")
+    if match and not apply:
+        raise AdlabError("--match is for the new file. Name that file with --apply.")
     database = dialect_named(dialect or USUAL_DIALECT)
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
@@ -133,8 +147,12 @@ def run(
         if only_new:
             reading["anomaly"] = [value for value in reading["anomaly"] if value not in only_new] or None
         dataset = api.dataset_for(data, start, reading, within)
-        decided = {"anomaly": [*label_of(dataset)[1], *only_new]} if only_new else {}
-        if not apply:
+        decided: dict[str, Any] = {"anomaly": [*label_of(dataset)[1], *only_new]} if only_new else {}
+        if apply:
+            decided["match"] = _matches(match)
+            causes = [*(cause or []), *(start.knowledge.causes if start else [])]
+            check_columns(training_of(dataset, decided["match"]).without(causes), partial(read_table, apply), {})
+        else:
             check_fits(out, len(dataset))
         result = api.run(dataset, seed=seed, within=within, gap=gap, experiment=start, **recipe)
         query = api.sql(result, database.title) if sql else ""  # a refusal must come before any file is written
@@ -163,6 +181,8 @@ def run(
         lines += [f"{apply.name}: {answer}", *details]
     if out and rows is not None:
         api.save_rows(rows, out)
+        lines += (notes := notes_on_saving(rows, out))
+        summary["notes"] += notes
     for path, write in ((save, saved.dumps), (script, script_of), (report, lambda _: api.report(result, against))):
         if path:
             write_file(path, write(result.experiment))
@@ -182,7 +202,7 @@ def run(
 def _only_in_new_file(data: str | list[str] | None, start: Any, reading: dict[str, Any]) -> list[str]:
     """The values of --anomaly that the training file's label does not have. They are meant for the file of --apply."""
     from adlab import api
-    from adlab.new_data.new_rows import label_of
+    from adlab.new_data.figures import label_of
     from adlab.reading.labels import canonical
 
     label, anomalies, normals = label_of(api.dataset_for(data, start, reading | {"anomaly": None}))
@@ -193,6 +213,7 @@ def score(
     model: Annotated[Path, Argument(help="A file that “adlab run --model” saved.")],
     data: Annotated[Path, Argument(help="The file of new rows.")],
     out: Annotated[Path | None, _file("Write the scored rows, as .csv, .xlsx or .parquet.")] = None,
+    match: Match = None,
     label: Label = None,
     anomaly: Anomaly = None,
     missing: Missing = None,
@@ -205,15 +226,18 @@ def score(
 ) -> None:
     """Score new rows with a saved model."""
     from adlab import api
+    from adlab.sharing.writing import notes_on_saving
 
     _check_outputs([out], inputs=[model, data])
     layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
     reading = _reading(None, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     with progress_bar("Scoring"):
-        rows = api.score(model, data, **reading)
+        rows = api.score(model, data, match=_matches(match), **reading)
+    summary, sentences = rows.attrs["summary"], rows.attrs["sentences"]
     if out:
         api.save_rows(rows, out)
-    summary, sentences = rows.attrs["summary"], rows.attrs["sentences"]
+        sentences += (notes := notes_on_saving(rows, out))
+        summary["notes"] += notes
     print(json.dumps(summary, indent=2, allow_nan=False) if as_json else "\n".join(sentences))
 
 

@@ -5,6 +5,7 @@ from typing import Self
 import pandas as pd
 
 _KEY = "saved_cells"
+USUAL_MARKS = (",", ".")  # between cells, and before decimals
 
 
 class _SavedCells(str):
@@ -13,17 +14,26 @@ class _SavedCells(str):
     values: pd.DataFrame
     cells: pd.DataFrame
     headers: dict[str, str]
+    marks: tuple[str, str]
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # pandas copies `attrs` in every operation
 
 
-def attach_saved(table: pd.DataFrame, cells: pd.DataFrame, headers: dict[str, str]) -> None:
+def attach_saved(
+    table: pd.DataFrame, cells: pd.DataFrame, headers: dict[str, str], marks: tuple[str, str] = USUAL_MARKS
+) -> None:
     """`cells` has the same rows as `table`, and some of its columns. `headers` has their names as saved."""
     saved = _SavedCells("adlab.save_rows writes the cells as the file had them")
     saved.values, saved.cells = table.copy(deep=False), cells
-    saved.headers = headers
+    saved.headers, saved.marks = headers, marks
     table.attrs[_KEY] = saved
+
+
+def csv_marks(table: pd.DataFrame) -> tuple[str, str]:
+    """The separator and the decimal mark that the user's own spreadsheet expects."""
+    saved = table.attrs.get(_KEY)
+    return saved.marks if isinstance(saved, _SavedCells) else USUAL_MARKS
 
 
 def as_saved(table: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,7 @@ const STYLES = [
   ...["font-size", "font-weight", "font-style", "text-anchor", "dominant-baseline"],
 ];
 const MARGIN_PX = 16;
-const TITLE_PX = 15;
+const HEADING_PX = 15;
 const PNG_SCALE = 3;
 
 /**
@@ -62,9 +62,9 @@ function asImage(box) {
   addSvg(svg, "rect", { width: "100%", height: "100%", fill: hasLightText ? "#1a1817" : "white" });
   const content = addSvg(svg, "g", { transform: `translate(${MARGIN_PX},${MARGIN_PX})`, fill: color });
   let top = 0;
-  for (const line of wrapped(titleOf(box), inner, `bold ${TITLE_PX}px`)) {
-    addSvg(content, "text", { y: top + TITLE_PX, "font-size": TITLE_PX, "font-weight": "bold" }, line);
-    top += 1.4 * TITLE_PX;
+  for (const line of wrapped(titleOf(box), inner, `bold ${HEADING_PX}px`)) {
+    addSvg(content, "text", { y: top + HEADING_PX, "font-size": HEADING_PX, "font-weight": "bold" }, line);
+    top += 1.4 * HEADING_PX;
   }
   top = addLegend(content, box, inner, top) + MARGIN_PX / 2;
   addSvg(content, "g", { transform: `translate(0,${top})` }).append(...layers.map(styledCopy));

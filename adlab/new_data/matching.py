@@ -1,8 +1,8 @@
 """Reads a new file the way the training file was read, as far as that fits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -12,6 +12,7 @@ import pandas as pd
 from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
 from adlab.core.wording import listing
+from adlab.new_data.names import Match, Unmatched, new_names, respelled
 from adlab.preprocessing import Preparation
 from adlab.reading.choices import Reading, Role
 from adlab.reading.labels import can_be_label, canonical, classes_of
@@ -23,32 +24,83 @@ CARRIED = {"sheet": "sheet", "header": "header row", "decimal": "decimal mark"}
 
 @dataclass(frozen=True)
 class Matched:
-    """`features` has the names and the order of the training columns."""
+    """`features` has the names and the order of the training columns. `match` has the renamed ones."""
 
     table: Table
     features: pd.DataFrame
     note: str
+    match: Match
+
+    @property
+    def shown(self) -> pd.DataFrame:
+        """The whole table, under the names of training."""
+        replaced = [name for name in self.match if name not in self.match.values()]
+        others = self.table.shown.drop(columns=replaced, errors="ignore")
+        return others.rename(columns={new: old for old, new in self.match.items()})
 
 
-def matched(preparation: Preparation, training: Reading, read: Read, choices: Mapping[str, Any]) -> Matched:
-    """Keeps as much of the training file's layout as gives the training columns. The user's `choices` always hold."""
+@dataclass(frozen=True)
+class Training:
+    """What a new file is held against. `columns` are all that training had, and `needed` those that it must have."""
+
+    reading: Reading
+    columns: list[str]
+    needed: list[str]
+    match: Match
+
+    def without(self, names: list[str]) -> "Training":
+        """For columns that will be no features, such as those that name causes."""
+        dropped = {find_column(name, self.needed) for name in names}
+        return replace(self, needed=[name for name in self.needed if name not in dropped])
+
+    def names_in(self, table: Table) -> dict[str, str]:
+        return new_names(self.columns, list(table.roles), self.match)
+
+    def unmatched(self, table: Table) -> Unmatched:
+        found = self.names_in(table)
+        spare = [name for name in table.roles if name not in found.values()]
+        return Unmatched([name for name in self.needed if name not in found], spare)
+
+
+def _layouts(training: Reading, choices: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], Reading]]:
+    """With less and less of the training file's layout. The user's `choices` always hold."""
     open_names = [name for name in CARRIED if name not in choices and getattr(training, name) is not None]
-    refusals = []
+    always = {"missing_codes": training.missing_codes, "keep_na": training.keep_na}
     for size in range(len(open_names), -1, -1):
         for names in combinations(open_names, size):
             carried = {name: getattr(training, name) for name in names}
-            reading = Reading.parse(
-                {"missing_codes": training.missing_codes, "keep_na": training.keep_na, **carried, **choices}
-            )
-            try:
-                table, features = _read_as(preparation, training, read, reading)
-            except AdlabError as error:
-                refusals.append(error)
-                continue
-            if "decimal" not in choices and (better := _with_other_mark(preparation, training, read, table, features)):
-                return better
-            kept = listing(f"{CARRIED[name]} “{value}”" for name, value in carried.items() if name in _telling(table))
-            return Matched(table, features, f"As in the training file, it is read with {kept}." if kept else "")
+            yield carried, Reading.parse({**always, **carried, **choices})
+
+
+def unmatched(training: Training, read: Read, choices: Mapping[str, Any]) -> Unmatched:
+    """Under the layout that finds the most columns. It needs no fit, so it can be asked first."""
+    tried, refusals = [], []
+    for _, reading in _layouts(training.reading, choices):
+        try:
+            tried.append(training.unmatched(read(reading.but(anomalies=None))))
+        except AdlabError as error:
+            refusals.append(error)
+        if tried and not tried[-1].missing:
+            break
+    if not tried:
+        raise refusals[-1]
+    return min(reversed(tried), key=lambda each: len(each.missing))
+
+
+def matched(preparation: Preparation, training: Training, read: Read, choices: Mapping[str, Any]) -> Matched:
+    """Keeps as much of the training file's layout as gives the training columns."""
+    refusals = []
+    for carried, reading in _layouts(training.reading, choices):
+        try:
+            table, features = _read_as(preparation, training, read, reading)
+        except AdlabError as error:
+            refusals.append(error)
+            continue
+        match = {old: new for old, new in training.names_in(table).items() if not find_column(old, [new])}
+        if "decimal" not in choices and (better := _with_other_mark(preparation, training, read, table, features)):
+            return Matched(*better, match)
+        kept = listing(f"{CARRIED[name]} “{value}”" for name, value in carried.items() if name in _telling(table))
+        return Matched(table, features, f"As in the training file, it is read with {kept}." if kept else "", match)
     raise refusals[-1]
 
 
@@ -59,8 +111,8 @@ def _strangeness(preparation: Preparation, features: pd.DataFrame) -> Floats:
 
 
 def _with_other_mark(
-    preparation: Preparation, training: Reading, read: Read, table: Table, features: pd.DataFrame
-) -> Matched | None:
+    preparation: Preparation, training: Training, read: Read, table: Table, features: pd.DataFrame
+) -> tuple[Table, pd.DataFrame, str] | None:
     """“20,125” can be read in two ways that lie a thousand times apart. The training rows tell which is meant."""
     before = _strangeness(preparation, features)
     if not np.any(before > 0.5) or not _may_be_thousands(preparation, features):
@@ -71,7 +123,7 @@ def _with_other_mark(
             after = _strangeness(preparation, its_features)
             if np.all(after <= before) and np.any(after < before):
                 note = f"“{mark}” is read as the decimal mark, because the numbers then fit the training rows."
-                return Matched(other, its_features, note)
+                return other, its_features, note
     return None
 
 
@@ -92,33 +144,44 @@ def _telling(table: Table) -> list[str]:
     return [name for name, special in is_special.items() if special]
 
 
-def _read_as(preparation: Preparation, training: Reading, read: Read, reading: Reading) -> tuple[Table, pd.DataFrame]:
+def _read_as(preparation: Preparation, training: Training, read: Read, reading: Reading) -> tuple[Table, pd.DataFrame]:
     first = read(reading.but(anomalies=None))
     names = list(first.roles)
-    found = {column: find_column(column, names) or "" for column in preparation.columns}
-    if missing := [column for column, name in found.items() if not name]:
-        raise AdlabError(f"The new file lacks {listing(missing, 20)}. It has: {listing(names, 20)}.")
+    if (absent := training.unmatched(first)).missing:
+        raise AdlabError(absent.with_flag)
+    now = training.names_in(first)
+    found, old_reading = {column: now[column] for column in preparation.columns}, _renamed(training.reading, now)
     roles: dict[str, Role] = {
         name: "ignored" if role in ("feature", "label") else role for name, role in first.roles.items()
     }
-    roles |= {name: role for old, role in training.roles.items() if (name := find_column(old, names))}
+    roles |= {name: role for old, role in old_reading.roles.items() if (name := find_column(old, names))}
     roles = {name: "ignored" if role == "label" else role for name, role in roles.items()}
     roles |= dict.fromkeys(found.values(), "feature")
-    label, anomalies = _label(first, training, reading)
+    label, anomalies = _label(first, old_reading, reading)
     if label and label not in found.values():
         roles[label] = "label"
     else:
         anomalies = None
     categories = tuple(found[column] for column in preparation.categories)
-    time = reading.time or (training.time and find_column(training.time, names))
-    log = {"time": time, "timezone": reading.timezone or training.timezone, "series": ()}
+    time = reading.time or (old_reading.time and find_column(old_reading.time, names))
+    log = {"time": time, "timezone": reading.timezone or old_reading.timezone, "series": ()}
     table = read(reading.but(roles=roles, categories=categories, anomalies=anomalies, **log))
     features = pd.DataFrame({column: table.values[name] for column, name in found.items()}, copy=False)
     for column in features.select_dtypes("str").columns.difference(list(preparation.categories)):
         if features[column].notna().any():
             example = features[column].mode()[0]
             raise AdlabError(f"{column} held numbers in training, but holds text such as “{example}”.")
+    for column, known in preparation.categories.items():
+        features[column] = respelled(features[column], known)
     return table, features
+
+
+def _renamed(training: Reading, now: Match) -> Reading:
+    def new_name(old: str) -> str:
+        return now.get(find_column(old, now) or "", old)
+
+    roles = {new_name(old): role for old, role in training.roles.items()}
+    return training.but(roles=roles, time=training.time and new_name(training.time))
 
 
 def _label(first: Table, training: Reading, chosen: Reading) -> tuple[str | None, tuple[str, ...] | None]:

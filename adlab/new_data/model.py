@@ -6,7 +6,7 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,7 +30,7 @@ from adlab.experiment.value import Experiment
 from adlab.language.columns import Columns
 from adlab.language.tree import columns_in
 from adlab.new_data import learnt, stored_times
-from adlab.new_data.new_rows import Figures
+from adlab.new_data.figures import Figures
 from adlab.preprocessing import STEPS
 from adlab.preprocessing.base import Stage
 from adlab.reading import limits
@@ -41,6 +41,8 @@ VERSION = 2
 SUFFIX = ".adlab"
 HOLDS_ROWS = "A model file holds the training rows, so share it only with people who may see them."
 CHECK_ROWS = 12
+LONGEST_TITLE = 300
+OWN_COLUMNS = 9  # one for each role but feature and ignored
 MAX_DESCRIPTION_BYTES = 50 * limits.MB
 _DAMAGED = "This is not a whole model file. It may be cut off or damaged. Save the model again."
 _DAMAGE = (EOFError, LookupError, ValueError, TypeError, RuntimeError, ArithmeticError, AssertionError)
@@ -61,12 +63,12 @@ class Description(Frozen):
     """The file `model.json`. The file `rows.f64` holds the cells, one column after another."""
 
     version: Literal[1, 2]
-    title: str = Field(max_length=300)
+    title: str = Field(max_length=LONGEST_TITLE)
     experiment: Experiment
     threshold: float
     threshold_text: str = Field(max_length=400)
     figures: Figures
-    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + 7)
+    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + OWN_COLUMNS)
     rows: int = Field(ge=2, le=limits.MAX_ROWS)
     check_scores: dict[int, float] = Field(min_length=1, description="By training row, from 0.")
     kinds: dict[str, Kind] = {}
@@ -81,6 +83,14 @@ class Model:
     result: Result
     figures: Figures
     warnings: list[str]
+
+
+class Unpacked(NamedTuple):
+    """A model file before its detector is fitted again, which may take long."""
+
+    description: Description
+    data: Dataset
+    patterns: Learnt | None
 
 
 def _encoded(cells: pd.Series, role: str) -> tuple[Column, Floats]:
@@ -146,7 +156,7 @@ def dumps(result: Result) -> bytes:
     checked = np.argsort(scores)[np.linspace(0, len(scores) - 1, CHECK_ROWS).astype(int)]
     description = Description(
         version=2,
-        title=result.data.title,
+        title=result.data.title[-LONGEST_TITLE:],
         experiment=_as_saved(result),
         threshold=result.line.score,
         threshold_text=result.line.text,
@@ -158,19 +168,28 @@ def dumps(result: Result) -> bytes:
         history=history,
         libraries=library_versions(),
     )
-    cells = np.array([cells for _, cells in parts], "<f8")
+    return _packed(description, np.array([cells for _, cells in parts], "<f8"), members)
+
+
+def _packed(description: Description, cells: Floats, members: dict[str, bytes]) -> bytes:
+    """Refuses now whatever `unpack` would refuse later, when the training file may be gone."""
+    text = description.model_dump_json(indent=1).encode()
+    if len(text) > MAX_DESCRIPTION_BYTES:
+        longest = max(description.columns, key=lambda column: sum(map(len, column.categories or ())))
+        raise AdlabError(f"{longest.name} has too much text for a model file. Ignore this column, and save again.")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("model.json", description.model_dump_json(indent=1))
+        archive.writestr("model.json", text)
         archive.writestr("rows.f64", cells.tobytes())
         for name, content in members.items():
             archive.writestr(name, content)
-    if buffer.tell() > limits.MAX_BYTES or cells.nbytes > limits.MAX_EXPANDED_BYTES:
+    if buffer.tell() > limits.MAX_BYTES or max([cells.nbytes, *map(len, members.values())]) > limits.MAX_EXPANDED_BYTES:
         raise AdlabError("The training rows are too many for a model file. Lower the split's training share.")
+    unpack(buffer.getvalue())
     return buffer.getvalue()
 
 
-def _unpacked(raw: bytes) -> tuple[Description, Dataset, Learnt | None]:
+def _unpacked(raw: bytes) -> Unpacked:
     archive = zipfile.ZipFile(io.BytesIO(raw))
     text_size, cells_size = (archive.getinfo(name).file_size for name in ("model.json", "rows.f64"))
     if text_size > MAX_DESCRIPTION_BYTES or cells_size > limits.MAX_EXPANDED_BYTES:
@@ -183,10 +202,10 @@ def _unpacked(raw: bytes) -> tuple[Description, Dataset, Learnt | None]:
     by_column = cells.reshape(len(description.columns), description.rows)
     data = _training_rows(description, by_column, hashlib.sha256(raw).hexdigest())
     if not DETECTORS[description.experiment.detector.key].needs_series:
-        return description, data, None
+        return Unpacked(description, data, None)
     scores = by_column[[column.role for column in description.columns].index("score")]
     patterns = archive.open(learnt.MEMBER).read(limits.MAX_EXPANDED_BYTES)
-    return description, data, learnt.loads(patterns, data, scores, description.history)
+    return Unpacked(description, data, learnt.loads(patterns, data, scores, description.history))
 
 
 def _training_rows(description: Description, cells: Floats, digest: str) -> Dataset:
@@ -233,12 +252,25 @@ def _warnings(description: Description, scores: Floats) -> list[str]:
     ]
 
 
-def loads(raw: bytes) -> Model:
+def is_model_file(name: str, raw: bytes) -> bool:
+    """By its ending, or by its first member if it was renamed."""
+    return name.lower().endswith(SUFFIX) or (raw.startswith(b"PK") and raw[30:40] == b"model.json")
+
+
+def unpack(raw: bytes) -> Unpacked:
     limits.check_size(len(raw))
     try:
-        description, data, its_patterns = _unpacked(raw)
+        return _unpacked(raw)
     except (zipfile.BadZipFile, zlib.error, *_DAMAGE) as error:
         raise AdlabError(_DAMAGED) from error
+
+
+def loads(raw: bytes) -> Model:
+    return refit(unpack(raw))
+
+
+def refit(unpacked: Unpacked) -> Model:
+    description, data, its_patterns = unpacked
     experiment = description.experiment.but(dataset=None, file=data.source)
     if all(STEPS[step.key].stage != Stage.WINDOWS for step in experiment.running_steps):
         experiment = experiment.but(split="given")

@@ -1,13 +1,13 @@
 """A new table under the fitted steps and the frozen threshold: its verdicts, and how it differs from training."""
 
-from typing import Any, Self
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
-from adlab.core.arrays import ANOMALY, NORMAL, Floats
-from adlab.core.frozen import Frozen
+from adlab.core.arrays import Floats
+from adlab.core.spreadsheet import guard_note
 from adlab.core.wording import count, decimal, listing, quantity
 from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
@@ -17,14 +17,15 @@ from adlab.experiment.lasting import lasting_in_new_rows
 from adlab.experiment.result import Result
 from adlab.explanation.reasons import OtherRows
 from adlab.new_data import shifts
-from adlab.new_data.matching import CARRIED, Matched, Read, matched
+from adlab.new_data.expected import keys_of, training_of
+from adlab.new_data.figures import Figures
+from adlab.new_data.matching import Matched, Read, matched
 from adlab.new_data.moved_clock import moved_clock_note
+from adlab.new_data.names import Match
 from adlab.new_data.unseen_labels import UnseenLabels
 from adlab.preprocessing import Preparation
 from adlab.preprocessing.context import Derived
-from adlab.reading import labels
-from adlab.reading.choices import Reading, find_column
-from adlab.reading.table import Table
+from adlab.reading.choices import find_column
 from adlab.reading.times import joined
 from adlab.series.event_table import events_among
 from adlab.series.keys import group_of
@@ -34,80 +35,12 @@ from adlab.sharing import rows
 MOST_NAMED = 5  # columns in one sentence
 
 
-class Figures(Frozen):
-    """What the old data says to expect. `part` names the rows on which precision and recall were measured."""
-
-    part: str = Field(max_length=20)
-    precision: float | None = Field(ge=0, le=1)
-    recall: float | None = Field(ge=0, le=1)
-    flag_rate: float = Field(ge=0, le=1)
-    held_back: float = Field(default=0, ge=0, le=1, description="The share of anomalies kept out of training.")
-    label: str | None = Field(default=None, description="The column that the labels came from.")
-    anomalies: tuple[str, ...] = Field(default=(), description="Its values that marked an anomaly.")
-    normals: tuple[str, ...] | None = Field(default=None, description="Its other values. Version 1 records none.")
-
-    @classmethod
-    def of(cls, result: Result) -> Self:
-        split, classes = result.fit.split, result.data.labels
-        part = result.fit.parts["test"]
-        counts = result.evaluate(part.rows)
-        label, anomalies, normals = label_of(result.data.uninformed)
-        return cls(
-            part=part.name or "training",
-            precision=counts.precision,
-            recall=counts.recall,
-            flag_rate=_flag_rate(result),
-            held_back=max(0, np.mean(classes == ANOMALY) - np.mean(classes[split.train] == ANOMALY)),
-            label=label,
-            anomalies=anomalies,
-            normals=normals,
-        )
-
-
-def _flag_rate(result: Result) -> float:
-    """Each class's rate among the held-out rows, weighted by its share of all rows.
-
-    A split that trains on normal rows alone leaves too many anomalies in the held-out rows for a plain mean.
-    """
-    classes, expected = result.data.labels, 0.0
-    is_held_out = np.ones(len(classes), bool)
-    is_held_out[result.fit.split.train] = False
-    for label in np.unique(classes[result.data.kept]):
-        members = (classes == label) & result.data.kept
-        judged = members & is_held_out if np.any(members & is_held_out) else members
-        expected += members.sum() * result.flagged[judged].mean()
-    return float(expected / result.data.kept.sum())
-
-
-def label_of(data: Dataset) -> tuple[str | None, tuple[str, ...], tuple[str, ...]]:
-    """The column that gives the dataset's labels, its values that mark an anomaly, and its other values."""
-    roles = (data.source.guesses.roles or {}) | data.source.reading.roles if data.source else {}
-    named = [find_column(name, data.table) for name, role in roles.items() if role == "label"]
-    others = [name for name in data.table if name not in data.features]
-    candidates = named or [name for name in reversed(others) if data.table[name].nunique() <= 2 * labels.MAX_CLASSES]
-    for name in filter(None, candidates) if data.labelled else ():
-        classes = labels.classes_of(data.table[name])
-        anomalies, normals = (tuple(classes[data.labels == kind].dropna().unique()) for kind in (ANOMALY, NORMAL))
-        if np.array_equal(labels.as_labels(classes, anomalies), data.labels):
-            return str(name), anomalies, normals
-    return None, (), ()
-
-
-def _unseen_labels(table: Table, figures: Figures, is_decided: bool) -> UnseenLabels:
+def _unseen_labels(found: Matched, figures: Figures, is_decided: bool) -> UnseenLabels:
     """Only the training file's own label column can have values that are new."""
-    if table.label and figures.label and find_column(figures.label, [table.label]):
+    table = found.table
+    if table.label and figures.label and find_column(found.match.get(figures.label, figures.label), [table.label]):
         return UnseenLabels.of(table, figures.anomalies, figures.normals, is_decided)
     return UnseenLabels("", {}, (), is_decided)
-
-
-def _training_reading(result: Result, figures: Figures) -> Reading:
-    reading = Reading()
-    if source := result.data.source:
-        guessed = {name: getattr(source.guesses, name) for name in CARRIED if getattr(source.reading, name) is None}
-        reading = source.reading.but(**guessed)
-    if figures.label is None:
-        return reading
-    return reading.but(roles=reading.roles | {figures.label: "label"}, anomalies=figures.anomalies)
 
 
 def _range(column: shifts.Comparison) -> str:
@@ -118,8 +51,7 @@ def _range(column: shifts.Comparison) -> str:
 def _group(shown: pd.DataFrame, old: Dataset) -> pd.Series | None:
     if old.group is None:
         return None
-    keys = old.source.series if old.source and len(old.source.series) > 1 else [str(old.group.name)]
-    names = [find_column(key, shown) for key in keys]
+    names = [find_column(key, shown) for key in keys_of(old)]
     return group_of(shown[names]).rename(old.group.name) if all(names) else None
 
 
@@ -134,16 +66,18 @@ def _time(new: Dataset, old: Dataset) -> pd.Series | None:
 def _as_dataset(found: Matched, old: Dataset) -> Dataset:
     """With the time, the group and the knowledge that the old data had. Marks, causes and stretches stay."""
     as_read, made = from_table(found.table), set(map(str.lower, new_columns(old.knowledge)))
-    ignored = [name for name in as_read.ignored if name.lower() not in made]  # as in a file that adlab exported
+    shown, old_names = found.shown, {new: old for old, new in found.match.items()}
+    ignored = [old_names.get(name, name) for name in as_read.ignored if name in old_names or name not in found.match]
+    ignored = [name for name in ignored if name.lower() not in made]  # as in a file that adlab exported
     new = Dataset(
         "New rows",
-        pd.concat([found.features, found.table.shown[ignored]], axis=1),
+        pd.concat([found.features, shown[ignored]], axis=1),
         found.features,
         found.table.labels,
         time=_time(as_read, old),
-        time_columns=() if old.time is None else as_read.time_columns,
+        time_columns=() if old.time is None else tuple(old_names.get(name, name) for name in as_read.time_columns),
         runs=as_read.runs,
-        group=_group(found.table.shown, old),
+        group=_group(shown, old),
         ignored=tuple(ignored),
     )
     return informed(old.knowledge.but(marks={}, causes=(), stretches=()), new)
@@ -160,12 +94,15 @@ def _in_context(result: Result, new: Dataset) -> Derived:
 class NewRows:
     """`table` holds the scored rows, and `read` the file as it was read. `choices` are fields of `Reading`."""
 
-    def __init__(self, result: Result, read: Read, figures: Figures | None = None, **choices: Any) -> None:
+    def __init__(
+        self, result: Result, read: Read, figures: Figures | None = None, match: Match | None = None, **choices: Any
+    ) -> None:
         fit = result.fit
         training = fit.data.features.iloc[fit.split.train].drop(columns=new_columns(fit.data.knowledge))
         preparation = Preparation(training, [])  # of the columns as the file has them
         self.figures = figures or Figures.of(result)
-        found = matched(preparation, _training_reading(result, self.figures), read, choices)
+        expected = training_of(result.data, match or {}, self.figures.label, self.figures.anomalies)
+        found = matched(preparation, expected, read, choices)
         coded, data = preparation.code(found.features), _as_dataset(found, result.data)
         self.read, self._features = found.table, found.features[data.kept]
         derived = _in_context(result, data)
@@ -185,13 +122,15 @@ class NewRows:
             events = events_among(data.rows, verdicts["flagged"].to_numpy(), self.scores, result.experiment.gap)
             self.events = events.assign(reason=verdicts["reason"].iloc[events["peak_row"]].to_numpy())
         self.verdicts = verdicts.assign(reason=(verdicts["reason"] + self._unfamiliar_reasons()).str.strip())
-        self.table = rows.beside(self.read.shown, rows.with_new_columns(self.verdicts, data), self.read.saved)
+        added = rows.with_new_columns(self.verdicts, data)
+        self.table = rows.beside(self.read.shown, added, self.read.saved, self.read.source)
         self.flagged = int(verdicts["flagged"].sum())
         self.expected = self.figures.flag_rate * int(data.kept.sum())
-        self.unseen = _unseen_labels(self.read, self.figures, is_decided=choices.get("anomalies") is not None)
+        self.unseen = _unseen_labels(found, self.figures, is_decided=choices.get("anomalies") is not None)
         self.counts = Counts.of(verdicts["flagged"].to_numpy()[data.kept], self.unseen.labels(self.read)[data.kept])
         reading_notes = [
             found.note,
+            *(f"The column {new} is read as {old}." for old, new in found.match.items()),
             self._no_longer_anomalies(),
             *self.read.warnings,
             *(self.read.stamps.warnings if self.read.stamps else []),
@@ -200,6 +139,10 @@ class NewRows:
         self.moved_clock = moved_clock_note(result.data, data)
         self.reading_notes = list(filter(None, reading_notes))
         self.preparation_notes = [*data.notes, *(fit.preparation.notes(in_context) if fit.entry.takes_steps else [])]
+
+    @cached_property
+    def guard_note(self) -> str:
+        return guard_note(self.table)
 
     @property
     def answer(self) -> str:

@@ -21,9 +21,11 @@ def as_numbers(rows: PlacedRows) -> tuple[pd.Series, str | None, pd.Series | Non
         return moments, None, None
     in_utc = moments if moments.dt.tz is None else moments.dt.tz_convert(None)
     numbers = ((in_utc - pd.Timestamp(0)) // pd.Timedelta(microseconds=1)).astype(float)
-    if moments.dt.tz is not None:
+    if str(moments.dt.tz).lower() in time_zones():
         return numbers, str(moments.dt.tz), None
-    ahead = (rows.clock - moments) / pd.Timedelta(minutes=1)
+    # A zone without a name, such as UTC+05:30, is saved as offsets.
+    clock = rows.clock if moments.dt.tz is None else moments.dt.tz_localize(None)
+    ahead = (clock - in_utc) / pd.Timedelta(minutes=1)
     return (numbers, OFFSETS, ahead) if ahead.any() else (numbers, NO_ZONE, None)
 
 

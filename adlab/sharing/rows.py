@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import Floats
-from adlab.core.saved_cells import attach_saved
+from adlab.core.saved_cells import USUAL_MARKS, attach_saved
 from adlab.core.scale import flagged
 from adlab.datasets import Dataset
 from adlab.experiment.informing import new_columns
@@ -13,6 +13,7 @@ from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.result import Result
 from adlab.explanation.explainers import explainer_for
 from adlab.explanation.reasons import OtherRows
+from adlab.reading.choices import Source
 from adlab.series.event_table import numbers_by_row
 
 
@@ -23,7 +24,7 @@ def scored_rows(result: Result) -> pd.DataFrame:
         added["review"] = pd.Series(marks, dtype="str").reindex(added.index)
     if comments := result.experiment.comments:
         added["review_comment"] = pd.Series(comments, dtype="str").reindex(added.index)
-    return beside(data.uninformed.table, with_new_columns(added, data), data.saved)
+    return beside(data.uninformed.table, with_new_columns(added, data), data.saved, data.source)
 
 
 def with_new_columns(added: pd.DataFrame, data: Dataset) -> pd.DataFrame:
@@ -49,7 +50,22 @@ def verdicts(result: Result, scores: Floats, data: Dataset, new: OtherRows | Non
     return added
 
 
-def beside(own: pd.DataFrame, added: pd.DataFrame, saved: pd.DataFrame | None = None) -> pd.DataFrame:
+def _marks(source: Source | None, own: pd.DataFrame) -> tuple[str, str]:
+    """Where Excel writes decimal commas, it expects semicolons between cells. The user's file shows which it does."""
+    if source is None:
+        return USUAL_MARKS
+    separator = source.reading.separator or source.guesses.separator
+    decimal = source.reading.decimal or source.guesses.decimal or "."
+    if separator == ";":
+        # Whole numbers show no decimal mark, and most countries with semicolons use the comma.
+        is_shown = (own.select_dtypes("float") % 1 > 0).any(axis=None)
+        return ";", decimal if is_shown else ","
+    if separator and decimal == ",":
+        return "," if separator == "," else ";", ","
+    return USUAL_MARKS
+
+
+def beside(own: pd.DataFrame, added: pd.DataFrame, saved: pd.DataFrame | None, source: Source | None) -> pd.DataFrame:
     """The user's columns, then ours. `saved` is `own` as its file had it, which is what an export writes."""
 
     def free(name: str) -> str:
@@ -60,5 +76,5 @@ def beside(own: pd.DataFrame, added: pd.DataFrame, saved: pd.DataFrame | None = 
     if saved is not None:
         headers = ["" if pd.isna(header) else str(header) for header in saved.columns]
         kept = {name: header for name, header in zip(own, headers, strict=True) if header not in added}
-        attach_saved(table, saved.set_axis(own.columns, axis=1).set_axis(own.index), kept)
+        attach_saved(table, saved.set_axis(own.columns, axis=1).set_axis(own.index), kept, _marks(source, own))
     return table

@@ -12,6 +12,17 @@ def dumps(experiment: Experiment) -> str:
     return experiment.model_dump_json(indent=2) + "\n"
 
 
+def is_experiment(raw: bytes) -> bool:
+    """Tells it from a table in JSON, whatever the file is called."""
+    if len(raw) > MAX_BYTES or b'"detector"' not in raw:
+        return False
+    try:
+        fields = json.loads(raw)
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(fields, dict) and isinstance(fields.get("version"), int) and {"detector", "steps"} <= set(fields)
+
+
 def loads(raw: bytes) -> Experiment:
     if len(raw) > MAX_BYTES:
         raise AdlabError("This file is over 5 MB, too large to be a saved experiment.")

@@ -4,6 +4,8 @@ import datetime as dt
 import io
 import math
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -14,7 +16,7 @@ import pandas as pd
 from adlab.core.errors import AdlabError
 from adlab.core.files import write_file
 from adlab.core.saved_cells import as_saved
-from adlab.core.spreadsheet import csv_bytes
+from adlab.core.spreadsheet import csv_bytes, guard_note
 
 EXCEL_ROWS = 1_048_575
 EXCEL_CHARACTERS = 32_767
@@ -28,13 +30,21 @@ def save_rows(table: pd.DataFrame, path: str | Path) -> None:
     table: Any data frame, such as the one that `scored_rows` gives.
     path: Where to write. A file that is already there is replaced only once the new one is complete.
     """
-    to_bytes = {".xlsx": excel_bytes, ".parquet": parquet_bytes}.get(Path(path).suffix.lower(), csv_bytes)
-    write_file(path, to_bytes(table))
+    write_file(path, format_of(path).to_bytes(table))
+
+
+def format_of(path: str | Path) -> "Format":
+    return FORMATS.get(Path(path).suffix.lower(), FORMATS[".csv"])
+
+
+def notes_on_saving(table: pd.DataFrame, path: Path) -> list[str]:
+    """What the user should know about the file that `save_rows` writes."""
+    return [note] if format_of(path) is FORMATS[".csv"] and (note := guard_note(table)) else []
 
 
 def check_fits(path: Path | None, rows: int) -> None:
     """Lets a command refuse an export before the work that would fill it."""
-    if path and path.suffix.lower() == ".xlsx":
+    if path and format_of(path) is FORMATS[".xlsx"]:
         _check_excel_rows(rows)
 
 
@@ -59,9 +69,20 @@ def _parquet_column(cells: pd.Series, values: pd.Series) -> pd.Series:
         kinds = set(map(type, cells.dropna()))
         if kinds == {dt.date, dt.datetime}:  # a workbook gives midnight as a date
             return pd.to_datetime(cells)
-        if len(kinds) > 1 and kinds != {int, float}:
+        if (len(kinds) > 1 and kinds != {int, float}) or not _fits_parquet(cells):
             return cells.astype("str")
     return cells
+
+
+def _fits_parquet(cells: pd.Series) -> bool:
+    """Whole numbers beyond 64 bits do not, nor do those that would be rounded beside fractions."""
+    import pyarrow as pa
+
+    try:
+        pa.array(cells, from_pandas=True)
+    except (OverflowError, pa.ArrowException):
+        return False
+    return True
 
 
 class _EveryDigit(float):
@@ -143,3 +164,18 @@ def excel_bytes(table: pd.DataFrame) -> bytes:
                 sheet.write(row, column, content, style(pattern))
     book.close()
     return buffer.getvalue()
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    to_bytes: Callable[[pd.DataFrame], bytes]
+    most_rows: float = math.inf
+
+
+# By the ending of the file's name. Share, the command line and `save_rows` all offer these.
+FORMATS = {
+    ".csv": Format("CSV", csv_bytes),
+    ".xlsx": Format("Excel", excel_bytes, EXCEL_ROWS),
+    ".parquet": Format("Parquet", parquet_bytes),
+}

@@ -8,6 +8,7 @@ import pytest
 
 import adlab
 from adlab.new_data import model
+from adlab.sharing import saved
 from adlab.ui import widgets
 
 UPLOADER = "A new table"
@@ -96,3 +97,26 @@ def test_share_gives_the_new_rows_and_a_script_that_scores_them(visit, monkeypat
     for table in (*tables, pd.read_csv("scored.csv")):
         assert table["flow"].tolist() == april["flow"].tolist()
         assert table["anomaly_score"].to_numpy() == pytest.approx(result.fit.score_frame(april))
+
+
+def test_a_renamed_column_is_matched_on_the_page(visit):
+    result = adlab.run(pumps(0), detector="knn")
+    flagged = adlab.scored_rows(result, pumps(1, 24))["flagged"].sum()
+    tab = visit("new-data").upload("m.adlab", model.dumps(result), UPLOADER)
+    tab = tab.upload("april.csv", csv(pumps(1, 24).rename(columns={"temp": "Celsius"})), UPLOADER)
+    assert "lacks temp" in tab.refusal
+    tab = tab.set("New name of temp", "Celsius").reloaded()
+    assert f"{flagged} of 300 rows are flagged" in tab.text and "Celsius is read as temp" in tab.text
+
+
+def test_a_refused_upload_is_not_kept(visit):
+    tab = visit("new-data").upload("april.xlsx", b"PK\x03\x04 cut off", UPLOADER)
+    assert tab.refusal and "new" not in tab.query and "You have no files" in tab.text
+
+
+def test_the_main_uploader_opens_a_model_and_an_experiment(visit):
+    result = adlab.run("wine", detector="lof")
+    tab = visit("data").upload("saved.json", saved.dumps(result.experiment).encode())
+    assert tab.experiment.detector.key == "lof" and tab.experiment.dataset.key == "wine"
+    tab = visit("data").upload("m.adlab", model.dumps(result))
+    assert tab.page == "new-data" and "Ready to score" in tab.text and tab.query["model"]

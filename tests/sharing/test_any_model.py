@@ -40,7 +40,7 @@ def log(seed, zone=None, rows=240):
             "Flow": rng.normal(5, 1, rows) + 4 * odd,
             "Heat": rng.lognormal(size=rows),
             "Site": np.tile(["north", "south"], rows // 2),
-            "Line": np.repeat(["é\"a", "b"], rows // 2),
+            "Line": np.repeat(['é"a', "b"], rows // 2),
             "Fault": np.where(odd, "yes", "no"),
         }
     )
@@ -78,10 +78,25 @@ def test_a_zone_without_a_common_name(zone, tmp_path):
     check_opens(adlab.run(log(0, zone), detector="patterns"), log(1, zone), tmp_path)
 
 
+def test_runs_of_one_machine(tmp_path):
+    paths = [tmp_path / f"{'run ' * 50}{seed}.csv" for seed in range(3)]
+    for seed, path in enumerate(paths):
+        log(seed).drop(columns=["Site", "Line"]).to_csv(path, index=False)
+    for detector in ("knn", "patterns"):
+        check_opens(adlab.run(paths, detector=detector), log(4), tmp_path)
+
+
+@pytest.mark.parametrize("rows", [8, 14, 24])
+@pytest.mark.parametrize("detector", ["knn", "lof", "gaussian"])
+def test_few_training_rows(detector, rows, tmp_path):
+    old, new = (log(seed, rows=rows).drop(columns=["Time", "Fault"]) for seed in (0, 1))
+    check_opens(adlab.run(old, detector=detector), new, tmp_path)
+
+
 def test_long_names(tmp_path):
     names = {"Flow": "F" * 900, "Fault": "label " + "x" * 900}
     old, new = (log(seed).drop(columns="Time").rename(columns=names) for seed in (0, 1))
-    check_opens(adlab.run(old, flag_when=None, detector="knn"), new, tmp_path)
+    check_opens(adlab.run(old, detector="knn"), new, tmp_path)
 
 
 def test_categories_too_long_to_open_are_refused_when_saving(monkeypatch):

@@ -9,7 +9,8 @@ import adlab
 from adlab.api import read_table
 from adlab.cli import app
 from adlab.core.errors import AdlabError
-from adlab.new_data.new_rows import Figures, NewRows
+from adlab.new_data.figures import Figures
+from adlab.new_data.new_rows import NewRows
 
 
 def month(seed, rows=600, share=0.1):

@@ -8,7 +8,8 @@ from urllib.parse import urlencode, urljoin
 import pandas as pd
 import streamlit as st
 
-from adlab.core.spreadsheet import csv_bytes
+from adlab.core.spreadsheet import guard_note
+from adlab.experiment.cache import remember
 from adlab.experiment.queue import ORDINARY, WorkQueue, queue_for
 from adlab.experiment.result import Result
 from adlab.experiment.value import LONGEST_NOTE
@@ -17,7 +18,7 @@ from adlab.new_data.examples import EXAMPLES
 from adlab.sharing import rows, saved
 from adlab.sharing.report import report
 from adlab.sharing.script import model_script, script
-from adlab.sharing.writing import EXCEL_ROWS, excel_bytes
+from adlab.sharing.writing import FORMATS, Format
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation, share_sql
 from adlab.ui.state import choosing, marks, new_data, url
@@ -111,6 +112,12 @@ def _new_rows(with_script: bool) -> None:
             widgets.download("Python script", make, "score.py")
         elif with_script:
             widgets.download("Python script", partial(script, state.experiment(), name, corrections), "score.py")
+    say.aside(new.guard_note)
+
+
+def _guard_note(result: Result) -> str:
+    data = result.data
+    return guard_note(data.uninformed.table if data.saved is None else data.saved)
 
 
 def _results(result: Result) -> None:
@@ -120,6 +127,8 @@ def _results(result: Result) -> None:
     with st.container(horizontal=True):
         widgets.download("Live report", lambda: report(result, against, is_plain), "report.html", queue)
         row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
+    if result.experiment.file:
+        say.aside(remember(_guard_note, result))
     _model(result)
 
 
@@ -133,6 +142,11 @@ def _model(result: Result) -> None:
 def row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue, where: str = "") -> None:
     """`where` tells apart two sets of the same buttons that are on screen together."""
     name, title = f"scored-{noun.replace(' ', '-')}", noun.capitalize()
-    widgets.download(f"{title}, CSV", lambda: csv_bytes(make()), f"{name}.csv", queue, key=f"{name}-csv{where}")
-    if size <= EXCEL_ROWS:
-        widgets.download(f"{title}, Excel", lambda: excel_bytes(make()), f"{name}.xlsx", queue, key=f"{name}-xl{where}")
+
+    def write(kind: Format) -> bytes:
+        return kind.to_bytes(make())
+
+    for ending, kind in FORMATS.items():
+        if size <= kind.most_rows:
+            key = f"{name}-{ending[1:]}{where}"
+            widgets.download(f"{title}, {kind.title}", partial(write, kind), name + ending, queue, key=key)

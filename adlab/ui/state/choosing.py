@@ -12,7 +12,9 @@ from adlab.datasets import DATASETS, Dataset
 from adlab.evaluation.rules import RULES
 from adlab.experiment import evaluate
 from adlab.experiment.value import Choice, Experiment, choose
+from adlab.new_data import model
 from adlab.reading.choices import Guesses, Reading, Role, Source
+from adlab.sharing import saved
 from adlab.ui.state import current, marks, uploads, url
 from adlab.ui.state.messages import tell
 from adlab.ui.state.uploads import Upload
@@ -94,7 +96,27 @@ def open_saved(experiment: Experiment) -> None:
     current.put(experiment.but(comments={}))
 
 
+def keep_model(upload: Upload) -> str:
+    """Gives its digest. A damaged one is refused before it is kept."""
+    model.unpack(upload.raw)
+    has_suffix = upload.name.lower().endswith(model.SUFFIX)
+    return workspace().add_file(upload.raw, upload.name[-200:] + ("" if has_suffix else model.SUFFIX))
+
+
 def receive(upload: Upload, reading: Reading | None = None) -> None:
+    """A table, or anything that adlab saved."""
+    if model.is_model_file(upload.name, upload.raw):
+        url.go("new-data", model=keep_model(upload))
+        discard_draft()
+    elif saved.is_experiment(upload.raw):
+        open_saved(saved.loads(upload.raw))
+        discard_draft()
+        tell(f"The saved experiment {upload.name} is open.")
+    else:
+        _receive_table(upload, reading)
+
+
+def _receive_table(upload: Upload, reading: Reading | None) -> None:
     """A file that cannot be read stays in the session as a draft, so that other ways to read it can be tried."""
     workspace().check_room(0 if workspace().has_file(upload.digest) else len(upload.raw))
     awaited = current.experiment().file if current.awaits_file() else None

@@ -12,11 +12,15 @@ from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.cache import remember
 from adlab.experiment.queue import ORDINARY, queue_for
 from adlab.experiment.result import Result
-from adlab.new_data import model
+from adlab.new_data import matching, model
 from adlab.new_data.examples import EXAMPLES
-from adlab.new_data.new_rows import Figures, NewRows
+from adlab.new_data.expected import training_of
+from adlab.new_data.figures import Figures
+from adlab.new_data.names import Unmatched, checked_match
+from adlab.new_data.new_rows import NewRows
 from adlab.reading.choices import Reading
 from adlab.reading.table import read
+from adlab.sharing import saved
 from adlab.ui.state import choosing, current, url
 from adlab.ui.state.uploads import Upload
 from adlab.ui.state.visitor import workspace
@@ -55,6 +59,8 @@ def choose(setting: str, digest: str | None) -> None:
     """Corrections belong to one file."""
     changes = {setting: digest or None} | ({CORRECTIONS: None} if setting == FILE else {})
     url.show(url.view().with_settings(changes))
+    if setting == MODEL:
+        correct(match=None)  # another model has other columns
 
 
 def stored(setting: str) -> Stored:
@@ -67,12 +73,14 @@ def stored(setting: str) -> Stored:
 
 
 def receive(upload: Upload) -> None:
-    """A table is kept even if it does not fit yet: another model, or a correction, may make it fit."""
-    if is_model(upload.name) or (upload.raw.startswith(b"PK") and upload.raw[30:40] == b"model.json"):
-        name = upload.name[-200:] + ("" if is_model(upload.name) else model.SUFFIX)
-        _model(Stored(upload.digest, name, lambda: upload.raw))  # a damaged one is refused before it is kept
-        choose(MODEL, workspace().add_file(upload.raw, name))
+    """What cannot be read is not kept. A table with other columns is: a match or another model may make it fit."""
+    if model.is_model_file(upload.name, upload.raw):
+        choose(MODEL, choosing.keep_model(upload))
+    elif saved.is_experiment(upload.raw):
+        choosing.open_saved(saved.loads(upload.raw))
+        choose(MODEL, None)
     else:
+        _unmatched(_training({}), Stored(upload.digest, upload.name, lambda: upload.raw), {})
         choose(FILE, workspace().add_file(upload.raw, upload.name[-300:]))
 
 
@@ -107,18 +115,56 @@ def new_file() -> Stored:
     return Stored(hashlib.sha256(raw).hexdigest(), name, lambda: raw)
 
 
+def _checked(fields: dict[str, Any]) -> dict[str, Any]:
+    match = checked_match(fields.get("match", {}))
+    reading = Reading.parse({name: value for name, value in fields.items() if name != "match"})
+    return reading.model_dump(mode="json", exclude_unset=True) | ({"match": match} if match else {})
+
+
 def corrections() -> dict[str, Any]:
+    """Fields of `Reading`, and `match` for the columns that were renamed."""
     try:
-        return Reading.parse(json.loads(chosen(CORRECTIONS))).model_dump(mode="json", exclude_unset=True)
-    except (ValueError, AdlabError):
+        return _checked(dict(json.loads(chosen(CORRECTIONS))))
+    except (ValueError, TypeError, AdlabError):
         return {}
 
 
 def correct(**changes: Any) -> None:
     """None goes back to what carries over, or to the guess."""
     merged = {name: value for name, value in (corrections() | changes).items() if value is not None}
-    Reading.parse(merged)
+    merged = _checked(merged)
     url.show(url.view().with_settings({CORRECTIONS: json.dumps(merged, separators=(",", ":")) if merged else None}))
+
+
+def match_column(old: str, new: str | None) -> None:
+    others = {name: its for name, its in corrections().get("match", {}).items() if name != old}
+    correct(match=others | ({old: new} if new else {}))
+
+
+def _training_of_model(file: Stored, match: dict[str, str]) -> matching.Training:
+    unpacked = model.unpack(file.content())
+    return training_of(unpacked.data, match, unpacked.description.figures.label)
+
+
+def _training(match: dict[str, str]) -> matching.Training:
+    if chosen(MODEL) in names(models=True):
+        return remember(_training_of_model, stored(MODEL), match, title="Opening the model")
+    if (data := current.dataset_if_any()) is None or chosen(MODEL):  # the model or the training file is still to come
+        return matching.Training(Reading(), [], [], {})
+    return training_of(data, match)
+
+
+def _unmatched(training: matching.Training, file: Stored, choices: dict[str, Any]) -> Unmatched:
+    return matching.unmatched(training, partial(read, file.content(), file.name), choices)
+
+
+def unmatched() -> Unmatched:
+    """The training columns that the new file lacks. They are found before anything is fitted."""
+    if chosen(FILE) in EXAMPLES and not chosen(MODEL):
+        return Unmatched([], [])
+    choices = corrections()
+    training = _training(choices.pop("match", {}))
+    return remember(_unmatched, training, new_file(), choices, title="Reading the new file", queue=ORDINARY)
 
 
 def _load(file: Stored) -> model.Model:

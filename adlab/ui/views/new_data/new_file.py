@@ -7,6 +7,7 @@ import streamlit as st
 
 from adlab.experiment.result import Result
 from adlab.new_data import examples
+from adlab.new_data.names import Unmatched
 from adlab.new_data.unseen_labels import UnseenLabels
 from adlab.reading.labels import MAX_CLASSES
 from adlab.reading.table import Table
@@ -18,6 +19,7 @@ from adlab.ui.views.data import preview
 from adlab.ui.widgets import say
 
 MOST_SINGLE_ANSWERS = 3
+MOST_MATCHED_AT_ONCE = 6
 
 
 def uploader() -> None:
@@ -65,6 +67,22 @@ def ask_about(unseen: UnseenLabels) -> None:
     with st.container(horizontal=True):
         for label, values in answers.items():
             widgets.button(label, partial(new_data.correct, anomalies=[*unseen.anomalies, *values]))
+
+
+def ask_for_columns(absent: Unmatched) -> None:
+    say.error(f"{new_data.new_file().name} cannot be scored yet. {absent.in_words}")
+    if absent.spare:
+        say.text("If a column was renamed, choose its new name.")
+        labels = {"": "Not matched"} | {name: name for name in absent.spare}
+        with st.container(horizontal=True):
+            for old in absent.missing[:MOST_MATCHED_AT_ONCE]:
+                label, key = f"New name of {say.literal(old)}", f"match-{old.encode().hex()}"
+                widgets.pick(label, "", labels, partial(new_data.match_column, old), key, width=260)
+    with st.container(horizontal=True):
+        widgets.button("Remove this file", new_data.remove, new_data.chosen(FILE))
+    if (fold := widgets.folded("How the new file was read", "reading")).open:
+        with fold:
+            corrections(None)
 
 
 def _relayout(**changes: Any) -> None:
