@@ -53,9 +53,9 @@ def load(data: Data, *, label: str | None = None, anomaly: Values | None = None,
     data: A dataset's key, a file, a data frame or an array. A list of files is read as runs of one machine.
     label: The column that holds the labels.
     anomaly: The label value, or values, that mark an anomaly.
-    reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `keep_na`, `roles`, `categories` and
-        `missing_codes`, as docs/formats.md describes them. For a log also `time`, `timezone`, `series` and `kinds`, as
-        in docs/series.md. `guesses` repeats the guesses of a saved experiment.
+    reading: `encoding`, `separator`, `decimal`, `sheet`, `header`, `keep_totals`, `keep_na`, `roles`, `categories`,
+        `missing_codes`, `missing_in` and `blank_is_normal`, as docs/formats.md describes them. For a log also `time`,
+        `timezone`, `series` and `kinds`, as in docs/series.md. `guesses` repeats the guesses of a saved experiment.
     """
     guesses = Guesses.parse(reading.pop("guesses", {}))
     choices = reading_of(label, anomaly, **reading)

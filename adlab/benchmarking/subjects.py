@@ -18,7 +18,7 @@ from adlab.datasets.sampling import capped
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import choose, key_and_params
 from adlab.reading.choices import Reading
-from adlab.reading.formats import SUFFIXES
+from adlab.reading.formats import COMPANIONS, SUFFIXES
 
 REAL = "real"
 
@@ -39,7 +39,8 @@ def expand(sources: Sequence[str | Path]) -> list[str | Path]:
         if isinstance(source, str) and key_and_params(source)[0] in DATASETS and not Path(source).is_dir():
             found.append(source)
         elif Path(source).is_dir():
-            found += sorted(path for path in Path(source).iterdir() if path.suffix[1:].lower() in SUFFIXES)
+            kinds = set(SUFFIXES) - set(COMPANIONS)
+            found += sorted(path for path in Path(source).iterdir() if path.suffix[1:].lower() in kinds)
         elif Path(source).is_file():
             found.append(Path(source))
         else:

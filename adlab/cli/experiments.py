@@ -28,6 +28,8 @@ Label = Annotated[str | None, _text("The label column, by name or, without a hea
 Anomaly = Annotated[list[str] | None, _text("A label value that marks an anomaly. Repeat for several.", "VALUE")]
 Ignore = Annotated[list[str] | None, _text("A column that is not a feature. Repeat for several.", "COLUMN")]
 Missing = Annotated[list[float] | None, _text("A number that stands for a missing value.", "CODE")]
+MissingIn = Annotated[list[str] | None, _several("A missing code of one column, such as Visitors=-1.", "COLUMN=CODE")]
+BlankIsNormal = Annotated[bool | None, Option("--blank-is-normal", help="A row whose label is blank is normal.")]
 Sheet = Annotated[str | None, _text("The Excel sheet.", "NAME")]
 Header = Annotated[int | None, _text("The header's row, from 1; 0 if there is none.", "ROW")]
 Separator = Annotated[str | None, _text("One of , ; | tab space.", "MARK")]
@@ -37,6 +39,16 @@ Time = Annotated[str | None, _text("The column that holds each row's time.", "CO
 Timezone = Annotated[str | None, _text("The zone whose clock the routine follows, such as Europe/Berlin.", "ZONE")]
 Match = Annotated[list[str] | None, _several("A column that the new file has under another name.", "OLD=NEW")]
 KeepNa = Annotated[bool | None, Option("--keep-na", help="Among text categories, read NA as a value.")]
+
+
+def _codes_by_column(pairs: list[str] | None) -> dict[str, list[str]] | None:
+    codes: dict[str, list[str]] = {}
+    for pair in pairs or ():
+        column, _, code = pair.rpartition("=")
+        if not column:
+            raise AdlabError(f"--missing-in needs a column and a code, such as Visitors=-1, but got “{pair}”.")
+        codes.setdefault(column, []).append(code.strip())
+    return codes or None
 
 
 def _reading(ignore: list[str] | None, separator: str | None, **choices: Any) -> dict[str, Any]:
@@ -85,6 +97,8 @@ def run(
     anomaly: Anomaly = None,
     ignore: Ignore = None,
     missing: Missing = None,
+    missing_in: MissingIn = None,
+    blank_is_normal: BlankIsNormal = None,
     sheet: Sheet = None,
     header: Header = None,
     separator: Separator = None,
@@ -134,7 +148,14 @@ def run(
     if match and not apply:
         raise AdlabError("--match is for the new file. Name that file with --apply.")
     database = dialect_named(dialect or USUAL_DIALECT)
-    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
+    layout: dict[str, Any] = {
+        "sheet": sheet,
+        "header": header,
+        "decimal": decimal,
+        "encoding": encoding,
+        "keep_na": keep_na,
+    }
+    layout |= {"missing_in": _codes_by_column(missing_in), "blank_is_normal": blank_is_normal}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     reading |= _reading(None, None, time=time, timezone=timezone)
     recipe: dict[str, Any] = {"preset": preset, "detector": detector, "steps": steps, "split": split, "rule": rule}
@@ -217,6 +238,8 @@ def score(
     label: Label = None,
     anomaly: Anomaly = None,
     missing: Missing = None,
+    missing_in: MissingIn = None,
+    blank_is_normal: BlankIsNormal = None,
     sheet: Sheet = None,
     header: Header = None,
     separator: Separator = None,
@@ -229,7 +252,8 @@ def score(
     from adlab.sharing.writing import notes_on_saving
 
     _check_outputs([out], inputs=[model, data])
-    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
+    layout: dict[str, Any] = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
+    layout |= {"missing_in": _codes_by_column(missing_in), "blank_is_normal": blank_is_normal}
     reading = _reading(None, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     with progress_bar("Scoring"):
         rows = api.score(model, data, match=_matches(match), **reading)
@@ -262,6 +286,8 @@ def inspect(
     anomaly: Anomaly = None,
     ignore: Ignore = None,
     missing: Missing = None,
+    missing_in: MissingIn = None,
+    blank_is_normal: BlankIsNormal = None,
     sheet: Sheet = None,
     header: Header = None,
     separator: Separator = None,
@@ -277,7 +303,14 @@ def inspect(
 
     from adlab import api
 
-    layout = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding, "keep_na": keep_na}
+    layout: dict[str, Any] = {
+        "sheet": sheet,
+        "header": header,
+        "decimal": decimal,
+        "encoding": encoding,
+        "keep_na": keep_na,
+    }
+    layout |= {"missing_in": _codes_by_column(missing_in), "blank_is_normal": blank_is_normal}
     reading = _reading(ignore, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     reading |= _reading(None, None, time=time, timezone=timezone)
     summary = api.read_table(file, api.reading_of(**reading)).summary()

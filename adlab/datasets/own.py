@@ -56,7 +56,8 @@ def from_table(table: Table) -> Dataset:
         extra = len(table.training)
         parts = np.repeat([VALIDATION, TRAIN], [len(shown), extra])
         shown = pd.concat([shown, table.training], ignore_index=True)
-        training = table.training.mask(table.training.isin([*table.reading.missing_codes, np.inf, -np.inf]))
+        codes = {name: [*table.reading.codes_of(name), np.inf, -np.inf] for name in table.training.columns}
+        training = table.training.mask(table.training.isin(codes))
         features = pd.concat([features, training.reindex(columns=features.columns)], ignore_index=True)
         labels = np.append(labels, np.full(extra, UNKNOWN, np.int8))
 

@@ -67,6 +67,7 @@ def label_of(data: Dataset) -> tuple[str | None, tuple[str, ...], tuple[str, ...
     for name in filter(None, candidates) if data.labelled else ():
         classes = labels.classes_of(data.table[name])
         anomalies, normals = (tuple(classes[data.labels == kind].dropna().unique()) for kind in (ANOMALY, NORMAL))
-        if np.array_equal(labels.as_labels(classes, anomalies), data.labels):
+        blanks = data.table[name].isna() if data.source and data.source.reading.blank_is_normal else None
+        if np.array_equal(labels.as_labels(classes, anomalies, blanks), data.labels):
             return str(name), anomalies, normals
     return None, (), ()

@@ -66,6 +66,7 @@ def _layouts(training: Reading, choices: Mapping[str, Any]) -> Iterator[tuple[di
     """With less and less of the training file's layout. The user's `choices` always hold."""
     open_names = [name for name in CARRIED if name not in choices and getattr(training, name) is not None]
     always = {"missing_codes": training.missing_codes, "keep_na": training.keep_na}
+    always |= training.model_dump(include={"blank_is_normal", "as_in_version_2"})
     for size in range(len(open_names), -1, -1):
         for names in combinations(open_names, size):
             carried = {name: getattr(training, name) for name in names}
@@ -165,6 +166,8 @@ def _read_as(preparation: Preparation, training: Training, read: Read, reading: 
     categories = tuple(found[column] for column in preparation.categories)
     time = reading.time or (old_reading.time and find_column(old_reading.time, names))
     log = {"time": time, "timezone": reading.timezone or old_reading.timezone, "series": ()}
+    codes = {name: own for old, own in old_reading.missing_in.items() if (name := find_column(old, names))}
+    reading = reading.but(missing_in=codes | reading.missing_in)
     table = read(reading.but(roles=roles, categories=categories, anomalies=anomalies, **log))
     features = pd.DataFrame({column: table.values[name] for column, name in found.items()}, copy=False)
     for column in features.select_dtypes("str").columns.difference(list(preparation.categories)):
@@ -181,7 +184,8 @@ def _renamed(training: Reading, now: Match) -> Reading:
         return now.get(find_column(old, now) or "", old)
 
     roles = {new_name(old): role for old, role in training.roles.items()}
-    return training.but(roles=roles, time=training.time and new_name(training.time))
+    missing_in = {new_name(old): codes for old, codes in training.missing_in.items()}
+    return training.but(roles=roles, missing_in=missing_in, time=training.time and new_name(training.time))
 
 
 def _label(first: Table, training: Reading, chosen: Reading) -> tuple[str | None, tuple[str, ...] | None]:

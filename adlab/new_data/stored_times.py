@@ -20,7 +20,7 @@ def as_numbers(rows: PlacedRows) -> tuple[pd.Series, str | None, pd.Series | Non
     if moments.dtype.kind != "M":
         return moments, None, None
     in_utc = moments if moments.dt.tz is None else moments.dt.tz_convert(None)
-    numbers = ((in_utc - pd.Timestamp(0)) // pd.Timedelta(microseconds=1)).astype(float)
+    numbers = ((in_utc - pd.Timestamp("1970-01-01")) // pd.Timedelta(microseconds=1)).astype(float)
     if str(moments.dt.tz).lower() in time_zones():
         return numbers, str(moments.dt.tz), None
     # A zone without a name, such as UTC+05:30, is saved as offsets.

@@ -66,9 +66,9 @@ def _table_names(archive: zipfile.ZipFile, kinds: list[str]) -> list[str]:
     return plain if len(plain) == 1 else tables
 
 
-def tables_in(raw: bytes, kinds: list[str]) -> list[File]:
+def tables_in(raw: bytes, kinds: list[str], otherwise: list[str]) -> list[File]:
     archive = open_zip(raw)
-    names = _table_names(archive, kinds)
+    names = _table_names(archive, kinds) or _table_names(archive, otherwise)
     if not names:
         raise AdlabError("The zip file holds no table. Unpack it and choose a file.")
     limits.check_runs(len(names))

@@ -46,10 +46,18 @@ class Reading(Frozen):
     )
     anomalies: tuple[str, ...] | None = None
     missing_codes: tuple[float, ...] = ()
+    missing_in: dict[str, tuple[float, ...]] = _unwritten({})  # codes that hold for one column only
+    blank_is_normal: bool | None = _unwritten(None)  # of the label; None until the user has said
+    as_in_version_2: bool = _unwritten(False)  # see `Guesses.version`
     time: str | None = _unwritten(None)
     timezone: str | None = _unwritten(None)
     series: tuple[str, ...] | None = _unwritten(None)  # the columns that name a series; none for a single series
     kinds: dict[str, Kind] = _unwritten({})
+
+    def codes_of(self, column: str) -> tuple[float, ...]:
+        """The numbers that stand for a missing value in a feature."""
+        own = [code for name, codes in self.missing_in.items() if find_column(name, [column]) for code in codes]
+        return (*self.missing_codes, *own)
 
     @field_validator("timezone")
     @classmethod
@@ -78,6 +86,13 @@ class Guesses(Frozen):
     reads_logs: bool = _unwritten(False)  # earlier releases knew fewer stamps, and found no series and no kinds
     series: tuple[str, ...] | None = _unwritten(None)
     kinds: dict[str, Kind] | None = _unwritten(None)
+    # Up to version 2 of the experiment, nested JSON stayed text, ARFF and INT96 dates were read in part,
+    # and fewer headers, rows of units and labels were found. Those versions did not record this field.
+    version: Literal[2, 3] | None = _unwritten(None)
+
+    @property
+    def are_before_version_3(self) -> bool:
+        return self.version == 2 or (self.version is None and (self.roles is not None or self.as_in_version_1))
 
     @property
     def are_before_logs(self) -> bool:
@@ -130,13 +145,15 @@ class Source(Frozen):
             or old.time not in (None, reading.time)
             or set(old.categories) - set(reading.categories)
         ):
-            guesses = Guesses.parse(guesses.layout)
+            guesses = Guesses.parse(guesses.layout).but(version=2 if guesses.are_before_version_3 else None)
         elif "time" in new_roles.values() or (old.time, old.series) != (reading.time, reading.series):
             guesses = guesses.but(reads_logs=True, series=None, kinds=None)
         elif (old.timezone, old.kinds) != (reading.timezone, reading.kinds):
             guesses = guesses.but(reads_logs=True)
         elif new_roles:
             guesses = guesses.but(series=None, kinds=None)
+        if bool(old.blank_is_normal) != bool(reading.blank_is_normal):
+            guesses = guesses.but(anomalies=None)
         return self.but(reading=reading, guesses=guesses)
 
 

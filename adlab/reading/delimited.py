@@ -15,13 +15,17 @@ import pyarrow.csv
 
 from adlab.core.errors import AdlabError
 from adlab.reading.choices import Reading
-from adlab.reading.limits import MAX_CELLS, MAX_ROWS, check_shape
+from adlab.reading.limits import MAX_CELLS, MAX_EXPANDED_BYTES, MAX_ROWS, check_shape
 from adlab.reading.sheet import Sheet
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 SPARE_LINES = 100  # titles, a header and totals do not count against the row limit
 SAMPLE = 200
 _MARKDOWN = re.compile(r"^ *(?:```[^`\r\n]*|~~~\w*|\|?(?: *:?-{3,}:? *\|)+(?: *:?-{3,}:?)? *)(?=\r?$)", re.MULTILINE)
+_SAMPLE_LENGTH = 100_000
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+
+csv.field_size_limit(MAX_EXPANDED_BYTES)  # the module has no such setting for a single reader
 
 
 def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
@@ -41,10 +45,23 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
     return text, name
 
 
+def _top(text: str) -> str:
+    """The start of the text, without any cell that is long enough to fill it alone."""
+    kept, start = "", 0
+    for cell in _QUOTED.finditer(text) if '"' in text[:_SAMPLE_LENGTH] else ():
+        if len(kept) + cell.start() - start > _SAMPLE_LENGTH:
+            break
+        if cell.end() - cell.start() > _SAMPLE_LENGTH:
+            kept, start = f'{kept}{text[start : cell.start()]}""', cell.end()
+    return (kept + text[start : start + _SAMPLE_LENGTH])[:_SAMPLE_LENGTH]
+
+
 def _separator(text: str) -> str:
     from clevercsv import Sniffer
 
-    lines = [line.strip(" ") for line in text[:100_000].splitlines()[:60] if line.strip()]
+    lines = [line.strip(" ") for line in _top(text).splitlines()[:60] if line.strip()]
+    if len(lines) > 1 and len(lines[-1]) > _SAMPLE_LENGTH / 2 > 10 * len(lines[-2]):
+        lines.pop()  # it is cut off inside a long cell without quotes
     # The lower half, because titles above the table follow no dialect.
     sample = "\n".join(line[:500] for line in lines[len(lines) // 2 - 1 :])
     dialect = Sniffer().sniff(sample, delimiters=list(SEPARATORS))

@@ -12,10 +12,12 @@ from adlab.reading.arrays import read_mat, read_npz
 from adlab.reading.choices import Reading
 from adlab.reading.delimited import read_delimited
 from adlab.reading.excel import read_excel
+from adlab.reading.json_records import read_json, read_json_lines
 from adlab.reading.parquet import read_parquet
-from adlab.reading.records import read_arff, read_json_lines
 from adlab.reading.runs import as_one_sheet
 from adlab.reading.sheet import Sheet
+from adlab.reading.stata import read_stata
+from adlab.reading.weka import read_arff
 
 _WEB_PAGE = re.compile(rb"\W*<(!doctype|html|head|\?xml)", re.IGNORECASE)
 _READERS: dict[str, Callable[[bytes, Reading], Sheet]] = {
@@ -23,7 +25,9 @@ _READERS: dict[str, Callable[[bytes, Reading], Sheet]] = {
     **dict.fromkeys(["xlsx", "xlsm", "xls"], read_excel),
     **dict.fromkeys(["jsonl", "ndjson"], read_json_lines),
     **{"parquet": read_parquet, "arff": read_arff, "npz": read_npz, "mat": read_mat},
+    **{"json": read_json, "dta": read_stata},
 }
+COMPANIONS = ("json", "dta")  # beside other tables, these tend to be a description or a second copy
 SUFFIXES = [*_READERS, "gz", "zip"]
 
 
@@ -50,7 +54,7 @@ def _each_sheet(files: list[File], reading: Reading) -> Iterator[tuple[str, Shee
 
 
 def _zipped_sheet(raw: bytes, reading: Reading) -> Sheet:
-    files = tables_in(raw, list(_READERS))
+    files = tables_in(raw, [kind for kind in _READERS if kind not in COMPANIONS], list(COMPANIONS))
     if len(files) == 1 and not is_our_pack(raw):
         name, content = files[0]
         return _sheet(content, name, reading)

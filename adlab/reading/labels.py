@@ -21,6 +21,7 @@ _NORMAL = _CLEAR_NORMAL | {"0", "no", "n", "false", "negative", "good", "pass", 
 _ANOMALOUS = {"anomaly", "anomalous", "abnormal", "outlier", "fraud", "malignant", "yes", "y", "true", "bad", "fail"}
 _UNKNOWN = {"unknown", "unsure", "unlabelled", "unlabeled"}
 _DASH = "-"
+_FLAG_NAMES = {"flag", "alarm", "alert", "incident", "class", "target", "outcome", "fault", "defect"}
 _FAMILIAR = _NORMAL | _ANOMALOUS | {"1", "-1"}
 _VERDICT_WORDS = _SURE_NAMES - {"diagnosis"} | {"changepoint"}
 _FILLERS = {"is", "has", "flag", "flagged", "predicted", "pred", "true", "ground", "suspected", "detected"}
@@ -65,6 +66,11 @@ def hints_at_label(name: str) -> bool:
     return not (_SURE_NAMES | _LIKELY_NAMES).isdisjoint(words_of(name))
 
 
+def _holds_label_word(name: str) -> bool:
+    """Also inside a longer word, as in Labelb or isfraud."""
+    return any(word in name.lower() for word in _SURE_NAMES)
+
+
 def _are_numbers(values: Iterable[str]) -> bool:
     return all(value.lstrip("-").isdigit() for value in values)
 
@@ -74,7 +80,7 @@ def may_be_label(name: str, column: pd.Series, is_last: bool, has_header: bool) 
     first = column.head(5000)
     if not has_header:
         return name == "Column 1" and 2 <= first.nunique() <= min(10, len(first) / 5)
-    if not (is_last or hints_at_label(name)) or first.nunique() > MAX_CLASSES:
+    if not (is_last or hints_at_label(name) or _holds_label_word(name)) or first.nunique() > MAX_CLASSES:
         return False
     shares = classes_of(column).value_counts(normalize=True)
     return len(shares) == 2 and (_are_numbers(shares.index) or set(shares.index) <= _FAMILIAR or shares.iloc[0] >= 0.8)
@@ -120,6 +126,21 @@ def guess_label(columns: Mapping[str, pd.Series], has_header: bool) -> str | Non
     verdicts = {"flagged", "predicted", "pred", "suspected", "detected"}
     best = max(strength, key=lambda name: (strength[name], verdicts.isdisjoint(words_of(name))))
     return best if strength[best] else None
+
+
+def guess_clean_label(columns: Mapping[str, pd.Series]) -> str | None:
+    """The label of a file without anomalies has one value. As a feature, it would give away those of a new file."""
+    names = list(columns)
+    for name in reversed(names) if len(names) > 1 else ():
+        is_named = _holds_label_word(name) or not _FLAG_NAMES.isdisjoint(words_of(name))
+        values = columns[name].dropna().unique() if is_named or name == names[-1] else ()
+        if len(values) == 1 and canonical(values[0]) in (_NORMAL if is_named else _CLEAR_NORMAL):
+            return name
+    return None
+
+
+def has_normal_value(values: Iterable[str]) -> bool:
+    return bool((_NORMAL | {_DASH}).intersection(values))
 
 
 def why_second_label(column: pd.Series, label: pd.Series) -> str:
@@ -168,5 +189,6 @@ def choose_anomalies(name: str, counts: pd.Series, wanted: Iterable[str] | None)
     return tuple(values[1:])
 
 
-def as_labels(classes: pd.Series, anomalies: tuple[str, ...]) -> Ints:
-    return np.where(classes.isna(), UNKNOWN, classes.isin(anomalies)).astype(np.int8)
+def as_labels(classes: pd.Series, anomalies: tuple[str, ...], normal_blanks: pd.Series | None = None) -> Ints:
+    is_unknown = classes.isna() if normal_blanks is None else classes.isna() & ~normal_blanks
+    return np.where(is_unknown, UNKNOWN, classes.isin(anomalies)).astype(np.int8)

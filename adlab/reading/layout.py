@@ -10,6 +10,7 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
 from adlab.reading.cells import as_numbers, is_number, is_word, trimmed
 from adlab.reading.choices import Reading
+from adlab.reading.labels import hints_at_label
 from adlab.reading.sheet import Sheet
 
 HEAD = 120
@@ -19,6 +20,9 @@ _UNIT = re.compile(
     r"k|c|f|h|min|sec|rpm|pp[mb]|psi|db|bpm|mmhg|lbs?|ft|in|usd|eur|gbp|deg ?[cf]?|(year|day|hour|count)s?|yrs?|pcs",
     re.IGNORECASE,
 )
+_NO_UNIT = re.compile("[-–—]+")
+_DATE_LAYOUT = re.compile(r"(?:[ymdhs]{1,4}[-/.: ])+[ymdhs]{1,4}", re.IGNORECASE)
+_USUAL_NAMES = {"label", "labels", "class", "target", "id", "index", "name", "sample", "time", "timestamp", "date"}
 _ANNOTATIONS = ("#group", "#datatype", "#default")  # the lines that InfluxDB writes above each of its tables
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
 
@@ -67,12 +71,14 @@ def _counts_up(row: pd.Series) -> bool:
 class _Head:
     """The top rows of a grid, and which of its columns hold numbers."""
 
-    def __init__(self, grid: pd.DataFrame, header: int) -> None:
+    def __init__(self, grid: pd.DataFrame, reading: Reading) -> None:
+        header, self.as_in_version_2 = reading.header or 0, reading.as_in_version_2
         top = grid.head(min(HEAD, max(2 * header, 30, HEAD_CELLS // grid.shape[1])))
         flat = _flat(top)
         self.rows = pd.DataFrame(flat.to_numpy().reshape(top.shape, order="F"), top.index, top.columns, dtype=object)
         number = _where(is_number, flat, top)
         word = _where(is_word, flat.mask(number.ravel(order="F")), top)
+        self.is_number, self.is_word = number, word
         body = slice(len(self.rows) // 2, None)
         self.numeric = number[body].sum(axis=0) > word[body].sum(axis=0)
         self.numbers, self.words = number[:, self.numeric].sum(axis=1), word[:, self.numeric].sum(axis=1)
@@ -86,7 +92,34 @@ class _Head:
         return bool(self.filled[row] >= max(0.6 * self.usual, min(2, self.usual)))
 
     def has_units_at(self, row: int) -> bool:
-        return row < len(self.rows) - 1 and self.words[row] > self.numbers[row] == 0 and _is_units(self.rows.iloc[row])
+        if row >= len(self.rows) - 1 or self.numbers[row]:
+            return False
+        return _is_units(self.rows.iloc[row]) if self.words[row] else self._has_dashes_for_units(row)
+
+    def _recurs(self, row: int) -> np.ndarray:
+        """For each cell, whether it comes again further down its column."""
+        cells = self.rows.to_numpy()
+        return ((cells[row + 1 :] == cells[row]) & (cells[row] != "")).any(axis=0)
+
+    def _has_dashes_for_units(self, row: int) -> bool:
+        """Beside a date or a category, dashes are missing readings instead."""
+        cells = self.rows.iloc[row].fillna("").to_numpy()
+        is_dash = np.array([bool(_NO_UNIT.fullmatch(cell)) for cell in cells])
+        is_unit = np.array([not cell or bool(_UNIT.fullmatch(cell) or _DATE_LAYOUT.fullmatch(cell)) for cell in cells])
+        has_digit = np.array([bool(re.search("[0-9]", cell)) for cell in cells])
+        fits = is_dash | (is_unit & ~has_digit & ~self._recurs(row))
+        return not self.as_in_version_2 and bool(is_dash[self.numeric].any() and fits.all())
+
+    def _has_numbers_for_names(self, row: int) -> bool:
+        """As in “1,3,9,label” or “sample,400,410,420”. A stray word in a row of data is not enough."""
+        cells, words = self.rows.iloc[row], self.is_word[row]
+        numbers = pd.to_numeric(cells[self.is_number[row]], errors="coerce")
+        if self.as_in_version_2 or row == len(self.rows) - 1 or not numbers.is_unique or self._recurs(row)[words].any():
+            return False
+        above_numbers = cells[words & ~self.is_word[row + 1 :].any(axis=0)]
+        rises = len(numbers) >= 5 and numbers.is_monotonic_increasing
+        is_named = any(cell.lower() in _USUAL_NAMES for cell in cells[words])
+        return is_named or any(rises or hints_at_label(cell) for cell in above_numbers)
 
     def find(self) -> tuple[int | None, int]:
         """The header's position, if there is one, and that of the table's first row."""
@@ -98,6 +131,8 @@ class _Head:
                 while self._is_better_header(row + 1):
                     row += 1
                 return row, row
+            if self._has_numbers_for_names(row):
+                return row, row
             if self.filled[row] >= self.usual and not str(self.rows.iloc[row, 0]).endswith(":"):
                 break
         return None, next((row for row in range(len(self.rows)) if self.numbers[row] and row in wide), 0)
@@ -105,9 +140,7 @@ class _Head:
     def _is_better_header(self, row: int) -> bool:
         if not self.is_wordy(row) or self.filled[row] < self.filled[row - 1]:
             return False
-        cells = self.rows.to_numpy()
-        recurs = ((cells[row + 1 :] == cells[row]) & (cells[row] != "")).any()
-        return not recurs and (self.filled[row] > self.filled[row - 1] or not self.has_units_at(row))
+        return not self._recurs(row).any() and (self.filled[row] > self.filled[row - 1] or not self.has_units_at(row))
 
 
 def column_names(header: Iterable[object], sheet: Sheet) -> list[str]:
@@ -179,7 +212,7 @@ def find_table(sheet: Sheet, reading: Reading) -> tuple[pd.DataFrame, pd.DataFra
         if is_data.any():
             sheet.notes.append(f"{count(int((~is_data).sum()), 'line')} of InfluxDB's annotations left out.")
             grid = grid[is_data]
-    head = _Head(grid, reading.header or 0)
+    head = _Head(grid, reading)
     if reading.header is None:
         header, top = head.find()
     elif reading.header and reading.header - 1 not in head.rows.index:

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import ANOMALY
+from adlab.core.arrays import ANOMALY, UNKNOWN
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
 from adlab.reading import labels, version_1
 from adlab.reading.choices import Guesses, Reading, Role, column_named
-from adlab.reading.questions import label_question
+from adlab.reading.questions import BlankQuestion, label_question
 from adlab.reading.roles import Guess, guess_roles, is_code
 from adlab.reading.sheet import Sheet
 
@@ -86,6 +86,8 @@ class Meaning:
             label = labels.guess_label(columns, has_header)
             if self.recorded.as_in_version_1:
                 label = label or version_1.label(columns)
+            elif not self.reading.as_in_version_2:
+                label = label or labels.guess_clean_label(columns)
         if not label:
             return guesses
         guesses[label] = ("label", "")
@@ -104,11 +106,20 @@ class Meaning:
         self.class_counts = labels.commonest_first(self.classes)
         if wanted is None and self.recorded.anomalies is not None:
             wanted = tuple(value for value in self.recorded.anomalies if value in self.class_counts.index)
+        only_marks = not labels.has_normal_value(self.class_counts.index)
+        if wanted is None and self.reading.blank_is_normal and only_marks:
+            wanted = tuple(self.class_counts.index)
         self.anomalies = labels.choose_anomalies(str(self.label), self.class_counts, wanted)
-        self.labels = labels.as_labels(self.classes, self.anomalies)
+        blanks = frame[self.label].isna() if self.label else pd.Series(False, frame.index)
+        self.labels = labels.as_labels(self.classes, self.anomalies, blanks if self.reading.blank_is_normal else None)
+        self.blank_question: BlankQuestion | None = None
         if not self.label:
             return
-        odd, known = int(np.sum(self.labels == ANOMALY)), int(self.class_counts.sum())
+        odd, known = int(np.sum(self.labels == ANOMALY)), int(np.sum(self.labels != UNKNOWN))
+        if self.reading.blank_is_normal:
+            self.notes.append(f"A blank in {self.label} is normal, in {count(int(blanks.sum()), 'row')}.")
+        elif self.reading.blank_is_normal is None and only_marks and 0 < known < blanks.sum():
+            self.blank_question = BlankQuestion(self.label, int(blanks.sum()))
         if odd:
             verb = "marks" if len(self.anomalies) == 1 else "mark"
             self.notes.append(f"{self.label} is the label: {listing(self.anomalies)} {verb} {count(odd, 'row')}.")
@@ -116,7 +127,7 @@ class Meaning:
             self.notes.append(f"{self.label} is the label. There are no anomalies: every labelled row is normal.")
         else:
             self.notes.append(f"{self.label} is the label, but no row is labelled.")
-        if known and odd >= known / 2:
+        if known and odd >= known / 2 and not self.blank_question:
             self.warnings.append(f"Half or more of the labels in {self.label} are anomalies. Check which values are.")
 
 

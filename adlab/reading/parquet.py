@@ -25,7 +25,7 @@ def _text_size(array: pa.Array) -> int:
     return 0 if pa.types.is_primitive(array.type) else array.nbytes
 
 
-def _read_within_limits(raw: bytes) -> pa.Table:
+def _read_within_limits(raw: bytes, reading: Reading) -> pa.Table:
     from pyarrow.parquet import ParquetFile
 
     facts = ParquetFile(io.BytesIO(raw)).metadata
@@ -45,7 +45,9 @@ def _read_within_limits(raw: bytes) -> pa.Table:
     for batch in file.iter_batches(256 if texts & delta else 65_536) if texts else ():
         size += sum(map(_text_size, batch.columns))
         limits.check_text(size, cells)
-    return ParquetFile(io.BytesIO(raw)).read()
+    # Spark saves dates as INT96. In nanoseconds, those outside the years 1677 to 2262 would wrap around.
+    unit = "ns" if reading.as_in_version_2 else "us"
+    return ParquetFile(io.BytesIO(raw), coerce_int96_timestamp_unit=unit).read()
 
 
 def _series(column: pa.ChunkedArray) -> pd.Series:
@@ -60,7 +62,7 @@ def _series(column: pa.ChunkedArray) -> pd.Series:
 
 
 def read_parquet(raw: bytes, reading: Reading) -> Sheet:
-    table = _read_within_limits(raw)
+    table = _read_within_limits(raw, reading)
     sheet = Sheet(pd.DataFrame())
     columns = {}
     for position, (name, column) in enumerate(zip(table.column_names, table.columns, strict=True)):

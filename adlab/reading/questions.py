@@ -1,4 +1,4 @@
-"""A guess at the label that is too weak to be made without asking the user."""
+"""Guesses about the label that are too weak to be made without asking the user."""
 
 import shlex
 from collections.abc import Container, Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from adlab.core.wording import listing
+from adlab.core.wording import count, listing
 from adlab.reading import labels
 from adlab.reading.choices import Role
 
@@ -32,6 +32,26 @@ class LabelQuestion:
         """For the command line."""
         answer = "If it is not, add --ignore" if self.is_label else "If it is the label, add --label"
         return f"{self.text} {answer} {shlex.quote(self.column)}."
+
+
+@dataclass(frozen=True)
+class BlankQuestion:
+    """People often mark the anomalies, and leave the other cells of the label empty."""
+
+    column: str
+    blanks: int
+
+    @property
+    def text(self) -> str:
+        return (
+            f"Does a blank in {self.column} mean normal? It is blank in {count(self.blanks, 'row')}, and no value says "
+            "normal. For now those rows have no label, so they do not count in precision and recall."
+        )
+
+    @property
+    def with_flag(self) -> str:
+        """For the command line."""
+        return f"{self.text} If they are normal, add --blank-is-normal."
 
 
 def label_question(

@@ -13,7 +13,7 @@ from adlab.core.arrays import ANOMALY, UNKNOWN
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
 from adlab.reading import suspicions
-from adlab.reading.choices import LAYOUT, Guesses, Reading, Role, Source
+from adlab.reading.choices import LAYOUT, Guesses, Reading, Role, Source, column_named
 from adlab.reading.choices import find_column as find_column
 from adlab.reading.formats import open_sheet
 from adlab.reading.layout import column_names, find_table
@@ -59,7 +59,7 @@ class Table:
         meaning.assign(frame, self.values, sheet)
         self.roles, self.label, self.labels = meaning.roles, meaning.label, meaning.labels
         self.classes, self.class_counts, self.anomalies = meaning.classes, meaning.class_counts, meaning.anomalies
-        self.question = meaning.question
+        self.question, self.blank_question = meaning.question, meaning.blank_question
         self.notes += meaning.notes
         self.warnings += meaning.warnings
         self._apply_missing_codes()
@@ -68,6 +68,7 @@ class Table:
         guessed = {name: value for name, value in layout.items() if getattr(source.reading, name) is None}
         self.reads_logs = not source.guesses.are_before_logs
         guessed |= source.guesses.model_dump(include={"reads_logs", "series", "kinds"})
+        guessed["version"] = source.guesses.version if source.guesses.are_before_version_3 else 3
         if self.reads_logs and self.named("time"):
             guessed["reads_logs"] = True
         self.source, self.reading = source.but(guesses=guessed | meaning.guessed, files=sheet.files), source.reading
@@ -112,7 +113,8 @@ class Table:
 
     @property
     def findings(self) -> list[str]:
-        doubts = [self.question.with_flag if self.question else "", *self.code_warnings.values(), self.leak_warning]
+        questions = [question.with_flag for question in (self.question, self.blank_question) if question]
+        doubts = [*questions, *self.code_warnings.values(), self.leak_warning]
         of_time = [*self.stamps.warnings, *self.stamps.notes] if self.stamps else []
         return list(filter(None, [*self.warnings, *doubts, *self.notes, *of_time]))
 
@@ -132,6 +134,12 @@ class Table:
             coded = self.features.select_dtypes("number") == code
             self.values[coded.columns] = self.values[coded.columns].mask(coded)
             self.notes.append(f"{code:g} is read as missing, in {count(int(coded.sum().sum()), 'cell')}.")
+        for wanted, codes in self.reading.missing_in.items():
+            name = column_named(wanted, self.values.columns)
+            for code in codes if self.roles[name] == "feature" and self.values[name].dtype.kind == "f" else ():
+                is_code = self.values[name] == code
+                self.values[name] = self.values[name].mask(is_code)
+                self.notes.append(f"{code:g} in {name} is read as missing, in {count(int(is_code.sum()), 'cell')}.")
 
 
 def _finite(value: float) -> float | None:
@@ -140,7 +148,7 @@ def _finite(value: float) -> float | None:
 
 def _as_recorded(sheet_for: Callable[[Reading], Sheet], source: Source) -> Table:
     """Today's guess at the layout is tried first, because only a guess comes with its notes and warnings."""
-    reading = source.reading
+    reading = source.reading.but(as_in_version_2=True) if source.guesses.are_before_version_3 else source.reading
     recorded = {name: value for name, value in source.guesses.layout.items() if getattr(reading, name) is None}
     if recorded:
         with suppress(AdlabError):

@@ -29,7 +29,7 @@ def in_seconds(moments: pd.Series) -> Floats:
     """Times that are plain numbers stay as they are."""
     if moments.dtype.kind != "M":
         return moments.to_numpy(float)
-    return (pd.to_datetime(moments, utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
+    return (pd.to_datetime(moments, utc=True) - pd.Timestamp("1970-01-01", tz="UTC")).dt.total_seconds().to_numpy()
 
 
 def on_the_clock(time: pd.Series, moments: pd.Series) -> pd.Series:

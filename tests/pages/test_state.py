@@ -63,7 +63,7 @@ def test_only_splits_that_can_work_are_offered(visit):
 def test_one_click_accepts_a_missing_code(visit):
     raw = "a,b\n" + "".join(f"{-200 if row % 7 == 0 else row % 5 + 0.5},{row * 37 % 11}\n" for row in range(60))
     visitor = visit().upload("a.csv", raw.encode()).click("Read as missing")
-    assert visitor.experiment.file.reading.missing_codes == (-200,) and "in 9 cells" in visitor.text
+    assert visitor.experiment.file.reading.missing_in == {"a": (-200,)} and "in 9 cells" in visitor.text
 
 
 def test_own_choices_follow_to_other_data_and_the_chapters_steps_do_not(visit):
@@ -172,3 +172,9 @@ def test_a_widget_that_is_never_told_its_value_still_shows_it(visit):
 def test_a_typed_rule_follows_to_other_pages(visit):
     visitor = visit(dataset="hypothyroid", plain="1").unfold("verdict").set("A rule that you use", "TSH above 6")
     assert "Your rule catches" in visitor.text and visitor.open("explain").query["against"] == "TSH above 6"
+
+
+def test_one_click_says_that_a_blank_label_is_normal(visit):
+    raw = "a,b,Fraud\n" + "".join(f"{row % 9 + 0.5},{row * 37 % 11},{'x' * (row % 5 == 0)}\n" for row in range(60))
+    visitor = visit().upload("a.csv", raw.encode()).click("Yes, a blank is normal")
+    assert "is normal, in 48 rows" in visitor.text and "Does a blank" not in visitor.text

@@ -114,7 +114,7 @@ class FileCells:
         size, source = np.abs(written), self._data.source
         codes = set(written[np.isnan(values) & (size <= LARGEST)])
         if source and name in self._data.features:
-            codes |= set(source.reading.missing_codes)
+            codes |= set(source.reading.codes_of(name))
         for code in sorted(filter(np.isfinite, codes)):
             number = Term("NULLIF", number, code)
         if np.any((size > LARGEST) | ((size < SMALLEST) & (written != values))):

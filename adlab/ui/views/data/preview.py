@@ -7,8 +7,9 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
+from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
-from adlab.reading.choices import Encoding, Reading, Role
+from adlab.reading.choices import Encoding, Reading, Role, column_named
 from adlab.reading.delimited import SEPARATORS
 from adlab.reading.parsing import NA_ADVICE
 from adlab.reading.questions import LabelQuestion
@@ -20,6 +21,7 @@ from adlab.ui.widgets import bound, say
 from adlab.ui.widgets.inputs import use_up, used_once
 
 _DECIMALS = {None: "guess", ".": "point", ",": "comma"}
+_NO_COLUMN_CHOICES: dict[str, Any] = {"roles": {}, "categories": (), "anomalies": None, "missing_in": {}}
 
 
 def draft() -> None:
@@ -74,7 +76,7 @@ def format_choices(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Call
 
 def _reformat(**changes: Any) -> None:
     """Another layout may bring other columns, so choices about columns start again."""
-    columns: dict[str, Any] = {} if "decimal" in changes else {"roles": {}, "categories": (), "anomalies": None}
+    columns: dict[str, Any] = {} if "decimal" in changes else dict(_NO_COLUMN_CHOICES)
     choosing.reread(**changes, **columns, **({"header": None} if "sheet" in changes else {}))
 
 
@@ -96,13 +98,37 @@ def _warning(text: str, fixes: Mapping[str, Callable[[], None]], key: str) -> No
             widgets.button(label, fix, key=f"{key}-{label}")
 
 
+def _own_codes(table: Table) -> dict[str, tuple[float, ...]]:
+    """By the names that the table has for its columns."""
+    return {column_named(name, table.roles): codes for name, codes in table.reading.missing_in.items()}
+
+
+def _accept_code(table: Table, code: float) -> None:
+    """Only for the columns that the warning names. In others, the same number may be a real value."""
+    codes = _own_codes(table)
+    choosing.reread(missing_in=codes | {name: (*codes.get(name, ()), code) for name in table.likely_codes[code]})
+
+
+def _typed_codes(text: str | None) -> tuple[float, ...]:
+    try:
+        return tuple(
+            float(code) for code in (text or "").replace("−", "-").replace(";", " ").replace(", ", " ").split()
+        )
+    except ValueError as error:
+        raise AdlabError("A missing code is a number, such as -1 or -999.9. Put a space between several.") from error
+
+
 def warnings(table: Table, data: Dataset) -> None:
     if table.question:
         _ask(table, table.question)
+    elif table.blank_question:
+        say.warnings([table.blank_question.text])
+        with st.container(horizontal=True):
+            widgets.button("Yes, a blank is normal", partial(choosing.reread, blank_is_normal=True))
+            widgets.button("No, it is not known", partial(choosing.reread, blank_is_normal=False))
     say.warnings(table.warnings)
     for code, text in table.code_warnings.items():
-        accept = partial(choosing.reread, missing_codes=(*table.reading.missing_codes, code))
-        _warning(text, {"Read as missing": accept}, f"code-{code}")
+        _warning(text, {"Read as missing": partial(_accept_code, table, code)}, f"code-{code}")
     if leaks := list(data.leaks):
         fixes: dict[str, Callable[[], None]] = {"Ignore them": partial(_give_role, table, leaks, "ignored")}
         if all(table.values[name].nunique() == 2 for name in leaks):
@@ -112,7 +138,7 @@ def warnings(table: Table, data: Dataset) -> None:
 
 def _edit_columns(table: Table, key: str) -> None:
     names, roles, categories = list(table.roles), dict(table.reading.roles), set(table.reading.categories)
-    label = table.label
+    label, codes = table.label, _own_codes(table)
     for position, edits in use_up(key)["edited_rows"].items():
         name = names[int(position)]
         if role := edits.get("Role"):
@@ -129,12 +155,16 @@ def _edit_columns(table: Table, key: str) -> None:
             categories.add(name)
         if "Categories" in edits:
             categories = categories | {name} if edits["Categories"] else categories - {name}
-    anomalies = table.reading.anomalies if label == table.label else None
-    choosing.reread(roles=roles, categories=sorted(categories), anomalies=anomalies)
+        if "Missing code" in edits:
+            codes[name] = _typed_codes(edits["Missing code"])
+    of_label = {} if label == table.label else {"anomalies": None, "blank_is_normal": None}
+    missing_in = {name: its_codes for name, its_codes in codes.items() if its_codes}
+    choosing.reread(roles=roles, categories=sorted(categories), missing_in=missing_in, **of_label)
 
 
 def choices(table: Table) -> None:
     format_choices(table.used | {"decimal": table.reading.decimal}, table.sheets, _reformat, "format")
+    codes = _own_codes(table)
     columns = pd.DataFrame(
         {
             "Column": list(table.roles),
@@ -142,6 +172,7 @@ def choices(table: Table) -> None:
             "Categories": [
                 table.values[name].dtype.kind != "f" and role == "feature" for name, role in table.roles.items()
             ],
+            "Missing code": [" ".join(f"{code:.15g}" for code in codes.get(name, ())) for name in table.roles],
             "Missing": table.values.isna().sum().to_numpy(),
             "First values": [", ".join(map(str, cells.dropna())) for _, cells in table.shown.head(5).items()],
         }
@@ -185,6 +216,14 @@ def choices(table: Table) -> None:
                 table.reading.keep_na,
                 lambda keep: choosing.reread(keep_na=keep),
                 "keep_na",
+            )
+        if table.label and (table.reading.blank_is_normal or table.shown[table.label].hasnans):
+            bound(
+                st.checkbox,
+                "A blank label is normal",
+                bool(table.reading.blank_is_normal),
+                lambda is_normal: choosing.reread(blank_is_normal=is_normal),
+                "blank_is_normal",
             )
         if table.reading != Reading():
             st.button("Go back to the guesses", on_click=state.attempt, args=[choosing.guess_again])
