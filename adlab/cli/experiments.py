@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from adlab.cli.checks import check_outputs, matches
 from adlab.cli.terminal import progress_bar
 from adlab.core.errors import AdlabError
 from adlab.core.files import write_file
@@ -55,13 +56,6 @@ def _reading(ignore: list[str] | None, separator: str | None, **choices: Any) ->
     choices["roles"] = dict.fromkeys(ignore, "ignored") if ignore else None
     choices["separator"] = {"tab": "\t", "space": " "}.get(separator or "", separator)
     return {name: value for name, value in choices.items() if value is not None}
-
-
-def _matches(given: list[str] | None) -> dict[str, str]:
-    pairs = [text.partition("=") for text in given or []]
-    if not all(old and new for old, _, new in pairs):
-        raise AdlabError('--match takes the name in training and the new name, such as --match "temp=Temperature".')
-    return {old: new for old, _, new in pairs}
 
 
 def run(
@@ -140,7 +134,7 @@ def run(
     from adlab.sharing.writing import check_fits, notes_on_saving
 
     data = given[0] if given and len(given) == 1 else given or None
-    _check_outputs(
+    check_outputs(
         [out, save, model, report, script, sql], inputs=[*map(Path, given or []), apply, experiment, incidents]
     )
     if dialect and not sql:
@@ -170,7 +164,7 @@ def run(
         dataset = api.dataset_for(data, start, reading, within)
         decided: dict[str, Any] = {"anomaly": [*label_of(dataset)[1], *only_new]} if only_new else {}
         if apply:
-            decided["match"] = _matches(match)
+            decided["match"] = matches(match)
             causes = [*(cause or []), *(start.knowledge.causes if start else [])]
             check_columns(training_of(dataset, decided["match"]).without(causes), partial(read_table, apply), {})
         else:
@@ -251,33 +245,18 @@ def score(
     from adlab import api
     from adlab.sharing.writing import notes_on_saving
 
-    _check_outputs([out], inputs=[model, data])
+    check_outputs([out], inputs=[model, data])
     layout: dict[str, Any] = {"sheet": sheet, "header": header, "decimal": decimal, "encoding": encoding}
     layout |= {"missing_in": _codes_by_column(missing_in), "blank_is_normal": blank_is_normal}
     reading = _reading(None, separator, label=label, anomaly=anomaly, missing_codes=missing, **layout)
     with progress_bar("Scoring"):
-        rows = api.score(model, data, match=_matches(match), **reading)
+        rows = api.score(model, data, match=matches(match), **reading)
     summary, sentences = rows.attrs["summary"], rows.attrs["sentences"]
     if out:
         api.save_rows(rows, out)
         sentences += (notes := notes_on_saving(rows, out))
         summary["notes"] += notes
     print(json.dumps(summary, indent=2, allow_nan=False) if as_json else "\n".join(sentences))
-
-
-def _same_file(one: Path, other: Path) -> bool:
-    """Also through a symbolic link or a hard link."""
-    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
-
-
-def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    taken = [path.resolve() for path in inputs if path]
-    for path in filter(None, outputs):
-        if any(_same_file(path, other) for other in taken):
-            raise AdlabError(f"Writing {path} would overwrite another file of this run. Choose another name.")
-        if not path.parent.is_dir():
-            raise AdlabError(f"Cannot write {path}: there is no folder {path.parent}.")
-        taken.append(path.resolve())
 
 
 def inspect(

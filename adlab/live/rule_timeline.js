@@ -4,6 +4,7 @@ import { addSvg, blankChart, findOne } from "./dom.js";
 import { unpack } from "./rule_flags.js";
 import { placeOn } from "./rule_scale.js";
 import { eventSentence, runsOf, timeText } from "./timeline_words.js";
+import { addSaveButtons } from "./saving.js";
 
 /** @import { RowsInTime, RuleView } from "./rule_types.js" */
 
@@ -40,6 +41,7 @@ export function ruleTimelineView(root, model) {
   const box = findOne(root, ".timeline", HTMLElement);
   box.hidden = !series;
   if (!series) return () => {};
+  addSaveButtons(box);
   const { svg, width, height, em } = blankChart(box, "svg");
   const still = blankChart(box, "svg + svg").svg; // a layer of its own, which a drag does not paint again
   const sentence = findOne(box, ".events", HTMLElement);

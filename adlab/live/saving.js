@@ -1,7 +1,7 @@
 // Any chart as a file for a slide. Plotly's charts and the live ones are both layers of SVG.
 
 import { addHtml, addSvg, findAll, setAttributes } from "./dom.js";
-import { addLegend, FONT, wrapped } from "./saving_legend.js";
+import { addLegend, addLimits, FONT, wrapped } from "./saving_legend.js";
 
 const STYLES = [
   ...["fill", "fill-opacity", "fill-rule", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "opacity"],
@@ -67,6 +67,7 @@ function asImage(box) {
     top += 1.4 * HEADING_PX;
   }
   top = addLegend(content, box, inner, top) + MARGIN_PX / 2;
+  top = addLimits(content, box, layers[0].getBoundingClientRect().left, top);
   addSvg(content, "g", { transform: `translate(0,${top})` }).append(...layers.map(styledCopy));
   const [width, height] = [inner + 2 * MARGIN_PX, Math.ceil(top + layers[0].clientHeight + 2 * MARGIN_PX)];
   setAttributes(svg, { width, height, viewBox: `0 0 ${width} ${height}` });

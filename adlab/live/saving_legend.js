@@ -63,13 +63,29 @@ function entriesOf(line) {
 }
 
 /**
+ * The values of a rule's limits, which the page writes on their handles.
+ * @param {Element} parent @param {HTMLElement} box @param {number} left Where the chart begins on the page.
+ * @param {number} top
+ * @returns {number} Where they end.
+ */
+export function addLimits(parent, box, left, top) {
+  const handles = findAll(box, ".handle", HTMLElement);
+  for (const handle of handles) {
+    const { x, width } = handle.getBoundingClientRect();
+    const style = { "text-anchor": "middle", "font-size": TEXT_PX, "font-weight": "bold" };
+    addSvg(parent, "text", { x: x + width / 2 - left, y: top + TEXT_PX, ...style }, handle.innerText);
+  }
+  return handles.length ? top + LINE_PX : top;
+}
+
+/**
  * @param {Element} parent @param {HTMLElement} box @param {number} width @param {number} top
  * @returns {number} Where the legend ends.
  */
 export function addLegend(parent, box, width, top) {
   const legend = addSvg(parent, "g", { "font-size": TEXT_PX });
   let y = top;
-  for (const line of findAll(box, ".title", HTMLElement)) {
+  for (const line of findAll(box, ".title:not(.ends)", HTMLElement)) {
     let x = Infinity; // each line of the page starts a new one here
     for (const { key, text } of entriesOf(line)) {
       const indent = key ? KEY_PX : 0;
