@@ -22,7 +22,8 @@ def training_of(data: Dataset, match: Match, label: str | None = None, anomalies
     reading, others = Reading(), [*keys_of(data), *data.table]
     if source := data.source:
         guessed = {name: getattr(source.guesses, name) for name in CARRIED if getattr(source.reading, name) is None}
-        reading = source.reading.but(**guessed, as_in_version_2=source.guesses.are_before_version_3)
+        is_earlier = source.reading.as_in_version_2 or source.guesses.are_before_version_3
+        reading = source.reading.but(**guessed, as_in_version_2=is_earlier)
         others += source.guesses.roles or {}  # a model file holds only the columns that it needs
     if label is not None:
         reading = reading.but(roles=reading.roles | {label: "label"}, anomalies=anomalies)

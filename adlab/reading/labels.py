@@ -133,7 +133,7 @@ def guess_clean_label(columns: Mapping[str, pd.Series]) -> str | None:
     names = list(columns)
     for name in reversed(names) if len(names) > 1 else ():
         is_named = _holds_label_word(name) or not _FLAG_NAMES.isdisjoint(words_of(name))
-        values = columns[name].dropna().unique() if is_named or name == names[-1] else ()
+        values = columns[name].dropna().unique() if is_named or name == names[-1] else []
         if len(values) == 1 and canonical(values[0]) in (_NORMAL if is_named else _CLEAR_NORMAL):
             return name
     return None

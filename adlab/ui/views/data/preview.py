@@ -217,7 +217,8 @@ def choices(table: Table) -> None:
                 lambda keep: choosing.reread(keep_na=keep),
                 "keep_na",
             )
-        if table.label and (table.reading.blank_is_normal or table.shown[table.label].hasnans):
+        has_blanks = table.label is not None and table.shown[table.label].hasnans
+        if table.reading.blank_is_normal or (has_blanks and not table.blank_question):
             bound(
                 st.checkbox,
                 "A blank label is normal",
