@@ -1,6 +1,7 @@
 """What adlab writes, adlab opens: models of awkward tables, with settings drawn at random."""
 
 import datetime as dt
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -110,3 +111,8 @@ def test_categories_too_long_to_open_are_refused_when_saving(monkeypatch):
 def test_a_threshold_beyond_every_score(rule, tmp_path):
     old, new = (log(seed).drop(columns="Time") for seed in (0, 1))
     check_opens(adlab.run(old, preset="chapter", detector="gaussian", rule=rule), new, tmp_path)
+
+
+def test_a_long_title(tmp_path):
+    data = replace(adlab.load(log(0).drop(columns="Time")), title="pumps " * 100)
+    check_opens(adlab.run(data, detector="knn"), log(1), tmp_path)
