@@ -66,9 +66,10 @@ def _separator(text: str) -> str:
     sample = "\n".join(line[:500] for line in lines[len(lines) // 2 - 1 :])
     dialect = Sniffer().sniff(sample, delimiters=list(SEPARATORS))
     separator = (dialect and dialect.delimiter) or ""
-    if separator == " " and len({len(line.split()) for line in lines}) > 1:
-        # The spaces lie inside cells, as in “10:00 AM”, if another mark divides every line alike.
-        even = [mark for mark in SEPARATORS if len(counts := {line.count(mark) for line in lines}) == 1 and any(counts)]
+    if not separator or (separator == " " and len({len(line.split()) for line in lines}) > 1):
+        # Spaces and commas lie inside cells, as in “10:00 AM” and “20,5”, if another mark divides every line alike.
+        marks = [mark for mark in SEPARATORS if mark != " "]
+        even = [mark for mark in marks if len(counts := {line.count(mark) for line in lines}) == 1 and any(counts)]
         return even[0] if even else separator
     return separator
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import adlab
 from adlab import AdlabError
 from adlab.reading.choices import Reading
 from adlab.reading.table import read
@@ -64,3 +65,9 @@ def test_too_many_columns_are_refused():
 def test_spaces_inside_cells_are_not_the_separator():
     lines = ["when,load", *(f"{day:02}/07/21 10:00 AM,{day}.5" for day in range(1, 25))]
     assert read("\n".join(lines).encode(), "log.csv", Reading()).roles == {"when": "time", "load": "feature"}
+
+
+def test_semicolons_divide_cells_that_hold_spaces_and_commas(tmp_path):
+    rows = (f"2024-01-01 {row % 24:02}:00:00;{20 + row % 7},13;6,{row % 9};+49 30 12{row}" for row in range(100))
+    (tmp_path / "calls.csv").write_text("\n".join(["Time;temp;flow;Phone", *rows]))
+    assert adlab.load(tmp_path / "calls.csv").features["temp"].head(2).tolist() == [20.13, 21.13]
