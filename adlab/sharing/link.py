@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 from adlab.choosing.building import build
 from adlab.choosing.presets import usual_preset
@@ -19,10 +20,17 @@ _TEXTS = ("flag_when", "note")
 _FIELDS = {"v", "auto", "gap", "lasts", "nouns", "file", "costs", "marks", "seed", "steps", "preset", "own", *_CHOICES}
 _FIELDS |= {"knowledge", "counts_all_rows", *_TEXTS}
 _MARKS = {"a": "anomaly", "n": "normal", "u": "unsure"}
+LONGEST_QUERY = 6000  # nginx and Apache refuse an address of about 8,000 characters
 
 
 def is_ours(key: str) -> bool:
     return key.partition(".")[0] in _FIELDS
+
+
+def with_query(address: str, query: Mapping[str, str]) -> str:
+    """A complete link. A long query follows a `#`, which the browser sends to no proxy. The page then reads it."""
+    text = urlencode(query)
+    return f"{address}#link&{text}" if len(text) > LONGEST_QUERY else f"{address}?{text}".removesuffix("?")
 
 
 def _params(prefix: str, choice: Choice) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """The SQLite database. Its version is the number of files in `migrations` that it has been through."""
 
+import re
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,22 @@ from adlab.core.errors import AdlabError
 
 _SECONDS_TO_WAIT = 30
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# A quota that is used up arrives as a failed write.
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
+DISK_IS_FULL = "The server's disk is full, so nothing new can be kept. Remove a file, or tell whoever runs the server."
+
+
+class DiskFullError(AdlabError):
+    """The database can be read, but not written."""
 
 
 def migrations() -> list[str]:
-    found = {int(file.name.partition("-")[0]): file for file in files(__package__).joinpath("migrations").iterdir()}
+    """Other files in the folder, such as those of an editor or of macOS, are ignored."""
+    found = {
+        int(match[1]): file
+        for file in files(__package__).joinpath("migrations").iterdir()
+        if (match := re.fullmatch(r"([0-9]+)-[a-z-]+\.sql", file.name))
+    }
     return [found[number].read_text("utf-8") for number in sorted(found)]
 
 
@@ -35,7 +48,8 @@ class Database:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path, self.is_damaged = path, False
-        self._lock = threading.RLock()
+        self.is_full = self.awaits_flush = False
+        self.exclusive = threading.RLock()  # keeps the other threads out
         with self._guarded():
             self._connection = sqlite3.connect(
                 path or ":memory:", timeout=_SECONDS_TO_WAIT, check_same_thread=False, isolation_level=None
@@ -69,13 +83,25 @@ class Database:
             if self._connection.in_transaction:
                 yield
                 return
+            changes = self._connection.total_changes
             with self._connection:
                 self._connection.execute("BEGIN IMMEDIATE")
                 yield
+            if self._connection.total_changes > changes:
+                self.is_full = False
 
     def flush(self) -> None:
-        """Makes what was written safe from a power cut, and wipes what was deleted from the log too."""
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Makes what was written safe from a power cut, and wipes what was deleted from the log too.
+
+        It waits for no reader, such as a backup, since every visitor would wait too. `awaits_flush` then stays set.
+        """
+        with self.exclusive, suppress(DiskFullError):
+            self.awaits_flush = True
+            self.rows("PRAGMA busy_timeout = 0")
+            try:
+                self.awaits_flush = bool(self.value("PRAGMA wal_checkpoint(TRUNCATE)"))
+            finally:
+                self.rows(f"PRAGMA busy_timeout = {_SECONDS_TO_WAIT * 1000}")
 
     def _use_log(self) -> None:
         """SQLite does not wait for this lock by itself, and copies that start together all ask for it."""
@@ -101,10 +127,14 @@ class Database:
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         try:
-            with self._lock:
+            with self.exclusive:
                 yield
         except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+            code = getattr(error, "sqlite_errorcode", 0)
+            if code in _NO_ROOM:
+                self.is_full = True
+                raise DiskFullError(DISK_IS_FULL) from error
+            if code & 0xFF in _DAMAGE:
                 self.is_damaged = True
                 raise AdlabError(self.damage) from error
             raise AdlabError(f"The server's database cannot be used ({error}).") from error

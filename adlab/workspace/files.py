@@ -1,18 +1,23 @@
 """The bytes of uploaded files. Each visitor has a copy of their own, named by its digest."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
 
 class FilesInMemory:
     def __init__(self) -> None:
-        self._files: dict[tuple[str, str], bytes] = {}
+        self._files: dict[tuple[str, str], tuple[bytes, float]] = {}
 
     def write(self, visitor: str, digest: str, raw: bytes) -> None:
-        self._files[visitor, digest] = raw
+        self._files[visitor, digest] = raw, time.time()
 
     def read(self, visitor: str, digest: str) -> bytes:
-        return self._files[visitor, digest]
+        return self._files[visitor, digest][0]
+
+    def written(self, visitor: str, digest: str) -> float | None:
+        found = self._files.get((visitor, digest))
+        return found[1] if found else None
 
     def delete(self, visitor: str, digest: str) -> None:
         self._files.pop((visitor, digest), None)
@@ -41,6 +46,13 @@ class FilesOnDisk:
 
     def read(self, visitor: str, digest: str) -> bytes:
         return (self._folder / visitor / digest).read_bytes()
+
+    def written(self, visitor: str, digest: str) -> float | None:
+        """In seconds since 1970. None if the file is not there."""
+        try:
+            return (self._folder / visitor / digest).stat().st_mtime
+        except OSError:
+            return None
 
     def delete(self, visitor: str, digest: str) -> None:
         (self._folder / visitor / digest).unlink(missing_ok=True)

@@ -1,7 +1,9 @@
 """The server's storage. Where the disk cannot be used, memory stands in, and the visitor is told."""
 
+import logging
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from adlab.workspace.workspace import Workspace
 
 _NOT_KEPT = "Your files, marks and answers will be lost"
 _opening = threading.Lock()
+_log = logging.getLogger(__name__)
 
 
 class Host:
@@ -62,12 +65,27 @@ class Host:
 
     def remove_expired(self) -> None:
         for storage in (self._memory, self._storage):
-            with suppress(AdlabError, OSError):  # the next sweep tries again
+            with _logged("Expired data could not be removed"):
                 storage.remove_expired()
+
+    def finish_removals(self) -> None:
+        """Those that a reader of the database or a full disk has held up."""
+        if self._storage.is_removing:
+            with _logged("A removal could not be finished"):
+                self._storage.finish_removals()
 
     @property
     def _storage(self) -> Storage:
         return self._disk if self._disk and not self.problem else self._memory
+
+
+@contextmanager
+def _logged(failure: str) -> Iterator[None]:
+    """No error may end the thread that sweeps."""
+    try:
+        yield
+    except Exception as error:
+        _log.error("%s, and adlab will try again: %s", failure, error, exc_info=not isinstance(error, AdlabError))
 
 
 def _storage_in(home: Path, keep_days: float) -> Storage:

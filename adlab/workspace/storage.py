@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from adlab.core import hosting
 from adlab.experiment import cache
-from adlab.workspace.database import Database
+from adlab.workspace.database import Database, DiskFullError
 from adlab.workspace.files import FilesInMemory, FilesOnDisk
 
 DAY = 24 * 3600
@@ -21,6 +22,8 @@ class Storage:
     server_bytes: int = hosting.UPLOAD_BYTES
     visitor_bytes: int = hosting.VISITOR_BYTES
     clock: Callable[[], float] = time.time
+    # Removals that a full disk has held up: a visitor with a file's digest, or with None for all of their data.
+    unfinished: set[tuple[str, str | None]] = field(default_factory=set)
 
     @property
     def note(self) -> str:
@@ -39,14 +42,46 @@ class Storage:
     def oldest_kept(self) -> float:
         return self.clock() - self.keep_seconds
 
-    def remove_file(self, visitor: str, digest: str) -> None:
-        """With all that was said about it, and computed from it."""
+    @property
+    def is_removing(self) -> bool:
+        """Whether something that was removed may still lie in the database or in its log."""
+        return bool(self.unfinished) or self.database.awaits_flush
+
+    def remove(self, visitor: str, digest: str | None) -> None:
+        """One file or, with None, all of the visitor's data. The files go first, as that needs no room on the disk."""
         with self.database.transaction():
-            self.database.rows("DELETE FROM files WHERE visitor = ? AND digest = ?", visitor, digest)
-            for table in ("experiments", "marks", "used_marks", "comments"):
-                self.database.rows(f"DELETE FROM {table} WHERE visitor = ? AND subject = ?", visitor, digest)
-            self.files.delete(visitor, digest)
-        cache.forget(digest)
+            listed = [name for (name,) in self.database.rows("SELECT digest FROM files WHERE visitor = ?", visitor)]
+            digests = [digest] if digest else listed
+            for each in digests:
+                self.files.delete(visitor, each)
+            self.unfinished.add((visitor, digest))
+        for each in digests:
+            cache.forget(each)
+        self.remove_strays()
+        self.finish_removals()
+
+    def finish_removals(self) -> None:
+        with suppress(DiskFullError):
+            self.delete_unfinished()
+        self.database.flush()
+
+    def delete_unfinished(self) -> None:
+        if not self.unfinished:
+            return
+        with self.database.exclusive:
+            with self.database.transaction():
+                for visitor, digest in self.unfinished:
+                    if digest:
+                        self._delete_rows_of_file(visitor, digest)
+                    else:
+                        self.database.rows("DELETE FROM visitors WHERE id = ?", visitor)
+            self.unfinished.clear()
+
+    def _delete_rows_of_file(self, visitor: str, digest: str) -> None:
+        self.database.rows("DELETE FROM files WHERE visitor = ? AND digest = ?", visitor, digest)
+        for table in ("experiments", "marks", "used_marks", "comments"):
+            self.database.rows(f"DELETE FROM {table} WHERE visitor = ? AND subject = ?", visitor, digest)
+        self.database.rows("DELETE FROM notes WHERE visitor = ? AND key LIKE ?", visitor, f"address % {digest}")
 
     def remove_strays(self) -> None:
         """A server that is killed during an upload leaves a file that the database does not list."""
@@ -59,9 +94,11 @@ class Storage:
         with self.database.transaction():
             expired = self.database.rows("SELECT visitor, digest FROM files WHERE used < ?", self.oldest_kept)
             for visitor, digest in expired:
-                self.remove_file(visitor, digest)
-            idle = "DELETE FROM visitors WHERE used < ? AND id NOT IN (SELECT visitor FROM files) RETURNING id"
-            left = self.database.rows(idle, self.oldest_kept)
+                self.files.delete(visitor, digest)
+                cache.forget(digest)
+            for visitor, digest in expired:  # only now, since the files have made room for this on a full disk
+                self._delete_rows_of_file(visitor, digest)
+            idle = "DELETE FROM visitors WHERE used < ? AND id NOT IN (SELECT visitor FROM files)"
+            self.database.rows(idle, self.oldest_kept)
         self.remove_strays()
-        if left or expired:
-            self.database.flush()
+        self.finish_removals()  # also the flush that a server was still waiting for when it stopped

@@ -3,16 +3,18 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from adlab.core.errors import AdlabError
 from adlab.experiment import cache
 from adlab.experiment.value import Experiment, Mark
+from adlab.workspace.database import DISK_IS_FULL, DiskFullError
 from adlab.workspace.storage import Storage
 
 MOST_FILES = 50
+MOST_ADDRESSES = 500
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class StoredFile:
     digest: str
     name: str
     size: int
+    uploaded: float  # seconds since 1970
 
 
 class Workspace:
@@ -34,23 +37,47 @@ class Workspace:
         self.problem, self.storage_note = problem, storage.note
         self._storage, self._database = storage, storage.database
 
+    @property
+    def disk_warning(self) -> str:
+        return DISK_IS_FULL if self._database.is_full else ""
+
+    @property
+    def removal_note(self) -> str:
+        """Right after a removal: what is left to do, if anything."""
+        if self._storage.unfinished:
+            until = "The server's disk is full. adlab erases them by itself as soon as there is room."
+        elif self._storage.is_removing:
+            until = "Another program, such as a backup, is using it. adlab erases them by itself when that ends."
+        else:
+            return self._earlier.removal_note if self._earlier else ""
+        return f"The removal is not finished: names, marks and settings are still in the server's database. {until}"
+
     def note_use(self, digest: str | None = None) -> None:
         """Starts the period again, for the workspace and for this file. Most calls write nothing."""
         now = self._storage.clock()
-        stale = now - min(60, self._storage.keep_seconds / 100)
-        if self._database.value("SELECT used < ? FROM visitors WHERE id = ?", stale, self.id):
-            self._database.rows("UPDATE visitors SET used = ? WHERE id = ?", now, self.id)
-        its_row = "visitor = ? AND digest = ?"
-        if digest and self._database.value(f"SELECT used < ? FROM files WHERE {its_row}", stale, self.id, digest):
-            self._database.rows(f"UPDATE files SET used = ? WHERE {its_row}", now, self.id, digest)
+        # After a full disk every call tries, and so finds out when there is room again.
+        stale = now if self._database.is_full else now - min(60, self._storage.keep_seconds / 100)
+        places = [("visitors", "id = ?", [self.id])]
+        if digest:
+            places.append(("files", "visitor = ? AND digest = ?", [self.id, digest]))
+        for table, its_row, keys in places:
+            if self._database.value(f"SELECT used < ? FROM {table} WHERE {its_row}", stale, *keys):
+                with suppress(DiskFullError), self._database.transaction():
+                    self._database.rows(f"UPDATE {table} SET used = ? WHERE {its_row}", now, *keys)
 
     def files(self) -> list[StoredFile]:
-        """The newest first."""
+        """The newest first. A full disk may keep the row of a file whose bytes have been removed."""
         query = "SELECT digest, name, size FROM files WHERE visitor = ? AND used >= ? ORDER BY rowid DESC"
-        return [StoredFile(*row) for row in self._database.rows(query, self.id, self._storage.oldest_kept)]
+        return [
+            StoredFile(digest, name, size, uploaded)
+            for digest, name, size in self._database.rows(query, self.id, self._storage.oldest_kept)
+            if (uploaded := self._storage.files.written(self.id, digest)) is not None
+        ]
 
     def has_file(self, digest: str) -> bool:
-        return any(file.digest == digest for file in self.files())
+        query = "SELECT 1 FROM files WHERE visitor = ? AND digest = ? AND used >= ?"
+        is_listed = self._database.value(query, self.id, digest, self._storage.oldest_kept)
+        return bool(is_listed) and self._storage.files.written(self.id, digest) is not None
 
     def check_room(self, size: int) -> None:
         """A file that does not fit is refused. No other file ever makes way for it."""
@@ -88,17 +115,12 @@ class Workspace:
 
     def remove_file(self, digest: str) -> None:
         if self.has_file(digest):
-            self._storage.remove_file(self.id, digest)
-            self._database.flush()
+            self._storage.remove(self.id, digest)
 
     def remove_all(self) -> None:
         if self._earlier:
             self._earlier.remove_all()
-        for (digest,) in self._database.rows("SELECT digest FROM files WHERE visitor = ?", self.id):
-            self._storage.remove_file(self.id, digest)
-        self._database.rows("DELETE FROM visitors WHERE id = ?", self.id)
-        self._storage.remove_strays()
-        self._database.flush()
+        self._storage.remove(self.id, None)
         cache.forget(self.id)  # for what was kept as a note, such as benchmark results
 
     def last_experiment(self, subject: str) -> Experiment | None:
@@ -109,7 +131,7 @@ class Workspace:
         return Experiment.parse(json.loads(text)) if text else None
 
     def keep_experiment(self, subject: str, experiment: Experiment) -> None:
-        with self._writing():
+        with suppress(DiskFullError), self._writing():  # the address holds it too, so the visitor can work on
             row = self.id, subject, experiment.model_dump_json()
             self._database.rows("INSERT OR REPLACE INTO experiments VALUES (?, ?, ?)", *row)
 
@@ -119,13 +141,15 @@ class Workspace:
 
     def set_marks(self, subject: str, sheet: str, marks: Mapping[int, Mark | None]) -> None:
         """None removes a mark."""
-        self._set_by_record("marks", subject, sheet, marks)
+        with suppress(DiskFullError):  # the address holds them too
+            self._set_by_record("marks", subject, sheet, marks)
 
     def used_marks(self, subject: str, sheet: str) -> dict[int, Mark]:
         return self._by_record("used_marks", subject, sheet)
 
     def set_used_marks(self, subject: str, sheet: str, marks: Mapping[int, Mark | None]) -> None:
-        self._set_by_record("used_marks", subject, sheet, marks)
+        with suppress(DiskFullError):
+            self._set_by_record("used_marks", subject, sheet, marks)
 
     def comments(self, subject: str, sheet: str) -> dict[int, str]:
         return self._by_record("comments", subject, sheet)
@@ -159,10 +183,29 @@ class Workspace:
         with self._writing():
             self._database.rows("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", self.id, key, json.dumps(value))
 
+    def keep_address(self, subject: str, parts: Mapping[str, str]) -> str:
+        """Gives a short name for these parts of a query. They go when the file with the digest `subject` does."""
+        name = hashlib.sha256(json.dumps([subject, parts], sort_keys=True).encode()).hexdigest()[:24]
+        if self.address(name) is None:
+            with self._writing():
+                self.put(f"address {name} {subject}", parts)
+                own = "SELECT rowid FROM notes WHERE visitor = ? AND key LIKE 'address %' ORDER BY rowid DESC"
+                self._database.rows(
+                    f"DELETE FROM notes WHERE rowid IN ({own} LIMIT -1 OFFSET ?)", self.id, MOST_ADDRESSES
+                )
+        return name
+
+    def address(self, name: str) -> dict[str, str] | None:
+        query = "SELECT value FROM notes WHERE visitor = ? AND key BETWEEN ? AND ?"  # whatever its subject
+        text = self._database.value(query, self.id, f"address {name} ", f"address {name} ~")
+        return None if text is None else json.loads(text)
+
     @contextmanager
     def _writing(self) -> Iterator[None]:
         """A visitor who only looks leaves no trace."""
+        if any(visitor == self.id for visitor, _ in self._storage.unfinished.copy()):
+            self._storage.delete_unfinished()  # or it would later take what is written now
         with self._database.transaction():
-            visit = "INSERT INTO visitors VALUES (?, ?) ON CONFLICT DO UPDATE SET used = excluded.used"
+            visit = "INSERT INTO visitors VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET used = excluded.used"
             self._database.rows(visit, self.id, self._storage.clock())
             yield

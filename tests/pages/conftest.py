@@ -13,7 +13,8 @@ from streamlit.testing.v1 import AppTest
 
 from adlab.sharing import link
 from adlab.ui.app import navigation
-from adlab.ui.state import visitor
+from adlab.ui.state import short_address, visitor
+from adlab.workspace import host
 
 # AppTest neither runs an st.App nor switches among pages made inside it, so the page is chosen here.
 SCRIPT = "from adlab.ui.app.server import main\nmain()"
@@ -78,7 +79,7 @@ class Visitor:
 
     @property
     def experiment(self):
-        return link.from_query(self.query)
+        return link.from_query(short_address.in_full(self.query, host().workspace(self.cookie)))
 
     def widget(self, label):
         kinds = (

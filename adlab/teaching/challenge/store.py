@@ -47,8 +47,10 @@ class Store:
         return self._add_round(None, title.strip()[:80] or "Untitled", entry_limit, secret, packed_rows(source, secret))
 
     def _add_round(self, number: int | None, title: str, limit: int, secret: int, packed: tuple[bytes, ...]) -> int:
-        insert = "INSERT INTO rounds VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?) RETURNING id"
-        return self._database.value(insert, number, title, limit, str(secret), *packed)
+        insert = "INSERT INTO rounds VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)"
+        with self._database.transaction():
+            self._database.rows(insert, number, title, limit, str(secret), *packed)
+            return self._database.value("SELECT last_insert_rowid()")
 
     def close(self, round_id: int) -> None:
         self._rows("UPDATE rounds SET closed = 1 WHERE id = ?", round_id)

@@ -50,7 +50,7 @@ class StepWork:
         return dict(self.database.rows(query, self.room, *self.place, ballot))
 
     def attempt(self, member: Member, threshold: str, goal_met: bool) -> None:
-        insert = """INSERT INTO attempts VALUES (?, ?, ?, ?, ?) ON CONFLICT
+        insert = """INSERT INTO attempts VALUES (?, ?, ?, ?, ?) ON CONFLICT (member, lesson, step)
                     DO UPDATE SET threshold = excluded.threshold, goal_met = goal_met OR excluded.goal_met"""
         self.database.rows(insert, member.id, *self.place, threshold, goal_met)
 

@@ -10,13 +10,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.paths import ROOT
 from adlab.ui.cookie import WorkspaceCookie
+from adlab.ui.downloads import OwnDownloads
 
-MIDDLEWARE = [Middleware(WorkspaceCookie)]
+MIDDLEWARE = [Middleware(WorkspaceCookie), Middleware(OwnDownloads)]
+SECONDS_BETWEEN_RETRIES = 2
 # While a page is being drawn, a short request waits this long at every query. Python's default is ten times as long.
 GIL_SWITCH_INTERVAL = 0.0005
 
@@ -47,7 +50,10 @@ def _in_background() -> None:
     shell.warm(lessons=bool(os.environ.get("ADLAB_CLASSROOM")))
     while True:
         host().remove_expired()
-        time.sleep(host().seconds_between_sweeps)
+        next_sweep = time.monotonic() + host().seconds_between_sweeps
+        while (seconds_left := next_sweep - time.monotonic()) > 0:
+            time.sleep(min(seconds_left, SECONDS_BETWEEN_RETRIES))
+            host().finish_removals()
 
 
 def _announce() -> None:
@@ -62,6 +68,8 @@ def _announce() -> None:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(GIL_SWITCH_INTERVAL)
+    # Otherwise an upload of over 1 MB passes through a temporary file. Streamlit bounds its size.
+    MultiPartParser.spool_max_size = sys.maxsize
     threading.Thread(target=_in_background, daemon=True).start()
     asyncio.get_running_loop().call_later(0.1, _announce)
     yield

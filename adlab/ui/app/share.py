@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urljoin
 
 import pandas as pd
 import streamlit as st
@@ -16,6 +16,7 @@ from adlab.experiment.value import LONGEST_NOTE
 from adlab.new_data import model
 from adlab.new_data.examples import EXAMPLES
 from adlab.sharing import rows, saved
+from adlab.sharing.link import with_query
 from adlab.sharing.report import report
 from adlab.sharing.script import model_script, script
 from adlab.sharing.writing import FORMATS, Format
@@ -43,7 +44,7 @@ def _open_saved(upload: Upload) -> None:
 
 def _link(query: Mapping[str, str]) -> None:
     address = urljoin(st.context.url or "", url.view().path)
-    st.code(f"{address}?{urlencode(query)}".removesuffix("?"), None)
+    st.code(with_query(address, query), None)
 
 
 @st.dialog("Share", width="medium")

@@ -53,10 +53,11 @@ def show() -> None:
             with st.sidebar, running.refusals_shown():
                 sidebar.show()
         top = st.empty()  # always one place, so that what follows is not rebuilt
-        with top:
-            say.messages(link_problem or messages.take_problem(), messages.take_notices())
-        with running.refusals_shown():
+        with suppress(AdlabError):
             workspace().note_use()
+        with top:
+            say.messages(link_problem or messages.take_problem() or workspace().disk_warning, messages.take_notices())
+        with running.refusals_shown():
             preview.draft()
             page.run()
     if problem := messages.take_problem(beside=None):  # its control is no longer on screen

@@ -15,7 +15,11 @@ function sorted(query) {
  */
 export default function ({ data, setStateValue }) {
   const { dataset } = document.documentElement;
-  if (data.destination && dataset.adlabJourney !== data.id) {
+  if (location.hash.startsWith("#link&")) {
+    // A link that is too long for a proxy (see link.py). From here its query travels through the WebSocket.
+    history.replaceState({}, "", `${location.pathname}?${location.hash.slice("#link&".length)}`);
+    dispatchEvent(new PopStateEvent("popstate"));
+  } else if (data.destination && dataset.adlabJourney !== data.id) {
     dataset.adlabJourney = data.id;
     history.pushState({}, "", data.destination);
     dispatchEvent(new PopStateEvent("popstate"));

@@ -203,4 +203,7 @@ def remove_everything() -> None:
     workspace().remove_all()
     discard_draft()
     url.show(url.view().with_experiment(url.opening_experiment()))
-    tell("Your files, marks, answers and settings have been removed from the server.")
+    if unfinished := workspace().removal_note:
+        tell(f"Your files have been deleted. {unfinished}")
+    else:
+        tell("Your files, marks, answers and settings have been removed from the server.")

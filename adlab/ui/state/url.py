@@ -18,12 +18,13 @@ from adlab.core.errors import AdlabError
 from adlab.experiment.cache import remember
 from adlab.experiment.value import Experiment
 from adlab.sharing import link
-from adlab.ui.state import moves
+from adlab.ui.state import moves, short_address, visitor
 
 FIRST_PAGE = "threshold"
 PROJECTOR, PLAIN, AGAINST = "projector", "plain", "against"
 ON_EVERY_PAGE = (PROJECTOR, PLAIN, AGAINST)
 OF_ONE_TABLE = ("row", "what-if", "point", "zoom", "event")
+_NOT_OPENED = "The link could not be opened, so this is the first example."
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ class View:
     @property
     def query(self) -> dict[str, str]:
         return dict(self.settings) | link.to_query(self.experiment)
+
+    @property
+    def address(self) -> dict[str, str]:
+        """The query as the address bar has it. Without a cookie, a reload would not find the workspace again."""
+        return short_address.shortened(self.query, visitor.workspace()) if visitor.cookie() else self.query
 
     @property
     def path(self) -> str:
@@ -99,8 +105,8 @@ def one_change() -> Iterator[None]:
             show(before)
         _note_visit(view())
         # What a run wrote just before it was cut short may never have reached the browser.
-        if moves.carried() or st.query_params.to_dict() != view().query:
-            st.query_params.from_dict(view().query)
+        if moves.carried() or st.query_params.to_dict() != view().address:
+            st.query_params.from_dict(view().address)
 
 
 def read(page: str) -> str:
@@ -108,6 +114,11 @@ def read(page: str) -> str:
     st.session_state.is_between_pages = False
     # A message that carries a move may have left before the move reached the URL. The working copy has it.
     query, problem = {} if moves.carried() else st.query_params.to_dict(), ""
+    try:
+        query = short_address.in_full(query, visitor.workspace())
+    except AdlabError as error:
+        show(View(page, opening_experiment()))
+        return f"{_NOT_OPENED} {error}"
     ours = {key: text for key, text in query.items() if link.is_ours(key)}
     settings = {key: text for key, text in query.items() if key not in ours}
     earlier = st.session_state.get("view") or View(page, opening_experiment())
@@ -115,7 +126,7 @@ def read(page: str) -> str:
         experiment = link.from_query(ours) if ours else earlier.experiment
     except AdlabError as error:
         experiment = opening_experiment()
-        problem = f"The link could not be opened, so this is the first example. {error}"
+        problem = f"{_NOT_OPENED} {error}"
     show(View(page, experiment, settings) if query else _as_left(page, earlier))
     _note_visit(view())
     return problem
@@ -126,9 +137,9 @@ def update_address_bar(complete: bool = True) -> None:
     received, data = st.query_params.to_dict(), {}
     if destination := st.session_state.pop("destination", None):
         st.session_state.is_between_pages = True
-        data = {"destination": f"{destination.path}?{urlencode(destination.query)}", "id": secrets.token_hex(8)}
-    elif complete and received != view().query:
-        data = {"received": urlencode(received), "complete": urlencode(view().query), "id": secrets.token_hex(8)}
+        data = {"destination": f"{destination.path}?{urlencode(destination.address)}", "id": secrets.token_hex(8)}
+    elif complete and received != view().address:
+        data = {"received": urlencode(received), "complete": urlencode(view().address), "id": secrets.token_hex(8)}
     address = st.components.v2.component("address", js=_script())
     address(key=moves.CARRIER, data=data | {"session": moves.inbox().session}, on_carried_change=lambda: None)
 
@@ -139,8 +150,8 @@ def fill_in(key: str, text: str) -> None:
     show(before.with_settings({key: text}))
     if view() != before:
         # The address bar may or may not have been completed yet.
-        received = [urlencode(st.query_params.to_dict()), urlencode(before.query)]
-        data = {"received": received, "complete": urlencode(view().query), "id": secrets.token_hex(8)}
+        received = [urlencode(st.query_params.to_dict()), urlencode(before.address)]
+        data = {"received": received, "complete": urlencode(view().address), "id": secrets.token_hex(8)}
     st.components.v2.component("address", js=_script())(key=f"address-{key}", data=data)
 
 

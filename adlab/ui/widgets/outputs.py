@@ -15,6 +15,8 @@ from adlab.charts.style import WIDE, with_text_size
 from adlab.core.spreadsheet import csv_bytes
 from adlab.core.wording import decimal, quantity
 from adlab.experiment.queue import ORDINARY, WorkQueue
+from adlab.ui import downloads
+from adlab.ui.state import visitor
 from adlab.ui.state.settings import PROJECTOR
 from adlab.ui.widgets.inputs import folded
 
@@ -25,10 +27,11 @@ def download(
     label: str, make: Callable[[], bytes | str], name: str, queue: WorkQueue = ORDINARY, **options: Any
 ) -> None:
     """`make` runs at the click, in its turn, and outside the script: it cannot use the session."""
+    owner = visitor.cookie()
 
-    def in_turn() -> bytes | str:
+    def in_turn() -> bytes:
         with queue.turn():
-            return make()
+            return downloads.ticket_for(owner, make())
 
     st.download_button(label, in_turn, name, on_click="ignore", icon=":material/download:", **options)
 
