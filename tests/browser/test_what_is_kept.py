@@ -46,7 +46,7 @@ def test_a_download_is_private_and_a_removal_leaves_nothing_despite_a_backup(ope
         assert SECRET in saved.value.path().read_text() and SECRET in page.request.get(address).text()
         for headers in ({}, {"range": "bytes=20-"}):
             assert "not yours" in stranger.request.get(address, headers=headers).text()
-        page.keyboard.press("Escape")
+        page.get_by_role("dialog").get_by_role("button", name="Close").click()
 
         with backup_of(tmp_path / "server" / "ADLAB_HOME"):
             page.get_by_role("button", name="Remove my data").click()
@@ -67,10 +67,10 @@ def test_pages_work_on_a_full_disk_and_a_file_goes_after_a_confirmation(open_pag
         upload(page, patients)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
         go(page, "threshold")
-        choose(page, "Detector", "Local")
+        choose(page, "Detector", "Isolation")
         expect(page.get_by_text("nothing new can be kept")).to_be_visible()
         page.reload()
-        expect(page.get_by_role("combobox", name="Detector").first).to_have_value(re.compile("Local"))
+        expect(page.get_by_role("combobox", name="Detector").first).to_have_value(re.compile("Isolation"))
         settle(page)
         page.locator("[class*=st-key-file-]").get_by_role("button", name="Remove").click()
         expect(page.get_by_text(f"This deletes {patients.name}")).to_be_visible()
@@ -102,13 +102,13 @@ def test_a_long_link_gets_a_short_address_and_can_still_be_shared(open_page, ser
         assert len(page.url) < 2100
         press(page, "Share")
         text = page.get_by_role("dialog").locator("code").first.inner_text()
-        page.keyboard.press("Escape")
+        page.get_by_role("dialog").get_by_role("button", name="Close").click()
         return text
 
     page = open_page(f"{server.url}/?{urlencode(query)}")
     shared = shared_link(page)
     assert shared == f"{server.url}/#link&{urlencode(query)}"
-    choose(page, "Detector", "Local")
+    choose(page, "Detector", "Isolation")
     page.go_back()
     page.reload()
     assert shared_link(page) == shared

@@ -42,6 +42,7 @@ def test_a_saved_experiment_repeats_and_applies(command, hostile_file):
     assert "other data" in command("run", "new.csv", "--experiment", "e.json")
 
 
+@pytest.mark.lowest
 def test_inspect(command, hostile_file):
     found = command("inspect", hostile_file, "--ignore", ":RED[x]", "--json")
     assert (found["rows"], found["anomalies"]) == (120, 12)
@@ -68,6 +69,7 @@ def test_inspect(command, hostile_file):
         ("benchmark --data nowhere", "neither"),
     ],
 )
+@pytest.mark.lowest
 def test_a_refusal_is_one_clear_line(command, arguments, message):
     refusal = command(*arguments.split())
     assert refusal.startswith("adlab: ") and message in refusal and "\n" not in refusal

@@ -93,6 +93,7 @@ def test_a_recipes_name_is_true_and_choosing_it_resets(visit):
     assert visitor.set("Recipe", "chapter").experiment == chapter
 
 
+@pytest.mark.lowest
 def test_marks_outlast_pages_a_reload_and_other_data(visit):
     visitor = visit().set("Dataset", "wine").set("Detector", "lof").open("explain").set("View", "review")
     marks = visitor.click("Anomaly").click("Normal").click("Unsure").click("Undo").open("data").experiment.marks
@@ -149,6 +150,7 @@ def test_guesses_are_recorded_and_made_again_after_another_header(visit):
     assert visitor.click("Go back to the guesses").experiment.file == guessed
 
 
+@pytest.mark.lowest
 def test_an_upload_starts_with_auto_and_the_gaussian_is_one_click_away(visit, hostile_file):
     visitor = visit().upload(hostile_file.name, hostile_file.read_bytes())
     assert visitor.widget("Recipe").value == "auto" and visitor.experiment.auto.why in visitor.text

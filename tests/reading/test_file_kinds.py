@@ -23,6 +23,7 @@ def parquet(columns, **options):
 
 
 @pytest.mark.parametrize("name", ["hidden-sheet.xlsx", "formatted-empty-cell.xlsx", "one-csv.zip", "records.jsonl"])
+@pytest.mark.lowest
 def test_forty_rows_of_two_features(name):
     assert read_path(FILES / name, Reading()).features.shape == (40, 2)
 

@@ -83,6 +83,7 @@ def table_of(content, name="table.csv", **choices):
 
 
 @pytest.mark.parametrize("name", FORMS)
+@pytest.mark.lowest
 def test_every_form_reads_as_the_clean_one(name):
     table = table_of(FORMS[name], name)
     assert list(table.roles.values()) == ["id", "feature", "feature", "feature", "label"]

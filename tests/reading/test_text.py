@@ -20,6 +20,7 @@ def test_a_typographic_minus_is_a_minus():
 
 
 @pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "cp1252"])
+@pytest.mark.lowest
 def test_an_encoding_is_found_under_the_name_that_chooses_it(encoding):
     for reading in (Reading(), Reading(encoding=encoding)):
         table = read(CSV.encode(encoding), "a.csv", reading)

@@ -10,6 +10,7 @@ import adlab
 from adlab.sharing.script import script
 
 
+@pytest.mark.lowest
 def test_no_cell_becomes_a_formula_and_negative_numbers_stay_numbers(hostile_file, tmp_path):
     rows = adlab.scored_rows(adlab.run(hostile_file))
     adlab.save_rows(rows, tmp_path / "out.csv")

@@ -58,6 +58,7 @@ def test_without_the_training_file_it_scores_as_the_fit_did(entry, tmp_path):
     assert not any("no longer" in note for note in scored.attrs["notes"])
 
 
+@pytest.mark.lowest
 def test_version_1_still_scores_the_same():
     loaded = model.loads((SAMPLES / "model-1.adlab").read_bytes())
     assert not loaded.warnings

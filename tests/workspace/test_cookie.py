@@ -22,6 +22,7 @@ def cookie_from(response, scheme="http", **headers):
     return SimpleCookie(answer.get("set-cookie", "")).get(NAME)
 
 
+@pytest.mark.lowest
 def test_a_page_brings_a_secret_that_scripts_cannot_read():
     cookie = cookie_from(HTMLResponse())
     assert (cookie["httponly"], cookie["samesite"], cookie["path"], cookie["secure"]) == (True, "Lax", "/", "")

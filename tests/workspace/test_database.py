@@ -1,3 +1,4 @@
+import hashlib
 import multiprocessing
 import sqlite3
 from contextlib import closing
@@ -15,6 +16,7 @@ from adlab.teaching.room.store import Rooms
 from adlab.teaching.room.work import StepWork
 from adlab.teaching.student import Student
 from adlab.workspace import Database, Host, database
+from adlab.workspace.files import FilesOnDisk
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 NEWEST = len(database.migrations())
@@ -122,6 +124,8 @@ def test_copies_that_start_together_share_one_database(tmp_path, attempt):
 def test_version_2_still_opens(tmp_path):
     write(tmp_path / "workspace.sqlite", (SAMPLES / "workspace-2.sql").read_text())
     workspace = Host(tmp_path, 100_000).workspace("sample")
+    raw = (SAMPLES / "pumps.csv").read_bytes()
+    FilesOnDisk(tmp_path / "files").write(workspace.id, hashlib.sha256(raw).hexdigest(), raw)
     (file,) = workspace.files()
     assert (file.name, file.size) == ("pumps.csv", (SAMPLES / "pumps.csv").stat().st_size)
     assert workspace.marks(file.digest, "") == {4: "anomaly", 2: "unsure"}
