@@ -67,10 +67,10 @@ def test_pages_work_on_a_full_disk_and_a_file_goes_after_a_confirmation(open_pag
         upload(page, patients)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
         go(page, "threshold")
-        choose(page, "Detector", "Isolation")
+        choose(page, "Detector", "ECOD")
         expect(page.get_by_text("nothing new can be kept")).to_be_visible()
         page.reload()
-        expect(page.get_by_role("combobox", name="Detector").first).to_have_value(re.compile("Isolation"))
+        expect(page.get_by_role("combobox", name="Detector").first).to_have_value(re.compile("ECOD"))
         settle(page)
         page.locator("[class*=st-key-file-]").get_by_role("button", name="Remove").click()
         expect(page.get_by_text(f"This deletes {patients.name}")).to_be_visible()
@@ -108,7 +108,7 @@ def test_a_long_link_gets_a_short_address_and_can_still_be_shared(open_page, ser
     page = open_page(f"{server.url}/?{urlencode(query)}")
     shared = shared_link(page)
     assert shared == f"{server.url}/#link&{urlencode(query)}"
-    choose(page, "Detector", "Isolation")
+    choose(page, "Detector", "ECOD")
     page.go_back()
     page.reload()
     assert shared_link(page) == shared
