@@ -93,7 +93,7 @@ def test_with_no_days_a_large_upload_needs_no_disk(open_page, folders, tmp_path)
 
 
 def test_a_long_link_gets_a_short_address_and_can_still_be_shared(open_page, server):
-    experiment = link.from_query({"dataset": "thyroid"}).but(marks=dict.fromkeys(range(1800), "normal"))
+    experiment = link.from_query({"dataset": "hypothyroid"}).but(marks=dict.fromkeys(range(1800), "normal"))
     query = link.to_query(experiment)
 
     def shared_link(page):
