@@ -4,6 +4,7 @@ import streamlit as st
 
 from adlab.charts import basic
 from adlab.choosing.changes import for_other_scores
+from adlab.choosing.given_scores import listed_as
 from adlab.choosing.origin import with_origin
 from adlab.core.wording import count, decimal, listing
 from adlab.evaluation.rules import RULES
@@ -60,17 +61,21 @@ def choose_rule(base: Experiment, how_many: int) -> Choice | str | None:
 
 def choose_contenders() -> dict[str, Experiment]:
     base = state.experiment()
-    own = base.detector.key
+    own, columns = listed_as(base.detector), widgets.score_titles(data)
     offered = {
         key: title
         for key, title in widgets.detector_titles(has_time=data.time is not None).items()
         if data.anomalies or key == own or not is_supervised(key)
     }
+    offered = columns | offered
+    usual = list(columns) if own in columns and (len(columns) > 1 or data.given_scores.are_all) else COMPARED.default
     offered.setdefault(own, name_of(base.detector))
-    keys = widgets.multiselect(COMPARED.but(default=list(dict.fromkeys([own, *COMPARED.default])), options=offered))
+    keys = widgets.multiselect(COMPARED.but(default=list(dict.fromkeys([own, *usual])), options=offered))
     rule = choose_rule(base, len(keys))
     chosen = compare.contenders(base, data, keys, rule)
-    adjustable = {name: experiment for name, experiment in chosen.items() if rule or experiment.detector.key != own}
+    adjustable = {
+        name: experiment for name, experiment in chosen.items() if rule or listed_as(experiment.detector) != own
+    }
     if by_share := [name for name, each in adjustable.items() if each.rule.key == "contamination" and not each.is_rule]:
         start = float(str(chosen[by_share[0]].rule.params["share"]))
         setting = CONTAMINATION.but(default=start, low=0.0, high=max(0.5, start))
@@ -177,6 +182,9 @@ def disagreement(results: Results, part: PartName) -> None:
 
 def other_objectives(results: Results, part: PartName) -> None:
     offered = {entry.key: entry.title for entry in OBJECTIVES if entry.possible(first) and entry.key != "roc-auc"}
+    if not offered:
+        say.answer("Here the other objectives need labels, or a detector that can score a changed row.")
+        return
     key = widgets.select(OBJECTIVE.but(options=offered), width=250)
     comparing.objective_table(results, key, list(offered), part)
     use_this.buttons(results, part)

@@ -6,8 +6,9 @@ import streamlit as st
 from adlab.charts import basic
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, decimal, percent
-from adlab.detectors import DETECTORS
+from adlab.detectors import DETECTORS, SCORES
 from adlab.experiment.evaluate import prepare
+from adlab.experiment.score_fit import NO_MODEL
 from adlab.experiment.value import steps_title
 from adlab.preprocessing import STEPS
 from adlab.studies import components, selection
@@ -208,6 +209,8 @@ data = state.dataset()
 base = ranking_base(state.experiment(), data)
 if state.experiment().is_rule:
     say.text(f"A rule has no steps and ranks nothing, so these studies use {name_of(base.detector)} in its place.")
+elif state.experiment().detector.key == SCORES:
+    say.text(f"{NO_MODEL}, so these studies use {name_of(base.detector)} in its place.")
 elif base.detector != state.experiment().detector:
     say.text(
         f"“{name_of(state.experiment().detector)}” takes no steps, so these studies use {name_of(base.detector)} "

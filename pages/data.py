@@ -11,7 +11,7 @@ from adlab.studies.features import ranked_profiles
 from adlab.ui import state, widgets
 from adlab.ui.state import screen, uploads
 from adlab.ui.state.settings import Option
-from adlab.ui.views.data import grouping, log, preview, telling
+from adlab.ui.views.data import given_scores, grouping, log, preview, telling
 from adlab.ui.widgets import rows, say
 
 PER_PAGE = 9
@@ -25,6 +25,7 @@ if table:
     say.text(f"{data.title}: {data.size}.")
     preview.warnings(table, data)
     log.show(table, data)
+given_scores.offer(experiment, data)
 telling.show(experiment, data)
 if table and (fold := widgets.folded("How the file was read", "reading", expanded=True)).open:
     with fold:

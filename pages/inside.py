@@ -1,5 +1,6 @@
 import streamlit as st
 
+from adlab.experiment.score_fit import NO_MODEL
 from adlab.live.plane import has_two_features
 from adlab.ui import state, widgets
 from adlab.ui.state import choosing
@@ -24,6 +25,8 @@ if result.flag_when:
     inside.show_rule(result, row)
 elif result.fit.entry.needs_series:
     inside.show_patterns(result, row)
+elif result.fit.entry.is_given:
+    say.answer(f"{NO_MODEL}, so it cannot show how a score is made.")
 else:
     inside.show(result, row)
 say.aside("Choose another detector in the sidebar to see how it scores the same row.")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from adlab.core.errors import AdlabError
 from adlab.datasets import DATASETS, Dataset
+from adlab.datasets.given_scores import GivenScores
 from adlab.datasets.own import file_bytes, from_table, read_path, read_paths
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.marks import check_same_rows
@@ -81,6 +83,27 @@ def dataset_for(
     if other := next((key for key in keys if not find_column(key, known)), None):
         raise AdlabError(f"“{other}” is not this data's group column. Load the data with roles={{{other!r}: 'group'}}.")
     return dataset
+
+
+def with_score_role(reading: dict[str, Any], data: Data | Dataset | None, scores: object) -> dict[str, Any]:
+    """So that a column of scores is no feature for the baselines."""
+    is_read = not isinstance(data, Dataset) and not (isinstance(data, str) and key_and_params(data)[0] in DATASETS)
+    if not (is_read and isinstance(scores, str)):
+        return reading
+    return reading | {"roles": reading.get("roles", {}) | {scores: "score"}}
+
+
+def with_score_array(data: Dataset, scores: Any) -> tuple[Dataset, str]:
+    """With these scores as one more column, and that column's name."""
+    values = np.squeeze(np.asarray(scores))
+    if values.shape != (len(data),) or values.dtype.kind not in "biuf":
+        raise AdlabError(
+            f"The scores must be {len(data):,} numbers, one for each row. These have the shape {values.shape}."
+        )
+    name = "Your score"
+    table, ignored = data.table.assign(**{name: values.astype(float)}), (*data.ignored, name)
+    saved = None if data.saved is None else data.saved.assign(**{name: values})
+    return replace(data, table=table, saved=saved, ignored=ignored, given_scores=GivenScores((name,))), name
 
 
 def _loaded(data: Data | Dataset | None, experiment: Experiment | None, reading: dict[str, Any]) -> Dataset:

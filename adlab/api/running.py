@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from adlab.api.loading import Data, Texts, dataset_for, read_table
+from adlab.api.loading import Data, Texts, dataset_for, read_table, with_score_array, with_score_role
 from adlab.choosing.building import build
 from adlab.choosing.changes import with_detector, with_groups, with_rule
+from adlab.choosing.given_scores import key_for
 from adlab.choosing.presets import AUTO, usual_preset
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
@@ -49,6 +50,8 @@ def run(
     stretches: str | Iterable[Any] | None = None,
     incidents: str | Path | pd.DataFrame | None = None,
     flag_when: str | None = None,
+    scores: Any = None,
+    scores_side: str | None = None,
     note: str | None = None,
     experiment: Experiment | str | Path | None = None,
     **reading: Any,
@@ -60,7 +63,8 @@ def run(
     data: A dataset's key, one or several files, a data frame, an array or a `Dataset`. An experiment may name it.
     preset: The key of a recipe that sets the split, steps, detector and rule. For your own data, "auto" is the
         default unless you name a detector, steps or a rule.
-    detector: A detector's key, or a PyOD or scikit-learn detector of your own, which may be a pipeline.
+    detector: A detector's key, a PyOD or scikit-learn detector, or any object with `fit(X)` and either `score(X)`,
+        where higher is more anomalous, or `density(X)`.
     steps: The keys of preprocessing steps in order, as a list or joined by commas. "none" keeps raw values.
     split: The key of a way to divide the rows into training, validation and test rows.
     rule: The key of a way to choose the threshold.
@@ -81,19 +85,28 @@ def run(
         "healthy", "ignore" and "fault". Add " in NAME", or a fourth item, for one group or run alone.
     incidents: A file or a data frame with a start and an end in each row. Each is a stretch of the kind "fault".
     flag_when: A rule such as "TSH above 6", which is then the detector.
+    scores: A column's name, or one number for each row. These scores of your own model are then the detector.
+    scores_side: "high" or "low": which of the `scores` are anomalous. Without it, adlab suggests one in a note.
     note: Your own words, for the first page of the report.
     experiment: An `Experiment`, or the path of a saved one.
     reading: How to read a file, as for `load`.
     """
     own = None if detector is None or isinstance(detector, str) else foreign_entry(detector)
-    key = f"{own.key}:name={own.title}" if own else detector
+    key = f"{own.key}:name={own.title}:density={own.scale.density}" if own else detector
     if isinstance(experiment, str | Path):
         experiment = saved.loads(file_bytes(Path(experiment)))
     if experiment and preset:
         raise AdlabError("Give a preset or an experiment, not both.")
     if flag_when is not None and key not in (None, TYPED_RULE):
         raise AdlabError("A rule is a detector of its own. Give a rule to flag by or a detector, not both.")
-    dataset = dataset_for(data, experiment, reading, within)
+    if scores is not None and (detector is not None or flag_when is not None):
+        raise AdlabError("A column of scores is a detector of its own. Give scores or a detector, not both.")
+    if scores_side and scores is None:
+        raise AdlabError("The anomalous side belongs to a column of scores. Name that column too.")
+    dataset = dataset_for(data, experiment, with_score_role(reading, data, scores), within)
+    if scores is not None:
+        dataset, column = (dataset, scores) if isinstance(scores, str) else with_score_array(dataset, scores)
+        key = key_for(column) + (f":side={scores_side}" if scores_side else "")
     steps = steps if steps is None or isinstance(steps, str) else list(steps)
     if experiment is None and "windows" in str(steps) and not within and "within-group" not in str(steps):
         dataset = without_found_keys(dataset)  # a key that was only guessed must not change what named steps give

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
+from adlab.choosing.given_scores import with_scores
 from adlab.choosing.presets import AUTO, in_time, recommended
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TRAIN, VALIDATION, Floats, Ints, sample_rows
 from adlab.core.wording import count
 from adlab.datasets import Dataset
-from adlab.detectors import PATTERNS
+from adlab.detectors import PATTERNS, SCORES
 from adlab.evaluation.rules import FOLLOW_MARKS
 from adlab.experiment.evaluate import Run, evaluate, prepare
 from adlab.experiment.fit import split_rows
@@ -64,6 +65,8 @@ def choose(start: Experiment, data: Dataset, within: bool = False) -> Experiment
     """
     context = ["within-group"] if within else []
     fields: dict[str, object] = {"preset": AUTO, "own": start.own, "rule": recommended(data).rule}
+    if data.given_scores.are_wanted:
+        return _for_given_scores(start.but(**fields), data)
     if data.is_series:
         return _for_a_series(start.but(**fields), data)
     experiments = {each: start.but(**fields, **_recipe(each, data, context)) for each in CANDIDATES}
@@ -107,6 +110,12 @@ def _by_marks(experiments: dict[Candidate, Experiment], data: Dataset) -> tuple[
     if best == ROBUST:
         return best, "it needs no tuning and no other recipe was found to agree better with your marks"
     return best, "its flags agree best with your marks"
+
+
+def _for_given_scores(start: Experiment, data: Dataset) -> Experiment:
+    chosen = with_scores(start, data, SCORES)
+    why = f"Auto took the scores in “{chosen.detector.params['column']}”, because they come with the table."
+    return chosen.but(auto={"why": why, "rule": str(chosen.rule)}, own=start.own)
 
 
 def _for_a_series(start: Experiment, data: Dataset) -> Experiment:

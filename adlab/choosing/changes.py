@@ -1,5 +1,6 @@
 """Changes to one part of an experiment, with what must follow from them."""
 
+from adlab.choosing.given_scores import with_scores
 from adlab.choosing.origin import with_origin
 from adlab.choosing.presets import (
     FIXED_PRESETS,
@@ -10,7 +11,7 @@ from adlab.choosing.presets import (
     recommended,
 )
 from adlab.datasets import Dataset
-from adlab.detectors import DETECTORS, TYPED_RULE
+from adlab.detectors import DETECTORS, SCORES, TYPED_RULE
 from adlab.evaluation.rules import RULES
 from adlab.experiment.evaluate import with_knowledge
 from adlab.experiment.splits import SPLITS
@@ -44,6 +45,8 @@ def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Ex
     experiment = with_origin(experiment, data)
     if DETECTORS[key_and_params(detector)[0]].is_rule:
         return _with_rule_detector(experiment, data, detector)
+    if key_and_params(detector)[0] == SCORES:
+        return with_scores(experiment, data, detector)
     experiment = experiment.but(imitates=None, counts_all_rows=False)
     preset, (key, settings) = _preset_in_force(experiment, data), key_and_params(detector)
     before, after = (from_preset(preset, data, experiment.dataset, each) for each in (experiment.detector, detector))

@@ -9,7 +9,7 @@ from adlab.choosing.telling import what_applies
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.datasets.knowledge import statements
-from adlab.detectors import TYPED_RULE
+from adlab.detectors import SCORES, TYPED_RULE
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import FOLLOW_MARKS, RULES
 from adlab.experiment.evaluate import prepare
@@ -77,6 +77,8 @@ def on_other_data(
     if lost_rule or old.detector.key != TYPED_RULE:
         dropped = ["flag_when", "counts_all_rows", *(["detector"] if lost_rule else [])]
         choices = {name: value for name, value in choices.items() if name not in dropped}
+    if old.detector.key == SCORES and old.detector.params.get("column") not in data.given_scores.columns:
+        choices.pop("detector", None)
     choices["within"] = choices["within"] and is_same_table and data.group is not None
     if is_same_table:
         choices |= {"gap": old.gap, "lasts": old.lasts, "nouns": old.nouns, "note": old.note}

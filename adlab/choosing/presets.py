@@ -48,6 +48,8 @@ class Recipe:
     def fields(self, detector: object) -> dict[str, object]:
         key, params = key_and_params(detector)
         settings, rule = self.tuned.get(key, (key, self.rule))
+        if choose(DETECTORS, detector).params.get("density"):  # a user's own density gets the Gaussian's method
+            _, rule = self.tuned.get(USUAL_DETECTOR, (key, rule))
         fields: dict[str, object] = {
             "split": self.supervised_split if DETECTORS[key].supervised else self.split,
             "steps": self.steps,

@@ -4,16 +4,17 @@ import sys
 
 import typer
 
-from adlab.cli import benchmarks, dashboard, experiments, lessons
+from adlab.cli import benchmarks, dashboard, experiments, lessons, looking
 from adlab.core.errors import AdlabError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(dashboard.serve)
 app.command()(experiments.run)
 app.command()(experiments.score)
-app.command()(experiments.inspect)
-app.command("list")(experiments.list_keys)
+app.command()(looking.inspect)
+app.command("list")(looking.list_keys)
 app.command()(lessons.check_lessons)
+app.command()(lessons.exercises)
 app.command()(benchmarks.benchmark)
 app.command()(benchmarks.download)
 

@@ -1,9 +1,9 @@
-"""adlab check-lessons."""
+"""adlab check-lessons, and adlab exercises."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
@@ -21,3 +21,14 @@ def check_lessons(folder: Annotated[Path, Argument(exists=True, help="A folder o
         print(*mistakes, sep="\n")
         raise AdlabError(f"Found {count(len(mistakes), 'mistake')}.")
     print(f"Found no mistake in {count(len(paths), 'lesson')}.")
+
+
+def exercises(
+    folder: Annotated[Path, Argument(file_okay=False, help="Where to write. It is made if it is missing.")],
+    solutions: Annotated[bool, Option("--solutions", help="Also write the worked solutions.")] = False,
+) -> None:
+    """Writes three starter notebooks. It never overwrites a file."""
+    from adlab.teaching.exercises import write_exercises
+
+    for path, is_new in write_exercises(folder, solutions).items():
+        print(f"Wrote {path}." if is_new else f"{path} is there already, and was left as it is.")

@@ -29,13 +29,14 @@ class Scale:
 
     density: bool = False
     limit: float | None = None
+    is_negated: bool = False  # then the user's own numbers are shown, of which the low ones are anomalous
 
     @property
     def condition(self) -> str:
-        return "p(x) < ε =" if self.density else "score >"
+        return "p(x) < ε =" if self.density else "score <" if self.is_negated else "score >"
 
     def value(self, score: float) -> float:
-        return math.exp(min(-score, _FLOAT_RANGE)) if self.density else score
+        return math.exp(min(-score, _FLOAT_RANGE)) if self.density else 0.0 - score if self.is_negated else score
 
     def text(self, score: float, digits: int = 4) -> str:
         if self.density and score >= BEYOND_ANY_SCORE:
@@ -51,7 +52,7 @@ class Scale:
         if not match or not math.isfinite(float(match[1] if self.density else match[0])):
             raise AdlabError(f"The threshold must be a number such as 0.5 or 1e-18, not “{text}”.")
         if not self.density:
-            return float(match[0])
+            return -float(match[0]) if self.is_negated else float(match[0])
         mantissa = float(match[1])
         if mantissa < 0:
             raise AdlabError("ε is compared with a density, so it cannot be negative.")
@@ -68,7 +69,7 @@ class Scale:
         return (middle if middle < high else low), text
 
     def values(self, scores: Floats) -> Floats:
-        return np.exp(np.minimum(-scores, _FLOAT_RANGE)) if self.density else scores
+        return np.exp(np.minimum(-scores, _FLOAT_RANGE)) if self.density else -scores if self.is_negated else scores
 
 
 SCORE = Scale()

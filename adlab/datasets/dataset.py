@@ -7,7 +7,8 @@ import pandas as pd
 
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
-from adlab.core.wording import count
+from adlab.core.wording import count, listing
+from adlab.datasets.given_scores import GivenScores
 from adlab.datasets.knowledge import Knowledge
 from adlab.datasets.nouns import Nouns
 from adlab.reading.choices import Source
@@ -50,6 +51,7 @@ class Dataset:
     made_from: str = ""  # for a sample of a user's file, that file's digest
     time_columns: tuple[str, ...] = ()  # the columns of `table` from which `time` was put together
     ignored: tuple[str, ...] = ()  # columns of `table` that are no features, but that a formula may name
+    given_scores: GivenScores = field(default_factory=GivenScores)
     doubts: tuple[str, ...] = ()  # about the reading, which would change every result
     leaks: tuple[str, ...] = ()  # features that may reveal the label
     saved: pd.DataFrame | None = None  # the rows and columns of `table`, exactly as the user's file had them
@@ -65,7 +67,15 @@ class Dataset:
         return len(self.labels)
 
     def __repr__(self) -> str:
-        return f"<Dataset {self.title}: {self.size}>"
+        about = f"A row is {self.row}. An anomaly is {self.anomaly}." if self.row else ""
+        return "\n".join(
+            filter(None, [f"{self.title}: {self.size}.", about, f"Features: {listing(self.features, 12)}."])
+        )
+
+    def _repr_html_(self) -> str:
+        from adlab.sharing.notebook import dataset_html
+
+        return dataset_html(self)
 
     @cached_property
     def anomalies(self) -> int:

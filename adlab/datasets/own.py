@@ -10,6 +10,7 @@ import pandas as pd
 from adlab.core.arrays import TRAIN, UNKNOWN, VALIDATION, Floats
 from adlab.core.errors import AdlabError
 from adlab.datasets.dataset import Dataset
+from adlab.datasets.given_scores import GivenScores
 from adlab.datasets.logs import understood
 from adlab.reading.archives import pack
 from adlab.reading.choices import Guesses, Reading, Role
@@ -50,6 +51,9 @@ def _severity(table: Table) -> Floats | None:
 
 def from_table(table: Table) -> Dataset:
     shown, features, labels, parts = table.shown, table.features, table.labels, None
+    scores = GivenScores.of(table)
+    if features.columns.empty:
+        features = table.values[list(scores.columns)]
     if features.columns.empty:
         raise AdlabError(" ".join(["No column can serve as a feature.", *table.findings]))
     if table.training is not None:
@@ -76,7 +80,8 @@ def from_table(table: Table) -> Dataset:
         group=first("group"),
         runs=table.runs,
         ignored=tuple(name for name, role in table.roles.items() if role not in ("feature", "label")),
-        leaks=tuple(table.leaks),
+        leaks=() if scores.are_all else tuple(table.leaks),
+        given_scores=scores,
         doubts=tuple(f"{doubt} You can change that on Data." for doubt in table.code_warnings.values()),
         causes=table.classes.reindex(shown.index) if len(table.anomalies) > 1 else None,
         severity=_severity(table) if parts is None else None,
@@ -85,6 +90,6 @@ def from_table(table: Table) -> Dataset:
         sheet=table.used.get("sheet", ""),
         records=table.records if parts is None else None,
         saved=table.saved if parts is None else None,
-        notes=tuple(table.findings),
+        notes=tuple(note for note in table.findings if not (scores.are_all and note == table.leak_warning)),
     )
     return understood(data, table)

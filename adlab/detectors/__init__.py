@@ -1,8 +1,8 @@
 """The catalogue of detectors."""
 
 from adlab.core.catalogue import Catalogue, Param
-from adlab.core.scale import DENSITY, ODDITY
-from adlab.detectors import effort, patterns, rules, short_rule
+from adlab.core.scale import DENSITY
+from adlab.detectors import effort, on_the_table
 from adlab.detectors.adapters import GaussianMixture, IsolationForest, OneClassSVM
 from adlab.detectors.base import DetectorEntry, Trained
 from adlab.detectors.ensemble import Ensemble
@@ -234,42 +234,13 @@ _SUPERVISED = DetectorEntry(
     effort=forest_effort,
 )
 
-_SHORT_RULE = DetectorEntry(
-    "short-rule",
-    "Short rule",
-    "Learns a few conditions in real units from the training labels. Without labels, it imitates a detector.",
-    rules.short_rule,  # type: ignore[arg-type]
-    (
-        Param("clauses", "Most parts joined by “or”", short_rule.CLAUSES, 1, 6),
-        Param("conditions", "Most conditions in a part", short_rule.CONDITIONS, 1, 4),
-    ),
-    fails="It finds only the kinds of anomaly that it was shown, and it cannot rank its alerts.",
-    is_rule=True,
-)
-_TYPED_RULE = DetectorEntry(
-    "rule",
-    "Your own rule",
-    "Flags the rows that meet a condition of yours, such as “TSH above 6”.",
-    rules.typed_rule,  # type: ignore[arg-type]
-    fails="It finds only what you have thought of, and it cannot rank its alerts.",
-    is_rule=True,
-)
-_PATTERNS = DetectorEntry(
-    "patterns",
-    "Patterns in time",
-    "Compares each stretch of a series with all the others, with its calendar, and with the other signals.",
-    patterns.Patterns.learn,  # type: ignore[arg-type]
-    (
-        Param("longest", "Longest window, in rows", 256, 8, 4096, help="The windows have 8, 16, 32 and more rows."),
-        Param("hindsight", "Judge a row by later rows too", True, help="Without it, a score never changes afterwards."),
-    ),
-    fails="It takes a fault that repeats often for routine, and it ignores columns of text.",
-    scale=ODDITY,
-    needs_series=True,
-    effort=patterns.effort,
-)
-TYPED_RULE, SHORT_RULE, PATTERNS = _TYPED_RULE.key, _SHORT_RULE.key, _PATTERNS.key
+TYPED_RULE, SHORT_RULE = on_the_table.TYPED_RULE.key, on_the_table.SHORT_RULE.key
+PATTERNS, SCORES = on_the_table.PATTERNS.key, on_the_table.SCORES.key
 
-DETECTORS = Catalogue("detector", *_SINGLE, _ENSEMBLE, _SUPERVISED, _SHORT_RULE, _PATTERNS, unlisted=[OWN, _TYPED_RULE])
+DETECTORS = Catalogue(
+    "detector",
+    *(*_SINGLE, _ENSEMBLE, _SUPERVISED, on_the_table.SHORT_RULE, on_the_table.PATTERNS),
+    unlisted=[OWN, on_the_table.TYPED_RULE, on_the_table.SCORES],
+)
 
-__all__ = ["DETECTORS", "PATTERNS", "SHORT_RULE", "TYPED_RULE", "DetectorEntry", "Trained"]
+__all__ = ["DETECTORS", "PATTERNS", "SCORES", "SHORT_RULE", "TYPED_RULE", "DetectorEntry", "Trained"]

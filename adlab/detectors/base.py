@@ -62,6 +62,7 @@ class DetectorEntry(Entry[Detector]):
     supervised: bool = False
     is_rule: bool = False  # then `build` gives the text of a rule, which works on the table's own columns
     needs_series: bool = False  # then `build` learns from the table's own columns, in order of time
+    is_given: bool = False  # then its scores stand in a column of the table, and nothing is fitted
     effort: Callable[..., float] = one_pass
 
     @property
@@ -70,7 +71,7 @@ class DetectorEntry(Entry[Detector]):
 
     @property
     def takes_steps(self) -> bool:
-        return not (self.is_rule or self.needs_series)
+        return not (self.is_rule or self.needs_series or self.is_given)
 
     def train(self, X: Floats, params: Mapping[str, Value], seed: int, labels: Ints | None = None) -> "Trained":
         if not self.available:

@@ -1,4 +1,4 @@
-"""A PyOD or scikit-learn detector that the user passes in from Python."""
+"""A detector of PyOD, of scikit-learn or of their own, that the user passes in from Python."""
 
 from dataclasses import dataclass
 from typing import Any, NoReturn, Self
@@ -8,7 +8,9 @@ import numpy as np
 from adlab.core.arrays import Floats
 from adlab.core.catalogue import Param
 from adlab.core.errors import AdlabError
+from adlab.core.scale import DENSITY, SCORE
 from adlab.detectors.base import Detector, DetectorEntry
+from adlab.detectors.plain import Plain, PlainDetector
 
 _WRAPPED = ("_final_estimator", "best_estimator_", "estimator_")
 
@@ -29,10 +31,11 @@ class Foreign(Detector):
     def fit(self, X: Floats) -> Self:
         from sklearn.base import clone
 
-        self.model_ = clone(self.estimator)
-        settings = self.model_.get_params()
+        self.model_ = clone(self.estimator, safe=False)
+        settings = getattr(self.model_, "get_params", dict)()
         unseeded = [name for name, value in settings.items() if name.endswith("random_state") and value is None]
-        self.model_.set_params(**dict.fromkeys(unseeded, self.seed))
+        if unseeded:
+            self.model_.set_params(**dict.fromkeys(unseeded, self.seed))
         self.model_.fit(X)
         if not np.allclose(self.score(X[:1]), self.score(X[[0] * 20 + [1]])[0], rtol=1e-4):
             self.notes_ = ("This detector's score for a row depends on which other rows are scored with it.",)
@@ -46,7 +49,7 @@ class Foreign(Detector):
         return -self.model_.decision_function(X)
 
 
-def _absent(name: str) -> NoReturn:
+def _absent(name: str, density: bool = False) -> NoReturn:
     raise AdlabError(
         f"This experiment used a detector of your own ({name}), which cannot be saved. "
         "Pass it to adlab.run again, or choose another detector."
@@ -54,11 +57,26 @@ def _absent(name: str) -> NoReturn:
 
 
 # What an experiment records in place of the object.
-OWN = DetectorEntry("own", "Your own detector", "A detector from Python.", _absent, (Param("name", "Name", ""),))
+OWN = DetectorEntry(
+    "own",
+    "Your own detector",
+    "A detector from Python.",
+    _absent,
+    (Param("name", "Name", ""), Param("density", "It gives a density", False, is_optional=True)),
+)
 
 
-def foreign_entry(estimator: Any) -> DetectorEntry:
-    name = type(estimator).__name__
-    if not hasattr(estimator, "score_samples") and not hasattr(estimator, "decision_function"):
-        raise AdlabError(f"{name} cannot score new rows. For scikit-learn's LOF, pass novelty=True.")
-    return DetectorEntry(OWN.key, name, "A detector of your own.", lambda: Foreign(estimator))
+def is_from_a_library(given: Any) -> bool:
+    """A class with a density is plain, even if it is written as an estimator."""
+    has_library_scores = hasattr(given, "score_samples") or hasattr(given, "decision_function")
+    return has_library_scores and not (isinstance(given, type) or hasattr(given, "density"))
+
+
+def foreign_entry(given: Any) -> DetectorEntry:
+    name, summary = type(given).__name__, "A detector of your own."
+    if is_from_a_library(given):
+        return DetectorEntry(OWN.key, name, summary, lambda: Foreign(given))
+    if getattr(given, "novelty", None) is False:
+        raise AdlabError(f"{name} cannot score new rows. Pass novelty=True to it.")
+    scale = DENSITY if Plain(given).has_density else SCORE
+    return DetectorEntry(OWN.key, name, summary, lambda: PlainDetector(given), scale=scale)

@@ -20,6 +20,7 @@ from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.queue import SLOW, QueueFull, is_heavy
 from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.rule_fit import RuleFit
+from adlab.experiment.score_fit import ScoreFit
 from adlab.experiment.timed import fit_within
 from adlab.experiment.value import Choice, Experiment
 
@@ -92,7 +93,8 @@ def _rule_fit(experiment: Experiment, data: Dataset, shared: bool) -> Fit:
 
 
 def _kind_of(experiment: Experiment) -> type[Fit]:
-    return PatternFit if DETECTORS[experiment.detector.key].needs_series else Fit
+    entry = DETECTORS[experiment.detector.key]
+    return PatternFit if entry.needs_series else ScoreFit if entry.is_given else Fit
 
 
 def _shared_fit(experiment: Experiment, data: Dataset) -> Fit:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
+from adlab.core.errors import AdlabError
 from adlab.core.scale import flagged
 from adlab.core.wording import count, decimal, listing, percent
 from adlab.datasets.nouns import Nouns
@@ -216,6 +217,22 @@ class Result:
     def describe_rows(self, rows: Ints) -> dict[str, Any]:
         shown = [self.fit.scale.text(score) for score in self.scores[rows]]
         return {"Outcome": self.outcomes(rows), "p(x)" if self.fit.scale.density else "Score": pd.array(shown)}
+
+    def at(self, threshold: float | str) -> "Result":
+        """The same fit with a threshold set by hand, which is ε for a density."""
+        if self.flag_when is not None:
+            raise AdlabError("A rule has no threshold. Run it again with other limits.")
+        return Result(self.experiment.but(rule={"key": "manual", "params": {"value": str(threshold)}}), self.fit)
+
+    def __repr__(self) -> str:
+        from adlab.sharing.notebook import result_text
+
+        return result_text(self)
+
+    def _repr_html_(self) -> str:
+        from adlab.sharing.notebook import result_html
+
+        return result_html(self)
 
     def verdict(self, against: str = "") -> "Verdict":
         """On the test rows, where there are any. `against` is a rule to compare with, such as “TSH above 6”."""

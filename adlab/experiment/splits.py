@@ -85,6 +85,12 @@ def by_run(data: Dataset, rng: Generator, train: float, validation: float) -> Sp
     return Split(*_join(*parts))
 
 
+def no_training(data: Dataset, rng: Generator, validation: float) -> Split:
+    """For scores that come with the table. The validation rows stand in where training rows are asked for."""
+    tuned, _, test = _join(*(_cut(_shuffled(data, label, rng), validation, 0) for label in (NORMAL, ANOMALY)))
+    return Split(np.setdiff1d(np.arange(len(data)), test), tuned, test)
+
+
 def dte_paper(data: Dataset, rng: Generator) -> Split:
     normal = np.flatnonzero(data.labels == NORMAL)
     train = normal[: round(len(normal) / 2)]
@@ -164,6 +170,15 @@ SPLITS = Catalogue(
     SplitEntry(
         "given", "As given", "Uses the training and validation rows that the file names.", given, shuffles=False
     ),
+    unlisted=[
+        SplitEntry(
+            "no-training",
+            "No training",
+            "Sets no rows aside for training, because the scores come with the table. Any other rows are test rows.",
+            no_training,
+            (Param("validation", "Validation share", 1.0, 0.05, 1.0),),
+        )
+    ],
 )
 
 

@@ -1,5 +1,6 @@
 """The experiment: one frozen, validated value that is also the cache key, the link and the saved file."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -42,7 +43,8 @@ class Choice(Frozen):
         return Choice(key=self.key, params=self.params | params)
 
     def __str__(self) -> str:
-        return ":".join([self.key, *(f"{key}={value_text(value)}" for key, value in self.params.items())])
+        settings = (f"{key}={value_text(value)}".replace(":", "\\:") for key, value in self.params.items())
+        return ":".join([self.key, *settings])
 
 
 def value_text(value: Value) -> str:
@@ -55,7 +57,7 @@ def key_and_params(given: object) -> tuple[str, dict[str, Any]]:
     if isinstance(given, Choice):
         return given.key, dict(given.params)
     if isinstance(given, str):
-        key, *settings = given.split(":")
+        key, *settings = (part.replace("\\:", ":") for part in re.split(r"(?<!\\):", given))  # a name may hold a colon
         pairs = (setting.partition("=") for setting in settings)
         return key.strip().lower(), {name.strip(): value.strip() for name, _, value in pairs}
     if isinstance(given, Mapping) and set(given) <= {"key", "params"} and isinstance(given.get("params", {}), Mapping):

@@ -3,12 +3,14 @@
 from adlab.experiment.fit import Fit
 from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.rule_fit import RuleFit
+from adlab.experiment.score_fit import ScoreFit
 from adlab.explanation.context_reasons import ContextExplainer
 from adlab.explanation.pattern_reasons import PatternExplainer
 from adlab.explanation.reasons import Explainer
 from adlab.explanation.rule_reasons import RuleExplainer
+from adlab.explanation.score_reasons import ScoreExplainer
 
-_BY_FIT = {RuleFit: RuleExplainer, PatternFit: PatternExplainer}
+_BY_FIT = {RuleFit: RuleExplainer, PatternFit: PatternExplainer, ScoreFit: ScoreExplainer}
 
 
 def explainer_for(fit: Fit) -> Explainer:

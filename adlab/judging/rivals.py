@@ -56,6 +56,8 @@ def rivals(fit: Fit) -> Rivals:
 
 def _learn(data: Dataset, split: Split) -> Rivals:
     rows = rows_to_learn_from(data, split)
+    if data.given_scores.are_all:  # the only columns are the scores themselves
+        return Rivals()
     if not has_both_classes(data.labels[rows]) or not (column := best_column(data, split)):
         return Rivals()
 

@@ -189,8 +189,8 @@ class Control {
 
   /** @param {string} text */
   type(text) {
-    const { density, everyScore } = this.model.fit;
-    const score = parseScore(text, density);
+    const { density, isNegated, everyScore } = this.model.fit;
+    const score = parseScore(text, density, isNegated);
     if (score === null) {
       this.fields.problem.textContent = `Type a number such as 0.5 or 1e-18${density ? ", not below 0" : ""}.`;
       return;

@@ -43,13 +43,13 @@ export function withDecimalPoint(typed) {
  * The score that a text stands for, or null. The score of a density ε is −ln ε.
  * @param {string} text @param {boolean} isDensity
  */
-export function parseScore(text, isDensity) {
+export function parseScore(text, isDensity, isNegated = false) {
   const match = NUMBER.exec(text);
   if (!match) return null;
   const mantissa = Number(match[1]);
   const exponent = Number(match[2] ?? 0);
   if (isDensity && mantissa === 0) return SCORE_OF_ZERO_DENSITY;
   // The two parts stay apart because ε may lie beyond a float's range, as 1e-400 does.
-  const score = isDensity ? -(Math.log(mantissa) + exponent * Math.LN10) : Number(text);
+  const score = isDensity ? -(Math.log(mantissa) + exponent * Math.LN10) : Number(text) * (isNegated ? -1 : 1);
   return Number.isFinite(score) ? score : null;
 }

@@ -51,7 +51,7 @@ class Payload:
         self.evidence = evidence_of(fit, self.gap, Costs())  # the browser applies the costs itself
         # A timeline shows every row, so its axis must reach them all.
         drawn = self._all_scores if is_series(fit) else fit.scores[fit.tuning_rows]
-        self.axis = Axis(drawn, fit.scale, fit.scale.density or bool(self.nouns))
+        self.axis = Axis(drawn, fit.scale, fit.scale.density or fit.scale.is_negated or bool(self.nouns))
         self.fixed = json.dumps(self._fixed(), separators=(",", ":"), allow_nan=False)
         self.key = hashlib.sha256(self.fixed.encode()).hexdigest()[:16]
 
@@ -132,6 +132,7 @@ class Payload:
         top = rows[np.argpartition(-fit.scores[rows], np.arange(min(TOP_ROWS, len(rows))))[:TOP_ROWS]]
         return {
             "density": fit.scale.density,
+            "isNegated": fit.scale.is_negated,
             "flagsLeft": self.axis.flags_left,
             "nouns": self.nouns and self.nouns.model_dump(),
             "condition": fit.scale.condition,

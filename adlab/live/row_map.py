@@ -68,7 +68,7 @@ def map_panel(fit: Fit, features: tuple[str, str] | None) -> str:
         places, titles, about = _projection(fit, rows)
     axes = [axis(title, values, bool(features)) for title, values in zip(titles, places.T, strict=True)]
     has_boundary = bool(features) and has_two_features(fit) and titles[0] != titles[1]
-    has_boundary &= not fit.entry.needs_series  # a place on the map has no rows around it to be judged by
+    has_boundary &= fit.scores_rows_alone
     if has_boundary:
         about = "The purple line is the boundary at this threshold."
     panel = plane(axes[0], axes[1], has_boundary) | {

@@ -192,6 +192,7 @@ class RuleControl {
     const isAsSaved = countsAll === saved.countsAll && limits.every((limit, index) => limit === saved.limits[index]);
     this.isChanging = false;
     this.burst.cancel();
+    this.root.dispatchEvent(new CustomEvent("limits", { detail: limits }));
     if (!this.send || (isAsSaved && this.outbox.isEmpty)) return;
     const replaces = [...this.outbox.unanswered];
     this.lastMove = { id: this.outbox.add(), replaces, key, version, limits, countsAll };

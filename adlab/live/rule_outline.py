@@ -38,6 +38,15 @@ class Outline:
         """The same for two rules that differ only in their limits."""
         return self.text_with([0.0] * len(self.limits))
 
+    @property
+    def pieces(self) -> list[str | int]:
+        """The rule's text, with each limit as its place among the limits."""
+        pieces, done = list[str | int](), 0
+        for place, number in sorted(enumerate(self._numbers), key=lambda pair: pair[1].span):
+            pieces += [self.rule.text[done : number.span[0]], place]
+            done = number.span[1]
+        return [*pieces, self.rule.text[done:]]
+
     def text_with(self, values: list[float]) -> str:
         pairs = zip(self._numbers, values, strict=True)
         return with_numbers(self.rule, {number.span: value for number, value in pairs})

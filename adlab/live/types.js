@@ -21,6 +21,7 @@
 /**
  * All that stays the same while the threshold moves.
  * @typedef {object} Fit
+ * @property {boolean} isNegated Whether the threshold is shown as the negative of the score.
  * @property {boolean} density Whether the threshold is shown as ε, which falls as the score rises.
  * @property {boolean} flagsLeft Whether the flagged rows lie to the left of the line.
  * @property {Nouns | null} nouns Set in plain words only.

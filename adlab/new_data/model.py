@@ -26,6 +26,7 @@ from adlab.experiment.evaluate import evaluate, prepare
 from adlab.experiment.fit import Fit
 from adlab.experiment.pattern_fit import Learnt, PatternFit
 from adlab.experiment.result import Result
+from adlab.experiment.score_fit import ScoreFit
 from adlab.experiment.value import Experiment
 from adlab.language.columns import Columns
 from adlab.language.tree import columns_in
@@ -119,10 +120,11 @@ def _decoded(column: Column, cells: Floats) -> pd.Series:
 
 
 def _other_columns(result: Result) -> dict[str, pd.Series]:
-    """Those that a rule names, but that are no features."""
-    named = columns_in(result.fit.condition.tree) if result.fit.condition else []
+    """Those that a rule names or that hold the scores, but that are no features."""
+    named = [column.name for column in columns_in(result.fit.condition.tree)] if result.fit.condition else []
+    named += [result.fit.column] if isinstance(result.fit, ScoreFit) else []
     columns = Columns(result.data)
-    return {column.name: columns[column.name] for column in named if column.name not in result.data.features}
+    return {name: columns[name] for name in named if name not in result.data.features}
 
 
 def _as_saved(result: Result) -> Experiment:

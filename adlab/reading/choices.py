@@ -14,7 +14,7 @@ from adlab.core.frozen import Frozen
 from adlab.core.wording import listing
 from adlab.reading.limits import MAX_RUNS
 
-Role = Literal["feature", "label", "id", "time", "group", "ignored"]
+Role = Literal["feature", "label", "id", "time", "group", "score", "ignored"]
 Kind = Literal["level", "total", "angle", "switch"]
 Encoding = Literal["utf_8", "utf_16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030"]
 Separator = Literal[",", ";", "\t", "|", " "]

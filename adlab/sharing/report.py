@@ -26,7 +26,9 @@ LISTED_ALERTS, LISTED_PASSED = 10, 3
 MOST_CAUSES = 8  # in the record, which must fit one page
 
 
-def _threshold_payload(result: Result, plain: bool) -> dict[str, Any]:
+def offline_payload(result: Result, plain: bool) -> dict[str, Any]:
+    if result.experiment.is_rule:
+        return rule_payload(result, plain)
     payload = Payload(result.fit, result.experiment.gap, result.nouns if plain else None)
     shown = payload.current(result)
     if result.is_series:
@@ -60,7 +62,7 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         live=live,
         plain=plain,
         worded=result.nouns.reworded if plain else str,
-        payload=rule_payload(result, plain) if result.experiment.is_rule else _threshold_payload(result, plain),
+        payload=offline_payload(result, plain),
         events=titled(events_of(result)) if result.is_series else None,
         runs=titled_runs(result, plain=plain),
         alerts=alerts,

@@ -16,7 +16,9 @@ from adlab.studies.trials import Trial
 def rival_of(base: Experiment, data: Dataset, detector: str) -> Experiment:
     """With another detector. A rival of `patterns` would be blind to time without steps that set its rows in time."""
     rival = with_detector(base, data, detector)
-    is_blind = DETECTORS[detector].takes_steps and all(STEPS[step.key].stage != Stage.WINDOWS for step in rival.steps)
+    is_blind = DETECTORS[rival.detector.key].takes_steps and all(
+        STEPS[step.key].stage != Stage.WINDOWS for step in rival.steps
+    )
     if not (DETECTORS[base.detector.key].needs_series and is_blind and data.time is not None):
         return rival
     wanted = (
@@ -27,7 +29,7 @@ def rival_of(base: Experiment, data: Dataset, detector: str) -> Experiment:
 
 def ranking_base(experiment: Experiment, data: Dataset) -> Experiment:
     """Where a study of rankings starts. A rule ranks nothing and `patterns` takes no steps, so each gets a stand-in."""
-    if DETECTORS[experiment.detector.key].needs_series:
+    if (entry := DETECTORS[experiment.detector.key]).needs_series or entry.is_given:
         return rival_of(experiment, data, USUAL_DETECTOR)
     if not experiment.is_rule:
         return experiment

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from adlab.choosing.given_scores import listed_as
 from adlab.core.arrays import ANOMALY, Flags, Ints
 from adlab.core.wording import listing
 from adlab.datasets import Dataset
@@ -30,7 +31,7 @@ def contenders(
     """By title. The base stays as it is and the others are set up as its preset would, unless a rule is given."""
     chosen = {}
     for key in keys:
-        experiment = base if key == base.detector.key else rival_of(base, data, key)
+        experiment = base if key == listed_as(base.detector) else rival_of(base, data, key)
         chosen[name_of(experiment.detector)] = experiment.but(rule=rule) if rule else experiment
     return chosen
 

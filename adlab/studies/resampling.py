@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from adlab.choosing.given_scores import NO_TRAINING
 from adlab.core.arrays import ANOMALY, TEST, Ints, sample_rows
+from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.datasets.sampling import anomalies_kept
 from adlab.experiment.fit import split_rows
@@ -28,6 +30,8 @@ def shuffles(experiment: Experiment) -> bool:
 def with_its_split(way: Choice, data: Dataset, seed: int, most_rows: int | None = None) -> Dataset:
     """The data, with each row's part written in. A larger table is sampled, and its test rows apart from the others."""
     parts = _parts(way, data, seed)
+    if way.key == NO_TRAINING:
+        raise AdlabError("The scores come with the table and nothing is trained, so there are no runs to repeat.")
     whole = replace(data, parts=parts)
     if most_rows is None or len(data) <= most_rows:
         return whole

@@ -35,6 +35,8 @@ def number(figure: float | None) -> float:
 def name_of(detector: Choice) -> str:
     """With the way that it combines its parts, which makes it another detector in all but name."""
     title = DETECTORS.title(detector.key)
+    if "column" in detector.params:
+        return f"Column {detector.params['column']}"
     if "combine" in detector.params:
         return f"{title} ({detector.params['combine']})"
     return title

@@ -113,7 +113,7 @@ def test_every_dataset_detector_and_step_gives_finite_scores_or_a_plain_message(
     data = capped(adlab.load(key), 700)
     base, finished = from_preset("recommended", data, key), 0
     for step in STEPS:
-        for detector in DETECTORS:
+        for detector in (each for each in DETECTORS if each.takes_steps or step.key == "standard"):
             experiment = base.but(steps=step.key, detector=detector.key + ":epochs=1" * detector.neural)
             try:
                 result = evaluate(experiment, data, shared=False).result

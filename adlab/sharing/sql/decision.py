@@ -59,7 +59,7 @@ class Decision:
 
     def _is_above_threshold(self) -> Term:
         fit = self._result.fit
-        if fit.entry.needs_series or type(fit.trained.detector).as_term is Detector.as_term:
+        if not fit.entry.takes_steps or type(fit.trained.detector).as_term is Detector.as_term:
             raise NeedsRule(f"The detector “{fit.entry.title}” cannot be written as SQL.")
         for step in fit.prepared.steps:
             if STEPS[step.key].needs_context:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from adlab.choosing.building import PRESETS, with_picked_detector
+from adlab.choosing.given_scores import listed_as
 from adlab.choosing.origin import is_unchanged, with_origin
 from adlab.datasets import DATASETS, MENU, Dataset
 from adlab.detectors import DETECTORS, TYPED_RULE
@@ -130,10 +131,13 @@ def _steps_and_detector(data: Dataset | None) -> None:
     detector = DETECTORS[experiment.detector.key]
     has_time = data is not None and data.time is not None
     titles = widgets.detector_titles(has_time=has_time) | {TYPED_RULE: DETECTORS.title(TYPED_RULE)}
-    titles.setdefault(detector.key, detector.title)
-    widgets.pick("Detector", detector.key, titles, _pick_detector, "detector")
+    titles = ({} if data is None else widgets.score_titles(data)) | titles
+    titles.setdefault(listed_as(experiment.detector), detector.title)
+    widgets.pick("Detector", listed_as(experiment.detector), titles, _pick_detector, "detector")
     if detector.key == TYPED_RULE and data is not None:
         telling.rule_field(experiment, data)
+    elif detector.is_given:
+        widgets.parameters(detector, experiment.detector.params, partial(_rescore, "detector"), "scores")
     else:
         say.aside(detector.summary if experiment.auto else f"{detector.summary} {detector.fails}")
 
@@ -141,13 +145,16 @@ def _steps_and_detector(data: Dataset | None) -> None:
 def _settings(data: Dataset | None) -> None:
     experiment = state.experiment()
     detector, split = experiment.detector, experiment.split
-    widgets.parameters(DETECTORS[detector.key], detector.params, partial(_rescore, "detector"), "detector")
+    if not DETECTORS[detector.key].is_given:
+        widgets.parameters(DETECTORS[detector.key], detector.params, partial(_rescore, "detector"), "detector")
     for position, step in enumerate(experiment.running_steps):
         widgets.parameters(STEPS[step.key], step.params, partial(_set_step, position), f"step-{position}")
     if dataset := experiment.dataset:
         widgets.parameters(DATASETS[dataset.key], dataset.params, lambda new: choosing.change_data(dataset=new), "data")
     possible = SPLITS.keys() if data is None else remember(possible_splits, data)
-    titles = {entry.key: entry.title for entry in SPLITS if entry.key in (*possible, split.key)}
+    titles = {entry.key: entry.title for entry in SPLITS if entry.key in possible} | {
+        split.key: SPLITS.title(split.key)
+    }
     widgets.pick("Split", split.key, titles, lambda key: state.change(split=key), "split")
     say.aside(SPLITS[split.key].summary)
     widgets.parameters(SPLITS[split.key], split.params, lambda new: state.change(split=new), "split")

@@ -9,7 +9,9 @@ from typing import Any
 
 import streamlit as st
 
+from adlab.choosing.given_scores import key_for
 from adlab.core.catalogue import Entry, Param, Value
+from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.ui import state
 from adlab.ui.state import uploads, url
@@ -127,6 +129,10 @@ def detector_titles(with_rules: bool = True, has_time: bool = False) -> dict[str
         entry for entry in DETECTORS if (with_rules or not entry.is_rule) and (has_time or not entry.needs_series)
     )
     return {entry.key: entry.title if entry.available else f"{entry.title} (needs torch)" for entry in entries}
+
+
+def score_titles(data: Dataset) -> dict[str, str]:
+    return {key_for(column): f"Column {column}" for column in data.given_scores.columns}
 
 
 def parameter(param: Param, value: Value, apply: Callable[[Any], object], key: str) -> None:

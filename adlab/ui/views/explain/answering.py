@@ -12,6 +12,6 @@ def show(result: Result, row: int, reason: Reason) -> None:
     if (fold := widgets.folded("Such alerts are not useful", "answering")).open:
         objection = objection_to(explainer_of(result.fit), row, reason.columns[0])
         with fold:
-            if objection and objection.side and not result.fit.condition:
+            if objection and objection.side and not (result.fit.condition or result.fit.entry.is_given):
                 telling.harmless_button(objection.column, objection.side, "harmless-row")
             telling.leave_out_field(result.data, objection.condition if objection else "")

@@ -55,7 +55,7 @@ def show(result: Result, row: int, labels: Ints) -> None:
     worded = result.nouns.reworded if PLAIN.value else str
     is_flagged = bool(result.flagged[row])
     verdict = "is flagged." if is_flagged else "is not flagged."
-    if not (is_flagged or result.fit.condition):
+    if not (is_flagged or result.fit.condition or result.fit.entry.is_given):
         verdict += " What is least usual about it:"
     say.answer(f"{result.data.row_name(row)} {verdict} {worded(reason.sentence)}")
     kinds = {NORMAL: "normal", ANOMALY: "anomaly"}
