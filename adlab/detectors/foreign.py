@@ -32,7 +32,7 @@ class Foreign(Detector):
         from sklearn.base import clone
 
         self.model_ = clone(self.estimator, safe=False)
-        settings = getattr(self.model_, "get_params", dict)()
+        settings: dict[str, Any] = getattr(self.model_, "get_params", dict)()
         unseeded = [name for name, value in settings.items() if name.endswith("random_state") and value is None]
         if unseeded:
             self.model_.set_params(**dict.fromkeys(unseeded, self.seed))

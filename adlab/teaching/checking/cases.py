@@ -26,7 +26,7 @@ def _case(title: str, train: list[list[float]], scored: list[list[float]]) -> Ca
     return Case(title, np.array(train, float), np.array(scored, float))
 
 
-_TWO_FEATURES = [[0.0, 10], [4, 11], [2, 14], [6, 13], [3, 10], [1, 12], [5, 12], [3, 14]]
+_TWO_FEATURES: list[list[float]] = [[0, 10], [4, 11], [2, 14], [6, 13], [3, 10], [1, 12], [5, 12], [3, 14]]
 ONE_FEATURE = _case("one feature", [[0], [4]], [[1], [2], [6]])
 TWO_FEATURES = _case("two features", _TWO_FEATURES, [[3, 12], [9, 12], [2, 8], [5, 15], [-1, 9]])
 SINGLE_ROW = _case("a single scored row", _TWO_FEATURES, [[4, 13]])
