@@ -20,7 +20,7 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def tables(page, noun):
-    as_csv = pd.read_csv(saved_by(page, f"{noun}, CSV"))
+    as_csv = pd.read_csv(saved_by(page, f"{noun}, CSV"), sep=";", decimal=",")  # as in the file
     return as_csv, pd.read_excel(saved_by(page, f"{noun}, Excel"), engine="openpyxl")
 
 

@@ -14,9 +14,7 @@ from adlab.workspace.workspace import StoredFile
 
 def uploader() -> None:
     with st.expander("Upload your own file", state.awaits_file(), icon=":material/upload:"):
-        widgets.uploader(
-            "CSV, Excel, Parquet, JSON and more", choosing.receive, "upload", accept_multiple_files=True
-        )
+        widgets.uploader("CSV, Excel, Parquet, JSON and more", choosing.receive, "upload", accept_multiple_files=True)
         say.aside("Several files at once are read as runs of one machine.", workspace().storage_note)
 
 
