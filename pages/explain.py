@@ -27,7 +27,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         labels = result.data.labels
 if view == "row":
     one_row.show(result, row, labels)
-    if not PLAIN.value:
+    if not (PLAIN.value or result.fit.entry.is_given):
         widgets.button("See how its score is made", lambda: state.go("inside", row=row + 1, point=""))
 elif view == "kinds":
     alerts.show(result, labels, LISTED)

@@ -12,9 +12,11 @@ from adlab.core.wording import count, decimal, listing, quantity
 from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
 from adlab.evaluation.metrics import Counts
+from adlab.experiment.fit import Fit
 from adlab.experiment.informing import informed, new_columns
 from adlab.experiment.lasting import lasting_in_new_rows
 from adlab.experiment.result import Result
+from adlab.experiment.score_fit import ScoreFit, scores_in
 from adlab.explanation.reasons import OtherRows
 from adlab.new_data import shifts
 from adlab.new_data.expected import keys_of, training_of
@@ -91,6 +93,14 @@ def _in_context(result: Result, new: Dataset) -> Derived:
     return context.apply(new.rows if context.needs_time else PlacedRows(new.features, group=new.group))
 
 
+def _shift_of_given_scores(fit: Fit, new: Dataset, held_back: float) -> list[shifts.Comparison]:
+    """A column of scores is no feature, but its shift matters most."""
+    if not isinstance(fit, ScoreFit) or fit.column in fit.data.features or not new.kept.any():
+        return []
+    old = pd.DataFrame({fit.column: scores_in(fit.data, fit.column)[fit.split.train]})
+    return shifts.compare(Preparation(old, []), scores_in(new, fit.column)[new.kept, None], held_back)
+
+
 class NewRows:
     """`table` holds the scored rows, and `read` the file as it was read. `choices` are fields of `Reading`."""
 
@@ -112,6 +122,7 @@ class NewRows:
             self.scores = lasting_in_new_rows(self.scores, data, fit.lasts)
         self.kept = data.kept
         self.columns = shifts.compare(preparation, coded[data.kept], self.figures.held_back) if data.kept.any() else []
+        self.columns = _shift_of_given_scores(fit, data, self.figures.held_back) + self.columns
         # A running total always leaves its old range, and an angle has no range.
         self.columns = [each for each in self.columns if result.data.kinds.get(each.name) not in ("total", "angle")]
         self.shifted = [column for column in self.columns if column.is_shifted]

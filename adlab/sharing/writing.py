@@ -64,7 +64,8 @@ def _parquet_column(cells: pd.Series, values: pd.Series) -> pd.Series:
     """A Parquet column has one type. Text becomes numbers only if that loses nothing."""
     if cells.dtype == "str" and values.dtype.kind in "iuf":
         spelled = values.astype("str").fillna("").str.removesuffix(".0")
-        return values if spelled.equals(cells.fillna("").str.removesuffix(".0")) else cells
+        with_point = cells.fillna("").str.replace(",", ".").str.replace(r"(\.\d+?)0+$", r"\1", regex=True)
+        return values if spelled.equals(with_point.str.removesuffix(".0")) else cells
     if cells.dtype == object:
         kinds = set(map(type, cells.dropna()))
         if kinds == {dt.date, dt.datetime}:  # a workbook gives midnight as a date

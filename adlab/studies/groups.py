@@ -4,6 +4,7 @@ import pandas as pd
 
 from adlab.datasets import Dataset
 from adlab.reading.labels import words_of
+from adlab.reading.roles import ADDED_COLUMNS
 
 MOST_ROWS, MANY = 50_000, 30
 _NAMING_WORDS = {"id", "no", "nr", "num", "number", "card", "account", "customer", "client", "user", "pan", "iban"}
@@ -20,6 +21,7 @@ def possible_groups(data: Dataset) -> tuple[list[str], str]:
     sample = data.table.head(MOST_ROWS)
     offered = [name for name in sample if name in naming or (name in data.features and sample[name].dtype.kind != "f")]
     others = [name for name in sample if name not in data.unlabelled_table and name not in naming]
+    others = [name for name in others if name not in ADDED_COLUMNS]  # as in a file that adlab exported
     ignored_text = [name for name in others if sample[name].dtype == "str" and roles.get(name) != "time"]
     sizes = {name: sample[name].nunique() for name in [*offered[:100], *ignored_text]}
     repeating = [name for name, size in sizes.items() if 2 + 2 * (name in ignored_text) <= size <= len(sample) / 2]

@@ -69,3 +69,15 @@ def test_it_travels_and_its_threshold_applies_to_new_scores(tmp_path, monkeypatc
 def test_what_cannot_be_a_score_is_refused(arguments, message):
     with pytest.raises(AdlabError, match=message):
         adlab.run(scored(), **arguments)
+
+
+def test_a_shift_of_the_scores_is_named():
+    result, new = adlab.run(scored(), scores="trust"), scored(1)
+    assert adlab.scored_rows(result, new).attrs["summary"]["shifted"] == []
+    assert adlab.scored_rows(result, new.assign(trust=new["trust"] - 1)).attrs["summary"]["shifted"] == ["trust"]
+
+
+def test_decimal_commas_become_numbers_in_parquet(tmp_path):
+    scored().to_csv(tmp_path / "in.csv", sep=";", decimal=",", index=False, float_format="%.3f")
+    adlab.save_rows(adlab.scored_rows(adlab.run(tmp_path / "in.csv", scores="trust")), tmp_path / "out.parquet")
+    assert pd.read_parquet(tmp_path / "out.parquet")["amount"].tolist() == scored()["amount"].tolist()

@@ -34,3 +34,10 @@ def test_an_export_offers_its_scores(visit):
     assert "brings scores of its own, in “anomaly_score”" in visitor.text
     assert str(visitor.click("Use these scores").experiment.detector) == "scores:column=anomaly_score:side=high"
     assert "Column anomaly_score" in visitor.open("compare").text
+
+
+def test_a_column_of_any_name_can_be_told_to_hold_scores(visit):
+    visitor = visit("data").upload("two.csv", csv_bytes(scored())).unfold("telling")
+    visitor.go_to("data", visitor.query | {"tell": "scores"}).set("A column that holds the scores", "trust")
+    assert str(visitor.experiment.detector) == "scores:column=trust:side=low"
+    assert visitor.experiment.file.reading.roles == {"trust": "score"}

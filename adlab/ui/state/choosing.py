@@ -197,6 +197,7 @@ def remove_file(digest: str) -> None:
     workspace().remove_file(digest)
     if current.awaits_file():
         url.show(url.view().with_experiment(url.opening_experiment()))
+        tell(f"Your file is removed, so this page now shows {current.dataset().title}.")
 
 
 def remove_everything() -> None:

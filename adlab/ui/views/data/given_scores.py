@@ -27,6 +27,22 @@ def offer(experiment: Experiment, data: Dataset) -> None:
             widgets.button("Use these scores", _use, column)
 
 
+def picker(experiment: Experiment, data: Dataset) -> None:
+    if not experiment.file:
+        say.text("Upload a file that holds your model's scores in a column.")
+        return
+    names = {name: name for name in data.uninformed.features.select_dtypes("number")}
+    label = "A column that holds the scores of your own model"
+    widgets.pick(label, None, names, _take_as_scores, "score-column", placeholder="Choose a column", width=360)
+    say.aside("It becomes the detector, and is no longer a feature. Add a second one to compare two models.")
+
+
+def _take_as_scores(column: str) -> None:
+    if file := state.experiment().file:
+        choosing.reread(roles=file.reading.roles | {column: "score"})
+        choosing.put_rescored(with_detector(state.experiment(), state.dataset(), key_for(column)))
+
+
 def _use(column: str) -> None:
     choosing.put_rescored(with_detector(state.experiment(), state.dataset(), key_for(column)))
     state.go("threshold")

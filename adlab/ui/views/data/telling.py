@@ -11,6 +11,7 @@ from adlab.experiment.value import Experiment
 from adlab.ui import state, widgets
 from adlab.ui.state import knowing
 from adlab.ui.state.settings import Option, Text
+from adlab.ui.views.data import given_scores
 from adlab.ui.widgets import say
 from adlab.ui.widgets.formula import formula_field
 
@@ -24,6 +25,7 @@ WAY = Option(
         "causes": "Causes",
         "incidents": "Incidents",
         "rule": "Your own rule",
+        "scores": "Your model's scores",
     },
 )
 EDITED = Text("editing", "The statement that is being changed", "")
@@ -39,7 +41,11 @@ def show(experiment: Experiment, data: Dataset) -> None:
     for place, statement in enumerate(known):
         _statement(statement, str(place), data)
     say.aside(*(note for note in data.notes if note not in data.uninformed.notes))
-    if (fold := widgets.folded("Tell adlab what you know: a formula, an exception or a rule", "telling")).open:
+    if (
+        fold := widgets.folded(
+            "Tell adlab what you know: a formula, an exception, a rule or your own scores", "telling"
+        )
+    ).open:
         with fold:
             _ways_to_add(experiment, data)
 
@@ -99,6 +105,8 @@ def _ways_to_add(experiment: Experiment, data: Dataset) -> None:
             "The rows of each incident are labelled as a fault. Another column may name the machine or the run.",
             "You can also drag over the timeline on Threshold, and call that stretch healthy, ignored or a fault.",
         )
+    elif way == "scores":
+        given_scores.picker(experiment, data)
     else:
         rule_field(experiment, data, then="threshold")
         say.aside(f"The rule takes the detector's place. You can use these words: {_CONDITIONS}.")

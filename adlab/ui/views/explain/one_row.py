@@ -65,6 +65,8 @@ def show(result: Result, row: int, labels: Ints) -> None:
     if labels[row] != result.data.labels[row]:
         label = "It is a test row, so its label is hidden."
     say.text(f"{what_if.suggestion(result, row) if is_flagged and what_if.is_possible(result) else ''} {label}")
+    if result.fit.entry.is_given:
+        say.text(f"A row is flagged when its {result.fit.scale.condition} {result.line.text}.")
     say.warnings([worded(explainer.range_warning(coded))])
     if is_provisional(result.fit, row):
         say.text("This score is provisional, because the row is near the end of its series. More rows may change it.")
