@@ -58,7 +58,7 @@ def enter(round_: Round, method: str, scores: Callable[[], Floats]) -> None:
         raise AdlabError(
             "The lecturer has just opened a new round. No entry was spent. Choose a round, and submit again."
         )
-    student.take_name(student.name if student.member else st.session_state.nickname)
+    student.take_name(student.name if student.member else st.session_state.get("nickname", student.name))
     store.entries_left(round_.id, student.name, student.code)
     store.enter(round_.id, student.name, student.code, method, scores())
 
@@ -66,10 +66,11 @@ def enter(round_: Round, method: str, scores: Callable[[], Floats]) -> None:
 def name_field(store: Store, round_: Round) -> None:
     student = member.student()
     own = store.entries_of(round_.id, names.digest(student.code))
-    is_fixed = bool(student.member or len(own))
-    name = own["Nickname"].iloc[0] if len(own) else student.name
-    limits = {"max_chars": names.LONGEST_NAME, "disabled": is_fixed, "width": 300}
-    widgets.bound(st.text_input, "Nickname", name, student.take_name, "nickname", **limits)
+    if student.member or len(own):
+        say.text(f"Your nickname is {own['Nickname'].iloc[0] if len(own) else student.name}.")
+    else:
+        limits = {"max_chars": names.LONGEST_NAME, "width": 300}
+        widgets.bound(st.text_input, "Nickname", student.name, student.take_name, "nickname", **limits)
     if len(own):
         left = count(round_.entry_limit - len(own), "entry", "entries")
         area = own["Public"].iloc[-1]

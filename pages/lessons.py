@@ -6,6 +6,7 @@ from adlab.teaching.lessons import library
 from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.step_run import at_the_start, worded
+from adlab.teaching.room.asked import record
 from adlab.teaching.room.work import StepWork
 from adlab.ui import state, widgets
 from adlab.ui.state import url
@@ -36,7 +37,8 @@ def reset() -> None:
 def take_prediction(choice: str) -> None:
     answers.predict(key, number, choice)
     if seated and work and not work.phase.is_revealed:
-        work.vote(seated, choice)
+        record(work, lessons)
+        work.vote(seated, choice, answers.has_seen_answer(key, number))
 
 
 def predict(step: LessonStep) -> None:

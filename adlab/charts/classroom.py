@@ -68,4 +68,4 @@ def on_the_curve(
         )
     traces.append(_dots(students["recall"], students["precision"], names))
     shares = {"tickformat": ".0%", "range": [-0.02, 1.05]}
-    return figure(traces, 300, "Recall", "Precision", xaxis=shares, yaxis=shares, hovermode=False)
+    return figure(traces, 440 if with_test else 300, "Recall", "Precision", xaxis=shares, yaxis=shares, hovermode=False)

@@ -6,11 +6,13 @@ import { askRoom } from "./following.js";
 
 /** @import { Move, SeatState, SeatStep } from "./types.js" */
 
+const MILLISECONDS_BEFORE_RETRY = 3000;
 const FIRST_VOTE = "Choose an answer. You cannot change it. You get the control only after you have voted.";
 
 class Seat {
   shown = "";
   controlledPlace = "";
+  latestMove = "";
   /** The time of the last vote. A state that was asked for before it is out of date. */
   voted = 0;
 
@@ -82,9 +84,13 @@ class Seat {
     if (!start) this.controlledPlace = this.shown = ""; // the next state tries again
     if (!start || this.controlledPlace !== String(place)) return;
     /** @param {Move} move */
-    const release = async ({ id, setting }) => {
-      const answer = await this.send({ place, id, setting });
+    const release = async (move) => {
+      this.latestMove = move.id;
+      const isWanted = () => this.latestMove === move.id && this.controlledPlace === String(place);
+      const answer = await this.send({ place, id: move.id, setting: move.setting });
       if (answer && this.controlledPlace === String(place)) update(answer);
+      // A threshold that the server did not take is sent again, until it is taken or replaced.
+      if (!answer) setTimeout(() => (isWanted() ? release(move) : undefined), MILLISECONDS_BEFORE_RETRY);
     };
     /** @param {{payload: import("./types.js").Payload, goal: string | null, isMet: boolean}} answer */
     const update = ({ payload, goal, isMet }) => {

@@ -15,7 +15,11 @@ class Student:
 
     @property
     def code(self) -> str:
-        return self._workspace.get(_CODE, "")
+        return self._workspace.get(_CODE) or self._kept("code")
+
+    def _kept(self, column: str) -> str:
+        """For a student whose workspace has expired."""
+        return self._database.value(f"SELECT {column} FROM name_codes WHERE visitor = ?", self._workspace.id) or ""
 
     @property
     def member(self) -> Member | None:
@@ -25,13 +29,15 @@ class Student:
     @property
     def name(self) -> str:
         """The lecturer may have changed it."""
-        return member.name if (member := self.member) else self._workspace.get(_NAME, "")
+        return member.name if (member := self.member) else self._workspace.get(_NAME) or self._kept("name")
 
     def take_name(self, name: str) -> None:
         """The code is kept first, so that a name is never claimed with a code that its owner does not have."""
         names.check_free(self._database, name, names.digest(self.code))
         self._workspace.put(_CODE, self.code or readable_secret(3))
-        self._workspace.put(_NAME, names.spelling(name)[0])
+        self._workspace.put(_NAME, shown := names.spelling(name)[0])
+        row = self._workspace.id, shown, self.code, names.digest(self.code)
+        self._database.rows("INSERT OR REPLACE INTO name_codes VALUES (?, ?, ?, ?)", *row)
 
     def join(self, name: str) -> None:
         self.take_name(name)

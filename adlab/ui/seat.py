@@ -8,6 +8,7 @@ from adlab.core.errors import AdlabError
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
 from adlab.teaching.lessons import library
+from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
 from adlab.teaching.room.store import Place, Rooms
@@ -47,7 +48,8 @@ class Seat:
     def __init__(self, token: str | None) -> None:
         database = host().database
         self._room = Rooms(database).current()
-        self._member = Student(host().workspace(token), database).member if token else None
+        self._workspace = host().workspace(token or "")
+        self._member = Student(self._workspace, database).member if token else None
         self._step = _steps().get(self._room.place) if self._room and not self._room.view else None
         self._work = StepWork(database, self._room.id, self._room.place) if self._room else None
 
@@ -81,7 +83,7 @@ class Seat:
         if (choice := sent.get("choice")) not in self._open_step(sent).choices:
             raise AdlabError("That is not one of the choices.")
         assert self._work and self._member
-        self._work.vote(self._member, str(choice))
+        self._work.vote(self._member, str(choice), Answers(self._workspace).has_seen_answer(*self._work.place))
         return self.state()
 
     def threshold(self, sent: dict[str, Any]) -> dict[str, Any]:

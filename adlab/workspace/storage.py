@@ -75,6 +75,7 @@ class Storage:
                         self._delete_rows_of_file(visitor, digest)
                     else:
                         self.database.rows("DELETE FROM visitors WHERE id = ?", visitor)
+                        self.database.rows("DELETE FROM name_codes WHERE visitor = ?", visitor)
             self.unfinished.clear()
 
     def _delete_rows_of_file(self, visitor: str, digest: str) -> None:
@@ -100,5 +101,8 @@ class Storage:
                 self._delete_rows_of_file(visitor, digest)
             idle = "DELETE FROM visitors WHERE used < ? AND id NOT IN (SELECT visitor FROM files)"
             self.database.rows(idle, self.oldest_kept)
+            in_use = "SELECT code_digest FROM members UNION SELECT code_digest FROM players"
+            is_unused = f"visitor NOT IN (SELECT id FROM visitors) AND code_digest NOT IN ({in_use})"
+            self.database.rows(f"DELETE FROM name_codes WHERE {is_unused}")
         self.remove_strays()
         self.finish_removals()  # also the flush that a server was still waiting for when it stopped

@@ -3,6 +3,7 @@
 import io
 import json
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -11,12 +12,18 @@ import adlab
 from adlab import AdlabError
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.spreadsheet import csv_bytes
+from adlab.datasets import DATASETS
+from adlab.experiment.value import choose
 from adlab.sharing.writing import excel_bytes
+from adlab.teaching.challenge.store import Store
 from adlab.teaching.lessons import library
+from adlab.teaching.lessons.answers import Answers
+from adlab.teaching.lessons.files import BUNDLED, Lesson
 from adlab.teaching.room.gradebook import gradebook
 from adlab.teaching.room.store import Rooms
 from adlab.teaching.room.thresholds import class_thresholds
-from adlab.teaching.room.work import Attempt
+from adlab.teaching.room.work import Attempt, StepWork
+from adlab.teaching.student import Student
 from adlab.ui.seat import Seat
 from adlab.workspace import host
 
@@ -144,3 +151,81 @@ def test_the_classes_figures_equal_those_of_a_run():
     for text, row in zip(texts, table.itertuples(), strict=True):
         result = adlab.run("wisconsin", rule=f"manual:value={text}")
         assert [row.precision, row.test_f1] == pytest.approx([result.validation.precision, result.test.f1])
+
+
+OWN_LESSON = (BUNDLED / "2-gaussian.toml").read_text("utf-8")
+
+
+def test_the_grades_stand_when_a_lesson_is_reworded_or_gone(lecturer, join, tmp_path, monkeypatch):
+    vote(join("One"), RIGHT)
+    lecturer.unfold("gradebook").click("Yes, close it")
+    monkeypatch.setenv("ADLAB_LESSONS", str(tmp_path))
+    (tmp_path / "2-gaussian.toml").write_text(OWN_LESSON.replace(RIGHT, "Right at the top"), "utf-8")
+    for lessons in (library.lessons()[0], {}):
+        book = gradebook(host().database, 1, lessons)
+        assert book.loc[0, ["Right predictions", "Step 2.2: first prediction"]].tolist() == [1, RIGHT]
+
+
+def test_a_vote_on_a_step_that_cannot_run_leaves_a_gradebook_that_names_the_mistake(lecturer, join):
+    vote(join("One"), RIGHT)
+    lessons, database = dict(library.lessons()[0]), host().database
+    step = lessons[PLACE[0]].steps[1]
+    broken = step.model_copy(update={"experiment": step.experiment.but(steps="usual-for-time")})
+    lessons["broken"] = Lesson(title="Broken", steps=[step]).model_copy(update={"steps": (broken,)})
+    StepWork(database, 1, ("broken", 1)).vote(Rooms(database).members(1)[0], RIGHT)
+    book = gradebook(database, 1, lessons)
+    assert "needs a time column" in book[f"Step {len(lessons)}.1: not graded"][0]
+    assert book["Right predictions"].tolist() == [1]
+
+
+def test_a_vote_after_the_tally_or_the_answer_is_no_prediction(visit, lecturer, join):
+    early, late, reader = join("Early"), join("Late"), join("Reader")
+    Answers(host().workspace(reader.cookie)).update(*PLACE, {"answer": RIGHT})
+    Answers(host().workspace(reader.cookie)).clear(*PLACE)
+    vote(early, RIGHT)
+    vote(reader, RIGHT)
+    lecturer.click("Show the votes")
+    vote(late, RIGHT)
+    assert grades().set_index("Name")["Right predictions"].to_dict() == {"Early": 1, "Late": 0, "Reader": 0}
+
+
+def test_the_buttons_keep_their_places(lecturer):
+    def steering():
+        return [button.label for button in lecturer.app.main.button][:7]
+
+    before = steering()
+    assert lecturer.click("Let them try it").widget("Let them try it").disabled
+    assert steering() == before
+
+
+def test_a_round_counts_for_its_own_player_in_its_own_room(lecturer, join):
+    store, past, other = Store(host().database), join("Past"), join("Other")
+    round_ = store.open_round("First", choose(DATASETS, "blob"), 3)
+    scores = np.random.default_rng(0).random((2, len(store.rows(round_).test)))
+    students = [Student(host().workspace(each.cookie), host().database) for each in (past, other)]
+    areas = [store.enter(round_, each.name, each.code, "", its)[0] for each, its in zip(students, scores, strict=True)]
+    store.close(round_)
+    rooms = Rooms(host().database)
+    rooms.remove(students[0].member)
+    rooms.rename(students[1].member, "Past")
+    assert grades()["Round 1: public ROC-AUC"].tolist() == [round(areas[1], 4)]
+    rooms.close()
+    rooms.open()
+    students[1].join("Other")
+    assert list(gradebook(host().database, 2, {})) == ["Name", "Right predictions", "Goals met"]
+
+
+def test_a_member_is_still_one_after_eight_days_but_not_after_removing_their_data(lecturer, join):
+    student = join("One")
+    host().database.rows("UPDATE visitors SET used = used - 8 * 86400")
+    host().remove_expired()
+    assert not host().database.rows("SELECT * FROM visitors")
+    assert Seat(student.cookie).state()["name"] == "One"
+    host().workspace(student.cookie).remove_all()
+    assert Seat(student.cookie).state() == {"name": None}
+
+
+def test_students_get_their_own_view_of_the_challenge(lecturer, join):
+    student = join("One")
+    lecturer.open("challenge").unfold("lecturer").click("Send to the room")
+    assert Seat(student.cookie).state()["view"] == "challenge?"

@@ -12,6 +12,7 @@ from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
 from adlab.teaching.challenge import practice
 from adlab.teaching.challenge.store import Store
+from adlab.teaching.room.gradebook import gradebook
 from adlab.teaching.room.store import Rooms
 from adlab.teaching.room.work import StepWork
 from adlab.teaching.student import Student
@@ -151,7 +152,9 @@ def test_version_3_keeps_every_row(tmp_path):
         names = [name for (name,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         before = {name: old.execute(f"SELECT * FROM {name}").fetchall() for name in names}
     migrated = Database(path)
-    assert {name: migrated.rows(f"SELECT * FROM {name}") for name in before} == before
+    for name, rows in before.items():  # a later version may add columns at the end
+        after = migrated.rows(f"SELECT * FROM {name}")
+        assert [new[: len(old)] for new, old in zip(after, rows, strict=True)] == rows
 
 
 def test_version_4_still_opens(tmp_path):
@@ -160,3 +163,10 @@ def test_version_4_still_opens(tmp_path):
     assert workspace.marks("wine", "wine") == {4: "anomaly", 2: "normal", 9: "unsure"}
     assert workspace.used_marks("wine", "wine") == {4: "anomaly"}
     assert workspace.comments("wine", "wine") == {2: "A test run, says O'Neil"}
+
+
+def test_version_5_still_opens_and_grades_without_its_lessons(tmp_path):
+    write(tmp_path / "workspace.sqlite", (SAMPLES / "workspace-5.sql").read_text())
+    book = gradebook(Host(tmp_path, 100_000).database, 1, {})
+    columns = ["Name", "Step 2.2: first prediction", "Step 2.2: right", "Goals met"]
+    assert book.loc[0, columns].tolist() == ["Team one", "Near the low end", False, 1]

@@ -127,22 +127,25 @@ class Store:
             left, key = self.entries_left(round_id, nickname, code), self._player(round_id, nickname, code)
             claim = round_id, key, names.spelling(nickname)[0], names.digest(code)
             self._rows("INSERT OR IGNORE INTO players VALUES (?, ?, ?, ?)", *claim)
-            insert = "INSERT INTO entries (round, player, method, public, private) VALUES (?, ?, ?, ?, ?)"
+            insert = """INSERT INTO entries (round, player, method, public, private, room)
+                        VALUES (?, ?, ?, ?, ?, (SELECT max(id) FROM rooms))"""
             self._rows(insert, round_id, key, method[:200], public, private)
         self._database.flush()
         return public, left - 1
 
-    def entries_of(self, round_id: int, code_digest: str) -> pd.DataFrame:
-        query = "SELECT nickname FROM players WHERE round = ? AND code_digest = ?"
-        entries = self.entries(round_id)
-        return entries[entries["Nickname"] == self._database.value(query, round_id, code_digest)]
+    def entries_of(self, round_id: int, code_digest: str, room: int | None = None) -> pd.DataFrame:
+        """With a `room`, only those that were made while it was the newest."""
+        return self._entries(round_id, "code_digest = ? AND (? IS NULL OR room = ?)", code_digest, room, room)
 
     def entries(self, round_id: int) -> pd.DataFrame:
+        return self._entries(round_id, "1")
+
+    def _entries(self, round_id: int, condition: str, *values: object) -> pd.DataFrame:
         """In the order in which they came. The private figure appears once the round is closed."""
-        query = """SELECT nickname, method, at, public, private FROM entries
-                   JOIN players ON players.round = entries.round AND key = player WHERE entries.round = ? ORDER BY id"""
-        table = pd.DataFrame(
-            self._rows(query, round_id), columns=["Nickname", "Method", "Time (UTC)", "Public", "Private"]
-        )
+        query = f"""SELECT nickname, method, at, public, private FROM entries
+                    JOIN players ON players.round = entries.round AND key = player
+                    WHERE entries.round = ? AND {condition} ORDER BY id"""
+        columns = ["Nickname", "Method", "Time (UTC)", "Public", "Private"]
+        table = pd.DataFrame(self._rows(query, round_id, *values), columns=columns)
         table = table.astype({"Public": float, "Private": float})
         return table if self.round(round_id).closed else table.drop(columns="Private")

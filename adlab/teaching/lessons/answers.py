@@ -24,10 +24,14 @@ class Answers:
         self.workspace.put(f"lesson {lesson} {step}", {**self.of(lesson, step), **changes})
 
     def clear(self, lesson: str, step: int) -> None:
-        """The first prediction stays."""
+        """The first prediction stays, and so does the fact that the answer was seen."""
         done = self.of(lesson, step)
         first = done.get("first", done.get("prediction"))
-        self.workspace.put(f"lesson {lesson} {step}", {"first": first} if first else {})
+        kept = {"first": first, "saw_answer": self.has_seen_answer(lesson, step)}
+        self.workspace.put(f"lesson {lesson} {step}", {name: value for name, value in kept.items() if value})
+
+    def has_seen_answer(self, lesson: str, step: int) -> bool:
+        return bool(self.of(lesson, step).keys() & {"answer", "saw_answer"})
 
     def predict(self, lesson: str, step: int, choice: str) -> None:
         self.update(lesson, step, {"prediction": choice, "first": self.of(lesson, step).get("first", choice)})

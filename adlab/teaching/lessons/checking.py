@@ -20,6 +20,7 @@ from adlab.language.tree import Comparison, Number, tests_in
 from adlab.language.values import Calculator
 from adlab.language.writing import with_numbers
 from adlab.preprocessing import STEPS
+from adlab.teaching.lessons.doubts import doubts
 from adlab.teaching.lessons.files import LessonStep, problems_in, read_lesson
 from adlab.teaching.lessons.step_run import StepRun
 
@@ -63,14 +64,12 @@ def _meets_goal(run: StepRun) -> bool:
 
 
 def _mistakes_in_step(fields: Any) -> Iterator[str]:
-    choices = fields.get("choices") if isinstance(fields, dict) else None
-    if isinstance(choices, list) and len({str(choice).strip().casefold() for choice in choices}) < len(choices):
-        yield "choices: Two of them are the same."
     try:
         step = LessonStep.model_validate(fields)
     except ValidationError as error:
         yield from problems_in(error)
         return
+    yield from doubts(step)
     field = "detectors" if step.show == "ranking" else "experiment"
     try:
         known, field = StepRun(step).facts(), "measure"

@@ -16,6 +16,7 @@ from adlab.teaching.gallery import Outcome
 Facts = dict[str, Any]
 _SHARES_OF_A_RUN = ("precision", "recall", "accuracy", "baseline_accuracy", "prevalence")
 _SHARES = (*_SHARES_OF_A_RUN, "share_caught")
+FROM_0_TO_1 = (*_SHARES, "f1", "other_f1", "roc_auc", "best_overlap")
 _OF_A_RUN = (
     *_SHARES_OF_A_RUN,
     "caught",

@@ -18,6 +18,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import Experiment, choose
 from adlab.teaching.lessons import facts
+from adlab.teaching.lessons.doubts import doubts
 from adlab.teaching.lessons.facts import Facts
 
 BUNDLED = DATA / "lessons"
@@ -160,11 +161,14 @@ def lesson_files(own_folder: Path | None) -> list[Path]:
 
 
 def read_lessons(paths: Iterable[Path]) -> tuple[dict[str, Lesson], list[str]]:
-    """By file name, and the mistakes in those that could not be read. A later file replaces one of the same name."""
+    """By file name, and the mistakes in them. A later file replaces one of the same name."""
     lessons, mistakes = {}, []
     for path in paths:
         try:
             lessons[path.stem] = read_lesson(path)
         except AdlabError as error:
             mistakes.append(str(error))
+        else:
+            steps = enumerate(lessons[path.stem].steps, 1)
+            mistakes += [f"{path.name}, steps {number} {doubt}" for number, step in steps for doubt in doubts(step)]
     return lessons, mistakes

@@ -107,7 +107,9 @@ class Rooms:
             names.check_free(self._database, name, member.code_digest)
             shown, key = names.spelling(name)
             self._rows("UPDATE members SET name = ?, key = ? WHERE id = ?", shown, key, member.id)
-            self._rows("UPDATE players SET nickname = ? WHERE code_digest = ?", shown, member.code_digest)
+            is_free = "round NOT IN (SELECT round FROM players WHERE key = ? AND code_digest != ?)"  # on a past board
+            update = f"UPDATE players SET nickname = ? WHERE code_digest = ? AND {is_free}"
+            self._rows(update, shown, member.code_digest, key, member.code_digest)
 
     def remove(self, member: Member) -> None:
         """With their votes, and their entries in open rounds."""

@@ -27,14 +27,20 @@ class StepWork:
     def phase(self) -> Phase:
         return Rooms(self.database).phase(self.room, self.place)
 
-    def vote(self, member: Member, choice: str) -> None:
-        """A member's first vote on a ballot is the one that counts."""
+    def vote(self, member: Member, choice: str, knows_answer: bool = False) -> None:
+        """A member's first vote on a ballot counts. It is a prediction only before anything was shown."""
         with self.database.transaction():
             phase = self.phase
             if phase.is_revealed:
                 raise AdlabError("The answer has been shown, so the vote is closed.")
-            insert = "INSERT OR IGNORE INTO votes VALUES (?, ?, ?, ?, ?)"
-            self.database.rows(insert, member.id, *self.place, phase.ballot, choice)
+            is_prediction = not (phase.tallies_shown or knows_answer or self.votes_of(member))
+            insert = "INSERT OR IGNORE INTO votes VALUES (?, ?, ?, ?, ?, ?)"
+            self.database.rows(insert, member.id, *self.place, phase.ballot, choice, is_prediction)
+
+    def predictions(self) -> dict[int, str]:
+        """By the member's id. An earlier ballot comes last, and so wins."""
+        query = f"SELECT member, choice FROM votes {_IN_ROOM} AND is_prediction ORDER BY ballot DESC"
+        return dict(self.database.rows(query, self.room, *self.place))
 
     def votes_of(self, member: Member) -> dict[int, str]:
         """By ballot."""
@@ -60,3 +66,11 @@ class StepWork:
     def attempts(self) -> list[Attempt]:
         query = f"SELECT name, threshold, goal_met FROM attempts {_IN_ROOM} ORDER BY member"
         return [Attempt(*row) for row in self.database.rows(query, self.room, *self.place)]
+
+
+def places_with_work(database: Database, room: int) -> list[Place]:
+    either = "SELECT member, lesson, step FROM votes UNION SELECT member, lesson, step FROM attempts"
+    query = (
+        f"SELECT DISTINCT lesson, step FROM ({either}) JOIN members ON members.id = member WHERE room = ? ORDER BY 1, 2"
+    )
+    return database.rows(query, room)

@@ -15,8 +15,10 @@ from adlab.core.arrays import ANOMALY, NORMAL
 from adlab.core.wording import count, decimal
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
+from adlab.teaching.lessons import library
 from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
+from adlab.teaching.room.asked import record
 from adlab.teaching.room.store import Phase, Room, Rooms
 from adlab.teaching.room.thresholds import class_thresholds
 from adlab.teaching.room.work import StepWork
@@ -69,21 +71,23 @@ def _phase_buttons(work: StepWork, step: LessonStep) -> None:
     phase = work.phase
 
     def offer(label: str, is_offered: bool, **changes: object) -> None:
-        if is_offered:
-            sign_in.button(label, partial(Rooms(work.database).advance, work.room, work.place, **changes))
+        """Every button keeps its place, so that the second half of a double click never lands on another."""
+        action = partial(Rooms(work.database).advance, work.room, work.place, **changes)
+        sign_in.button(label, action, disabled=not is_offered)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         offer("Show the votes", phase.tallies_shown < phase.ballot, tallies_shown=phase.ballot)
         offer("Vote again", phase.ballot == 1 and not phase.is_revealed, ballot=2)
         offer("Let them try it", not phase.may_try, may_try=True)
         offer("Reveal the answer", not phase.is_revealed, is_revealed=True, may_try=True, tallies_shown=phase.ballot)
+        if step.is_only_a_threshold:
+            offer("Reveal the test rows", phase.may_try and not phase.test_shown, test_shown=True)
         if phase.may_try and step.is_only_a_threshold:
-            offer("Reveal the test rows", not phase.test_shown, test_shown=True)
             widgets.toggle(NAMES)
 
 
 def _thresholds(work: StepWork, step: LessonStep) -> Any:
-    """Gives the place beside its two charts."""
+    """Gives the place for the votes: beside its two charts, or below them once the test rows need the room."""
     result = evaluate(step.experiment, StepRun(step).data).result
     fit, axis, with_test = result.fit, payload_of(result).axis, work.phase.test_shown
     students = class_thresholds(fit, work.attempts())
@@ -98,7 +102,7 @@ def _thresholds(work: StepWork, step: LessonStep) -> Any:
     scores, labels = fit.scores[fit.tuning_rows], fit.data.labels[fit.tuning_rows]
     rows = {label: axis.position(scores[labels == label]) for label in (NORMAL, ANOMALY)}
     ticks = {text: float(axis.position(np.array([fit.scale.parse(text)]))[0]) for text in axis.ticks()}
-    left, right, beside = st.columns(3)
+    left, right, beside = (*st.columns([1, 2]), st.container()) if with_test else st.columns(3)
     with left:
         figure = charts.on_the_scores(rows, axis.position(students["score"].to_numpy()), ticks, names)
         widgets.chart(figure, "The class's thresholds among the scores", "class-scores")
@@ -124,8 +128,9 @@ def _live_results(room: Room, work: StepWork, step: LessonStep) -> None:
         phase, joined = work.phase, _joined(room)
         votes = [work.tally(ballot + 1) for ballot in range(phase.ballot)]
         again = " again" if phase.ballot > 1 else ""
-        say.text(f"{sum(votes[-1].values()):,} of {joined:,} have voted{again}. Join at {join_address()}")
-        if phase.may_try and step.goal:
+        if not phase.test_shown:
+            say.text(f"{sum(votes[-1].values()):,} of {joined:,} have voted{again}. Join at {join_address()}")
+        if phase.may_try and step.goal and not phase.test_shown:
             met = sum(attempt.goal_met for attempt in work.attempts())
             goal = f": {step.goal.text}" if step.is_only_a_threshold else "."  # otherwise it stands beside this
             say.verdict(None, f"{met:,} of {joined:,} have met the goal{goal}")
@@ -137,10 +142,11 @@ def _live_results(room: Room, work: StepWork, step: LessonStep) -> None:
 def lesson_step(room: Room, step: LessonStep) -> None:
     work = StepWork(host().database, room.id, room.place)
     _phase_buttons(work, step)
+    say.warnings([record(work, library.lessons()[0]).mistake])
     if not work.phase.may_try:
         say.text(worded(step, step.text))
     say.answer(worded(step, step.question))
-    if work.phase.is_revealed:
+    if work.phase.is_revealed and not work.phase.test_shown:
         say.verdict(True, "The answer: {}. {}".format(*at_the_start(step)))
     is_side_by_side = work.phase.may_try and not step.is_only_a_threshold
     results, view = st.columns([1, 2], gap="large") if is_side_by_side else (st.container(), st.container())

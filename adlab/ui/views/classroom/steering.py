@@ -8,6 +8,7 @@ from adlab.core.errors import AdlabError
 from adlab.core.spreadsheet import csv_bytes
 from adlab.sharing import link
 from adlab.sharing.writing import excel_bytes
+from adlab.teaching.challenge.practice import PRACTICE
 from adlab.teaching.lessons import library
 from adlab.teaching.names import LONGEST_NAME
 from adlab.teaching.room.gradebook import gradebook
@@ -22,6 +23,7 @@ from adlab.ui.widgets import say
 from adlab.workspace import host
 
 START: Place = ("", 0)
+_ONLY_THE_LECTURERS = (url.PROJECTOR, "show-lecturer", "show-device")
 EARLIER = Option("earlier", "Earlier rooms")
 MEMBER = Option("student", "Student")
 
@@ -59,7 +61,9 @@ def step_picker(room: Room) -> None:
 
 def _send() -> None:
     view = url.view()
-    query = {key: text for key, text in view.settings.items() if key != url.PROJECTOR}
+    query = {key: text for key, text in view.settings.items() if key not in _ONLY_THE_LECTURERS}
+    if query.get("round") == str(PRACTICE):  # nobody else has it
+        del query["round"]
     place = query.get("lesson", ""), int(query["step"]) if query.get("step", "").isdecimal() else 1
     if view.page == "lessons" and place in library.every_step():
         rooms().move_to(place)
