@@ -25,6 +25,19 @@ def drag_the_threshold(page, share):
     page.mouse.up()
 
 
+def lose_the_first_threshold():
+    lost = []
+
+    def handle(route):
+        if '"setting"' in (route.request.post_data or "") and not lost:
+            lost.append(route.request)
+            route.abort()
+        else:
+            route.continue_()
+
+    return handle
+
+
 @pytest.mark.slow
 def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
     with start() as server:
@@ -64,16 +77,21 @@ def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
     with start():
         expect(lecturer.get_by_text("3 of 3 have voted")).to_be_visible()
         lecturer.reload()
+        lecturer.get_by_role("button", name="Let them try it").dblclick(delay=400)
+        expect(lecturer.get_by_role("button", name="Let them try it")).to_be_disabled()
         press(lecturer, "Reveal the answer")
+        phone.route("**/adlab-room", lose_the_first_threshold())
         for student, share in zip(students, (0.2, 0.7, 0.85), strict=True):
             expect(student.get_by_role("button", name="At the very top")).to_contain_text("Votes: 2")
             expect(student.get_by_text("The answer: At the very top")).to_be_visible()
             drag_the_threshold(student, share)
         expect(lecturer.get_by_text("3 thresholds placed")).to_be_visible()
+        expect(phone.locator(".refusal")).to_be_hidden()
         assert NAMES[2] not in lecturer.inner_text("body")
         press(lecturer, "Reveal the test rows")
         expect(lecturer.get_by_text("Their median F1")).to_be_visible()
         lecturer.get_by_text("Show names").click()
+        assert lecturer.locator(".st-key-class-curve .nsewdrag").bounding_box()["height"] > 300
         expect(lecturer.locator(".js-plotly-plot").first).to_contain_text(NAMES[0])
 
         lecturer.get_by_text("Gradebook, names").click()
@@ -85,3 +103,12 @@ def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
         for page in (lecturer, *students):
             assert not page.locator("img[src=x]").count()
             page.goto("about:blank")
+
+
+def test_a_nickname_that_is_typed_on_a_phone_stays_after_a_tap_on_submit(open_page, server):
+    phone = open_page(f"{server.url}/challenge", **PHONE)
+    phone.get_by_role("button", name="Play a practice round").tap()
+    phone.get_by_label("Nickname").fill("Team one")
+    phone.get_by_role("button", name="Submit the sidebar's detector and steps").tap()
+    expect(phone.get_by_text("4 entries left")).to_be_visible()
+    expect(phone.get_by_text("Your nickname is Team one.")).to_be_visible()

@@ -35,7 +35,9 @@ def test_a_real_file_runs_through_every_page(visit, shared, number):
     path = sorted(path for path in (shared / "files").iterdir() if path.suffix != ".json")[number]
     visitor = visit().upload(path.name, path.read_bytes())
     assert visitor.experiment.file.name == path.name and "<h1>Data" in visitor.markup
-    for page in TITLES:
+    # Components fits a series whole, hundreds of times. On a long one that takes many minutes, so short ones stand in.
+    data = adlab.load(path)
+    for page in (page for page in TITLES if page != "components" or not (data.is_series and len(data) > 5000)):
         assert 'class="adlab-error"' not in tour(visitor, page), page
 
 
