@@ -172,3 +172,13 @@ def read_lessons(paths: Iterable[Path]) -> tuple[dict[str, Lesson], list[str]]:
             steps = enumerate(lessons[path.stem].steps, 1)
             mistakes += [f"{path.name}, steps {number} {doubt}" for number, step in steps for doubt in doubts(step)]
     return lessons, mistakes
+
+
+def source_of(path: Path) -> str:
+    """The lesson as one text that needs no other file."""
+    return path.read_text("utf-8-sig")
+
+
+def lesson_from(name: str, source: str) -> Lesson:
+    """For a text that was uploaded or stored. It can name no file on the server."""
+    return remember(_parsed, name, source)

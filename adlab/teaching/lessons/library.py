@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from adlab.teaching.lessons.files import Lesson, LessonStep, lesson_files, read_lessons
+from adlab.teaching.lessons.files import Lesson, LessonStep, lesson_files, read_lessons, source_of
 
 
 def lessons() -> tuple[dict[str, Lesson], list[str]]:
@@ -15,3 +15,8 @@ def lessons() -> tuple[dict[str, Lesson], list[str]]:
 def every_step() -> dict[tuple[str, int], LessonStep]:
     """In order, by the lesson's key and the step's number."""
     return {(key, number): step for key, each in lessons()[0].items() for number, step in enumerate(each.steps, 1)}
+
+
+def source(key: str) -> str:
+    own = os.environ.get("ADLAB_LESSONS")
+    return source_of({path.stem: path for path in lesson_files(Path(own) if own else None)}[key])

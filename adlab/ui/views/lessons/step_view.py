@@ -151,3 +151,7 @@ def in_the_room(step: LessonStep, place: tuple[str, int], record: Callable[[bool
     if url.view().settings.get("at") != name:
         restore({"at": name})
     record(play(step, lambda: None, f"stage-{name}"))
+
+
+def picture(step: LessonStep, key: str) -> None:
+    """What the step shows before its question is answered. It gives no answer away."""
