@@ -9,14 +9,18 @@ from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 
 
-def check_lessons(folder: Annotated[Path, Argument(exists=True, help="A folder of lessons, or one file.")]) -> None:
+def check_lessons(
+    folder: Annotated[Path, Argument(exists=True, help="A folder of lessons, or one file.")],
+    seeds: Annotated[int, Option(min=0, max=100, help="Also try this many seeds, as students get in homework.")] = 0,
+) -> None:
     """Runs every step of your lessons, and lists each mistake by file and field."""
     from adlab.teaching.lessons.checking import mistakes_in
+    from adlab.teaching.lessons.files import files_in
 
-    paths = sorted(folder.glob("*.toml")) if folder.is_dir() else [folder]
+    paths = files_in(folder) if folder.is_dir() else [folder]
     if not paths:
         raise AdlabError(f"{folder} holds no lesson. The name of a lesson's file ends in .toml.")
-    mistakes = [mistake for path in paths for mistake in mistakes_in(path)]
+    mistakes = [mistake for path in paths for mistake in mistakes_in(path, seeds)]
     if mistakes:
         print(*mistakes, sep="\n")
         raise AdlabError(f"Found {count(len(mistakes), 'mistake')}.")

@@ -73,8 +73,8 @@ def test_a_lecturers_own_lesson(visit, tmp_path, monkeypatch):
     "right, wrong, message",
     [
         ('"knn"', '"knnn"', "steps 1 experiment: There is no detector “knnn”"),
-        ("$missed", "$mised", "steps 1: reveal: There is no figure “mised”"),
-        ("[1]", "[1, 2]", "steps 1: limits"),
+        ("$missed", "$mised", "steps 1 reveal: There is no figure “mised”"),
+        ("[1]", "[1, 2]", "steps 1 limits"),
         ("question", "questoin", "steps 1 question: Field required"),
         ('"Wine"', "Wine", "line 2"),
     ],

@@ -1,6 +1,7 @@
 """Finds the mistakes in a lesson file by running it."""
 
-import tomllib
+import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
@@ -8,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import ValidationError
 
 from adlab.benchmarking.runner import CLASSIC
 from adlab.benchmarking.slices import ALL_TYPES
@@ -21,8 +21,10 @@ from adlab.language.values import Calculator
 from adlab.language.writing import with_numbers
 from adlab.preprocessing import STEPS
 from adlab.teaching.lessons.doubts import doubts
-from adlab.teaching.lessons.files import LessonStep, problems_in, read_lesson
-from adlab.teaching.lessons.step_run import StepRun
+from adlab.teaching.lessons.files import draft_of, source_of
+from adlab.teaching.lessons.questions import question_of, with_seed
+from adlab.teaching.lessons.step import LessonStep
+from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
 
 MOST_THRESHOLDS = 400
 _CONTROL_VALUES: dict[str, list[Any]] = {
@@ -63,17 +65,15 @@ def _meets_goal(run: StepRun) -> bool:
     return False
 
 
-def _mistakes_in_step(fields: Any) -> Iterator[str]:
-    try:
-        step = LessonStep.model_validate(fields)
-    except ValidationError as error:
-        yield from problems_in(error)
-        return
-    yield from doubts(step)
+def _mistakes_in_a_run(step: LessonStep) -> Iterator[str]:
     field = "detectors" if step.show == "ranking" else "experiment"
     try:
-        known, field = StepRun(step).facts(), "measure"
-        step.right_choice(known)
+        if step.has_view or step.measure:
+            StepRun(step).facts()
+        for _, text in step.texts:
+            worded(step, text)
+        field = "measure"
+        at_the_start(step)
     except AdlabError as error:
         yield f"{field}: {error}"
         return
@@ -81,21 +81,42 @@ def _mistakes_in_step(fields: Any) -> Iterator[str]:
         yield "goal: No threshold, and no setting of the step's controls, meets it."
 
 
-def mistakes_in(path: Path) -> list[str]:
+def _mistakes_with_own_seeds(step: LessonStep, seeds: int) -> Iterator[str]:
+    versions = [with_seed(step, seed) for seed in range(1, seeds + 1)]
+    found = Counter(mistake for version in versions for mistake in _mistakes_in_a_run(version))
+    yield from (f"{mistake} This holds for {times} of {seeds} seeds." for mistake, times in found.items())
+    if step.kind == "number" and step.measure and seeds > 1 and not found:
+        questions = [question_of(version) for version in versions]
+        if all(question.is_right(questions[0].right) for question in questions):
+            yield f"measure: One answer is right for all {seeds} seeds, so a copied number would be right too."
+
+
+def _mistakes_in_step(step: LessonStep, seeds: int) -> list[str]:
+    return [*doubts(step), *(list(_mistakes_in_a_run(step)) or _mistakes_with_own_seeds(step, seeds))]
+
+
+def mistakes_in_source(name: str, source: str, seeds: int = 0) -> list[str]:
+    """`seeds` is the number of students' own seeds to try as well."""
     try:
-        fields = tomllib.loads(path.read_text("utf-8-sig"))
-    except (ValueError, OSError):
-        fields = {}
-    steps = fields["steps"] if isinstance(fields.get("steps"), list) else []
-    found = [
-        f"{path.name}, steps {number} {each}"
-        for number, step in enumerate(steps, 1)
-        for each in _mistakes_in_step(step)
-    ]
-    try:
-        read_lesson(path)
+        draft = draft_of(name, source)
     except AdlabError as error:
-        found = [
-            line for line in str(error).splitlines() if not (steps and line.startswith(f"{path.name}, steps "))
-        ] + found
-    return found
+        return [str(error)]
+    found = draft.problems + [
+        f"steps {number} {mistake}"
+        for number, step in draft.steps.items()
+        for mistake in _mistakes_in_step(step, seeds)
+    ]
+    return [f"{name}, {mistake}" for mistake in sorted(found, key=_step_number)]
+
+
+def _step_number(mistake: str) -> int:
+    found = re.match(r"steps (\d+)", mistake)
+    return int(found[1]) if found else 0
+
+
+def mistakes_in(path: Path, seeds: int = 0) -> list[str]:
+    try:
+        source = source_of(path)
+    except AdlabError as error:
+        return str(error).splitlines()
+    return mistakes_in_source(path.name, source, seeds)

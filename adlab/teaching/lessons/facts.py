@@ -31,6 +31,7 @@ _OF_A_RUN = (
 )
 NAMES = {
     "threshold": _OF_A_RUN,
+    "none": _OF_A_RUN,
     "histograms": (*_OF_A_RUN, "best_feature", "best_overlap"),
     "compare": ("f1", "other_f1", "f1_gain", "clear_lead", "other_wins", "seeds", "verdict"),
     "inside": ("far_features", "depth", "normal_depth"),
@@ -103,8 +104,13 @@ def as_texts(facts: Mapping[str, Any]) -> dict[str, str]:
     return {name: text(name, value) for name, value in facts.items()}
 
 
+def defined(value: float | None) -> float:
+    if value is None or pd.isna(value):
+        raise AdlabError("The figure that this step asks about is undefined here, so no answer is right.")
+    return value
+
+
 def band(value: float | None, limits: Sequence[float]) -> int:
     """The first band whose upper limit the value stays below."""
-    if value is None or pd.isna(value):
-        raise AdlabError("The figure that this step asks about is undefined here, so none of its choices is right.")
-    return sum(value >= limit for limit in limits)
+    figure = defined(value)
+    return sum(figure >= limit for limit in limits)

@@ -1,154 +1,57 @@
 """A lesson's TOML file, checked in full when it is read."""
 
+import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from string import Template
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+import tomli_w
+from pydantic import Field, ValidationError
 
-from adlab.choosing.building import build
-from adlab.choosing.presets import usual_preset
 from adlab.core.errors import AdlabError
 from adlab.core.frozen import Frozen
 from adlab.core.paths import DATA
-from adlab.datasets import DATASETS
 from adlab.experiment.cache import remember
-from adlab.experiment.fit import load_dataset
-from adlab.experiment.value import Experiment, choose
-from adlab.teaching.lessons import facts
 from adlab.teaching.lessons.doubts import doubts
-from adlab.teaching.lessons.facts import Facts
+from adlab.teaching.lessons.step import LONGEST_CHOICE, LessonStep
+from adlab.teaching.lessons.tables import Beside, OwnTable, in_folder, text_of
 
 BUNDLED = DATA / "lessons"
-
-
-def _experiment(given: Any) -> Experiment:
-    """A preset fills in what the file leaves out."""
-    if not isinstance(given, Mapping):
-        raise ValueError('Write a table, such as { dataset = "wisconsin" }')
-    try:
-        fields = dict(given)
-        dataset = choose(DATASETS, fields.pop("dataset", "wisconsin"))
-        preset = str(fields.pop("preset", usual_preset(dataset)))
-        detector = {"detector": fields.pop("detector")} if "detector" in fields else {}
-        return build(preset, detector, load_dataset(dataset), dataset).but(**fields)
-    except AdlabError as error:
-        raise ValueError(str(error).removesuffix(".")) from error
-
-
-Setup = Annotated[Experiment, BeforeValidator(_experiment)]
-
-
-class Goal(Frozen):
-    text: str
-    at_least: dict[str, float] = {}
-    at_most: dict[str, float] = {}
-
-    def is_met(self, known: Facts) -> bool:
-        bounds = [(name, low, 1) for name, low in self.at_least.items()] + [
-            (name, high, -1) for name, high in self.at_most.items()
-        ]
-        return all(known[name] is not None and sign * (known[name] - bound) >= -1e-12 for name, bound, sign in bounds)
-
-    def in_words(self, is_met: bool) -> str:
-        return f"{'Goal met' if is_met else 'Your goal'}: {self.text}"
-
-
-class LessonStep(Frozen):
-    title: str
-    text: str
-    show: Literal["threshold", "histograms", "compare", "surface", "ranking", "inside"] = "threshold"
-    experiment: Setup = Field(default={}, validate_default=True)  # type: ignore[assignment]
-    other: Setup | None = None
-    seeds: int = Field(default=10, ge=2, le=30)
-    detectors: tuple[str, ...] = ()
-    anomaly_type: Literal["real", "local", "global", "dependency", "clustered"] = "real"
-    features: Literal["standard", "none"] = "standard"
-    controls: tuple[Literal["steps", "detector", "anomaly_type", "features"], ...] = ()
-    question: str
-    choices: tuple[str, ...] = Field(min_length=2)
-    measure: str
-    limits: tuple[float, ...]
-    reveal: str
-    goal: Goal | None = None
-
-    @model_validator(mode="after")
-    def _is_consistent(self) -> Self:
-        if problems := list(self._problems()):
-            raise ValueError("\n".join(problems))
-        return self
-
-    def _problems(self) -> Iterator[str]:
-        if len(self.limits) != len(self.choices) - 1 or sorted(self.limits) != list(self.limits):
-            yield "limits: Give one fewer than there are choices, in rising order"
-        if self.show == "compare" and not (self.other and self.other.dataset == self.experiment.dataset):
-            yield "other: A comparison needs a second experiment on the same dataset"
-        if self.show == "ranking" and len(set(self.detectors)) < 2:
-            yield "detectors: A ranking needs at least two"
-        if self.show == "surface" and self.experiment.dataset and "rows" not in self.experiment.dataset.params:
-            yield "experiment: A surface needs one of the generated datasets of the failure cases"
-        if not Template(self.reveal).is_valid():
-            yield "reveal: Write $$ for a dollar sign"
-        known = facts.NAMES[self.show]
-        numbers = [name for name in known if name not in facts.WORDS]
-        goal = [*self.goal.at_least, *self.goal.at_most] if self.goal else []
-        named = {
-            "measure": ([self.measure], numbers),
-            "goal": (goal, numbers),
-            "reveal": (Template(self.reveal).get_identifiers(), known),
-        }
-        for field, (names, allowed) in named.items():
-            for name in (name for name in names if name not in allowed):
-                yield f"{field}: There is no figure “{name}” here. Choose from: {', '.join(allowed)}"
-
-    @property
-    def is_only_a_threshold(self) -> bool:
-        return self.show == "threshold" and not (self.controls or self.experiment.is_rule)
-
-    @property
-    def controlled(self) -> str:
-        """The field whose experiment the controls change."""
-        return "other" if self.show == "compare" else "experiment"
-
-    def right_choice(self, known: Facts) -> str:
-        return self.choices[facts.band(known[self.measure], self.limits)]
-
-    def revealed(self, known: Facts) -> str:
-        return Template(self.reveal).substitute(facts.as_texts(known))
+VERSION = 2
+LARGEST_LESSON, MOST_STEPS, MOST_TABLES = 3_000_000, 60, 10
 
 
 class Lesson(Frozen):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     title: str
     steps: tuple[LessonStep, ...] = Field(min_length=1)
+
+
+@dataclass
+class Draft:
+    """As much of a lesson as could be read. The steps are by number, and each problem begins with its field."""
+
+    steps: dict[int, LessonStep] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    lesson: Lesson | None = None
 
 
 def problems_in(error: ValidationError) -> Iterator[str]:
     """Each one begins with its field."""
     for problem in error.errors():
-        field = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+        place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
         for line in problem["msg"].removeprefix("Value error, ").splitlines():
-            yield f"{field}: {line}." if field else f"{line}."
+            yield f"{place}: {line}." if place else f"{line}."
 
 
-def read_lesson(path: Path) -> Lesson:
+def _fields(name: str, text: str) -> dict[str, Any]:
+    if len(text) > LARGEST_LESSON:
+        raise AdlabError(f"{name} is larger than {LARGEST_LESSON // 10**6} MB, with its tables. Use fewer rows.")
     try:
-        text = path.read_text("utf-8-sig")
-    except (ValueError, OSError) as error:
-        raise _unreadable(path.name, error) from error
-    return remember(_parsed, path.name, text)
-
-
-def _parsed(name: str, text: str) -> Lesson:
-    try:
-        return Lesson.model_validate(tomllib.loads(text))
-    except ValidationError as error:
-        # A step with a mistake is dropped, which can also leave the lesson with too few steps.
-        problems = [each for each in problems_in(error) if "after validation" not in each] or problems_in(error)
-        raise AdlabError("\n".join(f"{name}, {problem}" for problem in problems)) from error
-    except ValueError as error:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise _unreadable(name, error) from error
 
 
@@ -156,8 +59,131 @@ def _unreadable(name: str, error: Exception) -> AdlabError:
     return AdlabError(f"{name} cannot be read as TOML in UTF-8: {getattr(error, 'strerror', error)}.")
 
 
+def _tables(given: Any, problems: list[str]) -> dict[str, OwnTable]:
+    if not isinstance(given, dict) or len(given) > MOST_TABLES:
+        problems.append(f"tables: Give at most {MOST_TABLES}, each under a heading such as [tables.pumps].")
+        return {}
+    tables = {}
+    for name, fields in given.items():
+        try:
+            if isinstance(fields, dict) and "file" in fields:
+                raise AdlabError("Give either csv, or a file that comes with the lesson.")
+            table = OwnTable.model_validate(fields)
+            table.dataset(name)
+            tables[name] = table
+        except ValidationError as error:
+            problems += [f"tables {name} {problem}" for problem in problems_in(error)]
+        except AdlabError as error:
+            problems.append(f"tables {name}: {error}")
+    return tables
+
+
+def _read_step(draft: Draft, number: int, fields: Any, inherited: dict[str, Any]) -> None:
+    if not isinstance(fields, dict):
+        draft.problems.append(f"steps {number}: Begin each step with [[steps]].")
+    elif reserved := fields.keys() & {"version", "tables", "first_seed"}:
+        draft.problems.append(f"steps {number} {min(reserved)}: This is not a field of a step.")
+    else:
+        try:
+            draft.steps[number] = LessonStep.model_validate(fields | inherited)
+        except ValidationError as error:
+            draft.problems += [f"steps {number} {problem}" for problem in problems_in(error)]
+
+
+def draft_of(name: str, source: str) -> Draft:
+    fields, draft = _fields(name, source), Draft()
+    version, steps = fields.get("version", 1), fields.get("steps")
+    if version not in range(1, VERSION + 1):
+        return Draft(problems=[f"version: This adlab reads lessons up to version {VERSION}."])
+    if not isinstance(steps, list) or not steps:
+        return Draft(problems=["steps: A lesson needs at least one. Begin each with [[steps]]."])
+    if version > 1 and len(steps) > MOST_STEPS:
+        return Draft(problems=[f"steps: A lesson has at most {MOST_STEPS}. Make two lessons of it."])
+    if version > 1 and len(str(fields.get("title"))) > LONGEST_CHOICE:
+        draft.problems.append(f"title: Use at most {LONGEST_CHOICE} characters.")
+    tables = _tables(fields.pop("tables", {}), draft.problems) if version > 1 else {}
+    for number, step in enumerate(steps, 1):
+        _read_step(draft, number, step, {"version": version, "tables": tables})
+    try:
+        lesson = Lesson.model_validate(fields | {"steps": list(draft.steps.values())})
+        draft.lesson = None if draft.problems else lesson
+    except ValidationError as error:
+        # A step with a mistake was dropped, which can also leave the lesson with too few steps.
+        draft.problems[:0] = [problem for problem in problems_in(error) if not problem.startswith("steps:")]
+    return draft
+
+
+def _parsed(name: str, source: str) -> Lesson:
+    draft = draft_of(name, source)
+    if draft.lesson is None:
+        raise AdlabError("\n".join(f"{name}, {problem}" for problem in draft.problems))
+    return draft.lesson
+
+
+def lesson_from(name: str, source: str) -> Lesson:
+    """For a text that was uploaded or stored. It can name no file on the server."""
+    return remember(_parsed, name, source)
+
+
+def _table_files(name: str, text: str) -> dict[str, Any]:
+    """By table, the file that it names in place of its rows."""
+    fields = _fields(name, text)
+    tables = fields.get("tables")
+    if fields.get("version") != VERSION or not isinstance(tables, dict) or len(tables) > MOST_TABLES:
+        return {}
+    in_files = (key for key, table in tables.items() if isinstance(table, dict) and "csv" not in table)
+    return {key: tables[key]["file"] for key in in_files if "file" in tables[key]}
+
+
+def _with_rows(name: str, text: str, rows: dict[str, str]) -> str:
+    fields = _fields(name, text)
+    for key, csv in rows.items():
+        del fields["tables"][key]["file"]
+        fields["tables"][key]["csv"] = csv
+    return tomli_w.dumps(fields, multiline_strings=True)
+
+
+def self_contained(name: str, raw: bytes, beside: Beside) -> str:
+    """The lesson's text, with the rows of each table in place of its file's name."""
+    try:
+        text = raw.decode("utf-8-sig")
+    except ValueError as error:
+        raise _unreadable(name, error) from error
+    rows, problems = {}, []
+    for key, file in remember(_table_files, name, text).items():
+        try:
+            rows[key] = text_of(file, beside)
+        except AdlabError as error:
+            problems.append(f"{name}, tables {key} file: {error}")
+    if problems:
+        raise AdlabError("\n".join(problems))
+    return remember(_with_rows, name, text, rows) if rows else text
+
+
+def source_of(path: Path) -> str:
+    """The lesson as one text that needs no other file."""
+    try:
+        raw = path.read_bytes()
+    except OSError as error:
+        raise _unreadable(path.name, error) from error
+    return self_contained(path.name, raw, in_folder(path.parent))
+
+
+def read_lesson(path: Path) -> Lesson:
+    return lesson_from(path.name, source_of(path))
+
+
+def in_order(name: str) -> list[str | int]:
+    """A key for sorting that compares numbers as numbers, so that “10-” comes after “9-”."""
+    return [int(part) if place % 2 else part for place, part in enumerate(re.split(r"(\d+)", name))]
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.toml"), key=lambda path: in_order(path.name))
+
+
 def lesson_files(own_folder: Path | None) -> list[Path]:
-    return [path for folder in filter(None, [BUNDLED, own_folder]) for path in sorted(folder.glob("*.toml"))]
+    return [path for folder in filter(None, [BUNDLED, own_folder]) for path in files_in(folder)]
 
 
 def read_lessons(paths: Iterable[Path]) -> tuple[dict[str, Lesson], list[str]]:
@@ -172,13 +198,3 @@ def read_lessons(paths: Iterable[Path]) -> tuple[dict[str, Lesson], list[str]]:
             steps = enumerate(lessons[path.stem].steps, 1)
             mistakes += [f"{path.name}, steps {number} {doubt}" for number, step in steps for doubt in doubts(step)]
     return lessons, mistakes
-
-
-def source_of(path: Path) -> str:
-    """The lesson as one text that needs no other file."""
-    return path.read_text("utf-8-sig")
-
-
-def lesson_from(name: str, source: str) -> Lesson:
-    """For a text that was uploaded or stored. It can name no file on the server."""
-    return remember(_parsed, name, source)

@@ -1,7 +1,6 @@
 """A lesson step's run, and the figures that its texts and goal refer to."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from string import Template
 from typing import Any
@@ -13,15 +12,15 @@ from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
-from adlab.experiment.evaluate import dataset, evaluate, prepare
+from adlab.experiment.evaluate import evaluate, prepare
 from adlab.experiment.value import Experiment, detector_title, steps_title
 from adlab.explanation.inside import parts_of
 from adlab.studies.features import Profile, ranked_profiles
 from adlab.studies.repeats import Repeats, repeated
-from adlab.studies.trials import over_whole_splits
+from adlab.studies.trials import Trial, over_whole_splits
 from adlab.teaching.gallery import outcome_of
-from adlab.teaching.lessons import facts
-from adlab.teaching.lessons.files import LessonStep
+from adlab.teaching.lessons import facts, figures
+from adlab.teaching.lessons.step import LessonStep
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,7 @@ class StepRun:
 
     @property
     def data(self) -> Dataset:
-        assert self.step.experiment.dataset
-        return dataset(self.step.experiment.dataset)
+        return self.step.data
 
     def facts(self) -> facts.Facts:
         step = self.step
@@ -81,16 +79,26 @@ class StepRun:
         if names[0] == names[1]:
             names = [f"{letter}: {steps_title(one.steps_text)}" for letter, one in zip("AB", pair, strict=True)]
         experiments = dict(zip(names, pair, strict=True))
-        return repeated(experiments, self.data, self.step.seeds, "f1", "test", over_whole_splits), names
+
+        def from_the_first_seed(experiment: Experiment, data: Dataset, seeds: Iterable[int]) -> list[Trial]:
+            return over_whole_splits(experiment, data, [self.step.first_seed + seed for seed in seeds])
+
+        return repeated(experiments, self.data, self.step.seeds, "f1", "test", from_the_first_seed), names
 
     def ranking(self) -> Ranking:
         return remember(_ranking, self.step.detectors, self.step.features, self.step.anomaly_type)
 
 
 def at_the_start(step: LessonStep) -> tuple[str, str]:
-    """The right choice, and the explanation. Both are about the step before any control was moved."""
-    known = StepRun(step).facts()
-    return step.right_choice(known), f"{step.revealed(known)} (These figures are from the start of the step.)"
+    """The right answer, if there is one, and the explanation. Both are about the step before any control was moved."""
+    known = StepRun(step).facts() if step.measure else {}
+    explanation = step.revealed(known) if step.version == 1 else worded(step, step.reveal)
+    if step.version == 1 or (step.has_view and figures.named_in(step.reveal, step.version)):
+        gap = " " if step.version == 1 else "\n\n"
+        explanation += f"{gap}(These figures are from the start of the step.)"
+    if step.kind == "number":
+        return f"{facts.defined(known[step.measure]) if step.measure else step.answer:.12g}", explanation
+    return step.right_choice(known) if step.choices else "", explanation
 
 
 def _starting_figures(step: LessonStep) -> dict[str, str]:
@@ -98,9 +106,10 @@ def _starting_figures(step: LessonStep) -> dict[str, str]:
 
 
 def worded(step: LessonStep, text: str) -> str:
-    """With the starting figures that it names. Any other dollar sign stays as it is."""
-    named = rf"\$({'|'.join(facts.NAMES[step.show])})\b"
-    return re.sub(named, lambda found: remember(_starting_figures, step)[found[1]], text)
+    """With the starting figures that it names. The step runs only if there are any."""
+    if set(figures.named_in(text, step.version)).isdisjoint(facts.NAMES[step.show]):
+        return text
+    return step.filled_in(text, remember(_starting_figures, step))
 
 
 def _ranking(detectors: Sequence[str], features: str, anomaly_type: str) -> Ranking:
