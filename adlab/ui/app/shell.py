@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import streamlit as st
 
+from adlab import live
 from adlab.core.errors import AdlabError
 from adlab.experiment.evaluate import dataset, evaluate
 from adlab.teaching.lessons import library
@@ -35,7 +36,8 @@ def show() -> None:
     name = page.url_path or url.FIRST_PAGE
     st.set_page_config(page_title=f"{page.title} · adlab")
     link_problem, is_leaving = url.read(name), url.is_leaving()
-    st.html(f"<style>{_asset('style.css')}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
+    styles = _asset("style.css") + live.asset("lesson.css")
+    st.html(f"<style>{styles}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
     is_plain = PLAIN.value and name in navigation.WITH_PLAIN_WORDS and not state.awaits_file()
     has_sidebar = not (is_plain or name in navigation.WITH_OWN_DATA or new_data.uses_model_file() or PROJECTOR.value)
     with st.container(key="floating"):

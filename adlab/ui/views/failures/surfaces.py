@@ -35,6 +35,7 @@ def panels(
     probe: Point | None = None,
     added: tuple[Point, ...] = (),
     on_click: Callable[[Point], None] | None = None,
+    least_across: int = 2,
 ) -> list[Outcome]:
     def clicked(key: str) -> None:
         if on_click:
@@ -46,7 +47,7 @@ def panels(
     columns = [
         column
         for _ in range(0, len(experiments), ACROSS)
-        for column in st.columns(max(2, min(ACROSS, len(experiments))))
+        for column in st.columns(max(least_across, min(ACROSS, len(experiments))))
     ]
     for place, (column, experiment) in enumerate(zip(columns, experiments, strict=False)):
         with column:

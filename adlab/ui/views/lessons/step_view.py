@@ -11,9 +11,11 @@ from adlab.benchmarking import slices
 from adlab.benchmarking.runner import CLASSIC
 from adlab.charts import basic
 from adlab.charts.histograms import histograms
+from adlab.charts.lesson_pictures import picture_of
 from adlab.core.errors import AdlabError
 from adlab.detectors import DETECTORS
 from adlab.evaluation.rules import RULES
+from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.value import Choice, Experiment, choose
 from adlab.preprocessing import STEPS
@@ -99,6 +101,8 @@ def controls(step: LessonStep, changed: Callable[[], None], key: str) -> None:
 
 def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
     step = run.step
+    if not step.has_view:
+        return
 
     def keep_threshold(moved: Experiment) -> None:
         if moved.is_rule:
@@ -110,7 +114,7 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
     if step.show == "ranking":
         ranks.diagram(run.ranking(), "lesson-ranking", plain=True)
     elif step.show == "surface":
-        surfaces.panels([step.experiment])
+        surfaces.panels([step.experiment], least_across=1)
         say.aside(surfaces.LEGEND)
     elif step.show == "inside":
         result = evaluate(step.experiment, run.data).result
@@ -122,7 +126,7 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
         widgets.chart(figure, "Each detector's F1 over the seeds", "lesson-spread")
     elif step.show == "histograms":
         widgets.chart(
-            histograms(run.profiles()[:6], (), screen.charts_across(), row_height=140),
+            histograms(run.profiles()[:6], (), min(2, screen.charts_across()), row_height=140),
             "The six best features",
             "lesson-histograms",
         )
@@ -132,6 +136,8 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
 
 def play(step: LessonStep, changed: Callable[[], None], key: str) -> bool:
     """The goal, the controls and the view. Gives whether the goal is met."""
+    if not step.has_view:
+        return False
     above = st.container()
     controls(step, changed, key)
     run = as_tried(step)
@@ -155,3 +161,12 @@ def in_the_room(step: LessonStep, place: tuple[str, int], record: Callable[[bool
 
 def picture(step: LessonStep, key: str) -> None:
     """What the step shows before its question is answered. It gives no answer away."""
+    if not step.has_view:
+        return
+    try:
+        chart, caption = remember(picture_of, step, min(2, screen.charts_across()))
+    except AdlabError as error:
+        say.warnings([str(error)])
+        return
+    widgets.chart(chart, caption, f"picture-{key}")
+    say.aside(caption)
