@@ -32,7 +32,9 @@ def says(place, *phrases):
     return all(phrase in " ".join([step.text, step.reveal, *step.reasons]) for phrase in phrases)
 
 
-@pytest.mark.parametrize("key", FIRST_STEPS)
+@pytest.mark.parametrize(
+    "key", [pytest.param(key, marks=[pytest.mark.slow] if key == "4-fair-comparison" else []) for key in FIRST_STEPS]
+)
 def test_a_released_step_keeps_its_place_its_choices_and_its_answer(key):
     questions = map(question_of, LESSONS[key].steps[: len(FIRST_STEPS[key])])
     assert [{"choices": list(each.choices), "right": each.right} for each in questions] == FIRST_STEPS[key]
