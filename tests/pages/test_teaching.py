@@ -12,7 +12,12 @@ from adlab.teaching.lessons.files import lesson_files, read_lessons
 from adlab.teaching.lessons.step_run import StepRun, worded
 
 LESSONS, _ = read_lessons(lesson_files(None))
-EVERY_STEP = [(key, number) for key, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]
+PREDICTIONS = [
+    (key, number)
+    for key, lesson in LESSONS.items()
+    for number, step in enumerate(lesson.steps, 1)
+    if step.kind == "prediction"
+]
 OWN_LESSON = """
 title = "Wine"
 [[steps]]
@@ -46,11 +51,11 @@ def reachable(step):
             yield {"try-rule": rule}, stage.but(experiment=step.experiment.but(rule=rule))
 
 
-def test_there_are_nine_lessons():
-    assert len(LESSONS) == len(lesson_files(None)) == 9
+def test_there_are_eleven_lessons():
+    assert len(LESSONS) == len(lesson_files(None)) == 11
 
 
-@pytest.mark.parametrize("key, number", EVERY_STEP)
+@pytest.mark.parametrize("key, number", PREDICTIONS)
 def test_a_step_can_be_walked_and_its_goal_missed_and_met(visit, key, number):
     step, visitor = LESSONS[key].steps[number - 1], visit("lessons", lesson=key, step=str(number))
     assert worded(step, step.question) in visitor.text and not visitor.app.sidebar.selectbox
@@ -100,15 +105,15 @@ def test_a_refused_step_leaves_its_control_on_screen(visit):
 
 def test_the_overview_shows_progress_and_leads_to_the_next_step(visit):
     student = visit("lessons").click("Start").click("Over 90%").click("Reveal").click("All lessons")
-    assert student.app.get("progress")[0].proto.text == "1 of 2 steps done"
-    assert "Step 2 of 2" in student.click("Go on").text
+    assert student.app.get("progress")[0].proto.text == "1 of 6 steps done"
+    assert "Step 2 of 6" in student.click("Go on").text
 
 
-@pytest.mark.parametrize("key, number", EVERY_STEP)
+@pytest.mark.parametrize("key, number", PREDICTIONS)
 def test_no_sentence_disagrees_with_the_figures_once_a_control_has_moved(visit, key, number):
     step = LESSONS[key].steps[number - 1]
     if not (step.controls or step.show == "threshold"):
-        assert "$" not in worded(step, step.text + step.question)
+        assert "{{" not in worded(step, step.text + step.question)
         return
     start = StepRun(step).facts()
     settings, moved = next((settings, run) for settings, run in reachable(step) if run.facts() != start)
@@ -117,9 +122,9 @@ def test_no_sentence_disagrees_with_the_figures_once_a_control_has_moved(visit, 
     assert f"{step.revealed(start)} (These figures are from the start" in text
     shown, named = facts.as_texts(moved.facts()), re.findall(r"\$(\w+)", facts.NOW[step.show])
     (now,) = re.findall(r"Now (?:it |the mean|\d).*", text)
-    assert all(shown[name] in now for name in named) and "$" not in text
+    assert all(shown[name] in now for name in named) and "{{" not in text and "$" not in now
     for sentence in re.split(r"(?<=\.) ", step.reveal):
-        assert "$" not in sentence or not re.search(r"\b(is|are|has|catches|misses|comes|raises) \$", sentence)
+        assert not re.search(r"\b(is|are|has|catches|misses|comes|raises) {{", sentence)
 
 
 @pytest.mark.parametrize("number", [1, 3])
