@@ -12,8 +12,7 @@ from typer.testing import CliRunner
 
 import adlab
 from adlab.cli import app
-from adlab.teaching.lessons.files import read_lesson
-from adlab.teaching.lessons.step_run import StepRun
+from adlab.teaching.lessons.checking import mistakes_in
 
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", PROJECT / "data" / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -40,6 +39,6 @@ def test_a_page(page, tmp_path, monkeypatch):
             exec(code, {"__name__": "__main__"})
         if language == "toml":
             Path("lesson.toml").write_text(code, "utf-8")
-            assert all(step.revealed(StepRun(step).facts()) for step in read_lesson(Path("lesson.toml")).steps)
+            assert mistakes_in(Path("lesson.toml")) == []
         for command in re.findall(r"^adlab (.*)", code, re.MULTILINE):
             assert CliRunner().invoke(app, shlex.split(command), catch_exceptions=False).exit_code == 0
