@@ -32,7 +32,9 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
     import chardet
 
     if encoding is None:
-        found = chardet.detect(raw, max_bytes=len(raw), include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+        found = chardet.detect(
+            raw, max_bytes=len(raw) or 1, include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+        )
         encoding = found["encoding"] or "utf-8"
     name = codecs.lookup(encoding).name.removesuffix("-sig").replace("-", "_")  # as `Reading` spells it
     advice = f"The file is not text in {name}. Choose its encoding, or save it as CSV in UTF-8."

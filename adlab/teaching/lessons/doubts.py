@@ -1,5 +1,6 @@
 """Mistakes with which a lesson step still runs. They are named, and the lesson stays on offer."""
 
+import re
 from collections.abc import Iterator
 
 from adlab.teaching.lessons import facts, figures
@@ -7,6 +8,8 @@ from adlab.teaching.lessons.markup import broken_formulas
 from adlab.teaching.lessons.step import LessonStep
 
 ROUNDING = 0.005  # of a share on screen
+# What TOML makes of the start of \beta, \frac, \rho or \times between double quotes. A tab may also indent a line.
+_LOST_BACKSLASH = re.compile(r"[\b\f]|\r(?!\n)|\$[^$\n]*\t[a-z][^$\n]*\$")
 
 
 def doubts(step: LessonStep) -> Iterator[str]:
@@ -46,6 +49,8 @@ def _about_a_text(step: LessonStep, text: str) -> Iterator[str]:
         if name not in known:
             yield f"There is no figure “{name}” here. Choose from: {', '.join(known)}."
     if step.version > 1:
+        if _LOST_BACKSLASH.search(text):
+            yield "It holds a control character. Put a text with formulas in single quotes, which keep each backslash."
         for line in text.splitlines():
             if line.count("$") == 1 and (old := set(figures.named_in(line, 1)) & set(known)):
                 yield f"Since version 2, write {{{{{min(old)}}}}} in place of ${min(old)}."

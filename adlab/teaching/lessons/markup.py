@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 from typing import Any
+from xml.etree.ElementTree import tostring
 
 import nh3
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -50,10 +51,12 @@ def _mathml(latex: str, is_block: bool) -> str | None:
         return None
     latex = re.sub(r"(?<!\\)%", r"\\%", latex)  # a figure such as 84% must not begin a comment
     latex = latex.replace("{aligned}", "{align*}")  # the only name by which the converter knows it
-    # The converter leaves the words in \text as they are, so a “<” there would begin a tag.
-    latex = re.sub(r"\\text\w*\{[^{}]*\}", lambda words: words[0].replace("<", "＜").replace(r"\%", "%"), latex)
     try:
-        drawn = convert(latex, display="block" if is_block else "inline")
+        formula = convert_to_element(latex, display="block" if is_block else "inline")
+        # The converter's own output would let a “<” among the words begin a tag, so the tree is written out here.
+        for part in formula.iter():
+            part.text = unescape(part.text or "").replace(r"\%", "%")
+        drawn = tostring(formula, encoding="unicode")
     except Exception:  # its errors share no base class
         return None
     has_unknown_command = re.search(r">\\[A-Za-z]+<", drawn)

@@ -87,11 +87,16 @@ class Question(Frozen):
         if self.kind in ("slide", "text"):
             return self.explanation and f"One good answer:\n\n{self.explanation}"
         reasons = dict(zip(self.choices, self.reasons, strict=False))
-        right = f"{float(self.right):.6g}" if self.kind == "number" else literal(self.right).removesuffix(".")
+        right = self._shown_number() if self.kind == "number" else literal(self.right).removesuffix(".")
         paragraphs = [f"The answer: {right}.", reasons.get(self.right, "")]
         if answer and answer != self.right and reasons.get(answer):
             paragraphs += [f"Why not “{literal(answer)}”?", reasons[answer]]
         return "\n\n".join(filter(None, [*paragraphs, self.explanation]))
+
+    def _shown_number(self) -> str:
+        """Rounded, unless the rounded number would be a wrong answer."""
+        rounded = f"{round(float(self.right), 4):.12g}"
+        return rounded if self.is_right(rounded) else self.right
 
 
 def _accepted_text(answer: str) -> str:
