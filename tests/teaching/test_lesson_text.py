@@ -10,7 +10,7 @@ from adlab.teaching.lessons.step import LessonStep
 STEP = LessonStep(version=2, kind="slide", title="One", text="")
 AWAY = "https://example.invalid/x"
 INERT_TAGS = {"p", "code", "pre", "math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle", "mpadded"}
-INERT_ATTRIBUTES = {"display", "mathvariant", "stretchy"}
+INERT_ATTRIBUTES = {"display", "displaystyle", "mathvariant", "stretchy"}
 
 
 class Parsed(HTMLParser):
