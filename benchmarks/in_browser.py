@@ -148,7 +148,7 @@ def pages() -> Iterator[str]:
         empty = median(_switch(page, title) for title in ["Second", "First"] * 6)
         page.goto(ours.url)
         for name, title in TITLES.items():
-            other = "challenge" if name != "challenge" else "threshold"
+            other = "class" if name != "class" else "threshold"
             _switch(page, other)
             _switch(page, name)
             page.wait_for_timeout(1500)

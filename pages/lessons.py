@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from adlab.core.spreadsheet import csv_bytes
@@ -5,15 +7,15 @@ from adlab.core.wording import count
 from adlab.teaching.lessons import library
 from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import LessonStep
-from adlab.teaching.lessons.step_run import at_the_start, worded
-from adlab.teaching.room.asked import record
+from adlab.teaching.lessons.questions import Question, question_of
+from adlab.teaching.room.store import why_held_back
 from adlab.teaching.room.work import StepWork
 from adlab.ui import state, widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Number, Option
 from adlab.ui.state.visitor import workspace
-from adlab.ui.views.classroom import member, sign_in, steering
-from adlab.ui.views.lessons import step_view
+from adlab.ui.views.classroom import member, sign_in
+from adlab.ui.views.lessons import asking, step_view
 from adlab.ui.widgets import say
 from adlab.workspace import host
 
@@ -34,40 +36,49 @@ def reset() -> None:
     go(key, number)
 
 
-def take_prediction(choice: str) -> None:
-    answers.predict(key, number, choice)
-    if seated and work and not work.phase.is_revealed:
-        record(work, lessons)
-        work.vote(seated, choice, answers.has_seen_answer(key, number))
+def reveal(question: Question) -> None:
+    if not held_back():
+        note(answer=question.right)
 
 
-def predict(step: LessonStep) -> None:
-    say.answer(worded(step, step.question))
-    with st.container(horizontal=True):
-        for place, choice in enumerate(step.choices):
-            widgets.button(say.literal(choice), take_prediction, choice, key=f"choice-{place}")
-    say.aside("Choose an answer. Then you can try it yourself.")
+def held_back() -> str:
+    return "" if sign_in.is_lecturer() else why_held_back(host().database, (key, number))
+
+
+def take_answer(step: LessonStep, question: Question, text: str) -> None:
+    answers.predict(key, number, question.accepted(text))
+    if seated and work and not held_back():
+        work.vote(seated, question, text, answers.has_seen_answer(key, number), "alone")
+    if not step.has_view or step.needs_the_view_to_answer:  # nothing is left to try
+        reveal(question)
+
+
+def meet_goal() -> None:
+    if not answers.of(key, number).get("goal_met"):
+        note(goal_met=True)
+    if seated and work:
+        work.attempt(seated, "", True)
 
 
 @widgets.fragment
-def try_it(step: LessonStep) -> None:
-    done = answers.of(key, number)
-    if "prediction" not in done:  # it was reset in another tab
-        st.rerun()
-    say.text(f"{worded(step, step.question)} You said: {done['prediction']}.")
-    with st.container():
-        if "answer" in done:
-            right, why = at_the_start(step)
-            say.verdict(right == done["prediction"], f"The answer: {right}. {why}")
-    is_met = step_view.play(step, lambda: note(tried=step_view.tried()), f"stage-{key}-{number}")
-    if is_met and not done.get("goal_met"):
-        note(goal_met=True)
-    if is_met and seated and work:
-        work.attempt(seated, work.threshold_of(seated), True)
-    if seated and work and not work.phase.is_revealed:
-        say.aside("While you are in a room, the lecturer decides when the answer shows.")
-    elif "answer" not in done:
-        widgets.button("Reveal the answer", lambda: note(answer=at_the_start(step)[0]), type="primary")
+def work_on(step: LessonStep) -> None:
+    done, question = answers.of(key, number), question_of(step)
+    if step.kind == "slide" and "answer" not in done:
+        note(answer="")
+
+    def reveal_button() -> None:
+        if "prediction" in done and "answer" not in done:
+            widgets.button("Reveal the answer", reveal, question, type="primary")
+
+    answering = asking.Answering(
+        question,
+        done.get("prediction"),
+        "answer" in done,
+        give=partial(take_answer, step, question),
+        goal_met=meet_goal,
+        changed=lambda: note(tried=step_view.tried()),
+    )
+    asking.show(step, answering, f"{key}-{number}", reveal_button)
 
 
 def overview() -> None:
@@ -96,14 +107,11 @@ def one_step(step: LessonStep) -> None:
         widgets.button("All lessons", step_view.restore, {"lesson": None, "step": None}, type="tertiary")
         widgets.download("My answers", lambda: csv_bytes(answers.table(lessons)), "answers.csv", type="tertiary")
     say.section(f"Step {number} of {len(lessons[key].steps)}: {step.title}")
-    say.text(worded(step, step.text))
-    if room and work and room.place == work.place and not work.phase.is_revealed and not sign_in.is_lecturer():
-        say.answer("The class is working on this step now. It opens here when the lecturer reveals the answer.")
-        widgets.button("Go to the room", state.go, "room", type="primary")
-    elif "prediction" in answers.of(key, number):
-        try_it(step)
+    if reason := held_back():
+        say.answer(reason)
+        widgets.button("Go to Class", state.go, "class", type="primary")
     else:
-        predict(step)
+        work_on(step)
 
 
 say.heading("Lessons", "Predict, try it, then see why.")
@@ -113,8 +121,8 @@ answers = Answers(workspace())
 titles = {name: f"{place}. {each.title}" for place, (name, each) in enumerate(lessons.items(), 1)}
 key = LESSON.but(options=titles).value
 number = STEP.but(high=len(lessons[key].steps)).value
-room, seated = steering.rooms().current(), member.student().member
-work = StepWork(host().database, room.id, (key, number)) if room else None
+seated = member.student().member
+work = StepWork(host().database, seated.course, (key, number)) if seated else None
 if url.view().settings.keys() & {LESSON.key, STEP.key}:
     one_step(lessons[key].steps[number - 1])
 else:

@@ -1,6 +1,6 @@
 """The room on the projector: its votes, and its thresholds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,15 +13,15 @@ from adlab.core.arrays import Floats
 BINS = 50
 
 
-def tally(choices: Sequence[str], ballots: Sequence[Mapping[str, int]], right: str | None = None) -> go.Figure:
-    """The second vote stands beside the first. `right` is the choice to mark, once the answer is public."""
+def tally(choices: Sequence[str], ballots: Sequence[Mapping[str, int]], right: Collection[str] = ()) -> go.Figure:
+    """The second vote stands beside the first. `right` has the choices to mark, once the answer is public."""
     styles = [("First vote", NEUTRAL), ("Second vote", THRESHOLD)]
     counts = {"texttemplate": "%{x}", "textposition": "outside", "textfont": {"size": 16}, "cliponaxis": False}
     traces = [
         go.Bar(x=[votes.get(each, 0) for each in choices], orientation="h", name=name, marker_color=colour, **counts)
         for votes, (name, colour) in zip(ballots, styles, strict=False)
     ]
-    labels = [f"<b>✓ {plain(choice)}</b>" if choice == right else plain(choice) for choice in choices]
+    labels = [f"<b>✓ {plain(choice)}</b>" if choice in right else plain(choice) for choice in choices]
     down = {"tickvals": list(range(len(choices))), "ticktext": labels, "autorange": "reversed"}
     height = 50 + len(choices) * (26 + 22 * len(ballots))
     return figure(traces, height, xaxis={"visible": False}, yaxis=down, showlegend=len(ballots) > 1, hovermode=False)

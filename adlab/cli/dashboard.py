@@ -41,7 +41,7 @@ def serve(
         addresses = [f"http://{address}:{port}" for address in (_own_addresses() if host == EVERYONE else [host])]
         os.environ["ADLAB_CLASSROOM"] = addresses[0]
         for address in addresses:
-            print(f"Students join at {address}/room\n{qr_code(f'{address}/room')}", flush=True)
+            print(f"Students join at {address}/class\n{qr_code(f'{address}/class')}", flush=True)
     from adlab.ui.app.server import launch
 
     launch(host, port, headless)

@@ -4,7 +4,8 @@ import { findOne } from "./dom.js";
 
 /** @import { SeatState } from "./types.js" */
 
-const POLL_MS = 800;
+const POLL_MS = 1000;
+const POLL_MS_WHILE_CLOSED = 4000;
 const PATIENCE_MS = 8000;
 const LAST_MOVE = "adlab-last-move";
 
@@ -31,19 +32,25 @@ function openPage(address) {
 /** @param {Element} root @param {string} base */
 export function mountFollower(root, base) {
   const back = findOne(root, "button", HTMLButtonElement);
-  const roomPath = `${base}room`;
+  const room = `${base}class?tab=now`;
   let timer = 0;
   let isMounted = true;
 
+  /** The page of an address, and on Class also the tab. @param {string} address */
+  function placeOf(address) {
+    const { pathname, searchParams } = new URL(address, location.href);
+    return pathname === `${base}class` ? `${pathname} ${searchParams.get("tab") ?? "now"}` : pathname;
+  }
+
   /** @param {SeatState} state */
-  function follow({ name, move, view }) {
-    const address = view ? base + view : roomPath;
-    const [path] = address.split("?");
+  function follow({ isLive, move, view }) {
+    const address = view ? base + view : room;
+    const here = placeOf(location.href);
     const last = JSON.parse(sessionStorage.getItem(LAST_MOVE) ?? "{}");
-    const isWithTheClass = [roomPath, last.path].includes(location.pathname);
-    if (name && move !== last.move && isWithTheClass && (view || location.pathname !== roomPath)) openPage(address);
-    sessionStorage.setItem(LAST_MOVE, JSON.stringify({ move, path }));
-    back.hidden = !name || location.pathname === path;
+    const isWithTheClass = [placeOf(room), last.place].includes(here);
+    if (isLive && move !== last.move && isWithTheClass && (view || here !== placeOf(room))) openPage(address);
+    sessionStorage.setItem(LAST_MOVE, JSON.stringify({ move, place: placeOf(address) }));
+    back.hidden = !isLive || placeOf(location.href) === placeOf(address);
     back.onclick = () => openPage(address);
   }
 
@@ -51,7 +58,7 @@ export function mountFollower(root, base) {
     const asked = performance.now();
     const state = await askRoom(base).catch(() => null); // the server may be starting again
     if (!isMounted) return;
-    timer = setTimeout(poll, POLL_MS);
+    timer = setTimeout(poll, state?.isLive === false ? POLL_MS_WHILE_CLOSED : POLL_MS);
     if (!state) return;
     follow(state);
     dispatchEvent(new CustomEvent("adlab-room", { detail: { state, asked } }));

@@ -7,7 +7,15 @@ import { askRoom } from "./following.js";
 /** @import { Move, SeatState, SeatStep } from "./types.js" */
 
 const MILLISECONDS_BEFORE_RETRY = 3000;
-const FIRST_VOTE = "Choose an answer. You cannot change it. You get the control only after you have voted.";
+const FIRST_VOTE = "Choose an answer. You cannot change it afterwards.";
+
+/** @param {SeatStep} step */
+function statusOf({ kind, hint, ballot, vote, answer }) {
+  if (vote && kind === "choice") return `Your vote is recorded: ${vote}.`;
+  if (vote) return `${answer?.isRight ? "✓ " : answer?.isRight === false ? "✗ " : ""}Your answer is recorded: ${vote}`;
+  if (answer || kind === "slide") return "";
+  return ballot > 1 ? "Talk to your neighbour, then vote again." : hint || FIRST_VOTE;
+}
 
 class Seat {
   shown = "";
@@ -29,6 +37,11 @@ class Seat {
     return part;
   }
 
+  /** @param {string} selector @param {string} [html] */
+  lessonPart(selector, html = "") {
+    Object.assign(this.part(selector), { innerHTML: html, hidden: !html });
+  }
+
   /** @param {object} sent */
   async send(sent) {
     this.part(".refusal", "");
@@ -39,40 +52,63 @@ class Seat {
   show(state) {
     if (this.shown === JSON.stringify(state)) return;
     this.shown = JSON.stringify(state);
-    const { name, step, view } = state;
+    const { name, isLive, step, view } = state;
     const waiting = view ? "The class is on another page now." : "This page follows when the lecturer starts.";
-    this.part(".waiting", step ? "" : `You are in the room as ${name}. ${waiting}`);
+    this.part(".waiting", step || !isLive ? "" : `You are in the room as ${name}. ${waiting}`);
     this.part(".step").hidden = !step;
     if (!step) return;
     this.part("h2", step.title);
-    this.part(".text", step.text);
-    this.part(".question", step.question);
-    this.part(".answer", step.answer && `The answer: ${step.answer[0]}. ${step.answer[1]}`);
+    this.lessonPart(".text", step.text);
+    this.lessonPart(".question", step.kind === "slide" ? "" : step.question);
+    this.lessonPart(".answer", step.answer?.reasons);
     this.showChoices(step);
+    this.showField(step);
+    this.part(".status", statusOf(step));
     this.part(".stage").hidden = step.stage !== "browser";
     if (step.stage === "browser" && this.controlledPlace !== String(step.place)) this.startControl(step);
   }
 
+  /** @param {SeatStep["place"]} place @param {string} choice */
+  async vote(place, choice) {
+    const state = await this.send({ place, choice });
+    this.voted = performance.now();
+    if (state) this.show(state);
+  }
+
   /** @param {SeatStep} step */
-  showChoices({ place, choices, vote, ballot, tallies, answer }) {
+  showChoices({ place, choices, vote, tallies, answer }) {
     const list = this.part(".choices");
     list.replaceChildren();
+    list.hidden = !choices.length;
     choices.forEach((choice, i) => {
       const button = addHtml(list, "button", { "aria-pressed": String(choice === vote) }, choice);
-      if (choice === answer?.[0]) button.prepend("✓ ");
-      else if (answer && choice === vote) button.prepend("✗ ");
+      if (choice === answer?.right) button.prepend("✓ ");
+      else if (answer?.right && choice === vote) button.prepend("✗ ");
       button.toggleAttribute("disabled", Boolean(vote || answer));
       const [first, second] = tallies.map((tally) => tally[i]);
       const votes = second === undefined ? `Votes: ${first}` : `First vote: ${first}. Second vote: ${second}.`;
       if (tallies.length) addHtml(button, "small", {}, votes);
-      button.addEventListener("click", async () => {
-        const state = await this.send({ place, choice });
-        this.voted = performance.now();
-        if (state) this.show(state);
-      });
+      button.addEventListener("click", () => this.vote(place, choice));
     });
-    const asking = ballot > 1 ? "Talk to your neighbour, then vote again." : FIRST_VOTE;
-    this.part(".status", vote ? `Your vote is recorded: ${vote}.` : answer ? "" : asking);
+  }
+
+  /** @param {SeatStep} step */
+  showField({ place, kind, vote, answer }) {
+    const form = findOne(this.root, ".typed", HTMLFormElement);
+    const line = findOne(form, "input", HTMLInputElement);
+    const box = findOne(form, "textarea", HTMLTextAreaElement);
+    if (form.dataset.place !== String(place)) {
+      form.reset();
+      this.part(".refusal", "");
+    }
+    form.dataset.place = String(place);
+    line.hidden = kind !== "number";
+    box.hidden = kind !== "text";
+    form.hidden = (line.hidden && box.hidden) || Boolean(vote || answer);
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      this.vote(place, line.hidden ? box.value : line.value);
+    };
   }
 
   /** @param {SeatStep} step */
@@ -111,7 +147,7 @@ class Seat {
  */
 export function mountSeat(root, { base, state: first }, redraw) {
   /** @param {SeatState} state */
-  const serversPart = ({ name, step }) => `${name} ${step?.stage === "server" && step.place}`;
+  const serversPart = ({ name, isLive, step }) => `${name} ${isLive} ${step?.stage === "server" && step.place}`;
   const isNew = !root.seat;
   const seat = (root.seat ??= new Seat(root, base));
   let drawn = serversPart(first);

@@ -134,10 +134,11 @@
 /**
  * `stage` says who draws the step's control: nobody yet, the browser or the server.
  * @typedef {{
- *   place: [string, number], title: string, text: string, question: string, choices: string[], ballot: number,
- *   vote: string | null, tallies: number[][], answer: [string, string] | null, stage: "" | "browser" | "server",
- * }} SeatStep
- * @typedef {{name: string | null, move?: string, view?: string, step?: SeatStep | null}} SeatState
+ *   place: [string, number], title: string, text: string, kind: "slide" | "choice" | "number" | "text",
+ *   question: string, hint: string, choices: string[], ballot: number, vote: string | null, tallies: number[][],
+ *   answer: {right: string, isRight: boolean | null, reasons: string} | null, stage: "" | "browser" | "server",
+ * }} SeatStep `text`, `question` and `reasons` are HTML that the server has cleaned.
+ * @typedef {{name: string | null, isLive?: boolean, move?: string, view?: string, step?: SeatStep | null}} SeatState
  */
 
 export {};

@@ -1,15 +1,12 @@
-"""Students' names. A name belongs to whoever holds its code, in the room and in the challenge alike."""
+"""Students' names. Within a course or a round, a name belongs to whoever holds its code."""
 
 import hashlib
 import unicodedata
 
 from adlab.core.errors import AdlabError
-from adlab.workspace import Database
 
 LONGEST_NAME = 24
 TAKEN = "That name is taken. Choose another. If it is yours, move it to this device with its code."
-_IN_USE = """SELECT key, name, code_digest FROM members JOIN rooms ON rooms.id = room WHERE is_open
-             UNION SELECT key, nickname, code_digest FROM players JOIN rounds ON rounds.id = round WHERE NOT closed"""
 
 
 def spelling(name: str) -> tuple[str, str]:
@@ -22,15 +19,3 @@ def spelling(name: str) -> tuple[str, str]:
 
 def digest(code: str) -> str:
     return hashlib.sha256(code.strip().lower().encode()).hexdigest()
-
-
-def owners(database: Database, name: str) -> set[str]:
-    """The digests of the codes that hold this name in the open room, or in an open round."""
-    _, key = spelling(name)
-    return {owner for first_key, shown, owner in database.rows(_IN_USE) if key in (first_key, spelling(shown)[1])}
-
-
-def check_free(database: Database, name: str, code_digest: str) -> None:
-    holders = owners(database, name)
-    if holders and code_digest not in holders:
-        raise AdlabError(TAKEN)

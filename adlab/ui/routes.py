@@ -12,16 +12,16 @@ from adlab.core.errors import AdlabError
 from adlab.ui.cookie import token_in
 
 NAME = "adlab-room"
-MOST_BYTES = 4000
+MOST_BYTES = 16_000  # enough for the longest written answer
 # An answer takes under a millisecond. Many threads would spend longer than that on waiting for each other.
 _worker = ThreadPoolExecutor(1)
 
 
 def _answer(token: str | None, body: bytes | None) -> dict[str, object]:
-    from adlab.ui.seat import Seat
+    from adlab.ui.seat import Seat, state_of
 
     if body is None:
-        return Seat(token).state()
+        return state_of(token)
     try:
         sent = dict(json.loads(body))
     except (ValueError, TypeError, RecursionError) as error:

@@ -1,45 +1,70 @@
 """A student's seat in the room, served by plain routes. A full room would swamp the server with script runs."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from cachetools.func import ttl_cache
 
 from adlab.core.errors import AdlabError
-from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
-from adlab.teaching.lessons import library
+from adlab.teaching.course.lessons import CourseLessons
+from adlab.teaching.course.store import Course, Courses
 from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import LessonStep
-from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
-from adlab.teaching.room.store import Place, Rooms
+from adlab.teaching.lessons.markup import as_html
+from adlab.teaching.lessons.questions import Question, question_of
+from adlab.teaching.lessons.step_run import StepRun, worded
 from adlab.teaching.room.work import StepWork
 from adlab.teaching.student import Student
 from adlab.ui.widgets.control import payload_of
-from adlab.workspace import host
-
-_MOVED_ON = "The class has moved on to another step."
+from adlab.workspace import Database, host
 
 
-@ttl_cache(1, ttl=1)
-def _steps() -> dict[Place, LessonStep]:
-    return library.every_step()
+@dataclass(frozen=True, eq=False)
+class _LiveStep:
+    """`public` is what every seat may see from the start."""
+
+    step: LessonStep
+    question: Question
+    work: StepWork
+    public: dict[str, Any]
 
 
-@ttl_cache(1, ttl=1)
-def _question(place: Place) -> dict[str, Any]:
-    """The same for every seat."""
-    step = _steps()[place]
-    texts = {"text": worded(step, step.text), "question": worded(step, step.question)}
-    return {"place": place, "title": step.title, "choices": step.choices} | texts
+@ttl_cache(100, ttl=2)
+def _live_step(database: Database, course: Course) -> _LiveStep | None:
+    if not course.is_open or course.view or not (step := CourseLessons(database, course.id).steps().get(course.place)):
+        return None
+    question = question_of(step)
+    public = {
+        "place": course.place,
+        "title": step.title,
+        "text": as_html(step, step.text if question.mistake else worded(step, step.text)),
+        "kind": question.kind,
+        "question": as_html(step, question.wording),
+        "hint": question.hint,
+        "choices": question.choices,
+    }
+    return _LiveStep(step, question, StepWork(database, course.id, course.place), public)
 
 
-@ttl_cache(100, ttl=1)
-def _control(place: Place, threshold: str | None) -> tuple[dict[str, Any], str, bool]:
+@ttl_cache(100, ttl=2)
+def _control(live: _LiveStep, threshold: str | None) -> tuple[dict[str, Any], str, bool]:
     """The payload, the threshold's exact text, and whether it meets the goal. All seats ask at once when it opens."""
-    run = StepRun(_steps()[place])
+    run = StepRun(live.step)
     run = run.with_threshold(threshold) if threshold else run
     result = evaluate(run.step.experiment, run.data).result
     return payload_of(result).current(result), result.line.text, run.meets_goal()
+
+
+def state_of(token: str | None) -> dict[str, Any]:
+    try:
+        return Seat(token).state()
+    except NotSeatedError:
+        return {"name": None}
+
+
+class NotSeatedError(AdlabError):
+    pass
 
 
 class Seat:
@@ -47,55 +72,65 @@ class Seat:
 
     def __init__(self, token: str | None) -> None:
         database = host().database
-        self._room = Rooms(database).current()
         self._workspace = host().workspace(token or "")
-        self._member = Student(self._workspace, database).member if token else None
-        self._step = _steps().get(self._room.place) if self._room and not self._room.view else None
-        self._work = StepWork(database, self._room.id, self._room.place) if self._room else None
+        if not (token and (member := Student(self._workspace, database).member)):
+            raise NotSeatedError("You are not in the course. Join it again.")
+        self._member, self._course = member, Courses(database).get(member.course)
+        self._live = _live_step(database, self._course)
 
     def state(self) -> dict[str, Any]:
-        if not (self._room and self._member):
-            return {"name": None}
-        state = {"name": self._member.name, "move": f"{self._room.id}/{self._room.moves}", "view": self._room.view}
-        return state | {"step": self._step and self._step_state(self._step)}
+        return {
+            "name": self._member.name,
+            "isLive": bool(self._course.is_open),
+            "move": f"{self._course.id}/{self._course.moves}",
+            "view": self._course.view if self._course.is_open else "",
+            "step": self._live and self._step_state(self._live),
+        }
 
-    def _step_state(self, step: LessonStep) -> dict[str, Any]:
-        assert self._work and self._member
-        phase, votes = self._work.phase, self._work.votes_of(self._member)
-        tallies = [self._work.tally(ballot + 1) for ballot in range(phase.tallies_shown)]
-        stage = ("browser" if step.is_only_a_threshold else "server") if self._work.may_try(self._member) else ""
-        return _question(self._work.place) | {
+    def _step_state(self, live: _LiveStep) -> dict[str, Any]:
+        phase, votes, question = live.work.phase, live.work.votes_of(self._member), live.question
+        tallies = [live.work.tally(ballot + 1) for ballot in range(phase.tallies_shown) if question.choices]
+        stage = ""
+        if live.step.has_view and phase.may_try and live.work.may_try(self._member, question):
+            stage = "browser" if live.step.is_only_a_threshold else "server"
+        answer = None
+        if phase.is_revealed:
+            last_vote = next(reversed(votes.values()), None)
+            answer = {
+                "right": question.right,
+                "isRight": last_vote and question.is_right(last_vote),
+                "reasons": as_html(live.step, question.feedback(last_vote)),
+            }
+        return live.public | {
             "ballot": phase.ballot,
             "vote": votes.get(phase.ballot),
-            "tallies": [[tally.get(choice, 0) for choice in step.choices] for tally in tallies],
-            "answer": remember(at_the_start, step) if phase.is_revealed else None,
+            "tallies": [[tally.get(choice, 0) for choice in question.choices] for tally in tallies],
+            "answer": answer,
             "stage": stage,
         }
 
-    def _open_step(self, sent: dict[str, Any]) -> LessonStep:
-        if not self._member:
-            raise AdlabError("You are not in the room. Join it again.")
-        if not (self._step and self._work and sent.get("place") == list(self._work.place)):
-            raise AdlabError(_MOVED_ON)
-        return self._step
+    def _open_step(self, sent: dict[str, Any]) -> _LiveStep:
+        if not (self._live and sent.get("place") == list(self._course.place)):
+            raise AdlabError("The class has moved on to another step.")
+        return self._live
 
     def vote(self, sent: dict[str, Any]) -> dict[str, Any]:
-        if (choice := sent.get("choice")) not in self._open_step(sent).choices:
+        live = self._open_step(sent)
+        if not isinstance(sent["choice"], str):
             raise AdlabError("That is not one of the choices.")
-        assert self._work and self._member
-        self._work.vote(self._member, str(choice), Answers(self._workspace).has_seen_answer(*self._work.place))
+        knows_answer = Answers(self._workspace).has_seen_answer(*live.work.place)
+        live.work.vote(self._member, live.question, sent["choice"], knows_answer)
         return self.state()
 
     def threshold(self, sent: dict[str, Any]) -> dict[str, Any]:
         """Takes a released threshold. Without one, it gives all that the control needs to start."""
-        step, released = self._open_step(sent), sent.get("setting")
-        assert self._work and self._member
-        if not (self._work.may_try(self._member) and step.is_only_a_threshold):
+        live, released = self._open_step(sent), sent.get("setting")
+        if not (live.work.may_try(self._member, live.question) and live.step.is_only_a_threshold):
             raise AdlabError("The control opens when you have voted and the lecturer allows it.")
-        text = str(released)[:60] if released is not None else self._work.threshold_of(self._member)
-        control, exact_text, is_met = _control(self._work.place, text)
+        text = str(released)[:60] if released is not None else live.work.threshold_of(self._member)
+        control, exact_text, is_met = _control(live, text)
         payload = control | {"bare": True, "ack": sent.get("id")}
         if released is not None:
-            self._work.attempt(self._member, exact_text, is_met)
+            live.work.attempt(self._member, exact_text, is_met)
             del payload["fixed"]
-        return {"payload": payload, "goal": step.goal and step.goal.in_words(is_met), "isMet": is_met}
+        return {"payload": payload, "goal": live.step.goal and live.step.goal.in_words(is_met), "isMet": is_met}

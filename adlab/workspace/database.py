@@ -1,5 +1,6 @@
 """The SQLite database. Its version is the number of files in `migrations` that it has been through."""
 
+import hashlib
 import re
 import sqlite3
 import threading
@@ -117,6 +118,7 @@ class Database:
                     time.sleep(0.01)
 
     def _migrate(self) -> None:
+        self._connection.create_function("sha256", 1, lambda text: hashlib.sha256(text.encode()).hexdigest())
         with self.transaction():
             version = self.value("PRAGMA user_version")
             for number, script in enumerate(migrations()[version:], version + 1):

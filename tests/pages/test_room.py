@@ -7,6 +7,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from adlab.teaching.room.gradebook import gradebook
 
 import adlab
 from adlab import AdlabError
@@ -19,7 +20,6 @@ from adlab.teaching.challenge.store import Store
 from adlab.teaching.lessons import library
 from adlab.teaching.lessons.answers import Answers
 from adlab.teaching.lessons.files import BUNDLED, Lesson
-from adlab.teaching.room.gradebook import gradebook
 from adlab.teaching.room.store import Rooms
 from adlab.teaching.room.thresholds import class_thresholds
 from adlab.teaching.room.work import Attempt, StepWork

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from adlab.teaching.room.gradebook import gradebook
 
 import adlab
 from adlab import AdlabError
@@ -12,7 +13,6 @@ from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
 from adlab.teaching.challenge import practice
 from adlab.teaching.challenge.store import Store
-from adlab.teaching.room.gradebook import gradebook
 from adlab.teaching.room.store import Rooms
 from adlab.teaching.room.work import StepWork
 from adlab.teaching.student import Student

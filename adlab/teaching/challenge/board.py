@@ -22,6 +22,16 @@ def board(entries: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("Place", kind="stable", ignore_index=True)
 
 
+def anonymous(entries: pd.DataFrame, own_name: str) -> pd.DataFrame:
+    """For a round that is graded. Nobody's name or method is left but the viewer's own."""
+    numbers = pd.Series(pd.factorize(entries["Nickname"])[0] + 1, entries.index)
+    is_own = entries["Nickname"] == own_name
+    return entries.assign(
+        Nickname=entries["Nickname"].where(is_own, "Player " + numbers.astype(str)),
+        Method=entries["Method"].where(is_own, ""),
+    )
+
+
 def _variance(area: pd.Series, anomalies: int, normals: int) -> pd.Series:
     """Of a ROC-AUC, by Hanley and McNeil (1982)."""
     q1, q2 = area / (2 - area), 2 * area**2 / (1 + area)

@@ -6,7 +6,8 @@ from adlab.core.arrays import Floats
 from adlab.datasets import DATASETS
 from adlab.experiment.cache import remember
 from adlab.experiment.value import choose
-from adlab.teaching.challenge.store import USUAL_SET, Store, packed_rows
+from adlab.teaching.challenge.store import USUAL_SET, Round, Store, packed_rows
+from adlab.teaching.course.store import Member
 from adlab.workspace import Database, Workspace
 
 PRACTICE = 0  # its number; shared rounds start at 1
@@ -39,14 +40,18 @@ class PracticeStore(Store):
             return
         self._secret = kept["secret"]
         packed = remember(packed_rows, choose(DATASETS, USUAL_SET), self._secret)
-        self._add_round(PRACTICE, "Practice round", ENTRY_LIMIT, self._secret, packed)
+        terms = Round(PRACTICE, "Practice round", ENTRY_LIMIT, False, None, True, False)
+        self._add_round(PRACTICE, terms, self._secret, packed)
         for table, columns in _COLUMNS.items():
             for row in kept[table]:
                 self._rows(f"INSERT INTO {table} ({columns}) VALUES ({', '.join('?' * len(row))})", *row)
         if kept["closed"]:
             super().close(PRACTICE)
 
-    def enter(self, round_id: int, nickname: str, code: str, method: str, scores: Floats) -> tuple[float, int]:
+    def enter(
+        self, round_id: int, nickname: str, code: str, method: str, scores: Floats, member: Member | None = None
+    ) -> tuple[float, int]:
+        """Practice counts for no course."""
         outcome = super().enter(round_id, nickname, code, method, scores)
         self._keep()
         return outcome

@@ -1,8 +1,9 @@
-"""Rounds in SQLite. Nothing hidden leaves this file before a round is closed."""
+"""Rounds in SQLite. The hidden labels do not leave this file before a round is closed."""
 
 import io
 import secrets
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,11 @@ from adlab.datasets import Dataset
 from adlab.experiment.fit import load_dataset
 from adlab.experiment.value import Choice
 from adlab.teaching import names
-from adlab.teaching.challenge.task import LABEL, HiddenLabels, RoundRows, deal
+from adlab.teaching.challenge.task import LABEL, ROW, HiddenLabels, RoundRows, deal
 from adlab.workspace import Database
+
+if TYPE_CHECKING:
+    from adlab.teaching.course.store import Member
 
 MOST_PLAYERS = 1000
 USUAL_SET = "transactions"
@@ -22,10 +26,22 @@ USUAL_SET = "transactions"
 
 @dataclass(frozen=True)
 class Round:
+    """Without a `course`, every visitor may play. With `has_own_order`, each member gets the test rows shuffled."""
+
     id: int
     title: str
     entry_limit: int
     closed: bool
+    course: int | None
+    has_board: bool
+    has_own_order: bool
+
+
+class Entry(NamedTuple):
+    round: int
+    public: float
+    private: float
+    at: float  # seconds since 1970
 
 
 def packed_rows(source: Choice | Dataset, secret: int) -> tuple[bytes, ...]:
@@ -41,15 +57,25 @@ class Store:
     def __init__(self, database: Database) -> None:
         self._database, self._rows = database, database.rows
 
-    def open_round(self, title: str, source: Choice | Dataset, entry_limit: int) -> int:
+    def open_round(
+        self,
+        title: str,
+        source: Choice | Dataset,
+        entry_limit: int,
+        course: int | None = None,
+        has_board: bool = True,
+        has_own_order: bool = False,
+    ) -> int:
         """`source` is a generated dataset, whose twin becomes the secret, or a labelled table."""
         secret = secrets.randbits(63)
-        return self._add_round(None, title.strip()[:80] or "Untitled", entry_limit, secret, packed_rows(source, secret))
+        packed = packed_rows(source, secret)
+        terms = Round(0, title.strip()[:80] or "Untitled", entry_limit, False, course, has_board, has_own_order)
+        return self._add_round(None, terms, secret, packed)
 
-    def _add_round(self, number: int | None, title: str, limit: int, secret: int, packed: tuple[bytes, ...]) -> int:
-        insert = "INSERT INTO rounds VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)"
+    def _add_round(self, number: int | None, terms: Round, secret: int, packed: tuple[bytes, ...]) -> int:
+        row = number, terms.title, terms.entry_limit, str(secret), *packed, terms.course, terms.has_board
         with self._database.transaction():
-            self._database.rows(insert, number, title, limit, str(secret), *packed)
+            self._rows("INSERT INTO rounds VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)", *row, terms.has_own_order)
             return self._database.value("SELECT last_insert_rowid()")
 
     def close(self, round_id: int) -> None:
@@ -63,19 +89,25 @@ class Store:
 
     def rounds(self) -> dict[int, Round]:
         """The newest first."""
-        return {
-            row[0]: Round(*row)
-            for row in self._rows("SELECT id, title, entry_limit, closed FROM rounds ORDER BY id DESC")
-        }
+        query = "SELECT id, title, entry_limit, closed, course, has_board, has_own_order FROM rounds ORDER BY id DESC"
+        return {row[0]: Round(*row) for row in self._rows(query)}
 
     def round(self, round_id: int) -> Round:
         if round_ := self.rounds().get(round_id):
             return round_
         raise AdlabError("This round is no longer here.")
 
-    def rows(self, round_id: int) -> RoundRows:
+    def rows(self, round_id: int, member: "Member | None" = None) -> RoundRows:
         blobs = self._rows("SELECT train, test FROM rounds WHERE id = ?", round_id)[0]
-        return RoundRows(*(pd.read_parquet(io.BytesIO(blob)) for blob in blobs))
+        train, test = (pd.read_parquet(io.BytesIO(blob)) for blob in blobs)
+        shuffled = test.iloc[self._order(round_id, member, len(test))].reset_index(drop=True)
+        return RoundRows(train, shuffled.assign(**{ROW: test[ROW]}))
+
+    def _order(self, round_id: int, member: "Member | None", size: int) -> np.ndarray:
+        """All get the same rows, so the task is equally hard. But another student's file fits only their own order."""
+        if member and self.round(round_id).has_own_order:
+            return np.random.default_rng([member.seed, round_id]).permutation(size)
+        return np.arange(size)
 
     def _answers(self, round_id: int) -> HiddenLabels:
         blobs = self._rows("SELECT anomalous, public FROM rounds WHERE id = ?", round_id)[0]
@@ -101,13 +133,23 @@ class Store:
         own = self._rows("SELECT key FROM players WHERE round = ? AND code_digest = ?", round_id, names.digest(code))
         if own:
             return own[0][0]
-        names.check_free(self._database, nickname, names.digest(code))
+        if self.round(round_id).course:  # whose members have different names already
+            return f"code {names.digest(code)}"
         if self._database.value("SELECT count(*) FROM players WHERE round = ?", round_id) >= MOST_PLAYERS:
             raise AdlabError("This round is full.")
-        key = names.spelling(nickname)[1]
-        if self._rows("SELECT key FROM players WHERE round = ? AND key = ?", round_id, key):
+        if not self.is_free(round_id, nickname):
             raise AdlabError(names.TAKEN)
-        return key
+        return names.spelling(nickname)[1]
+
+    def is_free(self, round_id: int, nickname: str) -> bool:
+        wanted = names.spelling(nickname)[1]
+        players = self._rows("SELECT key, nickname FROM players WHERE round = ?", round_id)
+        return not any(wanted in (key, names.spelling(shown)[1]) for key, shown in players)
+
+    def rename(self, member: int, name: str) -> None:
+        for round_id, key in self._rows("SELECT DISTINCT round, player FROM entries WHERE member = ?", member):
+            if self.is_free(round_id, name):
+                self._rows("UPDATE players SET nickname = ? WHERE round = ? AND key = ?", name, round_id, key)
 
     def entries_left(self, round_id: int, nickname: str, code: str) -> int:
         """Refuses unless this visitor may enter under this nickname now."""
@@ -120,22 +162,31 @@ class Store:
             raise AdlabError(f"You have used all {round_.entry_limit} of your entries.")
         return round_.entry_limit - used
 
-    def enter(self, round_id: int, nickname: str, code: str, method: str, scores: Floats) -> tuple[float, int]:
+    def enter(
+        self, round_id: int, nickname: str, code: str, method: str, scores: Floats, member: "Member | None" = None
+    ) -> tuple[float, int]:
         """The public ROC-AUC and the entries left, once the entry is on disk. A first entry claims the nickname."""
-        public, private = self._answers(round_id).roc_aucs(scores)
+        if self.round(round_id).course not in (None, member and member.course):
+            raise AdlabError("Only the members of its course can enter this round.")
+        in_stored_order = scores[np.argsort(self._order(round_id, member, len(scores)))]
+        public, private = self._answers(round_id).roc_aucs(in_stored_order)
         with self._database.transaction():
             left, key = self.entries_left(round_id, nickname, code), self._player(round_id, nickname, code)
             claim = round_id, key, names.spelling(nickname)[0], names.digest(code)
             self._rows("INSERT OR IGNORE INTO players VALUES (?, ?, ?, ?)", *claim)
-            insert = """INSERT INTO entries (round, player, method, public, private, room)
-                        VALUES (?, ?, ?, ?, ?, (SELECT max(id) FROM rooms))"""
-            self._rows(insert, round_id, key, method[:200], public, private)
+            insert = "INSERT INTO entries (round, player, method, public, private, member) VALUES (?, ?, ?, ?, ?, ?)"
+            self._rows(insert, round_id, key, method[:200], public, private, member and member.id)
         self._database.flush()
         return public, left - 1
 
-    def entries_of(self, round_id: int, code_digest: str, room: int | None = None) -> pd.DataFrame:
-        """With a `room`, only those that were made while it was the newest."""
-        return self._entries(round_id, "code_digest = ? AND (? IS NULL OR room = ?)", code_digest, room, room)
+    def entries_by(self, member: int, round_id: int) -> list[Entry]:
+        """With the private figure, for the gradebook."""
+        query = """SELECT round, public, private, CAST(strftime('%s', at) AS REAL) FROM entries
+                   WHERE member = ? AND round = ? ORDER BY id"""
+        return [Entry(*row) for row in self._rows(query, member, round_id)]
+
+    def entries_of(self, round_id: int, code_digest: str) -> pd.DataFrame:
+        return self._entries(round_id, "code_digest = ?", code_digest)
 
     def entries(self, round_id: int) -> pd.DataFrame:
         return self._entries(round_id, "1")

@@ -4,22 +4,25 @@ from typing import Any
 import streamlit as st
 
 from adlab.core.paths import ROOT
+from adlab.ui.state.url import View
 
 # The pages of the first group are the steps of the work, and are links of their own. The others are menus.
 GROUPS = {
     "": {"data": "Data", "threshold": "Threshold", "compare": "Compare", "explain": "Explain", "new-data": "New data"},
-    "Learn": {
-        "inside": "How detectors work",
-        "failures": "Failure cases",
-        "lessons": "Lessons",
-        "challenge": "Challenge",
-        "room": "Room",
-    },
+    "Learn": {"inside": "How detectors work", "failures": "Failure cases", "lessons": "Lessons", "class": "Class"},
     "Research": {"components": "Components", "scenarios": "Scenarios", "benchmark": "Benchmark"},
 }
-WITH_OWN_DATA = ("failures", "benchmark", "lessons", "room")
+# Released paths that are now part of another page, with the settings that open that part.
+MOVED = {"room": ("class", {"tab": "now"}), "challenge": ("class", {"tab": "challenge"})}
 WITH_PLAIN_WORDS = ("threshold", "explain")
 TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
+
+
+def has_own_data(view: View) -> bool:
+    """Whether the sidebar's experiment plays no part in this view."""
+    if view.page == "class":
+        return view.settings.get("tab") != "challenge"
+    return view.page in ("failures", "benchmark", "lessons")
 
 
 def script(name: str) -> Path:
@@ -31,4 +34,7 @@ def page(name: str) -> Any:
 
 
 def current_page() -> Any:
-    return st.navigation({title: [page(name) for name in group] for title, group in GROUPS.items()}, position="top")
+    groups = {title: [page(name) for name in group] for title, group in GROUPS.items()}
+    for old, (new, _) in MOVED.items():
+        groups[""].append(st.Page(lambda: None, title=TITLES[new], url_path=old, visibility="hidden"))
+    return st.navigation(groups, position="top")

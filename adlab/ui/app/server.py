@@ -7,12 +7,13 @@ import threading
 import time
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
+from adlab.core.errors import AdlabError
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.paths import ROOT
 from adlab.ui.cookie import WorkspaceCookie
@@ -44,9 +45,13 @@ def on_error(error: Exception) -> bool:
 
 
 def _in_background() -> None:
+    from adlab.teaching.course.record import Record
+    from adlab.teaching.lessons import library
     from adlab.ui.app import shell
     from adlab.workspace import host
 
+    with suppress(AdlabError):  # the pages say what is wrong with the database
+        Record(host().database).complete_old_votes(library.every_step())
     shell.warm(lessons=bool(os.environ.get("ADLAB_CLASSROOM")))
     while True:
         host().remove_expired()

@@ -52,7 +52,7 @@ def _dialog() -> None:
     if st.session_state.pop("opened_saved", False):
         st.rerun()
     view = url.view()
-    if view.page in navigation.WITH_OWN_DATA:
+    if navigation.has_own_data(view):
         say.text(_SAME_VIEW)
         _link(view.settings)
     elif view.page == new_data.PAGE:

@@ -35,11 +35,14 @@ def show() -> None:
     page = navigation.current_page()
     name = page.url_path or url.FIRST_PAGE
     st.set_page_config(page_title=f"{page.title} · adlab")
+    if name in navigation.MOVED:
+        url.forward(*navigation.MOVED[name])
+        return
     link_problem, is_leaving = url.read(name), url.is_leaving()
     styles = _asset("style.css") + live.asset("lesson.css")
     st.html(f"<style>{styles}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
     is_plain = PLAIN.value and name in navigation.WITH_PLAIN_WORDS and not state.awaits_file()
-    has_sidebar = not (is_plain or name in navigation.WITH_OWN_DATA or new_data.uses_model_file() or PROJECTOR.value)
+    has_sidebar = not (is_plain or navigation.has_own_data(url.view()) or new_data.uses_model_file() or PROJECTOR.value)
     with st.container(key="floating"):
         url.update_address_bar(complete=not link_problem)
         screen.mount()
@@ -69,7 +72,7 @@ def show() -> None:
 
 def _corner_buttons() -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
-        steering.send_button(type="tertiary")
+        steering.send_button("tertiary")
         if PROJECTOR.value:
             widgets.button("Leave projector mode", PROJECTOR.set, False)
         else:

@@ -9,7 +9,10 @@ function sorted(query) {
 
 /**
  * @param {{
- *   data: {session: string, received?: string | string[], complete?: string, destination?: string, id?: string},
+ *   data: {
+ *     session: string, received?: string | string[], complete?: string, destination?: string, replaces?: boolean,
+ *     id?: string,
+ *   },
  *   setStateValue: (name: string, value: object) => void,
  * }} component
  */
@@ -21,7 +24,7 @@ export default function ({ data, setStateValue }) {
     dispatchEvent(new PopStateEvent("popstate"));
   } else if (data.destination && dataset.adlabJourney !== data.id) {
     dataset.adlabJourney = data.id;
-    history.pushState({}, "", data.destination);
+    history[data.replaces ? "replaceState" : "pushState"]({}, "", data.destination);
     dispatchEvent(new PopStateEvent("popstate"));
   } else if (data.complete && [data.received ?? ""].flat().map(sorted).includes(sorted(location.search))) {
     history.replaceState({}, "", `${location.pathname}?${data.complete}`);

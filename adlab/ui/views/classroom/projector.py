@@ -13,26 +13,27 @@ import streamlit as st
 from adlab.charts import classroom as charts
 from adlab.core.arrays import ANOMALY, NORMAL
 from adlab.core.wording import count, decimal
-from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import evaluate
-from adlab.teaching.lessons import library
+from adlab.teaching.course.lessons import CourseLessons
+from adlab.teaching.course.store import Course, Courses
 from adlab.teaching.lessons.files import LessonStep
-from adlab.teaching.lessons.step_run import StepRun, at_the_start, worded
-from adlab.teaching.room.asked import record
-from adlab.teaching.room.store import Phase, Room, Rooms
+from adlab.teaching.lessons.questions import Question, question_of
+from adlab.teaching.lessons.step_run import StepRun, worded
+from adlab.teaching.room.store import Phase, Room
 from adlab.teaching.room.thresholds import class_thresholds
 from adlab.teaching.room.work import StepWork
 from adlab.ui import widgets
 from adlab.ui.state import url
-from adlab.ui.state.settings import Flag
-from adlab.ui.views.classroom import sign_in
-from adlab.ui.views.lessons import step_view
+from adlab.ui.state.settings import PROJECTOR, Flag
+from adlab.ui.views.classroom import sign_in, steering
+from adlab.ui.views.lessons import asking, step_view
 from adlab.ui.widgets import say
 from adlab.ui.widgets.control import payload_of
 from adlab.ui.widgets.running import refusals_shown
 from adlab.workspace import host
 
 SECONDS_BETWEEN_LOOKS = 2  # drawing the charts takes the server's time from the students
+MOST_NUMBERS = 6
 NAMES = Flag("names", "Show names")
 
 
@@ -43,24 +44,25 @@ def _is_local(address: str) -> bool:
 def join_address() -> str:
     """The lecturer's own address, unless only this machine can open that."""
     own = st.context.url or ""
-    return urljoin(os.environ.get("ADLAB_CLASSROOM", own) if _is_local(own) else own, f"{url.base_path()}room")
+    return urljoin(os.environ.get("ADLAB_CLASSROOM", own) if _is_local(own) else own, f"{url.base_path()}class")
 
 
-def _joined(room: Room) -> int:
-    return len(Rooms(host().database).members(room.id))
+def _joined(course: int) -> int:
+    return len(Courses(host().database).members(course))
 
 
 @st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
-def _live_count(room: Room) -> None:
-    joined = _joined(room)
-    say.answer(f"{count(joined, 'student')} {'has' if joined == 1 else 'have'} joined.")
+def _live_count(course: Course) -> None:
+    joined = _joined(course.id)
+    say.answer(f"{count(joined, 'student')} {'has' if joined == 1 else 'have'} joined {course.name}.")
 
 
-def invitation(room: Room) -> None:
+def _invitation(course: Course) -> None:
     address = join_address()
-    code = segno.make_qr(address).png_data_uri(scale=9)
-    st.html(f'<div class="adlab-join"><img src="{code}" alt="A QR code of the address"><p>{escape(address)}</p></div>')
-    _live_count(room)
+    picture = segno.make_qr(f"{address}?join={course.code}").png_data_uri(scale=9)
+    words = f"<p>{escape(address)}<br>Join code: {escape(course.code)}</p>"
+    st.html(f'<div class="adlab-join"><img src="{picture}" alt="A QR code of the address">{words}</div>')
+    _live_count(course)
     if _is_local(address):
         say.warnings(
             ["Only this machine can open that address. For a class, start adlab with --classroom and no --host."]
@@ -72,14 +74,18 @@ def _phase_buttons(work: StepWork, step: LessonStep) -> None:
 
     def offer(label: str, is_offered: bool, **changes: object) -> None:
         """Every button keeps its place, so that the second half of a double click never lands on another."""
-        action = partial(Rooms(work.database).advance, work.room, work.place, **changes)
+        action = partial(Room(work.database, work.course).advance, work.place, **changes)
         sign_in.button(label, action, disabled=not is_offered)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        offer("Show the votes", phase.tallies_shown < phase.ballot, tallies_shown=phase.ballot)
-        offer("Vote again", phase.ballot == 1 and not phase.is_revealed, ballot=2)
-        offer("Let them try it", not phase.may_try, may_try=True)
-        offer("Reveal the answer", not phase.is_revealed, is_revealed=True, may_try=True, tallies_shown=phase.ballot)
+        if step.kind not in ("slide", "text"):
+            offer("Show the votes", phase.tallies_shown < phase.ballot, tallies_shown=phase.ballot)
+            offer("Vote again", phase.ballot == 1 and not phase.is_revealed, ballot=2)
+        if step.has_view:
+            offer("Let them try it", not phase.may_try, may_try=True)
+        if step.kind != "slide":
+            shown = {"is_revealed": True, "may_try": True, "tallies_shown": phase.ballot}
+            offer("Reveal the answer", not phase.is_revealed, **shown)
         if step.is_only_a_threshold:
             offer("Reveal the test rows", phase.may_try and not phase.test_shown, test_shown=True)
         if phase.may_try and step.is_only_a_threshold:
@@ -113,45 +119,75 @@ def _thresholds(work: StepWork, step: LessonStep) -> Any:
     return beside
 
 
-def _votes(step: LessonStep, phase: Phase, votes: list[dict[str, int]]) -> None:
-    if phase.tallies_shown:
-        right = remember(at_the_start, step)[0] if phase.is_revealed else None
-        widgets.chart(charts.tally(step.choices, votes[: phase.tallies_shown], right), "The votes", "tally")
-    else:
-        choices = "".join(f"<li>{escape(choice)}</li>" for choice in step.choices)
-        st.html(f'<ul class="adlab-choices">{choices}</ul>')
+def _votes(question: Question, phase: Phase, votes: list[dict[str, int]]) -> None:
+    """Written answers stay off the projector, because they are for the lecturer alone."""
+    if phase.tallies_shown and question.kind in ("choice", "number"):
+        choices = question.choices or sorted(list(votes[phase.tallies_shown - 1])[:MOST_NUMBERS], key=float)
+        right = {each for each in choices if phase.is_revealed and question.is_right(each)}
+        widgets.chart(charts.tally(choices, votes[: phase.tallies_shown], right), "The votes", "tally")
+    elif question.choices:
+        items = "".join(f"<li>{escape(choice)}</li>" for choice in question.choices)
+        st.html(f'<ul class="adlab-choices">{items}</ul>')
 
 
 @st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
-def _live_results(room: Room, work: StepWork, step: LessonStep) -> None:
+def _live_results(course: Course, work: StepWork, step: LessonStep) -> None:
     with refusals_shown():
-        phase, joined = work.phase, _joined(room)
+        phase, joined = work.phase, _joined(course.id)
         votes = [work.tally(ballot + 1) for ballot in range(phase.ballot)]
         again = " again" if phase.ballot > 1 else ""
+        voted = "" if step.kind == "slide" else f"{sum(votes[-1].values()):,} of {joined:,} have voted{again}. "
         if not phase.test_shown:
-            say.text(f"{sum(votes[-1].values()):,} of {joined:,} have voted{again}. Join at {join_address()}")
+            say.text(f"{voted}Join at {join_address()} with the code {course.code}.")
         if phase.may_try and step.goal and not phase.test_shown:
             met = sum(attempt.goal_met for attempt in work.attempts())
             goal = f": {step.goal.text}" if step.is_only_a_threshold else "."  # otherwise it stands beside this
             say.verdict(None, f"{met:,} of {joined:,} have met the goal{goal}")
         has_thresholds = phase.may_try and step.is_only_a_threshold and work.attempts()
         with _thresholds(work, step) if has_thresholds else st.container():
-            _votes(step, phase, votes)
+            _votes(question_of(step), phase, votes)
 
 
-def lesson_step(room: Room, step: LessonStep) -> None:
-    work = StepWork(host().database, room.id, room.place)
+def _lesson_step(course: Course, step: LessonStep) -> None:
+    work, question = StepWork(host().database, course.id, course.place), question_of(step)
     _phase_buttons(work, step)
-    say.warnings([record(work, library.lessons()[0]).mistake])
-    if not work.phase.may_try:
-        say.text(worded(step, step.text))
-    say.answer(worded(step, step.question))
-    if work.phase.is_revealed and not work.phase.test_shown:
-        say.verdict(True, "The answer: {}. {}".format(*at_the_start(step)))
-    is_side_by_side = work.phase.may_try and not step.is_only_a_threshold
-    results, view = st.columns([1, 2], gap="large") if is_side_by_side else (st.container(), st.container())
-    with results:
-        _live_results(room, work, step)
-    if work.phase.may_try:
-        with view:
-            step_view.in_the_room(step, room.place)
+    phase = work.phase
+    if question.mistake:
+        say.warnings([f"This step cannot run, so its answers are not graded. {question.mistake}"])
+    has_view = step.has_view and not question.mistake
+    is_side_by_side = has_view and not (phase.may_try and step.is_only_a_threshold)
+    words, view = st.columns([2, 3], gap="large") if is_side_by_side else (st.container(), st.container())
+    with words:
+        if step.kind == "slide" or not (has_view and phase.may_try):
+            asking.lesson_text(step, step.text if question.mistake else worded(step, step.text), "room-text")
+        asking.lesson_text(step, question.wording, "room-question", is_question=True)
+        if phase.is_revealed and not phase.test_shown:
+            asking.feedback(step, question, None, "room-answer")
+        _live_results(course, work, step)
+    with view:
+        if has_view and (phase.may_try or step.kind == "slide" or step.needs_the_view_to_answer):
+            step_view.in_the_room(step, course.place)
+        elif has_view:
+            step_view.picture(step, "room")
+
+
+def show(course: Course, controls: Any) -> None:
+    """`controls` is the row for the buttons that move the room."""
+    room = steering.room_of(course)
+    if not course.is_open:
+        with controls:
+            sign_in.button("Open the room", room.open, type="primary")
+            say.text("While it is open, the students' pages follow yours, and you see their votes and thresholds.")
+        _invitation(course)
+        return
+    with controls:
+        steering.step_picker(course)
+        if not PROJECTOR.value:
+            sign_in.confirmed("Close the room", "Yes, close it. The grades stay", room.close)
+    if course.view:
+        say.warnings(["The students are on the page that you sent."])
+    if step := CourseLessons(host().database, course.id).steps().get(course.place):
+        _lesson_step(course, step)
+    else:
+        _invitation(course)
+        say.aside("To show any other page to the students, open it and press “Send to the room”.")

@@ -1,4 +1,4 @@
-"""The lecturer's sign-in, for the room and the challenge."""
+"""The lecturer's sign-in, for all courses and the challenge."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,0 +1,1 @@
+"""A course: its members, their work, the assignments and the grades."""
