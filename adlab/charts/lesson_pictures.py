@@ -106,7 +106,7 @@ def _some(shown: int, features: int) -> str:
 
 
 def _contestants(detectors: Sequence[str]) -> Picture:
-    names = sorted(set(map(detector_title, detectors)))
+    names = sorted(set(map(detector_title, detectors)), key=str.casefold)
     places = range(1, len(names) + 1)
     lanes = [
         go.Scatter(

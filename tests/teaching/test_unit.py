@@ -9,7 +9,9 @@ import pytest
 from scipy import stats
 from sklearn import metrics, preprocessing
 
-from adlab.teaching.lessons.files import lesson_files, read_lessons
+from adlab.experiment.evaluate import evaluate
+from adlab.teaching.lessons.checking import mistakes_in
+from adlab.teaching.lessons.files import BUNDLED, lesson_files, read_lessons
 from adlab.teaching.lessons.questions import question_of, with_seed
 from adlab.teaching.lessons.step_run import StepRun, worded
 
@@ -49,7 +51,7 @@ def test_every_lesson_explains_a_concept_and_every_step_has_a_view():
 WORKED_OUT = {
     "2.6": (np.var([1, 2, 2, 4, 6]), "1, 2, 2, 4 and 6", np.var([1, 2, 2, 4, 6], ddof=1)),
     "2.7": (stats.norm(3, 2).pdf(7), r"$\mu = 3$ and $\sigma^2 = 4$", stats.norm(3, 4).pdf(7)),
-    "4.6": (2 ** -(np.mean([3, 5, 2, 6]) / 10), "3, 5, 2 and 6", 2 ** -(np.sum([3, 5, 2, 6]) / 10)),
+    "4.6": (2 ** -(np.mean([5, 7, 4, 8]) / 10), "5, 7, 4 and 8", 2 ** -(np.sum([5, 7, 4, 8]) / 10)),
     "11.3": (stats.binom(25, 0.8).std() / 25, "20 of 25", stats.binom(20, 0.8).std() / 20),
 }
 
@@ -79,6 +81,22 @@ def test_a_students_own_counts_give_their_own_answer(place, metric):
         answers.add(answer := f"{metric(*labels_and_flags(**counts)):.3f}")
         assert question_of(step).is_right(answer)
     assert len(answers) > 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", ["1-accuracy", "10-scenarios"])
+def test_the_homework_with_own_seeds_works_for_every_student(key):
+    assert mistakes_in(BUNDLED / f"{key}.toml", seeds=20) == []
+
+
+def test_the_slide_before_a_number_does_not_show_it():
+    on_the_slide = StepRun(STEPS["1.3"]).facts()
+    for place in ("1.4", "1.5"):
+        assert not question_of(STEPS[place]).is_right(f"{on_the_slide[STEPS[place].measure]:.2f}")
+    forest = StepRun(STEPS["4.5"])
+    assert not question_of(STEPS["4.6"]).is_right(
+        f"{evaluate(forest.step.experiment, forest.data).result.scores.max():.3f}"
+    )
 
 
 def test_the_numbers_in_the_examples():

@@ -93,7 +93,8 @@ def at_the_start(step: LessonStep) -> tuple[str, str]:
     """The right answer, if there is one, and the explanation. Both are about the step before any control was moved."""
     known = StepRun(step).facts() if step.measure else {}
     explanation = step.revealed(known) if step.version == 1 else worded(step, step.reveal)
-    if step.version == 1 or (step.has_view and figures.named_in(step.reveal, step.version)):
+    can_change = bool(step.controls) or step.show in ("threshold", "inside")
+    if step.version == 1 or (can_change and figures.named_in(step.reveal, step.version)):
         gap = " " if step.version == 1 else "\n\n"
         explanation += f"{gap}(These figures are from the start of the step.)"
     if step.kind == "number":
