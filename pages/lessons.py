@@ -49,7 +49,7 @@ def take_answer(step: LessonStep, question: Question, text: str) -> None:
     answers.predict(key, number, question.accepted(text))
     if seated and work and not held_back():
         work.vote(seated, question, text, answers.has_seen_answer(key, number), "alone")
-    if not step.has_view or step.needs_the_view_to_answer:  # nothing is left to try
+    if step.kind == "text" or not step.has_view or step.needs_the_view_to_answer:  # nothing is left to try
         reveal(question)
 
 

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -9,8 +10,10 @@ from adlab.preprocessing import STEPS
 from adlab.teaching.lessons import facts
 from adlab.teaching.lessons.checking import mistakes_in
 from adlab.teaching.lessons.files import lesson_files, read_lessons
+from adlab.teaching.lessons.questions import question_of
 from adlab.teaching.lessons.step_run import StepRun, worded
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 LESSONS, _ = read_lessons(lesson_files(None))
 PREDICTIONS = [
     (key, number)
@@ -80,7 +83,7 @@ def test_a_lecturers_own_lesson(visit, tmp_path, monkeypatch):
         ('"knn"', '"knnn"', "steps 1 experiment: There is no detector “knnn”"),
         ("$missed", "$mised", "steps 1 reveal: There is no figure “mised”"),
         ("[1]", "[1, 2]", "steps 1 limits"),
-        ("question", "questoin", "steps 1 question: Field required"),
+        ("question", "questoin", "steps 1 questoin"),
         ('"Wine"', "Wine", "line 2"),
     ],
 )
@@ -119,7 +122,7 @@ def test_no_sentence_disagrees_with_the_figures_once_a_control_has_moved(visit, 
     settings, moved = next((settings, run) for settings, run in reachable(step) if run.facts() != start)
     visitor = visit("lessons", lesson=key, step=str(number)).click(step.choices[0]).click("Reveal")
     text = visitor.go_to("lessons", visitor.query | settings).text
-    assert f"{step.revealed(start)} (These figures are from the start" in text
+    assert f"{step.revealed(start)} (These figures are from the start" in " ".join(text.split())
     shown, named = facts.as_texts(moved.facts()), re.findall(r"\$(\w+)", facts.NOW[step.show])
     (now,) = re.findall(r"Now (?:it |the mean|\d).*", text)
     assert all(shown[name] in now for name in named) and "{{" not in text and "$" not in now
@@ -128,10 +131,50 @@ def test_no_sentence_disagrees_with_the_figures_once_a_control_has_moved(visit, 
 
 
 @pytest.mark.parametrize("number", [1, 3])
-def test_about_equal_is_right_exactly_when_the_verdict_says_so(number):
+def test_the_answer_about_the_splits_agrees_with_the_chart(number):
     step = LESSONS["4-fair-comparison"].steps[number - 1]
-    known = StepRun(step).facts()
-    assert (step.right_choice(known) == "About equal") == ("noise" in known["verdict"] and not known["clear_lead"])
+    f1 = StepRun(step).repeats()[0].table
+    wins = (f1["Isolation Forest"] > f1["Gaussian"]).sum()
+    assert len(f1) == 30
+    assert question_of(step).right == ("Fewer than 10" if wins < 10 else "10 to 19" if wins < 20 else "20 or more")
+
+
+@pytest.fixture
+def sample_step(visit, monkeypatch):
+    monkeypatch.setenv("ADLAB_LESSONS", str(SAMPLES))
+    return lambda number: visit("lessons", lesson="lesson-2", step=str(number))
+
+
+def sent(student, answer):
+    (field,) = [each for each in (*student.app.text_input, *student.app.text_area) if each.label == "Your answer"]
+    field.set_value(answer)
+    return student.click("Send my answer")
+
+
+def test_a_slide_has_its_formula_and_is_done_once_it_is_seen(sample_step):
+    student = sample_step(1)
+    assert any("<mfrac>" in str(each.proto) for each in student.app.get("bidi_component"))
+    assert "1 of 6 steps done" in [each.proto.text for each in student.click("All lessons").app.get("progress")]
+
+
+def test_a_choice_gives_its_reasons_only_after_the_answer(sample_step):
+    student, reasons = sample_step(2), ["highest at the mean", "more negative"]
+    assert not any(reason in student.text for reason in reasons)
+    text = student.click("It rises").text
+    assert "✗" in text and all(reason in text for reason in reasons)
+
+
+def test_a_number_that_is_refused_can_be_typed_again(visit):
+    student = sent(visit("lessons", lesson="1-accuracy", step="4"), "about half")
+    assert "Type one number" in student.refusal and "You said" not in student.text
+    caught, _, false_alarms = map(int, re.search(r"catches (\d+)\D+(\d+)\D+(\d+)", student.text).groups())
+    assert "✓" in sent(student, f"{caught / (caught + false_alarms):.1%}").reloaded().text
+
+
+def test_a_free_text_stays_text(sample_step):
+    student = sent(sample_step(5), typed := "=1+1 <b>*so*</b> $x$")
+    assert f"You said: {typed}" in student.text and "<b>" not in student.markup
+    assert "One good answer" in student.text
 
 
 def test_the_checker_runs_a_lesson_and_lists_every_mistake(tmp_path):

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from adlab.teaching.lessons.files import Lesson
-from adlab.teaching.lessons.step_run import worded
+from adlab.teaching.lessons.questions import question_of
 from adlab.workspace import Workspace
 
 
@@ -47,7 +47,5 @@ class Answers:
                 done = self.of(key, number)
                 if first := done.get("first", done.get("prediction")):
                     goal_met = done.get("goal_met", False) if step.goal else None
-                    rows.append(
-                        [lesson.title, number, worded(step, step.question), first, done.get("answer"), goal_met]
-                    )
+                    rows.append([lesson.title, number, question_of(step).wording, first, done.get("answer"), goal_met])
         return pd.DataFrame(rows, columns=["Lesson", "Step", "Question", "Prediction", "Answer", "Goal met"])
