@@ -13,9 +13,9 @@ import pytest
 import adlab
 from adlab.sharing import link, saved
 from adlab.teaching.challenge.store import Store
+from adlab.teaching.course.store import Courses
 from adlab.teaching.lessons.files import read_lesson
 from adlab.teaching.lessons.step_run import StepRun
-from adlab.teaching.room.store import Rooms
 from adlab.workspace import Host
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -67,7 +67,7 @@ def test_a_workspace_with_files_and_a_room_opens_whole(tmp_path):
         flagged[file.name] = np.flatnonzero(result.flagged).tolist(), workspace.marks(file.digest, "")
     assert flagged["flow.csv"] == (MODELS["series"]["flagged"], {})
     assert flagged["payments.csv"] == (MODELS["group"]["flagged"], {3: "normal", 7: "anomaly"})
-    assert Rooms(host.database).current().place == ("2-gaussian", 2)
+    assert Courses(host.database).get(1).place == ("2-gaussian", 2)
 
 
 def test_a_challenge_database_opens_whole(tmp_path):

@@ -38,7 +38,7 @@ def test_a_saved_experiment_repeats_and_applies(command, hostile_file):
     assert command("run", hostile_file, "--experiment", "e.json", "--json") == first
     pd.read_csv(hostile_file).head(5).to_csv("new.csv", index=False, sep=";")
     command("run", hostile_file, "--experiment", "e.json", "--apply", "new.csv", "--out", "out.csv")
-    assert pd.read_csv("out.csv")["flagged"].tolist() == [True, False, False, False, False]
+    assert pd.read_csv("out.csv", sep=";")["flagged"].tolist() == [True, False, False, False, False]
     assert "other data" in command("run", "new.csv", "--experiment", "e.json")
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.paths import user_data
+from adlab.teaching.challenge.practice import PRACTICE
 from adlab.teaching.passphrase import PassphraseGuard
 from adlab.ui.views.classroom import rounds, sign_in
 from adlab.workspace import host
@@ -14,7 +15,7 @@ def restart():
 
 
 def signed_in(visitor, passphrase=PASSPHRASE):
-    visitor.widget("Passphrase").set_value(passphrase)
+    visitor.unfold("lecturer").widget("Passphrase").set_value(passphrase)
     return visitor.click("Sign in")
 
 
@@ -28,7 +29,7 @@ def test_a_round_from_opening_to_the_private_board(visit):
     assert signed_in(teacher).click("Open the round").query["round"] == "1"
     student = visit("challenge").set("Nickname", "<i>Ada</i>").click("Submit the sidebar")
     assert "Recorded" in student.text and "&lt;i&gt;Ada" in student.markup and "Private" not in student.text
-    assert "taken" in visit("challenge").set("Nickname", "<I>ADA</I>").refusal
+    assert "taken" in visit("challenge").set("Nickname", "<I>ADA</I>").click("Submit the sidebar").refusal
 
     restart()
     student = student.reloaded()
@@ -55,7 +56,7 @@ def test_a_practice_round_is_private_and_outlives_a_restart(visit):
     alone = alone.reloaded()
     assert "3 entries left" in alone.click("Submit the sidebar").text
     assert "First on the private rows: Me" in alone.click("Close it").reloaded().text
-    assert "No round" in visit("challenge", round=alone.query["round"]).text
+    assert "No round" in visit("challenge", round=str(PRACTICE)).text
     assert "No entries" in alone.click("Play another").text and "Recorded" not in alone.text
     assert "No round" in alone.click("Delete this practice").text
 

@@ -7,7 +7,6 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from adlab.teaching.room.gradebook import gradebook
 
 import adlab
 from adlab import AdlabError
@@ -17,14 +16,17 @@ from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
 from adlab.sharing.writing import excel_bytes
 from adlab.teaching.challenge.store import Store
+from adlab.teaching.course.gradebook import Gradebook
+from adlab.teaching.course.lessons import CourseLessons
+from adlab.teaching.course.store import Courses
 from adlab.teaching.lessons import library
 from adlab.teaching.lessons.answers import Answers
-from adlab.teaching.lessons.files import BUNDLED, Lesson
-from adlab.teaching.room.store import Rooms
+from adlab.teaching.lessons.files import BUNDLED
+from adlab.teaching.room.store import Room
 from adlab.teaching.room.thresholds import class_thresholds
-from adlab.teaching.room.work import Attempt, StepWork
+from adlab.teaching.room.work import Attempt
 from adlab.teaching.student import Student
-from adlab.ui.seat import Seat
+from adlab.ui.seat import Seat, state_of
 from adlab.workspace import host
 
 PLACE = ["2-gaussian", 2]
@@ -33,18 +35,19 @@ RIGHT, WRONG = "At the very top", "Near the low end"
 
 @pytest.fixture
 def lecturer(visit):
-    page = visit("room")
-    assert "No room is open" in page.text
-    page.widget("Passphrase").set_value(PASSPHRASE)
-    page.click("Sign in").click("Open a room")
-    Rooms(host().database).move_to(tuple(PLACE))
+    page = visit("class")
+    assert "Join your course" in page.text
+    page.unfold("lecturer").widget("Passphrase").set_value(PASSPHRASE)
+    page.click("Sign in").widget("Name of the course").set_value("Section A")
+    page.click("Make the course").click("Open the room")
+    Room(host().database, 1).move_to(tuple(PLACE))
     return page.run()
 
 
 @pytest.fixture
 def join(visit, lecturer):
     def joined(name):
-        page = visit("room")
+        page = visit("class", join=course().code)
         page.widget("Your name").set_value(name)
         return page.click("Join")
 
@@ -59,8 +62,12 @@ def seen_by(student):
     return Seat(student.cookie).state()["step"]
 
 
-def grades():
-    return gradebook(host().database, 1, library.lessons()[0])
+def course():
+    return Courses(host().database).get(1)
+
+
+def grades(number=1):
+    return Gradebook(host().database, number).whole()
 
 
 def test_the_tally_and_the_answer_wait_for_the_lecturer(visit, lecturer, join):
@@ -71,7 +78,7 @@ def test_the_tally_and_the_answer_wait_for_the_lecturer(visit, lecturer, join):
     assert "One" not in json.dumps(Seat(second.cookie).state()) and "1 of 2 have voted" in lecturer.run().text
     for page in (second, visit("lessons")):
         page.open("lessons", lesson=PLACE[0], step="2")
-        assert "The class is working on this step" in page.text and "sweep picked" not in page.text
+        assert "A class is working on this step" in page.text and "sweep picked" not in page.text
     with pytest.raises(AdlabError, match="control opens"):
         Seat(first.cookie).threshold({"place": PLACE})
 
@@ -79,7 +86,7 @@ def test_the_tally_and_the_answer_wait_for_the_lecturer(visit, lecturer, join):
     vote(first, RIGHT)
     assert seen_by(second)["tallies"] == [[1, 0, 0]]
     lecturer.click("Reveal the answer")
-    assert seen_by(second)["tallies"] == [[1, 0, 0], [0, 0, 1]] and seen_by(second)["answer"][0] == RIGHT
+    assert seen_by(second)["tallies"] == [[1, 0, 0], [0, 0, 1]] and seen_by(second)["answer"]["right"] == RIGHT
     with pytest.raises(AdlabError, match="vote is closed"):
         vote(second, RIGHT)
     assert grades()["Step 2.2: first prediction"][0] == WRONG and grades()["Right predictions"].tolist() == [0, 0]
@@ -89,24 +96,24 @@ def test_the_tally_and_the_answer_wait_for_the_lecturer(visit, lecturer, join):
 def test_only_the_lecturer_steers(visit, lecturer, join):
     student = join("One")
     steering = {"Next step", "Show the votes", "Reveal the answer", "Send to the room", "Yes, close it"}
-    for page in ("room", "threshold", "failures"):
-        assert not steering & {button.label for button in student.open(page).unfold("gradebook").app.button}
+    for page in ("class", "threshold", "failures"):
+        assert not steering & {button.label for button in student.open(page).unfold("lecturer").app.button}
     with pytest.raises(AdlabError, match="moved on"):
         Seat(student.cookie).vote({"place": ["1-accuracy", 1], "choice": "Over 90%"})
-    with pytest.raises(AdlabError, match="not in the room"):
-        vote(visit("room"), RIGHT)
-    lecturer.reloaded().unfold("gradebook").click("Sign out")
-    assert "signed out" in lecturer.click("Next step").refusal and list(Rooms(host().database).current().place) == PLACE
+    with pytest.raises(AdlabError, match="not in the course"):
+        vote(visit("class"), RIGHT)
+    lecturer.reloaded().click("Sign out")
+    assert "signed out" in lecturer.click("Next step").refusal and list(course().place) == PLACE
 
 
 def test_a_name_has_one_owner_and_the_lecturer_can_change_it(lecturer, join):
     student = join("Team one")
     assert "taken" in join(" ＴEAM  one").refusal
     vote(student, RIGHT)
-    lecturer.unfold("gradebook").set("New name", "Team two")
+    lecturer.open("class", tab="members").set("New name", "Team two")
     assert Seat(student.cookie).state()["name"] == "Team two" and grades()["Right predictions"].tolist() == [1]
-    lecturer.click("Yes, remove Team two")
-    assert Seat(student.cookie).state() == {"name": None} and not host().database.rows("SELECT * FROM votes")
+    lecturer.click("Yes, delete Team two")
+    assert state_of(student.cookie) == {"name": None} and not host().database.rows("SELECT * FROM answers")
 
 
 def test_a_name_stays_text(lecturer, join):
@@ -139,10 +146,13 @@ def test_a_view_of_bundled_data_can_be_sent_and_a_file_cannot(lecturer, join, ho
     assert "Only bundled data" in lecturer.refusal and "wine" in Seat(student.cookie).state()["view"]
 
 
-def test_a_closed_room_keeps_its_gradebook_until_it_is_deleted(lecturer, join):
+def test_a_closed_room_keeps_its_gradebook_until_the_course_is_deleted(lecturer, join):
     vote(join("One"), RIGHT)
-    assert "Earlier rooms" in lecturer.unfold("gradebook").click("Yes, close it").text and len(grades()) == 1
-    assert "Earlier rooms" not in lecturer.click("Yes, delete").text and grades().empty
+    assert "One" in lecturer.click("Yes, close it").open("class", tab="grades").text
+    assert grades()["Right predictions"].tolist() == [1]
+    lecturer.open("class", tab="members").unfold("course").click("Yes, delete its members")
+    assert "Make a course" in lecturer.text
+    assert not host().database.rows("SELECT id FROM members UNION SELECT id FROM answers")
 
 
 def test_the_classes_figures_equal_those_of_a_run():
@@ -157,25 +167,48 @@ OWN_LESSON = (BUNDLED / "2-gaussian.toml").read_text("utf-8")
 
 
 def test_the_grades_stand_when_a_lesson_is_reworded_or_gone(lecturer, join, tmp_path, monkeypatch):
-    vote(join("One"), RIGHT)
-    lecturer.unfold("gradebook").click("Yes, close it")
     monkeypatch.setenv("ADLAB_LESSONS", str(tmp_path))
-    (tmp_path / "2-gaussian.toml").write_text(OWN_LESSON.replace(RIGHT, "Right at the top"), "utf-8")
-    for lessons in (library.lessons()[0], {}):
-        book = gradebook(host().database, 1, lessons)
-        assert book.loc[0, ["Right predictions", "Step 2.2: first prediction"]].tolist() == [1, RIGHT]
+    (path := tmp_path / "own.toml").write_text(OWN_LESSON, "utf-8")
+    Room(host().database, 1).move_to(("own", 2))
+    Seat(join("One").cookie).vote({"place": ["own", 2], "choice": RIGHT})
+    lecturer.run().click("Yes, close it")
+
+    def check_the_grades():
+        assert "not graded" not in lecturer.open("class", tab="grades").text
+        assert grades().loc[0, ["Right predictions", "own step 2: first prediction"]].tolist() == [1, RIGHT]
+
+    path.write_text(OWN_LESSON.replace(RIGHT, "Right at the top"), "utf-8")
+    assert RIGHT not in library.every_step()["own", 2].choices
+    check_the_grades()
+    monkeypatch.delenv("ADLAB_LESSONS")
+    check_the_grades()
+
+
+BROKEN_LESSON = """
+title = "Broken"
+
+[[steps]]
+title = "No time"
+text = "These rows have no time."
+experiment = { steps = "usual-for-time" }
+question = "Is the accuracy over one half?"
+choices = ["No", "Yes"]
+measure = "accuracy"
+limits = [0.5]
+reveal = "It was $accuracy."
+"""
 
 
 def test_a_vote_on_a_step_that_cannot_run_leaves_a_gradebook_that_names_the_mistake(lecturer, join):
-    vote(join("One"), RIGHT)
-    lessons, database = dict(library.lessons()[0]), host().database
-    step = lessons[PLACE[0]].steps[1]
-    broken = step.model_copy(update={"experiment": step.experiment.but(steps="usual-for-time")})
-    lessons["broken"] = Lesson(title="Broken", steps=[step]).model_copy(update={"steps": (broken,)})
-    StepWork(database, 1, ("broken", 1)).vote(Rooms(database).members(1)[0], RIGHT)
-    book = gradebook(database, 1, lessons)
-    assert "needs a time column" in book[f"Step {len(lessons)}.1: not graded"][0]
-    assert book["Right predictions"].tolist() == [1]
+    student = join("One")
+    vote(student, RIGHT)
+    key = CourseLessons(host().database, 1).add("broken", BROKEN_LESSON)
+    Room(host().database, 1).move_to((key, 1))
+    Seat(student.cookie).vote({"place": [key, 1], "choice": "Yes"})
+    assert "needs a time column" in lecturer.run().text
+    assert "needs a time column" in lecturer.open("class", tab="grades").text
+    assert "needs a time column" in grades()[f"{key} step 1: not graded"][0]
+    assert grades()["Right predictions"].tolist() == [1]
 
 
 def test_a_vote_after_the_tally_or_the_answer_is_no_prediction(visit, lecturer, join):
@@ -191,28 +224,31 @@ def test_a_vote_after_the_tally_or_the_answer_is_no_prediction(visit, lecturer, 
 
 def test_the_buttons_keep_their_places(lecturer):
     def steering():
-        return [button.label for button in lecturer.app.main.button][:7]
+        return [button.label for button in lecturer.app.main.button]
 
     before = steering()
     assert lecturer.click("Let them try it").widget("Let them try it").disabled
     assert steering() == before
 
 
-def test_a_round_counts_for_its_own_player_in_its_own_room(lecturer, join):
+def test_a_round_counts_for_its_own_player_in_its_own_course(lecturer, join):
     store, past, other = Store(host().database), join("Past"), join("Other")
     round_ = store.open_round("First", choose(DATASETS, "blob"), 3)
     scores = np.random.default_rng(0).random((2, len(store.rows(round_).test)))
     students = [Student(host().workspace(each.cookie), host().database) for each in (past, other)]
-    areas = [store.enter(round_, each.name, each.code, "", its)[0] for each, its in zip(students, scores, strict=True)]
+    areas = [
+        store.enter(round_, each.name, each.code, "", its, each.member)[0]
+        for each, its in zip(students, scores, strict=True)
+    ]
     store.close(round_)
-    rooms = Rooms(host().database)
-    rooms.remove(students[0].member)
-    rooms.rename(students[1].member, "Past")
+    courses = Courses(host().database)
+    courses.rename(students[0].member, "Gone")
+    courses.rename(students[1].member, "Past")
+    assert grades()["Round 1: public ROC-AUC"].tolist() == [round(area, 4) for area in areas]
+    courses.remove(students[0].member)
     assert grades()["Round 1: public ROC-AUC"].tolist() == [round(areas[1], 4)]
-    rooms.close()
-    rooms.open()
-    students[1].join("Other")
-    assert list(gradebook(host().database, 2, {})) == ["Name", "Right predictions", "Goals met"]
+    students[1].join(courses.get(courses.create("Section B")).code, "Other")
+    assert list(grades(2)) == ["Name", "Student ID", "Right predictions", "Goals met"]
 
 
 def test_a_member_is_still_one_after_eight_days_but_not_after_removing_their_data(lecturer, join):
@@ -222,10 +258,18 @@ def test_a_member_is_still_one_after_eight_days_but_not_after_removing_their_dat
     assert not host().database.rows("SELECT * FROM visitors")
     assert Seat(student.cookie).state()["name"] == "One"
     host().workspace(student.cookie).remove_all()
-    assert Seat(student.cookie).state() == {"name": None}
+    assert state_of(student.cookie) == {"name": None}
 
 
 def test_students_get_their_own_view_of_the_challenge(lecturer, join):
     student = join("One")
     lecturer.open("challenge").unfold("lecturer").click("Send to the room")
-    assert Seat(student.cookie).state()["view"] == "challenge?"
+    assert Seat(student.cookie).state()["view"] == "class?tab=challenge"
+    assert "Passphrase" not in " ".join(field.label for field in student.open("class", tab="challenge").app.text_input)
+
+
+@pytest.mark.parametrize(("path", "tab"), [("room", "now"), ("challenge", "challenge")])
+def test_a_released_path_opens_its_tab_with_its_settings(visit, path, tab):
+    page = visit(path, dataset="wine")
+    assert (page.page, page.query.get("tab", "now")) == ("class", tab)
+    assert page.query["dataset"] == "wine"

@@ -1,11 +1,12 @@
 import hashlib
+import io
 import multiprocessing
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pandas as pd
 import pytest
-from adlab.teaching.room.gradebook import gradebook
 
 import adlab
 from adlab import AdlabError
@@ -13,7 +14,11 @@ from adlab.datasets import DATASETS
 from adlab.experiment.value import choose
 from adlab.teaching.challenge import practice
 from adlab.teaching.challenge.store import Store
-from adlab.teaching.room.store import Rooms
+from adlab.teaching.course.gradebook import Gradebook
+from adlab.teaching.course.record import Record
+from adlab.teaching.course.store import Courses
+from adlab.teaching.lessons import library
+from adlab.teaching.room.store import Room
 from adlab.teaching.room.work import StepWork
 from adlab.teaching.student import Student
 from adlab.workspace import Database, Host, database
@@ -25,6 +30,7 @@ NEWEST = len(database.migrations())
 
 def write(path, script):
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.create_function("sha256", 1, str)  # a migration names it
         connection.executescript(script)
     return path
 
@@ -139,22 +145,64 @@ def test_version_2_still_opens(tmp_path):
 def test_version_3_still_opens(tmp_path):
     write(tmp_path / "workspace.sqlite", (SAMPLES / "workspace-3.sql").read_text())
     host = Host(tmp_path, 100_000)
-    room, member = Rooms(host.database).current(), Student(host.workspace("sample"), host.database).member
+    room, member = Courses(host.database).get(1), Student(host.workspace("sample"), host.database).member
     work = StepWork(host.database, room.id, room.place)
     assert room.place == ("2-gaussian", 2) and work.phase.ballot == 2
     assert work.votes_of(member) == {1: "Near the low end", 2: "At the very top"}
     assert work.attempts() == [("Team one", "1.1", True)]
 
 
-def test_version_3_keeps_every_row(tmp_path):
-    path = write(tmp_path / "a", (SAMPLES / "workspace-3.sql").read_text())
+@pytest.mark.parametrize("sample", ["workspace-3.sql", "workspace-3-two-rooms.sql"])
+def test_version_3_keeps_every_row(tmp_path, sample):
+    path = write(tmp_path / "a", (SAMPLES / sample).read_text())
     with closing(sqlite3.connect(path)) as old:
-        names = [name for (name,) in old.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        before = {name: old.execute(f"SELECT * FROM {name}").fetchall() for name in names}
+        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'"
+        before = {name: old.execute(f"SELECT * FROM {name}").fetchall() for (name,) in old.execute(query).fetchall()}
     migrated = Database(path)
+    moved = {"rooms": "* FROM courses", "votes": "member, lesson, step, ballot, answer FROM answers"}
     for name, rows in before.items():  # a later version may add columns at the end
-        after = migrated.rows(f"SELECT * FROM {name}")
+        after = migrated.rows(f"SELECT {moved.get(name, f'* FROM {name}')} ORDER BY rowid")
         assert [new[: len(old)] for new, old in zip(after, rows, strict=True)] == rows
+    assert not migrated.rows("PRAGMA foreign_key_check")
+
+
+@pytest.fixture
+def two_rooms(tmp_path):
+    write(tmp_path / "workspace.sqlite", (SAMPLES / "workspace-3-two-rooms.sql").read_text())
+    return Host(tmp_path, 100_000)
+
+
+@pytest.mark.parametrize(("room", "other_rooms_round"), [(1, "Round 2"), (2, "Round 1")])
+def test_version_3_gives_the_grades_that_its_release_gave(two_rooms, room, other_rooms_round):
+    """Room 1 voted on every step of the released lessons, and some of those have other choices by now."""
+    Record(two_rooms.database).complete_old_votes(library.every_step())
+    now = pd.read_csv(io.StringIO(Gradebook(two_rooms.database, room).whole().to_csv(index=False)))
+    then = pd.read_csv(SAMPLES / f"workspace-3-gradebook-{room}.csv")
+    then = then.drop(columns=then.filter(like=other_rooms_round).columns)  # that release counted it for both rooms
+    pd.testing.assert_frame_equal(now.drop(columns="Student ID"), then, check_like=True, check_dtype=False)
+
+
+def test_the_room_that_was_open_keeps_its_seats_and_its_address(two_rooms):
+    def student(cookie):
+        return Student(two_rooms.workspace(cookie), two_rooms.database)
+
+    assert [student(cookie).member.course for cookie in ("ada", "ben", "dee")] == [2, 1, 2]
+    course = Courses(two_rooms.database).get(2)
+    assert course.is_open
+    work = StepWork(two_rooms.database, 2, course.place)
+    assert work.threshold_of(student("ada").member) == "1.1"
+    assert Store(two_rooms.database).entries_left(2, "Dee", student("dee").code) == 1
+    student("new").join("", "New")
+    assert student("new").member.course == 2
+    Room(two_rooms.database, 2).close()
+    with pytest.raises(AdlabError, match="No course has this join code"):
+        student("later").join("", "Later")
+
+
+def test_a_member_of_version_3_outlasts_their_workspace(two_rooms):
+    two_rooms.database.rows("DELETE FROM visitors")
+    two_rooms.remove_expired()
+    assert Student(two_rooms.workspace("dee"), two_rooms.database).member.name == "Dee"
 
 
 def test_version_4_still_opens(tmp_path):
@@ -167,6 +215,16 @@ def test_version_4_still_opens(tmp_path):
 
 def test_version_5_still_opens_and_grades_without_its_lessons(tmp_path):
     write(tmp_path / "workspace.sqlite", (SAMPLES / "workspace-5.sql").read_text())
-    book = gradebook(Host(tmp_path, 100_000).database, 1, {})
-    columns = ["Name", "Step 2.2: first prediction", "Step 2.2: right", "Goals met"]
-    assert book.loc[0, columns].tolist() == ["Team one", "Near the low end", False, 1]
+    host = Host(tmp_path, 100_000)
+    book = Gradebook(host.database, 1)
+    columns = ["Name", "Student ID", "Step 2.2: first prediction", "Step 2.2: right", "Goals met"]
+    assert book.whole().loc[0, columns].tolist() == ["Team one", "s001", "Near the low end", False, 1]
+    assert book.course.when(book.assignments[1].due) == "Friday 11 December 2026 at 23:59 (Europe/Berlin time)"
+    in_time, late = book.homework(book.assignments[1])
+    assert (in_time.status, in_time.grade_text) == ("Finished", "2.5 of 3 points")
+    assert (late.status, late.grade_text) == ("Finished, late", "0 of 3 points, 1 not graded yet")
+    assert in_time.due - late.due == 2 * 86400
+    assert in_time.answers[3].text == "Most rows are normal.\nSo it's easy to be right."
+    assert in_time.answers[3].marking == "You got 0.5 of 1 point. Give an example."
+    assert book.assignments[1].lesson.title == "Quiz"
+    assert Student(host.workspace("sample"), host.database).member == in_time.member

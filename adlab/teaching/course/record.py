@@ -76,6 +76,8 @@ class Record:
     ) -> None:
         """The first answer stays. A later one to the same question changes nothing."""
         answer = question.accepted(answer)
+        if not self._rows("SELECT 1 FROM members WHERE id = ?", member.id):
+            raise AdlabError("You are no longer in this course.")
         insert = """INSERT OR IGNORE INTO answers
                     (member, assignment, lesson, step, ballot, setting, answer, counts, question, points, at)
                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""

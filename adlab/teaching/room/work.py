@@ -38,8 +38,13 @@ class StepWork:
             phase = self.phase
             if phase.is_revealed and setting == "room":
                 raise AdlabError("The answer has been shown, so the vote is closed.")
-            counts = not (phase.tallies_shown or phase.is_revealed or knows_answer or self.votes_of(member))
+            counts = not (phase.tallies_shown or phase.is_revealed or knows_answer or self._has_answered(member))
             Record(self.database).add(member, self.place, question, answer, setting, ballot=phase.ballot, counts=counts)
+
+    def _has_answered(self, member: Member) -> bool:
+        """As homework too, which may have shown the answer."""
+        query = "SELECT 1 FROM answers WHERE (member, lesson, step) = (?, ?, ?)"
+        return bool(self.database.rows(query, member.id, *self.place))
 
     def votes_of(self, member: Member) -> dict[int, str]:
         """By ballot."""

@@ -80,10 +80,18 @@ CREATE TABLE answers (
     UNIQUE (member, assignment, lesson, step, ballot)
 );
 CREATE INDEX answers_by_step ON answers (lesson, step, assignment, ballot);
--- These votes get their question from the lesson's file when the server starts.
+-- These votes get their question from the lesson's file when the server starts. A member's first one has always counted.
 INSERT INTO answers (member, assignment, lesson, step, ballot, setting, answer, counts)
-    SELECT member, 0, lesson, step, ballot, 'room', choice, ballot = 1 FROM votes ORDER BY rowid;
+    SELECT member, 0, lesson, step, ballot, 'room', choice,
+        ballot = min(ballot) OVER (PARTITION BY member, lesson, step) FROM votes ORDER BY rowid;
 DROP TABLE votes;
+-- Two bundled steps ask something else by now, so their votes get the question and the grade of that time.
+UPDATE answers SET points = answer = 'About equal', question = json_object(
+        'title', CASE step WHEN 1 THEN 'As in the chapter' ELSE 'Both tuned in the same way' END,
+        'wording', CASE step WHEN 1 THEN 'Which has the better F1?' ELSE 'Which has the better F1 now?' END,
+        'choices', json_array('The Gaussian', 'About equal', 'Isolation Forest'), 'right', 'About equal')
+    WHERE lesson = '4-fair-comparison' AND step IN (1, 3)
+        AND answer IN ('The Gaussian', 'About equal', 'Isolation Forest');
 
 ALTER TABLE attempts RENAME TO earlier_attempts;
 CREATE TABLE attempts (
