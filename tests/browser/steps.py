@@ -46,6 +46,29 @@ def press(page, label):
     page.get_by_role("button", name=label, exact=True).click()
 
 
+def open_tab(page, name):
+    page.get_by_role("radio", name=name, exact=True).click()
+    settle(page)
+
+
+def sign_in(page, passphrase="open"):
+    page.get_by_text("For the lecturer").click()
+    page.get_by_label("Passphrase, from the terminal").fill(passphrase)
+    press(page, "Sign in")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    settle(page)
+
+
+def open_a_room(page):
+    """Makes a course for it, and gives the course's join code."""
+    page.get_by_label("Name of the course").fill("Section A")
+    press(page, "Make the course")
+    press(page, "Open the room")
+    expect(page.get_by_role("button", name="Close the room")).to_be_visible()
+    settle(page)
+    return page.locator(".adlab-join").inner_text().split("Join code: ")[1].strip()
+
+
 def swipe(page, start, end):
     """A finger, which Playwright can only tap with."""
     session = page.context.new_cdp_session(page)

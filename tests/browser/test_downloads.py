@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 
 import adlab
 from benchmarks.harness import settle
-from tests.browser.steps import go, press, saved_by, upload
+from tests.browser.steps import go, open_tab, press, saved_by, upload
 
 pytestmark = pytest.mark.slow
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -82,7 +82,8 @@ def test_a_students_answers_and_a_rounds_files(open_page, server, tmp_path):
     answers = pd.read_csv(saved_by(page, "My answers"))
     assert answers[["Prediction", "Answer"]].to_numpy().tolist() == [["Under 50%", "Over 90%"]]
 
-    go(page, "challenge")
+    go(page, "class")
+    open_tab(page, "Challenge")
     press(page, "Play a practice round")
     train, test = (pd.read_csv(saved_by(page, re.compile(f"{name}$"))) for name in ("Training", "Test"))
     assert list(train)[:-1] == list(test)[1:]

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from adlab.cli.dashboard import BLACK_ON_WHITE, USUAL_COLOURS, qr_code
 from benchmarks.harness import serving
-from tests.browser.steps import go, press, saved_by, upload
+from tests.browser.steps import go, open_a_room, press, saved_by, sign_in, upload
 
 pytestmark = pytest.mark.slow
 PROJECT = Path(__file__).parents[2]
@@ -49,12 +49,11 @@ def test_files_and_a_room_work_behind_nginx_under_a_sub_path(proxied, open_page,
     assert b"anomaly_score" in saved_by(lecturer, "Rows, CSV").read_bytes()
 
     lecturer.goto(f"{proxied}/room")
-    lecturer.get_by_label("Passphrase, from").fill("open")
-    press(lecturer, "Sign in")
-    press(lecturer, "Open a room")
+    sign_in(lecturer)
+    code = open_a_room(lecturer)
     lecturer.get_by_alt_text("QR code").screenshot(path=tmp_path / "code.png")
     address = decoded(program, tmp_path / "code.png")
-    assert address == f"{proxied}/room"
+    assert address == f"{proxied}/class?join={code}"
     student = open_page(address)
     student.get_by_label("Your name").fill("Team one")
     press(student, "Join")
@@ -68,7 +67,7 @@ def test_files_and_a_room_work_behind_nginx_under_a_sub_path(proxied, open_page,
 
 
 def test_the_terminals_code_sets_its_own_colours_and_scans(program, tmp_path):
-    address = "http://127.0.0.1:8501/room"
+    address = "http://127.0.0.1:8501/class"
     lines = qr_code(address).splitlines()
     assert all(line.startswith(BLACK_ON_WHITE) for line in lines)
     cells = [line.removeprefix(BLACK_ON_WHITE).removesuffix(USUAL_COLOURS) for line in lines]

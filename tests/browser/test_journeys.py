@@ -12,7 +12,7 @@ from adlab.teaching.challenge.store import Store
 from adlab.ui.app.navigation import TITLES
 from adlab.workspace import Database
 from benchmarks.harness import serving
-from tests.browser.steps import go, saved_by
+from tests.browser.steps import go, saved_by, sign_in
 
 PROJECT = Path(__file__).parents[2]
 OURS = '[class^="adlab-"], .stBidiComponent'
@@ -62,7 +62,7 @@ def test_a_click_places_a_probe(open_page, server):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_our_markup(open_page, server, scheme):
     found = []
-    for name in TITLES:
+    for name in [*TITLES, "class?tab=challenge"]:
         page = open_page(f"{server.url}/{name}".removesuffix("threshold"), color_scheme=scheme)
         violations = Axe().run(page, context=OURS).response["violations"]
         found += [
@@ -98,9 +98,7 @@ def test_classroom_mode_prints_its_address_and_hides_a_rounds_secrets(open_page)
         page = open_page(f"{server.url}/challenge")
         log, received = server.log.read_text(), []
         assert f"Students join at {server.url}" in log and "█" in log
-        page.get_by_text("For the lecturer").click()
-        page.get_by_label("Passphrase, from the terminal").fill(re.search(r"challenge: (\S+)", log)[1])
-        page.get_by_role("button", name="Sign in").click()
+        sign_in(page, re.search(r"challenge: (\S+)", log)[1])
         page.get_by_role("button", name="Open the round").click()
         expect(page.get_by_text("1. Get the rows")).to_be_visible()
         page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(frame)))

@@ -35,12 +35,13 @@ CHANGES = {
     "benchmark": tab("Slice the results"),
     "inside": lambda page: choose(page, "Detector", "kNN"),
     "lessons": lambda page: page.get_by_role("button", name="Start").first.click(),
-    "challenge": lambda page: choose(page, "Detector", "kNN"),
+    "class": tab("Challenge"),
+    "class?tab=challenge": lambda page: choose(page, "Detector", "kNN"),
 }
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in TITLES if name != "room"])  # the lecturer, not the URL, moves a room
+@pytest.mark.parametrize("name", [*TITLES, "class?tab=challenge"])
 def test_a_pasted_url_shows_the_same_view_and_back_undoes_the_last_change(open_page, server, name):
     page = open_page(f"{server.url}/{name}".removesuffix("threshold"))
     before, address = on_screen(page), page.url

@@ -6,7 +6,12 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import PHONE, choose, go, press, saved_by, swipe
+from adlab.datasets import DATASETS
+from adlab.experiment import value
+from adlab.teaching.challenge.store import USUAL_SET, Store
+from adlab.workspace import Host
+from benchmarks.harness import settle
+from tests.browser.steps import PHONE, choose, go, open_a_room, open_tab, press, saved_by, sign_in, swipe
 
 NAMES = ["<img src=x>", "=Team two", "Team three"]
 
@@ -41,29 +46,29 @@ def lose_the_first_threshold():
 @pytest.mark.slow
 def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
     with start() as server:
-        lecturer = open_page(f"{server.url}/room")
-        lecturer.get_by_label("Passphrase, from").fill("open")
-        press(lecturer, "Sign in")
-        press(lecturer, "Open a room")
+        lecturer = open_page(f"{server.url}/class")
+        sign_in(lecturer)
+        code = open_a_room(lecturer)
         expect(lecturer.get_by_alt_text("QR code")).to_be_visible()
-        students = first, second, phone = [open_page(f"{server.url}/room", **options) for options in ({}, {}, PHONE)]
+        students = first, second, phone = [open_page(f"{server.url}/class", **options) for options in ({}, {}, PHONE)]
         for student, name in zip(students, NAMES, strict=True):
+            student.get_by_label("Join code").fill(code)
             student.get_by_label("Your name").fill(name)
             press(student, "Join")
             expect(student.get_by_text(f"You are in the room as {name}.")).to_be_visible()
         expect(lecturer.get_by_text("3 students have joined")).to_be_visible()
 
-        go(lecturer, "challenge")
-        lecturer.get_by_text("For the lecturer").click()
+        open_tab(lecturer, "Challenge")
         press(lecturer, "Open the round")
         expect(lecturer.get_by_text("1. Get the rows")).to_be_visible()
         press(lecturer, "Send to the room")
-        expect(phone.locator("h1")).to_have_text("Challenge")
+        expect(phone.get_by_text("1. Get the rows")).to_be_visible()
+        expect(phone.get_by_label("Passphrase")).to_have_count(0)
         press(first, "Submit the sidebar's detector and steps")
         expect(first.get_by_text("4 entries left")).to_be_visible()
         go(second, "data")
 
-        go(lecturer, "room")
+        open_tab(lecturer, "Room")
         choose(lecturer, "Where the room is", "2.2 The chapter")
         press(first, "Near the low end")
         phone.get_by_role("button", name="At the very top").tap()
@@ -94,7 +99,7 @@ def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
         assert lecturer.locator(".st-key-class-curve .nsewdrag").bounding_box()["height"] > 300
         expect(lecturer.locator(".js-plotly-plot").first).to_contain_text(NAMES[0])
 
-        lecturer.get_by_text("Gradebook, names").click()
+        open_tab(lecturer, "Grades")
         grades = pd.read_excel(saved_by(lecturer, "Gradebook, Excel"), engine="openpyxl").set_index("Name").loc[NAMES]
         assert grades["Step 2.2: right"].tolist() == [False, True, True]
         assert grades["Round 1: public ROC-AUC"].notna().tolist() == [True, False, False]
@@ -103,6 +108,28 @@ def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
         for page in (lecturer, *students):
             assert not page.locator("img[src=x]").count()
             page.goto("about:blank")
+
+
+@pytest.mark.slow
+def test_the_released_paths_open_their_tab_and_back_leaves_them(open_page, start, tmp_path):
+    rounds = Store(Host(tmp_path / "home", 7).database)
+    for title in ("Older", "Newer"):
+        rounds.open_round(title, value.choose(DATASETS, USUAL_SET), 5)
+    with start() as server:
+        page = open_page(f"{server.url}/lessons")
+        chosen_round, name = page.get_by_role("combobox", name="Round"), page.get_by_label("Your name")
+        visits = [("challenge?round=1", "Challenge", chosen_round, "1. Older (open)"), ("room", "Join", name, "")]
+        for path, tab, field, text in visits:
+            page.goto(f"{server.url}/{path}")
+            expect(page.get_by_role("radio", name=tab)).to_be_checked()
+            expect(page).to_have_url(re.compile(r"/class\b"))
+            settle(page)
+            expect(field).to_have_value(text)
+            page.go_back()
+            expect(page.locator("h1")).to_have_text("Lessons")
+            settle(page)
+            expect(page).to_have_url(re.compile(r"/lessons\b"))
+        page.goto("about:blank")
 
 
 def test_a_nickname_that_is_typed_on_a_phone_stays_after_a_tap_on_submit(open_page, server):
