@@ -65,7 +65,7 @@ def _announce() -> None:
     host = st.get_option("server.address")
     host = "localhost" if host in (None, "0.0.0.0", "::", "127.0.0.1") else host
     url = f"http://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
-    print(f"adlab is at {url}\nLecturer's passphrase for the room and the challenge: {PASSPHRASE}", flush=True)
+    print(f"adlab is at {url}\nLecturer's passphrase for courses and the challenge: {PASSPHRASE}", flush=True)
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
