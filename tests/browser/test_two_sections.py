@@ -74,12 +74,16 @@ def begin_homework(page, name):
 
 
 def end_homework(page, name):
+    """Gives the points that the student should have. With some seeds, the goal of step 4 is met from its start."""
     send(page, ANSWERS[name][1])
     expect(page.get_by_text("You said")).to_be_visible()
     go_to_step(page, 4)
+    expect(page.get_by_text("Catch every anomaly.")).to_be_visible()
+    goals = page.get_by_text("Goal met").count()
     go_to_step(page, 5)
     send(page, ANSWERS[name][2])
     expect(page.get_by_text(f"You said: {ANSWERS[name][2]}")).to_be_visible()
+    return points_of(name) + goals
 
 
 def grade_the_written_answers(lecturer, names):
@@ -167,24 +171,24 @@ def test_both_gradebooks_equal_what_the_students_did(open_page, start, tmp_path)
             send(page, ANSWERS[name][2])
             expect(page.get_by_text(f"Your answer is recorded: {ANSWERS[name][2]}")).to_be_visible()
 
-        end_homework(in_time := home["Home one"], "Home one")
+        earned = {"Home one": end_homework(in_time := home["Home one"], "Home one")}
         assert "One good answer" not in in_time.inner_text("body")
         let_the_due_date_pass(tmp_path / "home")
         in_time.reload()
         expect(in_time.get_by_text("One good answer")).to_be_visible()
         for name in ("Home two", "Home three"):
-            end_homework(home[name], name)
+            earned[name] = end_homework(home[name], name)
         assert "One good answer" not in home["Home three"].inner_text("body")
 
         grade_the_written_answers(lecturer, live)
         choose(lecturer, "Course", "Section B")
         grade_the_written_answers(lecturer, home)
         tab(in_time, "My results")
-        expect(in_time.get_by_role("cell", name=f"{points_of('Home one')} of 6 points")).to_be_visible()
+        expect(in_time.get_by_role("cell", name=f"{earned['Home one']} of 6 points")).to_be_visible()
         in_class, at_home = before = gradebooks(lecturer, server.url)
         assert in_class["Right predictions"].to_dict() == {name: points_of(name) for name in live}
         assert in_class["pumps step 5: first prediction"].to_dict() == {name: ANSWERS[name][2] for name in live}
-        assert at_home["Pumps: points"].to_dict() == {name: points_of(name) for name in home}
+        assert at_home["Pumps: points"].to_dict() == earned
         assert at_home["Student ID"].to_dict() == {name: f"id {name}" for name in home}
         assert [name for name in home if at_home["Pumps: status"][name].endswith("late")] == ["Home two"]
         for page in (*live.values(), *home.values()):

@@ -12,6 +12,7 @@ from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from adlab.teaching.lessons.questions import Question
 from adlab.teaching.lessons.step import LessonStep
 
 LONGEST_FORMULA = 1000
@@ -88,9 +89,9 @@ def _rendered(text: str) -> str:
     return _CLEANER.clean(html)
 
 
-def as_html(step: LessonStep, text: str) -> str:
-    """`text` is one of the step's texts, with its figures filled in."""
-    return f"<p>{escape(text)}</p>" if step.version == 1 else _rendered(text)
+def as_html(source: LessonStep | Question, text: str) -> str:
+    """`text` is one of the source's texts, with its figures filled in."""
+    return _rendered(text) if source.is_markdown else f"<p>{escape(text)}</p>"
 
 
 @lru_cache(maxsize=2048)

@@ -122,7 +122,7 @@ def _question_of(step: LessonStep) -> Question:
         choices=step.choices,
         tolerance=step.tolerance,
         is_share=step.kind == "number" and step.measure in facts.FROM_0_TO_1,
-        is_markdown=step.version > 1,
+        is_markdown=step.is_markdown,
         goal=step.goal.text if step.goal else "",
     )
     try:

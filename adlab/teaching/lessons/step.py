@@ -192,6 +192,10 @@ class LessonStep(Frozen):
         return [("text", self.text), ("question", self.question), ("reveal", self.reveal), *reasons]
 
     @property
+    def is_markdown(self) -> bool:
+        return self.version > 1
+
+    @property
     def has_view(self) -> bool:
         return self.show != "none"
 

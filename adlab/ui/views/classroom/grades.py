@@ -18,6 +18,7 @@ from adlab.ui import state, widgets
 from adlab.ui.state import url
 from adlab.ui.state.settings import Option
 from adlab.ui.views.classroom import filling, sign_in
+from adlab.ui.views.lessons import asking
 from adlab.ui.widgets import say
 from adlab.workspace import host
 
@@ -79,10 +80,10 @@ def _written(book: Gradebook) -> None:
     chosen = widgets.select(WRITTEN.but(options=titles), width=640, label_visibility="collapsed")
     answer = next(each for each in written if each.id == chosen)
     with st.form(f"grade-{answer.id}", width=760):
-        say.text(answer.question.wording)
+        asking.lesson_text(answer.question, answer.question.wording, "graded-question", is_question=True)
         say.aside("" if answer.points is None else "You have graded this answer. You can change the grade.")
         st.html(f'<p class="adlab-formula lesson-given">{escape(answer.text)}</p>')
-        say.aside(answer.question.explanation and f"One good answer: {answer.question.explanation}")
+        asking.lesson_text(answer.question, answer.question.feedback(None), "graded-model")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             points = 1.0 if answer.points is None else answer.points
             st.number_input("Points, 0 to 1", 0.0, 1.0, points, 0.25, key=f"points-{answer.id}", width=150)

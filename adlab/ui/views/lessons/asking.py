@@ -46,7 +46,7 @@ def _html(html: str, key: str) -> None:
         st.html(html)
 
 
-def lesson_text(step: LessonStep, text: str, key: str, is_question: bool = False) -> None:
+def lesson_text(step: LessonStep | Question, text: str, key: str, is_question: bool = False) -> None:
     if text:
         _html(f'<div class="lesson-text{" lesson-question" * is_question}">{as_html(step, text)}</div>', key)
 
