@@ -119,6 +119,6 @@ def _contestants(detectors: Sequence[str]) -> Picture:
         )
         for name in names
     ]
-    axes = {"xaxis": {"tickvals": list(places), "showgrid": False}, "yaxis": {"autorange": "reversed"}}
-    chart = figure(lanes, min(HEIGHT, 110 + 45 * len(names)), "Place: 1 is the best", showlegend=False, **axes)
+    chart = figure(lanes, min(HEIGHT, 110 + 45 * len(names)), "Place: 1 is the best", showlegend=False)
+    chart.update_xaxes(tickvals=list(places), showgrid=False).update_yaxes(autorange="reversed")
     return Picture(chart, f"The contestants, in the order of the alphabet. We follow {detector_title(detectors[0])}.")
