@@ -31,7 +31,7 @@ QUIZ = (Path(__file__).parents[1] / "samples" / "quiz.toml").read_text("utf-8")
 GIVEAWAYS = (
     "The answer:",
     "more negative",
-    "highest at the mean",
+    "is highest",
     "0.242",
     "Put 1 into",
     "mostly counts",

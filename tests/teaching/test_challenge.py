@@ -120,6 +120,16 @@ def test_the_private_board_names_who_overfitted():
     assert final["Nickname"].tolist() == list("bca") and board.overfitted(final, [(30, 270), (45, 405)]) == ["a"]
 
 
+def test_an_anonymous_board_does_not_mix_a_student_up_with_a_number():
+    entries = pd.DataFrame({"Nickname": ["Ada", "Player 1"], "Method": "kNN", "Time (UTC)": "", "Public": [0.9, 0.6]})
+    table = board.board(board.anonymous(entries, "Player 1"))
+    assert table[["Nickname", "Method", "Public"]].to_numpy().tolist() == [
+        ["Player 1", "", 0.9],
+        ["Player 1 (you)", "kNN", 0.6],
+    ]
+    assert board.board(board.anonymous(entries[:0], "")).empty
+
+
 def test_noise_alone_seldom_names_a_player_and_one_entry_never_does():
     rng, named = np.random.default_rng(0), []
     sizes = [(20, 280), (30, 420)]

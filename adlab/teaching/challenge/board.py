@@ -27,7 +27,7 @@ def anonymous(entries: pd.DataFrame, own_name: str) -> pd.DataFrame:
     numbers = pd.Series(pd.factorize(entries["Nickname"])[0] + 1, entries.index)
     is_own = entries["Nickname"] == own_name
     return entries.assign(
-        Nickname=entries["Nickname"].where(is_own, "Player " + numbers.astype(str)),
+        Nickname=("Player " + numbers.astype(str)).mask(is_own, f"{own_name} (you)"),
         Method=entries["Method"].where(is_own, ""),
     )
 
