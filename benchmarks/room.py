@@ -152,13 +152,14 @@ def room() -> Iterator[str]:
                     time.sleep(0.2)
                 seating = time.monotonic() - started
                 _teach(lecturers, server, host.database, log)
+                tracebacks = server.log.read_text().count("Traceback")
             finally:
                 log.is_over = True
         log.errors += [repr(each.exception()) for each in work if each.exception()]
-        log.errors += ["The server logged a traceback."] * server.log.read_text().count("Traceback")
         votes = _counted_votes(host.database)
     middle, high = np.quantile(log.responses, [0.5, 0.95]) * 1000
     yield f"{SEATS} seats in {len(COURSES)} courses: {len(log.errors)} errors {set(log.errors) or ''}"
+    yield f"Tracebacks in the server's log: {tracebacks}"
     yield f"All pages, opened at the same moment, were drawn within {seating:.0f} s"
     same = "are" if sorted(votes) == sorted(log.first_votes) else "ARE NOT"
     yield f"Votes counted: {len(votes)} of {SEATS * len(STEPS)}, each sent twice. They {same} the seats' first choices"

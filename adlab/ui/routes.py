@@ -3,6 +3,7 @@
 import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -15,21 +16,19 @@ NAME = "adlab-room"
 MOST_BYTES = 16_000  # enough for the longest written answer
 # An answer takes under a millisecond. Many threads would spend longer than that on waiting for each other.
 _worker = ThreadPoolExecutor(1)
+# A threshold can take longer, or wait for a fit. The next step and the votes must not wait behind it.
+_threshold_worker = ThreadPoolExecutor(1)
 
 
-def _answer(token: str | None, body: bytes | None) -> dict[str, object]:
+def _answer(token: str | None, sent: dict[str, Any] | None) -> dict[str, object]:
     from adlab.ui.seat import Seat, state_of
 
-    if body is None:
+    if sent is None:
         return state_of(token)
-    try:
-        sent = dict(json.loads(body))
-    except (ValueError, TypeError, RecursionError) as error:
-        raise AdlabError("The request is not a JSON object.") from error
     return Seat(token).vote(sent) if "choice" in sent else Seat(token).threshold(sent)
 
 
-async def _body(request: Request) -> bytes:
+async def _sent(request: Request) -> dict[str, Any]:
     # A page of another site cannot send this type without asking first, and is not answered when it asks.
     if request.headers.get("content-type") != "application/json":
         raise AdlabError("The request is not JSON.")
@@ -37,14 +36,18 @@ async def _body(request: Request) -> bytes:
     async for chunk in request.stream():
         if len(body := body + chunk) > MOST_BYTES:
             raise AdlabError("The request is too large.")
-    return body
+    try:
+        return dict(json.loads(body))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise AdlabError("The request is not a JSON object.") from error
 
 
 async def seat(request: Request) -> JSONResponse:
     """GET gives the student's view of the room. POST takes a vote or a threshold."""
     try:
-        body = await _body(request) if request.method == "POST" else None
-        answer, status = await asyncio.wrap_future(_worker.submit(_answer, token_in(request.cookies), body)), 200
+        sent = await _sent(request) if request.method == "POST" else None
+        worker = _worker if sent is None or "choice" in sent else _threshold_worker
+        answer, status = await asyncio.wrap_future(worker.submit(_answer, token_in(request.cookies), sent)), 200
     except AdlabError as error:
         answer, status = {"problem": str(error)}, 400
     return JSONResponse(answer, status, {"cache-control": "no-store"})

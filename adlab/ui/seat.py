@@ -1,7 +1,9 @@
 """A student's seat in the room, served by plain routes. A full room would swamp the server with script runs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from cachetools.func import ttl_cache
 
@@ -14,10 +16,31 @@ from adlab.teaching.lessons.files import LessonStep
 from adlab.teaching.lessons.markup import as_html
 from adlab.teaching.lessons.questions import Question, question_of
 from adlab.teaching.lessons.step_run import StepRun, worded
+from adlab.teaching.room.store import Phase
 from adlab.teaching.room.work import StepWork
 from adlab.teaching.student import Student
 from adlab.ui.widgets.control import payload_of
 from adlab.workspace import Database, host
+
+MOST_THRESHOLDS = 1500  # more than a slider has stops
+
+
+class _Control(NamedTuple):
+    payload: dict[str, Any]
+    exact_text: str
+    meets_goal: bool
+
+
+def _control(step: LessonStep, threshold: str) -> _Control:
+    run = StepRun(step).with_threshold(threshold) if threshold else StepRun(step)
+    result = evaluate(run.step.experiment, run.data).result
+    return _Control(payload_of(result).current(result), result.line.text, run.meets_goal())
+
+
+@ttl_cache(10, ttl=600)
+def _controls_of(step: LessonStep) -> Callable[[str], _Control]:
+    """A class tries the same stops of the slider again and again, so each is worked out once."""
+    return lru_cache(MOST_THRESHOLDS)(partial(_control, step))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +51,7 @@ class _LiveStep:
     question: Question
     work: StepWork
     public: dict[str, Any]
+    control_at: Callable[[str], _Control]
 
 
 @ttl_cache(100, ttl=2)
@@ -44,16 +68,15 @@ def _live_step(database: Database, course: Course) -> _LiveStep | None:
         "hint": question.hint,
         "choices": question.choices,
     }
-    return _LiveStep(step, question, StepWork(database, course.id, course.place), public)
+    return _LiveStep(step, question, StepWork(database, course.id, course.place), public, _controls_of(step))
 
 
-@ttl_cache(100, ttl=2)
-def _control(live: _LiveStep, threshold: str | None) -> tuple[dict[str, Any], str, bool]:
-    """The payload, the threshold's exact text, and whether it meets the goal. All seats ask at once when it opens."""
-    run = StepRun(live.step)
-    run = run.with_threshold(threshold) if threshold else run
-    result = evaluate(run.step.experiment, run.data).result
-    return payload_of(result).current(result), result.line.text, run.meets_goal()
+@ttl_cache(100, ttl=1)
+def _tallies(live: _LiveStep, phase: Phase) -> list[list[int]]:
+    """Those that the lecturer has shown. Every seat asks for them every second."""
+    choices = live.question.choices
+    tallies = [live.work.tally(ballot + 1) for ballot in range(phase.tallies_shown) if choices]
+    return [[tally.get(choice, 0) for choice in choices] for tally in tallies]
 
 
 def state_of(token: str | None) -> dict[str, Any]:
@@ -89,7 +112,6 @@ class Seat:
 
     def _step_state(self, live: _LiveStep) -> dict[str, Any]:
         phase, votes, question = live.work.phase, live.work.votes_of(self._member), live.question
-        tallies = [live.work.tally(ballot + 1) for ballot in range(phase.tallies_shown) if question.choices]
         stage = ""
         if live.step.has_view and phase.may_try and live.work.may_try(self._member, question):
             stage = "browser" if live.step.is_only_a_threshold else "server"
@@ -104,7 +126,7 @@ class Seat:
         return live.public | {
             "ballot": phase.ballot,
             "vote": votes.get(phase.ballot),
-            "tallies": [[tally.get(choice, 0) for choice in question.choices] for tally in tallies],
+            "tallies": _tallies(live, phase),
             "answer": answer,
             "stage": stage,
         }
@@ -128,7 +150,7 @@ class Seat:
         if not (live.work.may_try(self._member, live.question) and live.step.is_only_a_threshold):
             raise AdlabError("The control opens when you have voted and the lecturer allows it.")
         text = str(released)[:60] if released is not None else live.work.threshold_of(self._member)
-        control, exact_text, is_met = _control(live, text)
+        control, exact_text, is_met = live.control_at(text)
         payload = control | {"bare": True, "ack": sent.get("id")}
         if released is not None:
             live.work.attempt(self._member, exact_text, is_met)
