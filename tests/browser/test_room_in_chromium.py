@@ -96,8 +96,9 @@ def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
         press(lecturer, "Reveal the test rows")
         expect(lecturer.get_by_text("Their median F1")).to_be_visible()
         lecturer.get_by_text("Show names").click()
-        assert lecturer.locator(".st-key-class-curve .nsewdrag").bounding_box()["height"] > 300
         expect(lecturer.locator(".js-plotly-plot").first).to_contain_text(NAMES[0])
+        plot = "document.querySelector('.st-key-class-curve .nsewdrag')"  # it is gone for a moment at each redraw
+        lecturer.wait_for_function(f"{plot}?.getBoundingClientRect().height > 300")
 
         open_tab(lecturer, "Grades")
         grades = pd.read_excel(saved_by(lecturer, "Gradebook, Excel"), engine="openpyxl").set_index("Name").loc[NAMES]
