@@ -76,7 +76,7 @@ def for_a_member(seated: Member) -> None:
             say.answer(
                 f"You are in {course.name} as {seated.name}. This page follows when the lecturer opens the room."
             )
-            homework.due_list(course, [work for work in homework.all_of(seated) if not work.is_finished])
+            homework.due_list(course, [work for work in homework.all_of(seated) if work.is_left_to_do])
         member.other_device()
     if tab == "now" and not course.is_open:
         with widgets.folded("Join another course", "join"):

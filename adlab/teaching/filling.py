@@ -173,23 +173,37 @@ def suggested_identifier(roster: Roster, grades: pd.DataFrame) -> tuple[Columns,
     return max(((each, holds) for each in roster.identifiers() for holds in (STUDENT_ID, NAME)), key=merit)
 
 
-def suggested_column(roster: Roster, identifier: Columns, grade: str) -> int | None:
-    """One that is named like the grade, or else the only empty one. Otherwise there is no suggestion."""
+def _titles(roster: Roster, identifier: Columns) -> dict[int, str]:
+    """Of the columns that can take grades. Moodle writes “Quiz: Title (Real)”, and Canvas “Title (1234)”."""
     names = {column: _plain(roster.header[column]) for column in roster.fillable(identifier)}
-    # Moodle writes “Quiz: Title (Real)”, and Canvas “Title (1234)”.
-    titles = {
+    return {
         column: re.sub(r"^(assignment|quiz): | \([^()]*\)$", "", name)
         for column, name in names.items()
         if not _NOT_A_GRADE.fullmatch(name)
     }
-    wanted = _plain(grade)
+
+
+def _named_like(titles: Mapping[int, str], grade: str) -> int | None:
+    wanted = re.sub(r": (points|roc-auc)$", "", _plain(grade))
     likeness = {
         column: SequenceMatcher(None, title, wanted).ratio()
         for column, title in titles.items()
         if re.findall(r"\d+", title) == re.findall(r"\d+", wanted)  # “Homework 1” is not like “Homework 2”
     }
-    if max(likeness.values(), default=0) >= 0.8:
-        return max(likeness, key=likeness.__getitem__)
+    return max(likeness, key=likeness.__getitem__) if max(likeness.values(), default=0) >= 0.8 else None
+
+
+def suggested_grade(roster: Roster, identifier: Columns, grades: list[str]) -> str:
+    """The first one that has a column named like it."""
+    titles = _titles(roster, identifier)
+    return next((grade for grade in grades if _named_like(titles, grade) is not None), grades[0])
+
+
+def suggested_column(roster: Roster, identifier: Columns, grade: str) -> int | None:
+    """One that is named like the grade, or else the only empty one. Otherwise there is no suggestion."""
+    titles = _titles(roster, identifier)
+    if (alike := _named_like(titles, grade)) is not None:
+        return alike
     empty = [column for column in titles if all(roster.cell(row, column) in _NO_GRADE for row in roster.students)]
     return empty[0] if len(empty) == 1 else None
 

@@ -49,3 +49,11 @@ def test_a_lecturer_fills_one_column_and_then_another(downloads):
 def test_a_wrong_file_is_refused_beside_the_uploader(downloads):
     app = uploaded(b"Only one column\n1\n")
     assert "Export the gradebook again" in markup(app) and app.get("file_uploader") and not downloads
+
+
+def test_the_grade_that_is_named_like_a_column_is_chosen_and_can_be_scaled(downloads):
+    app = uploaded(b"ID number,Assignment: Project (Real)\n9,-\n")
+    assert app.selectbox[2].value == "Project"
+    app = uploaded(EXPORT.encode())
+    app.number_input[0].set_value(2.0).run()
+    assert downloads[-1][1] == EXPORT.replace("7;-", "7;3").replace("0,5", "4")

@@ -261,6 +261,14 @@ def test_after_the_due_date_only_a_first_entry_is_taken(section):
         section.work("Ada").check_entry()
 
 
+def test_a_closed_round_is_no_longer_left_to_do(section):
+    section.assign_rows(has_board=False)
+    assert section.work("Ada").is_left_to_do
+    Store(section.database).close(1)
+    assert not section.work("Ada").is_left_to_do
+    assert section.column("Rows: status") == ["Missing", "Missing"]
+
+
 def test_only_its_members_can_enter_a_courses_round(section):
     section.assign_rows(has_board=True)
     section.student("Cy").join(section.courses.get(section.courses.create("Section B")).code, "Cy")

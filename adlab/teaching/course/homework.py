@@ -6,7 +6,7 @@ from functools import cached_property
 
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
-from adlab.teaching.challenge.store import Entry, Store
+from adlab.teaching.challenge.store import Entry, Round, Store
 from adlab.teaching.course.assignments import Assignment, Assignments
 from adlab.teaching.course.record import Answer, Record
 from adlab.teaching.course.store import Member
@@ -28,8 +28,20 @@ class Homework:
         return Assignments(self.database).due_for(self.assignment, self.member)
 
     @cached_property
+    def _round(self) -> Round | None:
+        return Store(self.database).round(self.assignment.round) if self.assignment.round else None
+
+    @property
     def has_board(self) -> bool:
-        return bool(self.assignment.round and Store(self.database).round(self.assignment.round).has_board)
+        return bool(self._round and self._round.has_board)
+
+    @property
+    def is_closed(self) -> bool:
+        return bool(self._round and self._round.closed)
+
+    @property
+    def is_left_to_do(self) -> bool:
+        return not (self.is_finished or self.is_closed)
 
     @property
     def is_past_due(self) -> bool:
@@ -91,7 +103,7 @@ class Homework:
     @property
     def status(self) -> str:
         if not (self.answers or self.entries):
-            return "Missing" if self.is_past_due else "Not started"
+            return "Missing" if self.is_past_due or self.is_closed else "Not started"
         done = "Finished" if self.is_finished else f"{len(self.answers)} of {self.assignment.questions} answered"
         return f"{done}, late" if self.is_late else done
 
@@ -123,5 +135,4 @@ class Homework:
         """A figure from the private rows waits until it cannot guide another entry."""
         if not self.assignment.round:
             return self.shows_answers
-        round_ = Store(self.database).round(self.assignment.round)
-        return bool(round_.closed) or (self.is_past_due and not round_.has_board)
+        return self.is_closed or (self.is_past_due and not self.has_board)

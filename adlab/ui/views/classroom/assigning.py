@@ -79,7 +79,8 @@ def _new(course: Course) -> None:
             _due_fields(course, datetime.combine(course.clock(now()) + timedelta(days=7), time(23, 59)), "new")
         st.checkbox(_OWN_SEEDS["lesson" if kind == "lesson" else "round"], True, key="new-seeds")
         if kind != "round":
-            st.checkbox("Hold back answers and grades until the due date", True, key="new-held")
+            held = "answers and grades" if kind == "lesson" else "each file's ROC-AUC on the public rows"
+            st.checkbox(f"Hold back {held} until the due date", True, key="new-held")
         arguments = [sign_in.as_lecturer, _assign, course, kind]
         st.form_submit_button("Assign it", on_click=state.attempt, args=arguments, type="primary")
     if kind != "lesson":
@@ -125,11 +126,15 @@ def _progress(course: Course, assignment: Assignment) -> None:
     if len(hardest := book.hardest(assignment.id)):
         with questions:
             widgets.table(hardest, "The questions, the hardest first")
-    with widgets.folded("Change the due date, or give one student an extension", "due"):
-        _dates(course, assignment, book.members)
+    store = rounds.shared_store()
+    is_closed = bool(assignment.round and store.round(assignment.round).closed)
+    if is_closed:
+        say.aside("You have closed this round, so it takes no more entries.")
+    else:
+        with widgets.folded("Change the due date, or give one student an extension", "due"):
+            _dates(course, assignment, book.members)
     with st.container(horizontal=True):
-        store = rounds.shared_store()
-        if assignment.round and not store.round(assignment.round).closed:
+        if assignment.round and not is_closed:
             sign_in.confirmed("Close this round", "Yes, end it and show the grades", store.close, assignment.round)
         sign_in.confirmed("Delete this assignment", "Yes, delete all work on it", _assignments().delete, assignment)
 

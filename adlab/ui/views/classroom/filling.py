@@ -37,7 +37,9 @@ def fill_in(grades: pd.DataFrame, key: str) -> None:
 def _choose_and_fill(roster: Roster, grades: pd.DataFrame, file_name: str, key: str) -> None:
     identifier, holds = _choose_identifier(roster, grades, key)
     left, right = st.columns(2)
-    grade = left.selectbox("The grade from adlab", filling.grade_columns(grades), key=f"{key}-grade")
+    offered = filling.grade_columns(grades)
+    likely = offered.index(filling.suggested_grade(roster, identifier, offered))
+    grade = left.selectbox("The grade from adlab", offered, likely, key=f"{key}-grade")
     columns, suggested = roster.fillable(identifier), filling.suggested_column(roster, identifier, grade)
     column = right.selectbox(
         "The column to fill",
@@ -49,11 +51,13 @@ def _choose_and_fill(roster: Roster, grades: pd.DataFrame, file_name: str, key: 
     if column is None:
         say.aside("Choose the column to fill. If it is missing, add it in Moodle or Canvas, and export again.")
         return
-    filled = filling.fill(roster, grades, identifier, holds, grade, column)
+    factor = st.number_input("Multiply each grade by", 0.001, 1000.0, 1.0, 1.0, "%g", f"{key}-factor", width=200)
+    filled = filling.fill(roster, grades.assign(**{grade: grades[grade] * factor}), identifier, holds, grade, column)
     _summary(roster, filled, column, len(grades))
     outputs.download(
         "The filled gradebook", lambda: filled.content, file_name, key=f"{key}-download", disabled=not filled.changes
     )
+    say.aside("To fill a second column too, upload the file that you have downloaded.")
     _overwritten(roster, filled, column)
     _unmatched(roster, filled, grades, identifier)
 
@@ -84,7 +88,7 @@ def _summary(roster: Roster, filled: Filled, column: int, members: int) -> None:
     if filled.above_points_possible:
         most = written(roster.points_possible(column) or 0)
         above = count(filled.above_points_possible, "grade is", "grades are")
-        say.warnings([f"{above} above the {most} points possible. adlab does not rescale grades."])
+        say.warnings([f"{above} above the {most} points possible."])
 
 
 def _overwritten(roster: Roster, filled: Filled, column: int) -> None:

@@ -55,6 +55,8 @@ def _totals(book: Gradebook) -> None:
     }
     say.warnings(sorted(mistakes))
     widgets.table(book.totals(), "The grades", decimals=None, blank="")
+    lessons = [each for each in book.assignments.values() if not each.round]
+    say.aside(" ".join(f"“{each.title}” has {count(each.questions + each.goals, 'point')}." for each in lessons))
     say.aside(
         "“Right predictions” and “Goals met” count the work in the room and on Lessons. The files also have each step."
     )

@@ -49,9 +49,10 @@ def due_list(course: Course, every: list[Homework]) -> None:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             with st.container():
                 say.answer(work.assignment.title)
-                say.text(f"{work.status}. Due on {course.when(work.due)}.")
-            verb = "Look again" if work.is_finished else "Go on" if work.answers else "Start"
-            kind = "secondary" if work.is_finished else "primary"
+                when = "The lecturer has closed it" if work.is_closed else f"Due on {course.when(work.due)}"
+                say.text(f"{work.status}. {when}.")
+            verb = "Look again" if not work.is_left_to_do else "Go on" if work.answers else "Start"
+            kind = "primary" if work.is_left_to_do else "secondary"
             widgets.button(verb, _open, work, key=f"homework-{work.assignment.id}", width=110, type=kind)
 
 
@@ -99,6 +100,10 @@ def _one(course: Course, work: Homework) -> None:
         say.text(work.assignment.title)
     if steps:
         _step(course, work, number)
+    elif work.is_closed:
+        say.answer(
+            f"The lecturer has closed this assignment. Your result: {work.grade_text or 'nothing was handed in'}."
+        )
     else:
         _deadline(course, work)
         entering.hand_in_scores(work)
@@ -110,8 +115,10 @@ def show(course: Course, seated: Member) -> None:
     if chosen := ASSIGNMENT.but(options=[None, *here]).value:
         _one(course, here[chosen])
     elif every:
-        unfinished = sum(not work.is_finished for work in every)
-        say.answer(f"You have {count(unfinished, 'assignment')} to finish." if unfinished else "You have finished all.")
+        unfinished = sum(work.is_left_to_do for work in every)
+        say.answer(
+            f"You have {count(unfinished, 'assignment')} to finish." if unfinished else "You have nothing left to do."
+        )
         due_list(course, every)
     else:
         say.answer("This course has no homework yet.")

@@ -19,7 +19,8 @@ from adlab.workspace import host
 def _grade(work: Homework) -> str:
     if work.shows_grade or work.grade is None:
         return work.grade_text
-    return "It shows when the round closes." if work.has_board else "It shows after the due date."
+    when = "It shows when the round closes." if work.has_board else "It shows after the due date."
+    return f"{when} It comes from rows that stay hidden until then." if work.assignment.round else when
 
 
 def _marking(course: Course, answer: Answer) -> str:
