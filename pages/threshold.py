@@ -9,7 +9,7 @@ from adlab.experiment.result import Result
 from adlab.judging.verdict import Verdict
 from adlab.live.rule_payload import table_for
 from adlab.ui import state, widgets
-from adlab.ui.app import sidebar
+from adlab.ui.app import sidebar, welcome
 from adlab.ui.state.settings import PLAIN, Option
 from adlab.ui.views import plain_words
 from adlab.ui.views.threshold import row_map, runs, series, verdict
@@ -17,8 +17,8 @@ from adlab.ui.widgets import rows, say
 from adlab.ui.widgets.control import payload_of, threshold_control
 
 VIEW = Option("view", "View")
-QUESTION = "Where should the threshold go? Drag it and see."
-RULE_QUESTION = "Where should the rule's limits go? Drag them and see."
+QUESTION = "Where should the threshold go?"
+RULE_QUESTION = "Where should the rule's limits go?"
 
 
 def about_data(result: Result) -> str:
@@ -30,7 +30,8 @@ def about_data(result: Result) -> str:
         about += f" {picked}"
     elif PLAIN.value and not is_rule and (counted := len(result.fit.tuning_rows)) < len(data):
         about += f" The threshold is set on {counted:,} of the {len(data):,} {result.nouns.rows}."
-    if not PLAIN.value and any(step.key == "chapter-log" for step in result.experiment.running_steps):
+    follows_the_chapter = any(step.key == "chapter-log" for step in result.experiment.running_steps)
+    if follows_the_chapter and not (PLAIN.value or is_first_look):
         about += " “The chapter” is the one on anomaly detection in Mark Watson's AI textbook."
     return about
 
@@ -47,7 +48,7 @@ def about_labels(result: Result) -> str:
 def chosen_view(result: Result) -> str:
     views = {"timeline": "Timeline"} if result.is_series else {}
     views |= {"curves": "Counts" if PLAIN.value or not result.fit.tunes_with_labels else "Curves", "map": "Map"}
-    return widgets.tabs(VIEW.but(options=views))
+    return VIEW.but(options=views).value if is_first_look else widgets.tabs(VIEW.but(options=views))
 
 
 def test_rows(result: Result, final: Verdict) -> None:
@@ -91,7 +92,7 @@ def listed_rows(result: Result) -> None:
 def redraw_sidebar() -> None:
     if PLAIN.value:
         return
-    if state.experiment().is_rule:  # its text stands in the sidebar
+    if state.experiment().is_rule or is_first_look:  # a rule's text stands in the sidebar
         st.rerun()
     sidebar.redraw_recipe_with("live_part")
 
@@ -99,7 +100,10 @@ def redraw_sidebar() -> None:
 def live_part(view: str, panel: dict[str, Any] | None) -> None:
     result, is_plain = state.result(), PLAIN.value
     picture = series.timeline(result) if view == "timeline" else {"panel": panel}
-    threshold_control(result, state.put, "threshold", after=redraw_sidebar, plain=is_plain, **picture)
+    looks: dict[str, Any] = {"plain": is_plain, "is_first_look": is_first_look}
+    threshold_control(result, state.put, "threshold", after=redraw_sidebar, **looks, **picture)
+    if is_first_look:
+        return
     if view == "timeline":  # here it leaves the room above to the signals
         say.aside(about_data(result))
     if result.is_series:
@@ -128,10 +132,13 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
             listed_rows(result)
 
 
-has_rule = state.experiment().is_rule
+has_rule, is_first_look = state.experiment().is_rule, welcome.is_first_look()
 with plain_words.heading("Threshold", RULE_QUESTION if has_rule else QUESTION):
     switches = st.container(horizontal=True, vertical_alignment="center", width="content")
     plain_words.switch()
+with st.container():  # always one place, so that the control is not rebuilt
+    if welcome.is_shown():
+        welcome.show()
 shown = state.result()
 # The slow work is done here, where the progress bar has its place.
 if has_rule:

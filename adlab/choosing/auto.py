@@ -79,10 +79,10 @@ def choose(start: Experiment, data: Dataset, within: bool = False) -> Experiment
         rule = start.rule if start.rule.key == FOLLOW_MARKS else FOLLOW_MARKS
         return chosen(*_by_marks({each: tried.but(rule=rule) for each, tried in experiments.items()}, data))
     if not data.labelled:
-        return chosen(ROBUST, "it needs no tuning and there are no labels to compare recipes on")
+        return chosen(ROBUST, "it does well with no labels")
     parts = split_rows(experiments[ROBUST].split, data, start.seed)
     if min(np.sum(data.labels[parts.validation] == label) for label in (NORMAL, ANOMALY)) < FEWEST_OF_EACH_LABEL:
-        return chosen(ROBUST, "it needs no tuning and the validation rows have too few labels to compare recipes on")
+        return chosen(ROBUST, "it does well with too few labels to compare")
     # A sample of rows has no windows or groups to speak of, so the trials start from what those steps made.
     derived = replace(data, features=prepare(experiments[ROBUST], data).features) if context else data
     plain = {each: experiment.but(**_recipe(each, data, [])) for each, experiment in experiments.items()}
@@ -91,10 +91,8 @@ def choose(start: Experiment, data: Dataset, within: bool = False) -> Experiment
         return chosen(next(iter(runs), ROBUST), "no other recipe could be tried on this table within the budget")
     best = max(runs, key=lambda candidate: _merit(runs[candidate]).mean())
     winner = next(candidate for candidate, run in runs.items() if _is_tied(run, runs[best]))
-    among = f"of {count(len(runs), 'recipe')} on {count(len(runs[best].rows), 'validation row')}"
-    if winner == best:
-        return chosen(winner, f"it was the best {among}")
-    return chosen(winner, f"it is the simplest that nearly tied with the best {among}")
+    among = f"of the {count(len(runs), 'recipe')} that it tried"
+    return chosen(winner, f"it did best {among}" if winner == best else f"it was the simplest good one {among}")
 
 
 def _by_marks(experiments: dict[Candidate, Experiment], data: Dataset) -> tuple[Candidate, str]:
@@ -108,7 +106,7 @@ def _by_marks(experiments: dict[Candidate, Experiment], data: Dataset) -> tuple[
         if run.ok and (f1 := run.figures.f1 or 0.0) > best_f1:
             best, best_f1 = candidate, f1
     if best == ROBUST:
-        return best, "it needs no tuning and no other recipe was found to agree better with your marks"
+        return best, "no other recipe was found to agree better with your marks"
     return best, "its flags agree best with your marks"
 
 

@@ -12,12 +12,18 @@ FOLLOW_MARKS, CLEARLY_ODD = "follow-marks", "clearly-odd"
 
 @dataclass(frozen=True)
 class Rule(Entry[Threshold]):
+    purpose: str = ""  # completes the sentence “Set it …”
     needs_labels: bool = False
     needs_density: bool = False
     needs_limit: bool = False
     needs_dates: bool = False
     makes_promise: bool = False  # on false alarms, from the labelled normal rows
     has_fixed_values: bool = False  # then it means nothing once the scores have another scale
+
+    @property
+    def in_the_list(self) -> dict[str, str]:
+        """Plain words come first, and the method's own name stands in its line of help."""
+        return {"title": self.purpose, "help": f"{self.title}: {self.summary}"}
 
     def why_unusable(self, evidence: Evidence) -> str:
         if self.needs_labels and not (evidence.sweep.anomalies and evidence.sweep.normals):
@@ -36,10 +42,11 @@ RULES = Catalogue(
     Rule(
         "manual",
         "By hand",
-        "A threshold of your own.",
+        "Drag the handle, or type a threshold.",
         thresholds.manual,
         (Param("value", "Threshold", "0.5"),),
         has_fixed_values=True,
+        purpose="by hand",
     ),
     Rule(
         "chapter-sweep",
@@ -49,6 +56,7 @@ RULES = Catalogue(
         needs_labels=True,
         needs_density=True,
         has_fixed_values=True,
+        purpose="as the textbook does",
     ),
     Rule(
         "fewest-errors",
@@ -56,9 +64,15 @@ RULES = Catalogue(
         "Makes the fewest errors, counting both misses and false alarms.",
         thresholds.fewest_errors,
         needs_labels=True,
+        purpose="for the fewest mistakes",
     ),
     Rule(
-        "best-f1", "Best F1", "Gives the best balance of precision and recall.", thresholds.best_f1, needs_labels=True
+        "best-f1",
+        "Best F1",
+        "Gives the best balance of precision and recall.",
+        thresholds.best_f1,
+        needs_labels=True,
+        purpose="for the best balance",
     ),
     Rule(
         "target-precision",
@@ -67,6 +81,7 @@ RULES = Catalogue(
         thresholds.target_precision,
         (Param("target", "Precision", 0.9, 0.01, 1.0),),
         needs_labels=True,
+        purpose="so that most alerts are real",
     ),
     Rule(
         "target-recall",
@@ -75,6 +90,7 @@ RULES = Catalogue(
         thresholds.target_recall,
         (Param("target", "Recall", 0.9, 0.01, 1.0),),
         needs_labels=True,
+        purpose="to catch most anomalies",
     ),
     Rule(
         "false-alarm-rate",
@@ -83,6 +99,7 @@ RULES = Catalogue(
         thresholds.false_alarm_rate,
         (Param("rate", "Rate", 0.01, 1e-6, 0.5), Param("confidence", "Confidence", 0.95, 0.5, 0.9999)),
         makes_promise=True,
+        purpose="for few false alarms",
     ),
     Rule(
         "contamination",
@@ -90,6 +107,7 @@ RULES = Catalogue(
         "Flags this share of the training rows. It needs no labels.",
         thresholds.contamination,
         (Param("share", "Contamination", 0.05, 0.0, 1.0),),
+        purpose="to flag a fixed share",
     ),
     Rule(
         CLEARLY_ODD,
@@ -99,6 +117,7 @@ RULES = Catalogue(
         (Param("share", "Largest share of rows", 0.1, 0.0, 1.0),),
         needs_limit=True,
         has_fixed_values=True,
+        purpose="for what is clearly odd",
     ),
     Rule(
         FOLLOW_MARKS,
@@ -106,6 +125,7 @@ RULES = Catalogue(
         "Begins with this share of the training rows, and moves as little as it can to agree with the marked rows.",
         follow_marks,
         (Param("share", "Share to begin with", 0.01, 0.0, 1.0),),
+        purpose="to follow my marks",
     ),
     Rule(
         "alert-budget",
@@ -113,6 +133,7 @@ RULES = Catalogue(
         "Flags at most this many of the tuning rows. It needs no labels.",
         thresholds.alert_budget,
         (Param("alerts", "Alerts", 20, 0, 2_000_000),),
+        purpose="for a number of alerts",
     ),
     Rule(
         "alarms-per-week",
@@ -121,6 +142,7 @@ RULES = Catalogue(
         thresholds.alarms_per_week,
         (Param("alarms", "Alarms a week", 2.0, 0.0, 1e6),),
         needs_dates=True,
+        purpose="for a few alarms a week",
     ),
     Rule(
         "robust-z",
@@ -128,6 +150,7 @@ RULES = Catalogue(
         "Flags scores this many robust standard deviations above the training median. It needs no labels.",
         thresholds.robust_z,
         (Param("deviations", "Deviations", 3.5, 0.0, 1000.0),),
+        purpose="far from the typical score",
     ),
     Rule(
         "tukey-fence",
@@ -135,12 +158,14 @@ RULES = Catalogue(
         "Flags scores this many interquartile ranges above the training scores' upper quartile. It needs no labels.",
         thresholds.tukey_fence,
         (Param("reach", "Ranges", 3.0, 0.0, 1000.0),),
+        purpose="beyond the usual spread",
     ),
     Rule(
         "largest-gap",
         "Largest gap",
         "Cuts at the widest gap in the top tenth of scores. It needs no labels.",
         thresholds.largest_gap,
+        purpose="at the largest gap",
     ),
     Rule(
         "lowest-cost",
@@ -148,12 +173,14 @@ RULES = Catalogue(
         "Gives the lowest total cost of misses and false alarms.",
         thresholds.lowest_cost,
         needs_labels=True,
+        purpose="for the lowest cost",
     ),
     Rule(
         "within-budget",
         "Within budget",
         "Catches as many anomalies as it can with the alerts that your team has time to review.",
         thresholds.within_budget,
+        purpose="within the team's capacity",
     ),
     Rule(
         "cheapest-within-budget",
@@ -161,5 +188,6 @@ RULES = Catalogue(
         "Gives the lowest total cost with the alerts that your team has time to review.",
         thresholds.cheapest_within_budget,
         needs_labels=True,
+        purpose="for the lowest cost within capacity",
     ),
 )

@@ -126,6 +126,11 @@ class AutoChoice(Frozen):
     why: str = Field(max_length=600)
     rule: str = Field(max_length=200)
 
+    @property
+    def in_one_line(self) -> str:
+        """For a place where the choice itself is on screen."""
+        return f"Auto chose this, because {self.why.rpartition(', because ')[2]}"
+
 
 class Experiment(Frozen):
     """Exactly one of `dataset` (a catalogue entry) and `file` (a user's own) is set.

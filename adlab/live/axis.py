@@ -14,10 +14,13 @@ READABLE_POWERS = 60  # of ten, below a typical density. Rows beyond that gather
 
 
 class Axis:
-    """Even in ε where densities are alike. Otherwise even in the score, with far-out scores drawn in."""
+    """Even in ε where densities are alike. Otherwise even in the score, with far-out scores drawn in.
 
-    def __init__(self, scores: Floats, scale: Scale, flags_left: bool) -> None:
-        self.scale, self.flags_left = scale, flags_left
+    The flagged side is always on the right, so ε falls along the axis.
+    """
+
+    def __init__(self, scores: Floats, scale: Scale) -> None:
+        self.scale = scale
         low, lower, self._centre, upper, high = np.quantile(scores, [0, 0.1, 0.5, 0.75, 1])
         self.linear = scale.density and high - low < 5 and abs(low) < 600
         self._spread = 2 * (upper - lower) or (high - low) or abs(low) or 1.0
@@ -31,8 +34,8 @@ class Axis:
 
     def _stretch(self, scores: Floats) -> Floats:
         if self.linear:
-            return self.scale.values(scores)
-        return np.arcsinh((scores - self._centre) / self._spread) * (-1 if self.flags_left else 1)
+            return -self.scale.values(scores)
+        return np.arcsinh((scores - self._centre) / self._spread)
 
     def position(self, scores: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -41,8 +44,8 @@ class Axis:
     def score_at(self, positions: Floats) -> Floats:
         stretched = self._start + positions * self._width
         if self.linear:
-            return -np.log(np.maximum(stretched, 1e-3 * self._width))
-        return self._centre + self._spread * np.sinh(stretched * (-1 if self.flags_left else 1))
+            return -np.log(np.maximum(-stretched, 1e-3 * self._width))
+        return self._centre + self._spread * np.sinh(stretched)
 
     def even_texts(self, count: int, inset: float = 0.0, tolerance: float = 0.3) -> list[str]:
         """Short thresholds, each within a fraction of a step of an evenly spaced position."""
@@ -58,7 +61,8 @@ class Axis:
             return [re.sub(r"^[\d.]+(?=e)", "1", text) for text in texts] if self._spans_many_powers else texts
         power = 10 ** np.floor(np.log10(self._width / 4))
         step = power * max(factor for factor in (1, 2, 5) if factor * power <= self._width / 3.99)
-        values = step * np.arange(max(np.ceil(self._start / step), 1), (self._start + self._width) / step)
+        lowest, highest = -(self._start + self._width), -self._start
+        values = step * np.arange(max(np.ceil(lowest / step), 1), highest / step)[::-1]
         return [self.scale.text(-np.log(value), 12) for value in values]
 
     def _shortest(self, score: float, low: float, high: float) -> str:

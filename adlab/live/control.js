@@ -55,6 +55,7 @@ class Control {
   update(payload, send) {
     this.send = send;
     this.outbox.acknowledge(payload.ack);
+    this.root.classList.toggle("first-look", Boolean(payload.isFirstLook));
     if (payload.key !== this.key) this.load(payload);
     if (payload.panel !== this.panel) this.loadPanel(payload);
     if (this.isChanging || !this.outbox.isEmpty) return;
@@ -116,10 +117,7 @@ class Control {
     followDrags(this.chart, dragToPixel, release);
     const scores = findOne(this.root, ".scores", HTMLElement);
     /** @param {number} pixels */
-    const dragToHeight = (pixels) => {
-      const down = (pixels - INSET) / (scores.clientHeight - 2 * INSET);
-      dragTo(this.model.fit.flagsLeft ? down : 1 - down);
-    };
+    const dragToHeight = (pixels) => dragTo(1 - (pixels - INSET) / (scores.clientHeight - 2 * INSET));
     followUprightDrags(scores, findOne(scores, ".grip", HTMLElement), dragToHeight, release);
     scores.addEventListener("click", () => slider.focus({ preventScroll: true })); // so the keys can do the fine work
 
@@ -141,15 +139,13 @@ class Control {
     this.fields.slider.addEventListener("keydown", (event) => {
       if (!(event.key in KEY_STEPS) || event.altKey || event.metaKey) return; // with these, an arrow means Back
       event.preventDefault();
-      // Beside a timeline, up is always towards the higher scores.
-      const isUpsideDown = this.model.panel?.kind === "timeline" && this.model.fit.flagsLeft && /Up|Down/.test(event.key);
-      this.moveTo(this.model.step(this.choice.stop, KEY_STEPS[event.key] * (isUpsideDown ? -1 : 1)));
+      this.moveTo(this.model.step(this.choice.stop, KEY_STEPS[event.key]));
       this.burst.extend();
     });
     this.root.addEventListener("keydown", (event) => {
       this.burst.noteKey(true);
       // Streamlit's one-letter shortcuts cannot see that the focus is in a field of this shadow root.
-      if (event.target instanceof HTMLInputElement) event.stopPropagation();
+      if (event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement) event.stopPropagation();
     });
     this.root.addEventListener("keyup", () => this.burst.noteKey(false));
     this.root.addEventListener("focusout", () => {
@@ -159,7 +155,12 @@ class Control {
   }
 
   listenToFields() {
-    const { typed, setting, costs } = this.fields;
+    const { typed, method, setting, costs } = this.fields;
+    method.addEventListener("change", () => {
+      if (method.value !== "manual") return this.applyRule(method.value);
+      this.moveTo(this.choice.stop);
+      this.commit();
+    });
     typed.addEventListener("change", () => this.type(withDecimalPoint(typed.value)));
     setting.addEventListener("change", () => {
       if (!setting.reportValidity()) return;
@@ -205,7 +206,7 @@ class Control {
   applyRule(key) {
     const rule = this.offeredRule(key);
     const usual = { stop: rule?.stop ?? stopByCost(this.model, key, this.choice.costs), setting: rule?.param?.default ?? null };
-    // A report has no field for a parameter, so its button goes back to the saved value.
+    // A report has no field for a parameter, so its method goes back to the saved value.
     const { stop, setting } = !this.send && rule && key === this.saved.rule ? this.saved : usual;
     this.show({ stop, rule: key, setting });
     this.commit();

@@ -56,7 +56,7 @@ function lanesOf({ fit, rows }) {
 export function distributionView(root, model) {
   const { svg, width, height, em } = blankChart(root, ".distribution");
   if (!width) return () => {};
-  const { flagsLeft, ticks } = model.fit;
+  const { ticks } = model.fit;
   /** @param {number} x */
   const toX = (x) => INSET + x * (width - 2 * INSET);
   const top = 1.2 * em;
@@ -65,25 +65,24 @@ export function distributionView(root, model) {
 
   const lanes = lanesOf(model);
   const laneHeight = (bottom - top) / lanes.length;
-  const titlePlace = flagsLeft ? { x: 4, "text-anchor": "start" } : { x: width - 4, "text-anchor": "end" };
   lanes.forEach(({ lane, kind, shape, title }, i) => {
     const floor = top + (i + 1) * laneHeight;
     const box = { toX, floor, height: laneHeight };
     const paths = "dots" in lane ? dotPaths(lane.dots, shape, box) : barPaths(lane.bins, box);
     addSvg(svg, "line", { x1: 0, x2: width, y1: floor, y2: floor, class: "grid" });
     for (const path of paths) addSvg(svg, "path", { d: path, class: `mark ${kind}` });
-    addSvg(svg, "text", { ...titlePlace, y: floor - laneHeight + 1.1 * em, class: "lane" }, title);
+    addSvg(svg, "text", { x: width - 4, "text-anchor": "end", y: floor - laneHeight + 1.1 * em, class: "lane" }, title);
   });
   for (const [x, text] of ticks) addSvg(svg, "text", { x: toX(x), y: height - 3, class: "tick middle" }, text);
 
   const line = addSvg(svg, "line", { y1: 0, y2: bottom, class: "rule" });
-  const left = addSvg(svg, "text", { y: em, class: "side", "text-anchor": "end" }, flagsLeft ? "◂ flagged" : "◂ passed");
-  const right = addSvg(svg, "text", { y: em, class: "side" }, flagsLeft ? "passed ▸" : "flagged ▸");
+  const left = addSvg(svg, "text", { y: em, class: "side", "text-anchor": "end" }, "◂ passed");
+  const right = addSvg(svg, "text", { y: em, class: "side" }, "flagged ▸");
   return ({ stop }) => {
     const x = toX(stop.x);
     setAttributes(line, { x1: x, x2: x });
     setAttributes(left, { x: x - 6 });
     setAttributes(right, { x: x + 6 });
-    setAttributes(shade, flagsLeft ? { x: 0, width: x } : { x, width: width - x });
+    setAttributes(shade, { x, width: width - x });
   };
 }

@@ -30,12 +30,14 @@ function withoutFloatError(number) {
   return Number(number.toPrecision(12));
 }
 
+/** @param {import("./types.js").Fit} fit */
+function directionOf({ density, isNegated }) {
+  return density ? "more unusual, so a smaller ε" : isNegated ? "more unusual, so a lower score" : "more unusual";
+}
+
 export class Fields {
-  /**
-   * In plain words, these stand in for the threshold methods.
-   * @type {import("./questions.js").Question[]}
-   */
-  questions = [];
+  /** @type {Record<string, import("./types.js").Method>} */
+  methods = {};
   /** What the field of a method's parameter multiplies it by. It is 100 for a percentage. */
   settingFactor = 1;
 
@@ -44,6 +46,7 @@ export class Fields {
     this.root = root;
     this.slider = findOne(root, ".slider", HTMLInputElement);
     this.typed = findOne(root, ".typed", HTMLInputElement);
+    this.method = findOne(root, ".rules select", HTMLSelectElement);
     this.setting = findOne(root, ".setting input", HTMLInputElement);
     this.costs = findAll(root, "[data-cost]", HTMLInputElement);
     this.problem = findOne(root, ".problem", HTMLElement);
@@ -61,12 +64,11 @@ export class Fields {
     findOne(root, ".axis-name", HTMLElement).textContent = fit.density ? "ε" : "the threshold";
     const prevalence = findOne(root, "[data-cost=prevalence]", HTMLInputElement);
     prevalence.placeholder = ((100 * fit.anomalies) / rows).toPrecision(3);
-    const buttons = findOne(root, ".rules", HTMLElement);
-    buttons.replaceChildren();
-    this.questions = questionsFor(fit);
-    for (const rule of fit.nouns ? this.questions : fit.rules) {
-      addHtml(buttons, "button", { value: rule.key, title: rule.help }, rule.title);
-    }
+    findOne(root, ".direction", HTMLElement).textContent = `${directionOf(fit)} ▸`;
+    this.methods = fit.nouns ? questionsFor(fit) : fit.methods;
+    const offered = fit.nouns ? Object.keys(this.methods) : ["manual", ...fit.rules.map((rule) => rule.key)];
+    this.method.replaceChildren();
+    for (const key of offered) addHtml(this.method, "option", { value: key }, this.methods[key].title);
     const prices = findOne(root, ".prices", HTMLElement);
     if (fit.nouns) findOne(root, ".setting", HTMLElement).after(prices);
     else findOne(root, ".costs .bar", HTMLElement).prepend(prices);
@@ -86,12 +88,24 @@ export class Fields {
     for (const button of findAll(this.root, "button[value]", HTMLButtonElement)) {
       button.ariaPressed = String(button.value === rule);
     }
-    const words = this.questions.find((question) => question.key === rule)?.aroundPercentage;
+    this.showMethod(rule);
+    const words = this.methods[rule]?.aroundPercentage;
     // A question such as “Catch at least …” is not whole without its number, even where that cannot be changed.
     const isShown = this.root.classList.contains("plain") ? words : isEditable;
     findOne(this.root, ".setting", HTMLElement).hidden = !(param && isShown);
     this.setting.readOnly = !isEditable;
     if (param) this.showSetting(Number(setting), param, words);
+  }
+
+  /** A method that came with a link, or from the costs, is listed only while it is in use. @param {string} key */
+  showMethod(key) {
+    const { title, help } = this.methods[key] ?? { title: "automatically", help: "" };
+    this.method.querySelector(":disabled")?.remove();
+    if (![...this.method.options].some((option) => option.value === key)) {
+      addHtml(this.method, "option", { value: key, disabled: "" }, title);
+    }
+    this.method.value = key;
+    findOne(this.root, ".method-help", HTMLElement).textContent = help;
   }
 
   /** @param {number} setting @param {import("./types.js").Param} param @param {string[]} [aroundPercentage] */

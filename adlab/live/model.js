@@ -35,8 +35,7 @@ export class Model {
     this.panel = null;
     /** @type {Stop[]} */
     this.stops = x.map((_, i) => ({ x: x[i], score: score[i], text: text[i], tp: tp[i], fp: fp[i], total: total?.[i] }));
-    this.rightToLeft = [...this.stops].reverse();
-    this.strictestFirst = fit.flagsLeft ? this.stops : this.rightToLeft;
+    this.strictestFirst = [...this.stops].reverse();
     this.rows = fit.anomalies + fit.normals;
     this.bothClasses = fit.anomalies > 0 && fit.normals > 0;
   }
@@ -67,9 +66,8 @@ export class Model {
    * @param {number} direction 1 for right, and -1 for left.
    */
   step(from, direction) {
-    const scoreDirection = this.fit.flagsLeft ? -direction : direction;
-    const onward = direction > 0 ? this.stops : this.rightToLeft;
-    const ahead = onward.filter((stop) => (stop.score - from.score) * scoreDirection > 0);
+    const onward = direction > 0 ? this.stops : this.strictestFirst;
+    const ahead = onward.filter((stop) => (stop.score - from.score) * direction > 0);
     return ahead.find((stop) => stop.tp + stop.fp !== from.tp + from.fp) ?? from;
   }
 

@@ -38,7 +38,7 @@ _WITHOUT_LABELS = (CLEARLY_ODD, "contamination", "alert-budget", "robust-z", "tu
 class Payload:
     """Built once for a fit and an event gap. `current` adds the little that changes with the threshold.
 
-    With `nouns` it is in plain words, where moving to the right always gives more alerts.
+    With `nouns` it is in plain words.
     """
 
     fit: Fit
@@ -51,7 +51,7 @@ class Payload:
         self.evidence = evidence_of(fit, self.gap, Costs())  # the browser applies the costs itself
         # A timeline shows every row, so its axis must reach them all.
         drawn = self._all_scores if is_series(fit) else fit.scores[fit.tuning_rows]
-        self.axis = Axis(drawn, fit.scale, fit.scale.density or fit.scale.is_negated or bool(self.nouns))
+        self.axis = Axis(drawn, fit.scale)
         self.fixed = json.dumps(self._fixed(), separators=(",", ":"), allow_nan=False)
         self.key = hashlib.sha256(self.fixed.encode()).hexdigest()[:16]
 
@@ -87,7 +87,7 @@ class Payload:
         cuts = np.arange(last + 1) if last <= EVERY_GAP_UP_TO else np.append(0, np.geomspace(1, last, 700).round())
         gaps = [self.evidence.cut(cut).text for cut in np.unique(cuts.astype(int))]
         by_score = {self.fit.scale.parse(text): text for text in [*gaps, *self.axis.even_texts(EVEN_STOPS)]}
-        scores = sorted(by_score, reverse=self.axis.flags_left)
+        scores = sorted(by_score)
         self.stop_scores = np.array(scores)
         return self._counts(self.stop_scores) | {"text": [by_score[score] for score in scores]}
 
@@ -104,7 +104,7 @@ class Payload:
             if not rule.why_unusable(self.evidence) and (self.axis.linear or not rule.needs_density):
                 param = next((vars(param) for param in rule.params), None)
                 stop = self._stop(rule.build(self.evidence, **rule.complete({})))
-                offered.append({"key": key, "title": rule.title, "help": rule.summary, "param": param, "stop": stop})
+                offered.append({"key": key, "param": param, "stop": stop})
         return offered
 
     def _lane(self, rows: Ints) -> dict[str, Any]:
@@ -133,7 +133,6 @@ class Payload:
         return {
             "density": fit.scale.density,
             "isNegated": fit.scale.is_negated,
-            "flagsLeft": self.axis.flags_left,
             "nouns": self.nouns and self.nouns.model_dump(),
             "condition": fit.scale.condition,
             "labelled": fit.tunes_with_labels,
@@ -145,6 +144,7 @@ class Payload:
             "stops": self._stops(),
             "everyScore": self._counts(fit.sweep.scores) if len(fit.sweep.scores) <= EVERY_GAP_UP_TO else None,
             "rules": self._rules(),
+            "methods": {} if self.nouns else {rule.key: rule.in_the_list for rule in RULES},
             "lanes": {"anomaly": self._lane(rows[anomalous]), "normal": self._lane(rows[~anomalous])},
             "ticks": list(zip(tick_positions.round(4).tolist(), ticks, strict=True)),
             "top": [(self._name(row), fit.scale.text(fit.scores[row]), fit.scores[row]) for row in top],

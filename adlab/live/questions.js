@@ -1,27 +1,26 @@
 // The threshold methods that plain words offer, as the questions that a domain expert asks.
 
-/** @import { Fit } from "./types.js" */
-/** @typedef {{key: string, title: string, help: string, aroundPercentage?: string[]}} Question */
+/** @import { Fit, Method } from "./types.js" */
 
 /**
- * Those that the labels can answer.
+ * Those that the labels can answer, by their key.
  * @param {Fit} fit
- * @returns {Question[]}
+ * @returns {Record<string, Method>}
  */
 export function questionsFor({ nouns, labelled, anomalies, normals }) {
-  if (!nouns || !labelled || !normals) return [];
+  const byHand = { manual: { title: "by hand", help: "" } };
+  if (!nouns || !labelled || !normals) return byHand;
   const catchAtLeast = {
-    key: "target-recall",
-    title: "Catch at least …",
-    help: `Catches enough of these ${nouns.anomalous} ${nouns.rows}, with as few alerts as possible.`,
+    title: "to catch enough",
+    help: "It does so with as few alerts as possible.",
     aroundPercentage: ["Catch at least", ` % of the ${nouns.anomalous} ones`],
   };
   const fewFalseAlarms = {
-    key: "false-alarm-rate",
-    title: "At most … false alarms",
-    help: `Promises that few new ${nouns.normal} ${nouns.rows} get a false alarm.`,
+    title: "for few false alarms",
+    help: `This is a promise about new ${nouns.rows} too.`,
     aroundPercentage: ["False alarms for at most", ` % of the ${nouns.normal} ones`],
   };
-  const lowestCost = { key: "lowest-cost", title: "Lowest cost", help: "Say what a miss and a false alarm cost." };
-  return anomalies ? [catchAtLeast, fewFalseAlarms, lowestCost] : [fewFalseAlarms];
+  const lowestCost = { title: "for the lowest cost", help: "Say what a miss and a false alarm cost." };
+  if (!anomalies) return { ...byHand, "false-alarm-rate": fewFalseAlarms };
+  return { ...byHand, "target-recall": catchAtLeast, "false-alarm-rate": fewFalseAlarms, "lowest-cost": lowestCost };
 }

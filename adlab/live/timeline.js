@@ -131,7 +131,6 @@ export function timelineView(root, model) {
   const neighbour = findOne(root, timeline ? ".grip" : ".distribution", Element);
   if (slider.nextElementSibling !== neighbour) neighbour.before(slider);
   if (!timeline) return () => {};
-  box.classList.toggle("falling", model.fit.flagsLeft);
   const view = TIMELINE_BOXES.get(box) ?? new TimelineBox(box, model, timeline);
   TIMELINE_BOXES.set(box, Object.assign(view, { model, timeline }));
   view.draw();

@@ -156,7 +156,7 @@ export function drawTimeline(box, model, series, picture) {
   }
 
   /** @param {number | null} x A place along the slider. */
-  const scoreY = (x) => floor - INSET - (model.fit.flagsLeft ? 1 - Number(x) : Number(x)) * (floor - scoreTop - 2 * INSET);
+  const scoreY = (x) => floor - INSET - Number(x) * (floor - scoreTop - 2 * INSET);
   for (const each of panes) {
     const { heights } = each.picture;
     addSvg(svg, "path", { d: linePath(each, { low: heights, high: heights }, (x) => scoreY(x).toFixed(1)), class: "signal score" });

@@ -13,7 +13,8 @@
 
 /** @typedef {{x: number[], score: number[], tp: number[], fp: number[], total?: number[]}} CountColumns */
 /** @typedef {{title: string, default: number, low: number, high: number}} Param */
-/** @typedef {{key: string, title: string, help: string, param: Param | null, stop: Stop}} Rule */
+/** @typedef {{key: string, param: Param | null, stop: Stop}} Rule */
+/** @typedef {{title: string, help: string, aroundPercentage?: string[]}} Method */
 /** @typedef {{name: string, anomalies: number, caught: number}} CaughtCause */
 /** @typedef {{dots: number[]} | {bins: number[]}} Lane */
 /** @typedef {{miss: number, false_alarm: number, capacity: number, prevalence: number | null}} Costs */
@@ -23,7 +24,6 @@
  * @typedef {object} Fit
  * @property {boolean} isNegated Whether the threshold is shown as the negative of the score.
  * @property {boolean} density Whether the threshold is shown as ε, which falls as the score rises.
- * @property {boolean} flagsLeft Whether the flagged rows lie to the left of the line.
  * @property {Nouns | null} nouns Set in plain words only.
  * @property {string} condition
  * @property {boolean} labelled
@@ -34,7 +34,8 @@
  * @property {{name: string, ranks: number[]}[]} causes Ranks among the anomalies, from 0 for the highest score.
  * @property {CountColumns & {text: string[]}} stops From left to right.
  * @property {CountColumns | null} everyScore From the highest score down. Null for a large table.
- * @property {Rule[]} rules
+ * @property {Rule[]} rules The threshold methods that are on offer.
+ * @property {Record<string, Method>} methods The words for every threshold method.
  * @property {{anomaly: Lane, normal: Lane}} lanes
  * @property {[x: number, text: string][]} ticks
  * @property {[name: string, text: string, score: number][]} top
@@ -50,7 +51,7 @@
 
 /**
  * `key` names the fit, and `fixed` holds it as JSON. `ack` is the id of the last move that the server has seen.
- * @typedef {Choice & {key: string, fixed: string, ack?: string, bare?: boolean, panel?: string}} Payload
+ * @typedef {Choice & {key: string, fixed: string, ack?: string, bare?: boolean, isFirstLook?: boolean, panel?: string}} Payload
  */
 
 /**

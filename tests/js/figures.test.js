@@ -15,7 +15,6 @@ const model = new Model({
   labelled: true,
   anomalies: 2,
   normals: 3,
-  flagsLeft: false,
   stops: { score, x: score.map((s) => s / 5), text: score.map(String), tp: [2, 2, 2, 2, 1, 0], fp: [3, 2, 1, 1, 0, 0] },
   everyScore: { score: [4, 3, 2, 1], tp: [0, 1, 2, 2], fp: [0, 0, 1, 2] },
 });

@@ -153,7 +153,7 @@ def test_guesses_are_recorded_and_made_again_after_another_header(visit):
 @pytest.mark.lowest
 def test_an_upload_starts_with_auto_and_the_gaussian_is_one_click_away(visit, hostile_file):
     visitor = visit().upload(hostile_file.name, hostile_file.read_bytes())
-    assert visitor.widget("Recipe").value == "auto" and visitor.experiment.auto.why in visitor.text
+    assert visitor.widget("Recipe").value == "auto" and visitor.experiment.auto.in_one_line in visitor.text
     assert visitor.click("Use the Gaussian").experiment.detector.key == "gaussian"
     assert visitor.set("Recipe", "auto").set("Dataset", "wine").experiment.detector.key == "gaussian"
 

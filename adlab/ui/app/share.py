@@ -22,6 +22,7 @@ from adlab.sharing.script import model_script, script
 from adlab.sharing.writing import FORMATS, Format
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation, share_sql
+from adlab.ui.app.welcome import WELCOME
 from adlab.ui.state import choosing, marks, new_data, url
 from adlab.ui.state.settings import PLAIN
 from adlab.ui.state.uploads import Upload
@@ -61,18 +62,30 @@ def _dialog() -> None:
         _of_experiment()
 
 
+def _with_purpose(
+    purpose: str, label: str, make: Callable[[], bytes | str], name: str, queue: WorkQueue = ORDINARY
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key=f"purpose-{name}"):
+        widgets.download(label, make, name, queue, width=160)
+        say.aside(purpose)
+
+
 def _of_experiment() -> None:
     experiment = state.experiment()
     privacy = " It holds none of your rows, and will ask for the file." if experiment.file else ""
-    say.text(_SAME_VIEW + privacy)
-    _link(url.view().query)
-    with st.container(horizontal=True):
-        widgets.download("Experiment", partial(saved.dumps, marks.commented_experiment()), "experiment.json")
-        widgets.download("Python script", lambda: script(experiment), "experiment.py")
+    say.section("Show it to someone")
+    say.aside(_SAME_VIEW + privacy)
+    _link({key: text for key, text in url.view().query.items() if key != WELCOME.key})
     with running.refusals_shown():
         _results(marks.commented(state.result()))
-        share_sql.draw(state.result())
-    _note_field(experiment.note)
+    say.section("Repeat it")
+    _with_purpose("It gives the same result in Python.", "Python script", lambda: script(experiment), "experiment.py")
+    _experiment_file()
+
+
+def _experiment_file() -> None:
+    purpose = "It holds your settings and marks, but none of your rows."
+    _with_purpose(purpose, "Experiment", partial(saved.dumps, marks.commented_experiment()), "experiment.json")
     widgets.uploader("Open a saved experiment", _open_saved, "saved")
 
 
@@ -99,8 +112,7 @@ def _of_new_data() -> None:
     if not has_model_file:
         with running.refusals_shown():
             _model(state.result())
-        widgets.download("Experiment", partial(saved.dumps, marks.commented_experiment()), "experiment.json")
-        widgets.uploader("Open a saved experiment", _open_saved, "saved")
+        _experiment_file()
 
 
 def _new_rows(with_script: bool) -> None:
@@ -125,19 +137,23 @@ def _results(result: Result) -> None:
     queue = queue_for([result.experiment], result.data)
     is_plain = PLAIN.value
     against = verdict.RULE.value if verdict.typed_rule(result)[0] else ""
+    purpose = "It is one page that opens in any browser, and its threshold can still be dragged."
+    _with_purpose(purpose, "Live report", lambda: report(result, against, is_plain), "report.html", queue)
+    _note_field(result.experiment.note)
+    say.section("Work with the flags")
+    say.aside("These files have every row, with its score and its flag.")
     with st.container(horizontal=True):
-        widgets.download("Live report", lambda: report(result, against, is_plain), "report.html", queue)
         row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
     if result.experiment.file:
         say.aside(remember(_guard_note, result))
     _model(result)
+    share_sql.draw(result)
 
 
 def _model(result: Result) -> None:
+    purpose = f"It scores new rows later, on the page New data. {model.HOLDS_ROWS}"
     queue = queue_for([result.experiment], result.data)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        widgets.download("Model", lambda: model.dumps(result), f"model{model.SUFFIX}", queue)
-        say.aside(f"It scores new rows later, on the page New data. {model.HOLDS_ROWS}")
+    _with_purpose(purpose, "Model", lambda: model.dumps(result), f"model{model.SUFFIX}", queue)
 
 
 def row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue, where: str = "") -> None:

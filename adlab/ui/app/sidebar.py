@@ -16,9 +16,10 @@ from adlab.experiment.step_order import in_running_order, order_note
 from adlab.experiment.value import choose
 from adlab.preprocessing import STEPS
 from adlab.ui import state, widgets
-from adlab.ui.app import my_files, share
+from adlab.ui.app import my_files, welcome
 from adlab.ui.state import choosing, current, new_data
 from adlab.ui.state.settings import PROJECTOR
+from adlab.ui.state.visitor import workspace
 from adlab.ui.views.classroom import steering
 from adlab.ui.views.data import telling
 from adlab.ui.widgets import say
@@ -30,21 +31,18 @@ def show() -> None:
     _dataset()
     my_files.uploader()
     data = state.dataset_if_any()
-    if data is not None:
-        _preset(data)
-        if chosen := state.experiment().auto:
-            say.aside(chosen.why)
-            widgets.button("Use the Gaussian and its ε", choosing.pick_preset, "recommended", "gaussian")
     if not state.awaits_file():
-        _steps_and_detector(data)
-        if (fold := st.expander("Settings, split and seed", key="settings-fold", on_change="rerun")).open:
-            with fold:
+        if DETECTORS[state.experiment().detector.key].takes_steps:
+            _steps()
+        _detector(data)
+        with (fold := st.expander("Recipe and settings", key="settings-fold", on_change="rerun")):
+            if data is not None:
+                _preset(data)
+            if fold.open:
                 _settings(data)
-    with st.container(horizontal=True):
-        share.button(type="primary")
-        widgets.button("Projector", PROJECTOR.set, True, help="Shows large text and no sidebar.")
     steering.send_button()
-    my_files.listing()
+    if workspace().files() or not welcome.is_first_look():
+        my_files.listing()
 
 
 def redraw_recipe_with(fragment: str) -> None:
@@ -113,33 +111,34 @@ def _pick_detector(key: str) -> None:
 
 
 def _steps() -> None:
-    widgets.pick(
-        "Steps, in order",
-        list(dict.fromkeys(step.key for step in state.experiment().steps)),
-        {entry.key: entry.title for entry in STEPS},
-        _pick_steps,
-        "steps",
-        placeholder="None: raw values",
-        help="\n\n".join(f"**{entry.title}.** {entry.summary}" for entry in STEPS),
-    )
+    keys = list(dict.fromkeys(step.key for step in state.experiment().steps))
+    titles = {entry.key: entry.title for entry in STEPS}
+    with st.container(gap="xxsmall", key="preprocessing"):
+        say.text("Preprocessing")
+        with st.popover(", ".join(titles[key] for key in keys) or "None: raw values", width="stretch", key="steps-box"):
+            widgets.pick("Steps, in order", keys, titles, _pick_steps, "steps", placeholder="Add a step", width=420)
+            with st.container(width=420):
+                say.aside(*(f"{titles[key]}: {STEPS[key].summary}" for key in keys))
 
 
-def _steps_and_detector(data: Dataset | None) -> None:
+def _detector(data: Dataset | None) -> None:
     experiment = state.experiment()
-    if DETECTORS[experiment.detector.key].takes_steps:
-        _steps()
     detector = DETECTORS[experiment.detector.key]
     has_time = data is not None and data.time is not None
     titles = widgets.detector_titles(has_time=has_time) | {TYPED_RULE: DETECTORS.title(TYPED_RULE)}
-    titles = ({} if data is None else widgets.score_titles(data)) | titles
+    titles |= {} if data is None else widgets.score_titles(data)
     titles.setdefault(listed_as(experiment.detector), detector.title)
+    titles = widgets.in_menu_order(titles)
     widgets.pick("Detector", listed_as(experiment.detector), titles, _pick_detector, "detector")
     if detector.key == TYPED_RULE and data is not None:
         telling.rule_field(experiment, data)
     elif detector.is_given:
         widgets.parameters(detector, experiment.detector.params, partial(_rescore, "detector"), "scores")
-    else:
-        say.aside(detector.summary if experiment.auto else f"{detector.summary} {detector.fails}")
+    elif not (experiment.auto or welcome.is_first_look()):
+        say.aside(f"{detector.summary} {detector.fails}")
+    if experiment.auto:
+        say.aside(experiment.auto.in_one_line)
+        widgets.button("Use the Gaussian and its ε", choosing.pick_preset, "recommended", "gaussian")
 
 
 def _settings(data: Dataset | None) -> None:

@@ -26,8 +26,7 @@ def heading(title: str, question: str) -> Any:
 
 
 def switch() -> None:
-    about = "For someone who knows the data, but not the statistics. Switch it off to change the data or the detector."
-    widgets.toggle(PLAIN, help=about)
+    widgets.toggle(PLAIN)
 
 
 def _rename(name: str, word: str) -> None:

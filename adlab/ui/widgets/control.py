@@ -76,6 +76,7 @@ def threshold_control(
     after: Callable[[], None] = lambda: None,
     panel: Mapping[str, Any] | None = None,
     plain: bool = False,
+    is_first_look: bool = False,
     grant: Callable[[Mapping[str, Any]], None] = lambda wish: None,
 ) -> None:
     """`keep` gets the experiment with its new threshold or limits, on release. `after` runs once the URL has it.
@@ -108,6 +109,6 @@ def threshold_control(
             st.session_state["last-wish"] = dict(wish)
             grant(wish)
 
-    data = payload | {"ack": inbox.ack, "bare": bare, **(panel or {})}
+    data = payload | {"ack": inbox.ack, "bare": bare, "isFirstLook": is_first_look, **(panel or {})}
     component(key=key, data=data, on_move_change=on_move, on_row_change=on_row, on_wish_change=on_wish)
     say.problem(key)

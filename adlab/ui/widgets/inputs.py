@@ -20,6 +20,7 @@ from adlab.ui.state.uploads import Upload
 from adlab.ui.widgets import say
 
 Widget = Callable[..., Any]
+_LEADING = ("gaussian", "iforest")
 
 
 def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object], key: str, **options: Any) -> Any:
@@ -128,7 +129,13 @@ def detector_titles(with_rules: bool = True, has_time: bool = False) -> dict[str
     entries = (
         entry for entry in DETECTORS if (with_rules or not entry.is_rule) and (has_time or not entry.needs_series)
     )
-    return {entry.key: entry.title if entry.available else f"{entry.title} (needs torch)" for entry in entries}
+    return in_menu_order({each.key: each.title + ("" if each.available else " (needs torch)") for each in entries})
+
+
+def in_menu_order(titles: Mapping[str, str]) -> dict[str, str]:
+    """The textbook's two detectors lead, and those that are not installed come last."""
+    missing = {entry.key for entry in DETECTORS if not entry.available}
+    return dict(sorted(titles.items(), key=lambda item: (item[0] not in _LEADING, item[0] in missing)))
 
 
 def score_titles(data: Dataset) -> dict[str, str]:

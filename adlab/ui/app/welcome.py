@@ -1,0 +1,54 @@
+"""The first minute: one line that says what to do, and three ways on."""
+
+import streamlit as st
+
+from adlab.ui import state, widgets
+from adlab.ui.state import choosing, url
+from adlab.ui.state.settings import PLAIN, Flag
+from adlab.ui.state.uploads import Upload
+from adlab.ui.state.visitor import workspace
+from adlab.ui.widgets import say
+
+WELCOME = Flag("welcome", "Welcome")
+_WAS_DISMISSED = "welcome/dismissed"
+
+
+def begin_visit() -> None:
+    """Only a visit that starts at the bare address gets the welcome. A link opens just as it was sent."""
+    if "has_begun" not in st.session_state and url.view().page == url.FIRST_PAGE and not st.query_params:
+        WELCOME.set(not workspace().get(_WAS_DISMISSED))
+    st.session_state.has_begun = True
+
+
+def is_shown() -> bool:
+    return WELCOME.value and not PLAIN.value and state.experiment().dataset == url.opening_experiment().dataset
+
+
+def is_first_look() -> bool:
+    """Caveats and further controls wait until the newcomer has changed something."""
+    return is_shown() and state.experiment() == url.opening_experiment()
+
+
+def _dismiss() -> None:
+    workspace().put(_WAS_DISMISSED, True)
+    WELCOME.set(False)
+
+
+def _learn() -> None:
+    state.go("lessons")
+
+
+def _try_file(upload: Upload) -> None:
+    WELCOME.set(False)
+    choosing.receive(upload)
+
+
+def show() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="welcome"):
+        say.answer("Drag the purple handle, and see what gets flagged.")
+        widgets.button("Learn it", _learn, type="primary")
+        with st.popover("Try your own file"):
+            widgets.uploader("A table, such as a CSV or Excel file", _try_file, "first-upload")
+            say.aside(workspace().storage_note)
+        widgets.button("Show an expert", PLAIN.set, True)
+        widgets.button("Dismiss", _dismiss, type="tertiary")
