@@ -102,8 +102,6 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
     picture = series.timeline(result) if view == "timeline" else {"panel": panel}
     looks: dict[str, Any] = {"plain": is_plain, "is_first_look": is_first_look}
     threshold_control(result, state.put, "threshold", after=redraw_sidebar, **looks, **picture)
-    if is_first_look:
-        return
     if view == "timeline":  # here it leaves the room above to the signals
         say.aside(about_data(result))
     if result.is_series:
@@ -122,10 +120,11 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
         judged = judged.beside(final)
         with fold:
             test_rows(result, final)
-    with answer:
-        verdict.sentence(judged, is_plain)
-        notes = [note for note in result.notes if note != result.promise_in_words]  # the control shows that one
-        say.warnings([] if is_plain else [*result.data.doubts, *notes, about_labels(result)])
+    if not welcome.caveats_wait():
+        with answer:
+            verdict.sentence(judged, is_plain)
+            notes = [note for note in result.notes if note != result.promise_in_words]  # the control shows that one
+            say.warnings([] if is_plain else [*result.data.doubts, *notes, about_labels(result)])
     title = "The rows it gets wrong" if lists_mistakes(result) else "The flagged rows"
     if (fold := widgets.folded(title, "listed-rows")).open:
         with fold:

@@ -27,6 +27,10 @@ def choose(page, label, option):
     settle(page)
 
 
+def set_threshold(page, purpose):
+    page.get_by_test_id("adlab-method").select_option(label=purpose)
+
+
 def upload(page, path):
     sidebar = page.get_by_test_id("stSidebar")
     if not sidebar.get_by_test_id("stFileUploader").is_visible():

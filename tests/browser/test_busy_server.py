@@ -89,7 +89,7 @@ def ask_for_plain_words(page):
 
 
 def use_the_sidebar(page):
-    page.get_by_test_id("stSidebar").get_by_role("button", name="Projector").click()
+    page.get_by_role("button", name="Projector").click()
     return page.get_by_role("button", name="Leave projector mode")
 
 

@@ -12,7 +12,7 @@ from adlab.teaching.challenge.store import Store
 from adlab.ui.app.navigation import TITLES
 from adlab.workspace import Database
 from benchmarks.harness import serving
-from tests.browser.steps import go, saved_by, sign_in
+from tests.browser.steps import go, saved_by, set_threshold, sign_in
 
 PROJECT = Path(__file__).parents[2]
 OURS = '[class^="adlab-"], .stBidiComponent'
@@ -25,7 +25,7 @@ def test_an_analysts_journey(open_page, server, hostile_file):
     expect(page.locator("h1")).to_have_text("Data")
     expect(page.locator(".js-plotly-plot")).to_contain_text("<img src=x>")
     go(page, "threshold")
-    page.get_by_role("button", name="Contamination").click()
+    set_threshold(page, "to flag a fixed share")
     expect(page).to_have_url(re.compile("rule=contamination"))
     page.get_by_role("button", name="Share").click()
     rows, experiment = pd.read_csv(saved_by(page, "Rows, CSV")), saved_by(page, "Experiment")

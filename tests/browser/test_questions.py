@@ -3,13 +3,13 @@ import re
 from playwright.sync_api import expect
 
 import adlab
-from tests.browser.steps import press
+from tests.browser.steps import set_threshold
 
 
 def test_an_expert_asks_in_percent_and_a_drag_ends_the_promise(open_page, server):
     page = open_page(f"{server.url}/?dataset=page-blocks&plain=1")
     promise = page.get_by_test_id("adlab-promise")
-    press(page, "At most … false alarms")
+    set_threshold(page, "for few false alarms")
     expect(promise).to_contain_text("At most 1% of new text blocks")
     page.get_by_label("False alarms for at most").fill("0.1")
     page.keyboard.press("Enter")
@@ -23,7 +23,7 @@ def test_the_causes_move_with_the_threshold_in_a_report(open_page, tmp_path):
     result = adlab.run("page-blocks")
     (path := tmp_path / "report.html").write_text(adlab.report(result, plain=True), "utf-8")
     page = open_page(path.as_uri())
-    press(page, "Catch at least …")
+    set_threshold(page, "to catch enough")
     expect(page.get_by_label("Catch at least")).to_have_value("90")
     expect(page.get_by_label("Catch at least")).not_to_be_editable()
     rows, asked = result.fit.tuning_rows, adlab.run("page-blocks", rule="target-recall")
@@ -35,6 +35,6 @@ def test_the_causes_move_with_the_threshold_in_a_report(open_page, tmp_path):
 def test_the_field_of_a_method_does_not_push_the_slider_down(open_page, server):
     page = open_page(server.url)
     before = page.get_by_test_id("adlab-threshold").bounding_box()
-    press(page, "Target precision")
+    set_threshold(page, "so that most alerts are real")
     expect(page.get_by_role("spinbutton", name="Precision")).to_be_visible()
     assert page.get_by_test_id("adlab-threshold").bounding_box() == before

@@ -12,7 +12,7 @@ from adlab.experiment.evaluate import dataset, evaluate
 from adlab.teaching.lessons import library
 from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import state, widgets
-from adlab.ui.app import navigation, share, sidebar
+from adlab.ui.app import navigation, share, sidebar, welcome
 from adlab.ui.state import messages, new_data, screen, url
 from adlab.ui.state.settings import PLAIN, PROJECTOR
 from adlab.ui.state.visitor import workspace
@@ -39,6 +39,7 @@ def show() -> None:
         url.forward(*navigation.MOVED[name])
         return
     link_problem, is_leaving = url.read(name), url.is_leaving()
+    welcome.begin_visit()
     styles = _asset("style.css") + live.asset("lesson.css")
     st.html(f"<style>{styles}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
     is_plain = PLAIN.value and name in navigation.WITH_PLAIN_WORDS and not state.awaits_file()
@@ -49,8 +50,7 @@ def show() -> None:
         with suppress(AdlabError):  # the page itself says what is wrong with the database
             member.follow()
         progress_slot = st.empty()
-        if not has_sidebar:
-            _corner_buttons()
+        _corner_buttons(has_sidebar)
     if is_leaving:
         return
     with running.progress_shown(progress_slot):
@@ -70,14 +70,16 @@ def show() -> None:
             say.error(problem)
 
 
-def _corner_buttons() -> None:
+def _corner_buttons(has_sidebar: bool) -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
-        steering.send_button("tertiary")
+        if not has_sidebar:
+            steering.send_button("tertiary")
         if PROJECTOR.value:
             widgets.button("Leave projector mode", PROJECTOR.set, False)
-        else:
-            share.button(type="tertiary")
-            widgets.button("Projector", PROJECTOR.set, True, type="tertiary", help="Shows large text.")
+            return
+        if not welcome.is_first_look():
+            widgets.button("Projector", PROJECTOR.set, True, type="tertiary", help="Shows large text and no sidebar.")
+        share.button(type="tertiary")
 
 
 def warm(lessons: bool) -> None:

@@ -25,8 +25,13 @@ def is_shown() -> bool:
 
 
 def is_first_look() -> bool:
-    """Caveats and further controls wait until the newcomer has changed something."""
+    """Further controls wait until the newcomer has changed something."""
     return is_shown() and state.experiment() == url.opening_experiment()
+
+
+def caveats_wait() -> bool:
+    """The chapter's own threshold is shown without comment, until it is moved or the visitor asks for more."""
+    return state.experiment() == url.opening_experiment() and url.view().settings.keys() <= {WELCOME.key}
 
 
 def _dismiss() -> None:
