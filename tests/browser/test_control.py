@@ -8,7 +8,7 @@ from sklearn import metrics
 
 import adlab
 from benchmarks.harness import serving, settle
-from tests.browser.steps import go, upload
+from tests.browser.steps import go, set_threshold, upload
 
 expect.set_options(timeout=30_000)
 
@@ -73,7 +73,7 @@ def test_keys_typing_and_rules(open_page, server):
     type_threshold(page, "1e-18")
     expect(page.get_by_test_id("adlab-precision")).to_have_text("undefined")
     expect(page).to_have_url(re.compile("rule.value=1e-18"))
-    page.get_by_role("button", name="Best F1").press("Enter")
+    set_threshold(page, "for the best balance")
     expect(page).to_have_url(re.compile("rule=best-f1"))
     assert shown(page) == by_scikit_learn(result, page) and shown(page)[2] == pytest.approx(result.fit.sweep.f1.max())
     box = page.locator(".distribution").bounding_box()
@@ -170,7 +170,7 @@ def test_each_change_is_one_step_for_back_and_forward(open_page, server):
         commit(page, lambda: drag_line(page, 0.3)),
         commit(page, lambda: press_keys(page, slider, ["ArrowRight", "PageUp", "ArrowRight"])),
         commit(page, lambda: type_threshold(page, "1e-5")),
-        commit(page, page.get_by_role("button", name="Best F1").click),
+        commit(page, lambda: set_threshold(page, "for the best balance")),
     ]
     for earlier in reversed(thresholds[:-1]):
         page.go_back()

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from adlab.ui.app.navigation import TITLES
-from tests.browser.steps import choose, go, on_screen, same_as, upload
+from tests.browser.steps import choose, go, on_screen, same_as, set_threshold, upload
 
 PUMPS = Path(__file__).parents[1] / "samples" / "pumps.csv"
 
@@ -24,7 +24,7 @@ def button(name):
 
 
 CHANGES = {
-    "threshold": button("Best F1"),
+    "threshold": lambda page: set_threshold(page, "for the best balance"),
     "data": tab("After preprocessing"),
     "explain": lambda page: choose(page, "An unusual row", "no. 3 most"),
     "new-data": button("Try unchanged rows"),
@@ -195,7 +195,9 @@ def test_pickers_whose_labels_change(open_page, server, tmp_path):
 
 def test_the_recipes_name_follows_the_threshold_and_choosing_it_resets(open_page, server):
     page = open_page(server.url)
-    button("Best F1")(page)
+    page.get_by_text("Recipe and settings").click()
+    settle(page)
+    set_threshold(page, "for the best balance")
     expect(page.get_by_role("combobox", name="Recipe")).to_have_value("Chapter, changed")
     expect(page).to_have_url(re.compile("rule=best-f1"))
     page.get_by_role("combobox", name="Recipe").click()

@@ -67,7 +67,7 @@ def test_a_random_walk_with_reloads_and_back(open_page, server, seed):
             page.go_forward()
             expect(page.locator("h1")).to_have_text(TITLES[name])
             settle(page)
-        if page.get_by_role("combobox", name="Recipe").count():
+        if page.get_by_role("combobox", name="Detector", exact=True).count():
             choose(page, "Dataset", chance.choice(["Wine", "pumps.csv", "Annulus"]))
         shown = on_screen(page)
         if chance.random() < 0.5:

@@ -15,8 +15,9 @@ _WAS_DISMISSED = "welcome/dismissed"
 
 def begin_visit() -> None:
     """Only a visit that starts at the bare address gets the welcome. A link opens just as it was sent."""
-    if "has_begun" not in st.session_state and url.view().page == url.FIRST_PAGE and not st.query_params:
-        WELCOME.set(not workspace().get(_WAS_DISMISSED))
+    is_bare_start = "has_begun" not in st.session_state and url.view().page == url.FIRST_PAGE and not st.query_params
+    if is_bare_start and not workspace().get(_WAS_DISMISSED):
+        url.begin_with({WELCOME.key: WELCOME.text(True)})
     st.session_state.has_begun = True
 
 

@@ -76,6 +76,12 @@ def show(new: View) -> None:
     st.session_state.view = new
 
 
+def begin_with(settings: Mapping[str, str]) -> None:
+    """Adds to the view that was just read. It lasts even if this run is cut short before the address has it."""
+    show(view().with_settings(settings))
+    _note_visit(view())
+
+
 def go(page: str, **settings: object) -> None:
     """Opens another page as it was left, apart from these settings."""
     show(_as_left(page, view()).with_settings({key: str(value) for key, value in settings.items()}))
