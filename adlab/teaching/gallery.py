@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats
@@ -17,6 +18,7 @@ from adlab.core.paths import DATA
 from adlab.core.scale import flagged
 from adlab.core.wording import count
 from adlab.datasets import Dataset
+from adlab.datasets.painting import Point
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import dataset, evaluate
 from adlab.experiment.queue import ORDINARY, queue_for
@@ -24,8 +26,8 @@ from adlab.experiment.value import Experiment, detector_title
 
 FALSE_ALARMS = 0.05
 SURVIVES, FAILS = 0.8, 0.5
-GRID = 45
-Point = tuple[float, float]
+GRID, FINE_GRID = 45, 61
+Corners = tuple[Point, Point]  # of a picture: the lower left and the upper right
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Case:
     start: dict[str, Value] = field(default_factory=dict)
     steps: str = "standard"
     leak: float = 0.0
+    corners: Corners | None = None  # for a case with no rows of its own
 
     def experiment(self, detector: str, settings: Mapping[str, Value] | None = None) -> Experiment:
         fields = {
@@ -57,6 +60,7 @@ class Outcome:
 
     experiment: Experiment
     data: Dataset
+    corners: Corners | None = None  # by default, the picture fits the labelled rows
 
     def __post_init__(self) -> None:
         experiment, data = self.experiment, self.data
@@ -65,12 +69,26 @@ class Outcome:
         held_out = self.rows = np.append(self.fit.split.validation, self.fit.split.test)
         scores, labels = self.fit.scores[held_out], data.labels[held_out]
         self._normal, self._odd = np.sort(scores[labels == NORMAL]), scores[labels == ANOMALY]
-        if not len(self._normal) or not len(self._odd):
-            raise AdlabError("A surface needs normal rows and anomalies among the held-out rows.")
+        if not len(self._normal):
+            raise AdlabError("A surface needs normal rows among the held-out rows.")
         self.line = float(np.quantile(self._normal, 1 - FALSE_ALARMS, method="higher"))
-        self.ranked, self.best_rank = len(self._normal) + 1, self.rank(self._odd.max())
-        self.caught = float(flagged(self._odd, self.line).mean())
+        self.spread = float(np.ptp(self._normal)) or 1.0
+        self.ranked, self.anomalies = len(self._normal) + 1, len(self._odd)
         self.false_alarms = int(flagged(self._normal, self.line).sum())
+
+    @property
+    def _anomaly_scores(self) -> Floats:
+        if not self.anomalies:
+            raise AdlabError("A surface needs anomalies among the held-out rows.")
+        return self._odd
+
+    @property
+    def caught(self) -> float:
+        return float(flagged(self._anomaly_scores, self.line).mean())
+
+    @property
+    def best_rank(self) -> int:
+        return self.rank(self._anomaly_scores.max())
 
     @property
     def as_seen(self) -> Experiment:
@@ -82,12 +100,16 @@ class Outcome:
 
     @property
     def survives(self) -> bool | None:
+        if not self.anomalies:
+            return None
         return True if self.caught >= SURVIVES else False if self.caught < FAILS else None
 
     @property
     def verdict(self) -> str:
         alarms = count(self.false_alarms, "false alarm")
-        if len(self._odd) == 1:
+        if not self.anomalies:
+            return f"No anomaly to catch, and {alarms}"
+        if self.anomalies == 1:
             return f"{'Catches' if self.caught else 'Misses'} it ({self.rank_text(self._odd[0])}), with {alarms}"
         return f"Catches {round(self.caught * len(self._odd))} of {len(self._odd)}, with {alarms}"
 
@@ -98,37 +120,45 @@ class Outcome:
     def rank_text(self, score: float) -> str:
         return f"rank {self.rank(score)} of {self.ranked}"
 
-    def probe(self, point: Point) -> str:
-        """Any features beyond x and y are copied from the nearest drawn row, so that a probe on a row agrees with it.
+    def rows_at(self, points: Floats) -> Floats:
+        """Any features beyond x and y are copied from the nearest drawn row, so that a point on a row agrees with it.
 
         Their medians would not do: no real row is that ordinary in many features at once.
         """
         drawn = self.data.features.to_numpy()[self.rows]
-        gaps = (drawn[:, :2] - point) / np.ptp(self.axes, axis=1)
-        nearest = drawn[np.argmin(np.hypot(*gaps.T))]
-        score = float(self.fit.score(np.array([[*point, *nearest[2:]]]))[0])
+        if drawn.shape[1] == 2:
+            return points
+        low, high = np.array(corners_of(self.data))
+        _, nearest = KDTree(drawn[:, :2] / (high - low)).query(points / (high - low))
+        return np.hstack([points, drawn[nearest, 2:]])
+
+    def score_at(self, point: Point) -> float:
+        return float(self.fit.score(self.rows_at(np.array([point], float)))[0])
+
+    def probe(self, point: Point) -> str:
+        score = self.score_at(point)
         return f"{'flagged' if score > self.line else 'passed'}, {self.rank_text(score)}"
 
     @cached_property
     def axes(self) -> tuple[Floats, Floats]:
-        plane = self.data.features.to_numpy()[self.data.labels != UNKNOWN, :2]
-        margin = 0.12 * np.ptp(plane, axis=0)
-        x, y = np.linspace(plane.min(axis=0) - margin, plane.max(axis=0) + margin, GRID).T
+        x, y = np.linspace(*self.corners or corners_of(self.data), FINE_GRID if self.corners else GRID).T
         return x, y
 
     @cached_property
+    def score_grid(self) -> "Surface":
+        # Extra lines pass through the anomalies, so that a small island of the boundary is not stepped over.
+        odd = self.data.features.to_numpy()[self.rows[self.data.labels[self.rows] == ANOMALY], :2]
+        extra = np.quantile(odd, np.linspace(0, 1, 7), axis=0) if self.anomalies else odd
+        x, y = (np.union1d(even, more) for even, more in zip(self.axes, extra.T, strict=True))
+        scores = self.fit.score(self.rows_at(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))).reshape(len(y), len(x))
+        even = scores[np.isin(y, self.axes[1])][:, np.isin(x, self.axes[0])]
+        past_line = np.arcsinh((scores - self.line) / self.spread)
+        return Surface(np.searchsorted(self._normal, even) / len(self._normal), x, y, past_line)
+
+    @property
     def surface(self) -> "Surface | None":
         """With more than two features there is none: a slice through them would contradict the rows' own verdicts."""
-        if self.data.features.shape[1] > 2:
-            return None
-        # Extra lines pass through the anomalies, so that a small island of the boundary is not stepped over.
-        odd = self.data.features.to_numpy()[self.rows[self.data.labels[self.rows] == ANOMALY]]
-        extra = np.quantile(odd, np.linspace(0, 1, 7), axis=0).T
-        x, y = (np.union1d(even, more) for even, more in zip(self.axes, extra, strict=True))
-        scores = self.fit.score(np.dstack(np.meshgrid(x, y)).reshape(-1, 2)).reshape(len(y), len(x))
-        even = scores[np.isin(y, self.axes[1])][:, np.isin(x, self.axes[0])]
-        past_line = np.arcsinh((scores - self.line) / (np.ptp(self._normal) or 1))
-        return Surface(np.searchsorted(self._normal, even) / len(self._normal), x, y, past_line)
+        return None if self.data.features.shape[1] > 2 else self.score_grid
 
 
 class Surface(NamedTuple):
@@ -140,7 +170,14 @@ class Surface(NamedTuple):
     past_line: Floats
 
 
-def outcome_of(experiment: Experiment, added: Sequence[Point] = ()) -> Outcome:
+def corners_of(data: Dataset) -> Corners:
+    plane = data.features.to_numpy()[data.labels != UNKNOWN, :2]
+    margin = 0.12 * np.ptp(plane, axis=0)
+    (left, bottom), (right, top) = plane.min(axis=0) - margin, plane.max(axis=0) + margin
+    return (left, bottom), (right, top)
+
+
+def outcome_of(experiment: Experiment, added: Sequence[Point] = (), corners: Corners | None = None) -> Outcome:
     assert experiment.dataset
     choice = (
         experiment.dataset.with_params(added="|".join(f"{x:g},{y:g}" for x, y in added))
@@ -149,7 +186,7 @@ def outcome_of(experiment: Experiment, added: Sequence[Point] = ()) -> Outcome:
     )
     experiment, data = experiment.but(dataset=choice), dataset(choice)
     title = f"Fitting {detector_title(experiment.detector)}"
-    return remember(Outcome, experiment, data, title=title, queue=queue_for([experiment], data))
+    return remember(Outcome, experiment, data, corners, title=title, queue=queue_for([experiment], data))
 
 
 def outcome(case: Case, detector: str, settings: Mapping[str, Value] | None = None) -> Outcome:

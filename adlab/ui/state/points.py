@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from adlab.core.errors import AdlabError
-from adlab.teaching.gallery import Point
+from adlab.datasets.painting import Point
 from adlab.ui.state.settings import Setting
 
 FARTHEST = 1e9
