@@ -169,6 +169,32 @@ def show_patterns(result: Result, row: int) -> None:
     say.aside(fit.entry.fails)
 
 
+def _work_out(drawing: _Drawing, words: Any, picture: Any) -> Floats:
+    """Puts the formula and its picture in their two places, and gives the score."""
+    fit, coded = drawing.result.fit, drawing.coded
+    parts, score = parts_of(fit, coded), fit.score(coded[None])
+    with words:
+        say.answer(parts.answer if parts else f"{fit.entry.title}: {fit.entry.summary}")
+        worked = (
+            parts.formula if parts else [f"{'p(x)' if fit.scale.density else 'score'} = {fit.scale.text(score[0])}"]
+        )
+        say.formula(*worked)
+    with picture:
+        if parts:
+            _PICTURES[type(parts)](parts, drawing)
+        else:
+            say.text(fit.entry.fails)
+            one_row.weights(drawing.result, coded)
+    return score
+
+
+def workings(result: Result, coded: Floats) -> tuple[probe.Lines, float | None]:
+    """For a page that draws the plane itself. Gives the lines to add to it, and any score whose contour is wanted."""
+    drawing = _Drawing(result, coded, screen.charts_across(), [])
+    _work_out(drawing, st.container(), st.container())
+    return drawing.lines, drawing.level
+
+
 def show(result: Result, row: int) -> None:
     """On data with two features, a point that the visitor has dragged takes the row's place."""
     fit, is_flat = result.fit, has_two_features(result.fit)
@@ -176,21 +202,10 @@ def show(result: Result, row: int) -> None:
     drawing, words = _Drawing(result, coded, 1 if is_flat else screen.charts_across(), []), st.container()
     plane, picture = st.columns(2) if is_flat else (None, st.container())
     try:
-        parts, score = parts_of(fit, coded), fit.score(coded[None])
+        score = _work_out(drawing, words, picture)
         verdict = "this one is flagged" if flagged(score, result.line.score)[0] else "this one passes"
         with words:
-            say.answer(parts.answer if parts else f"{fit.entry.title}: {fit.entry.summary}")
-            worked = (
-                parts.formula if parts else [f"{'p(x)' if fit.scale.density else 'score'} = {fit.scale.text(score[0])}"]
-            )
-            say.formula(*worked)
             say.text(f"A row is flagged when {fit.scale.condition} {result.line.text}, so {verdict}.")
-        with picture:
-            if parts:
-                _PICTURES[type(parts)](parts, drawing)
-            else:
-                say.text(fit.entry.fails)
-                one_row.weights(result, coded)
     finally:  # a step may refuse the point, which must then still be there to drag
         if plane:
             with plane:
