@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.ui.app.navigation import GROUPS, TITLES
+from adlab.ui.app.navigation import TITLES
 from benchmarks.harness import ADLAB, IDLE, baseline, chromium, new_page, serving, settle
 
 LONG_SERIES = 1_000_000
@@ -121,12 +121,7 @@ def start() -> Iterator[str]:
 
 
 def link_to(page: Any, name: str) -> Any:
-    """Opens the page's menu, if it is in one."""
-    group = next((group for group, names in GROUPS.items() if name in names), "")
-    if not group:
-        return page.get_by_test_id("stTopNavLink").filter(has_text=re.compile(f"^{TITLES.get(name, name)}$")).last
-    page.get_by_test_id("stTopNavSection").filter(has_text=group).last.click()
-    return page.get_by_role("menuitem", name=TITLES[name], exact=True)
+    return page.get_by_test_id("stTopNavLink").filter(has_text=re.compile(f"^{TITLES.get(name, name)}$")).last
 
 
 def _switch(page: Any, name: str, charts: int = 0) -> float:

@@ -4,10 +4,11 @@ from adlab.studies.features import without_test_labels
 from adlab.ui import state, widgets
 from adlab.ui.state.settings import PLAIN, Flag, Option
 from adlab.ui.views import plain_words
-from adlab.ui.views.explain import alerts, one_row, reviewing
+from adlab.ui.views.explain import alerts, how_it_works, one_row, reviewing
 from adlab.ui.widgets import say
 
-VIEW = Option("view", "View", options={"row": "One row", "kinds": "Kinds of alert", "review": "Review"})
+PLAIN_VIEWS = {"row": "One row", "kinds": "Kinds of alert", "review": "Review"}
+VIEW = Option("view", "View", options=PLAIN_VIEWS | {"inside": "How detectors work"})
 LISTED = Option(
     "list",
     "Rows",
@@ -20,15 +21,17 @@ with plain_words.heading("Explain", "Why was this row flagged?"):
     plain_words.switch()
 result = state.result()
 with st.container(horizontal=True, vertical_alignment="center"):
-    view = widgets.tabs(VIEW)
-    row = one_row.pick(result, "explain") if view == "row" else 0
+    view = widgets.tabs(VIEW.but(options=PLAIN_VIEWS) if PLAIN.value else VIEW)
+    row = one_row.pick(result) if view in ("row", "inside") else 0
     labels = without_test_labels(result.fit.prepared)
-    if view != "review" and not result.why_no_test and widgets.toggle(TEST_LABELS):
+    if view == "inside":
+        how_it_works.point_buttons(result)
+    elif view != "review" and not result.why_no_test and widgets.toggle(TEST_LABELS):
         labels = result.data.labels
 if view == "row":
     one_row.show(result, row, labels)
-    if not (PLAIN.value or result.fit.entry.is_given):
-        widgets.button("See how its score is made", lambda: state.go("inside", row=row + 1, point=""))
+elif view == "inside":
+    how_it_works.show(result, row)
 elif view == "kinds":
     alerts.show(result, labels, LISTED)
 else:

@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -6,16 +8,38 @@ import streamlit as st
 from adlab.core.paths import ROOT
 from adlab.ui.state.url import View
 
-# The pages of the first group are the steps of the work, and are links of their own. The others are menus.
-GROUPS = {
-    "": {"data": "Data", "threshold": "Threshold", "compare": "Compare", "explain": "Explain", "new-data": "New data"},
-    "Learn": {"inside": "How detectors work", "failures": "Failure cases", "lessons": "Lessons", "class": "Class"},
-    "Research": {"components": "Components", "scenarios": "Scenarios", "benchmark": "Benchmark"},
+TITLES = {
+    "data": "Data",
+    "threshold": "Threshold",
+    "compare": "Compare",
+    "explain": "Explain",
+    "new-data": "New data",
+    "failures": "Failure cases",
+    "lessons": "Lessons",
+    "class": "Class",
+    "benchmark": "Benchmark",
 }
-# Released paths that are now part of another page, with the settings that open that part.
-MOVED = {"room": ("class", {"tab": "now"}), "challenge": ("class", {"tab": "challenge"})}
 WITH_PLAIN_WORDS = ("threshold", "explain")
-TITLES = {name: title for group in GROUPS.values() for name, title in group.items()}
+
+
+@dataclass(frozen=True)
+class NewPlace:
+    """Where a released path leads now. `renamed` gives an old setting its new key, or None to drop it."""
+
+    page: str
+    opening: Mapping[str, str]
+    renamed: Mapping[str, str | None] = field(default_factory=dict)
+
+    def query(self, old: Mapping[str, str]) -> dict[str, str]:
+        kept = {new_key: text for key, text in old.items() if (new_key := self.renamed.get(key, key))}
+        return {**self.opening, **kept}
+
+
+MOVED = {
+    "room": NewPlace("class", {"tab": "now"}),
+    "challenge": NewPlace("class", {"tab": "challenge"}),
+    "inside": NewPlace("explain", {"view": "inside"}, {"view": None, "plain": None}),
+}
 
 
 def has_own_data(view: View) -> bool:
@@ -34,7 +58,9 @@ def page(name: str) -> Any:
 
 
 def current_page() -> Any:
-    groups = {title: [page(name) for name in group] for title, group in GROUPS.items()}
-    for old, (new, _) in MOVED.items():
-        groups[""].append(st.Page(lambda: None, title=TITLES[new], url_path=old, visibility="hidden"))
-    return st.navigation(groups, position="top")
+    old_paths = [
+        st.Page(lambda: None, title=TITLES[place.page], url_path=old, visibility="hidden")
+        for old, place in MOVED.items()
+    ]
+    old_paths += [st.Page(script(name), url_path=name, visibility="hidden") for name in ("components", "scenarios")]
+    return st.navigation([*map(page, TITLES), *old_paths], position="top")

@@ -35,8 +35,8 @@ def show() -> None:
     page = navigation.current_page()
     name = page.url_path or url.FIRST_PAGE
     st.set_page_config(page_title=f"{page.title} · adlab")
-    if name in navigation.MOVED:
-        url.forward(*navigation.MOVED[name])
+    if place := navigation.MOVED.get(name):
+        url.forward(place.page, place.query(st.query_params.to_dict()))
         return
     link_problem, is_leaving = url.read(name), url.is_leaving()
     welcome.begin_visit()

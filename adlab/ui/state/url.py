@@ -150,10 +150,9 @@ def update_address_bar(complete: bool = True) -> None:
     address(key=moves.CARRIER, data=data | {"session": moves.inbox().session}, on_carried_change=lambda: None)
 
 
-def forward(page: str, settings: Mapping[str, str]) -> None:
+def forward(page: str, query: Mapping[str, str]) -> None:
     """Leads from a path that has moved to its new place. Back does not return to the old one."""
-    query = urlencode({**settings, **st.query_params.to_dict()})
-    data = {"destination": f"{base_path()}{page}?{query}", "replaces": True, "id": secrets.token_hex(8)}
+    data = {"destination": f"{base_path()}{page}?{urlencode(query)}", "replaces": True, "id": secrets.token_hex(8)}
     st.components.v2.component("address", js=_script())(key="address-forward", data=data)
 
 

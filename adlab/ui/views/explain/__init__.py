@@ -1,1 +1,1 @@
-"""The parts of the Explain page, and of How detectors work."""
+"""The parts of the Explain page."""

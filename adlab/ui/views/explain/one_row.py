@@ -27,14 +27,14 @@ MOST_COLUMNS = 30
 ROW = Number("row", "Any row, by number", low=1)
 
 
-def pick(result: Result, page: str, **cleared: str) -> int:
+def pick(result: Result) -> int:
     """Rows count from 1 on screen and in the URL, and from 0 in the code."""
     top = remember(most_unusual, result.fit, 100)
     row = ROW.but(default=top[0] + 1, high=len(result.data)).value - 1
     url.fill_in(ROW.key, str(row + 1))  # another detector or step has another default, and this row must stay
 
     def choose(number: int) -> None:
-        state.go(page, row=number, **cleared)
+        url.show(url.view().with_settings({ROW.key: str(number), "point": None}))  # a dragged point starts on its row
 
     titles = {} if row in top else {row + 1: result.data.row_name(row)}
     titles |= {each + 1: f"{result.data.row_name(each)}, no. {place} most unusual" for place, each in enumerate(top, 1)}
