@@ -1,30 +1,29 @@
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from adlab.benchmarking.runner import CLASSIC
 from adlab.charts import basic
 from adlab.charts.histograms import histograms
-from adlab.core.wording import listing
-from adlab.datasets import DATASETS, Dataset
+from adlab.core.wording import count, listing
+from adlab.datasets import Dataset
+from adlab.datasets.painting import MOST_PAINTED, Point
 from adlab.experiment.cache import remember
-from adlab.experiment.value import detector_title
 from adlab.studies.features import profile
 from adlab.teaching import gallery
-from adlab.teaching.gallery import CASES, Case, Point
+from adlab.teaching.gallery import Outcome
+from adlab.teaching.playground import PLAYABLE, Scene
 from adlab.ui import state, widgets
 from adlab.ui.state import screen
-from adlab.ui.state.points import Points
-from adlab.ui.state.settings import Number, Option, Options
-from adlab.ui.views.failures import surfaces
+from adlab.ui.state.settings import Option
+from adlab.ui.views.failures import playground, surfaces
+from adlab.ui.views.failures.case_settings import TOOL, CaseSettings
 from adlab.ui.widgets import say
 
-MOST_ADDED = 200
 ALL = "all"
 OVERVIEW = ("gaussian:combine=mean", *CLASSIC)
-
-CASE = Option("case", "Case", options={key: case.title for key, case in CASES.items()} | {ALL: "Overview of all cases"})
-CLICK = Option(
-    "click", "What a click does", options={"probe": "Click places a probe", "add": "Click adds a training row"}
+CASE = Option(
+    "case", "Case", options={key: case.title for key, case in PLAYABLE.items()} | {ALL: "Overview of all cases"}
 )
 
 
@@ -42,36 +41,47 @@ def overview() -> None:
     say.aside("At 5% false alarms: ✓ catches at least 80% of the anomalies, ○ at least half, ✗ fewer.")
 
 
-def knobs(case: Case) -> dict[str, float]:
-    settings = {}
-    for name, (low, high) in case.knobs.items():
-        param = DATASETS[case.key].param(name)
-        start = type(low)(case.start.get(name, param.default))  # type: ignore[arg-type]
-        settings[name] = widgets.slider(Number(f"{case.key}-{name}", param.title, start, low, high), width=240)
-    return settings
+def answer(scene: Scene, outcomes: list[Outcome]) -> str:
+    if scene.is_blank:
+        return "With the tool “Paint normal rows”, draw any shape on the large plot."
+    if not outcomes:
+        return "No detector can learn from these rows. Each plot says why."
+    if not outcomes[0].anomalies:
+        return "Now try to fool a detector with the tool “Paint anomalies”."
+    groups = {"Fooled": False, "Partly fooled": None, "Not fooled": True}
+    names = {word: [found.title for found in outcomes if found.survives is value] for word, value in groups.items()}
+    return " ".join(f"{word}: {listing(titles)}." for word, titles in names.items() if titles)
 
 
-def placed_points(case: Case) -> tuple[Points, Points]:
-    """Each case has its own probe and its own added rows."""
-    return Points(f"{case.key}-probe", "Probe", most=1), Points(f"{case.key}-added", "Added rows", most=MOST_ADDED)
+def notes(scene: Scene, outcomes: list[Outcome]) -> str:
+    sentences = [surfaces.HOW_TO_READ]
+    if scene.painting:
+        sentences.append(f"You have painted {len(scene.painting)} of at most {MOST_PAINTED} rows.")
+        if not scene.case.leak:
+            sentences.append("Half of the normal rows train. Every anomaly is judged, and none trains.")
+    if hidden := outcomes and outcomes[0].data.features.shape[1] - 2:
+        sentences.append(
+            f"The plots hide {count(hidden, 'more feature')}. The point copies its hidden values from the nearest row, "
+            "and a row of your own has the median of each."
+        )
+    return " ".join(sentences)
 
 
-def place(point: Point) -> None:
-    probe, added = placed_points(CASES[CASE.value])
-    (added if CLICK.value == "add" else probe).add(point)
+def typed_point() -> Point:
+    return st.session_state["typed-x"], st.session_state["typed-y"]
 
 
-def placing_controls(probe: Points, added: Points) -> None:
-    def clear() -> None:
-        probe.set(())
-        added.set(())
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        widgets.tabs(CLICK)
-        for axis in "xy":
-            st.number_input(axis, value=0.0, step=0.5, width=90, key=f"typed-{axis}")
-        widgets.button("Place there", lambda: place((st.session_state["typed-x"], st.session_state["typed-y"])))
-        widgets.button("Clear", clear, disabled=not probe.value and not added.value)
+def folded_controls(settings: CaseSettings) -> None:
+    with widgets.folded("Change the case, choose detectors, or type a place", "settings"):
+        with st.container(horizontal=True, gap="medium"):
+            for knob in settings.knobs.values():
+                widgets.slider(knob, width=240)
+        widgets.multiselect(settings.detectors)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            for axis in "xy":
+                st.number_input(axis, value=0.0, step=0.5, width=90, key=f"typed-{axis}")
+            widgets.button("Use the tool there", lambda: settings.use(TOOL.value, [typed_point()]))
+            widgets.button("Add a training row there", lambda: settings.added.add(typed_point()))
 
 
 def marginals(data: Dataset, across: int) -> go.Figure:
@@ -80,39 +90,44 @@ def marginals(data: Dataset, across: int) -> go.Figure:
     )
 
 
-def one_case(case: Case, settings: dict[str, float]) -> None:
-    probe, added = placed_points(case)
-    answer, shown = st.container(), st.container()
-    placing_controls(probe, added)
-    titles = {key: detector_title(key) for key in case.detectors} | widgets.detector_titles(with_rules=False)
-    keys = widgets.multiselect(Options(f"{case.key}-detectors", "Detectors", case.detectors, titles))
-    experiments = [case.experiment(key, settings) for key in keys]
-    with shown:
-        outcomes = surfaces.panels(experiments, next(iter(probe.value), None), added.value, place)
-        say.aside(surfaces.LEGEND)
-    with answer:
-        groups = {"Fooled": False, "Partly fooled": None, "Not fooled": True}
-        names = {word: [found.title for found in outcomes if found.survives is value] for word, value in groups.items()}
-        say.answer(" ".join(f"{word}: {listing(titles)}." for word, titles in names.items() if titles))
-        say.text(case.story)
-    if outcomes:
-        say.section("One feature at a time")
-        widgets.chart(
-            remember(marginals, outcomes[0].data, screen.charts_across()), "The histograms of x and y", "marginals"
-        )
+def open_elsewhere(outcome: Outcome) -> None:
+    state.put(outcome.as_seen)
+    state.go("threshold")
 
-    def open_case() -> None:
-        state.put(outcomes[0].as_seen)
-        state.go("threshold")
 
-    widgets.button("Open this case on the other pages", open_case, disabled=not outcomes)
+def one_case(settings: CaseSettings, toolbar: DeltaGenerator) -> None:
+    with toolbar:
+        widgets.tabs(TOOL)
+        widgets.button("Clear", settings.clear, disabled=settings.is_untouched)
+    scene, (_, damage) = settings.scene(), settings.painting()
+    point = next(iter(settings.point.value), scene.first_point)
+    found = playground.outcomes(scene, settings.shown)
+    outcomes, large = [each for each in found.values() if isinstance(each, Outcome)], found[settings.large.value]
+    if damage:
+        say.error(damage)
+    else:
+        say.answer(answer(scene, outcomes))
+    plots = st.container()
+    say.text(scene.case.story)
+    say.aside(notes(scene, outcomes))
+    folded_controls(settings)
+    lines = {}
+    if isinstance(large, Outcome):
+        with toolbar:
+            widgets.button("Open this case on the other pages", open_elsewhere, large, type="tertiary")
+        lines = playground.workings(large, point)
+    with plots:
+        playground.plots(settings, scene, found, point, lines)
+    if outcomes and (fold := widgets.folded("One feature at a time", "histograms")).open:
+        with fold:
+            figure = remember(marginals, outcomes[0].data, screen.charts_across())
+            widgets.chart(figure, "The histograms of x and y", "marginals")
 
 
 say.heading("Failure cases", "What does each detector fail to see?")
-with st.container(horizontal=True, gap="medium"):
-    key = widgets.select(CASE, width=290)
-    settings = knobs(CASES[key]) if key in CASES else {}
-if key in CASES:
-    one_case(CASES[key], settings)
+with (top := st.container(horizontal=True, vertical_alignment="center")):
+    key = widgets.select(CASE, width=290, label_visibility="collapsed")
+if key in PLAYABLE:
+    one_case(CaseSettings(PLAYABLE[key]), top)
 else:
     overview()

@@ -28,19 +28,22 @@ function roundValues(low, high) {
 }
 
 export class Frame {
-  /** @param {Element} root @param {string} selector @param {Plane} plane */
-  constructor(root, selector, { axes, isEqual }) {
+  /** @param {Element} root @param {string} selector @param {Plane} plane @param {boolean} isBare With no words. */
+  constructor(root, selector, { axes, isEqual }, isBare = false) {
     const { svg, width, height, em } = blankChart(root, selector);
     const [across, up] = axes;
     this.svg = svg;
     this.axes = axes;
-    this.left = (up.hasTicks ? 4.6 : 1.6) * em;
-    this.floor = height - (across.hasTicks ? 2.7 : 1.6) * em;
+    this.left = isBare ? 1 : (up.hasTicks ? 4.6 : 1.6) * em;
+    this.floor = height - (isBare ? 1 : (across.hasTicks ? 2.7 : 1.6) * em);
     this.scales = [(width - this.left - 6) / (across.high - across.low), (this.floor - 2) / (up.high - up.low)];
     if (isEqual) this.scales.fill(Math.min(...this.scales));
     const right = this.toX(across.high);
     const top = this.toY(up.high);
+    this.box = { x: this.left, y: top, width: right - this.left, height: this.floor - top };
+    this.isOnScreen = this.box.width > 0;
     addSvg(svg, "path", { d: `M${this.left},${top}H${right}V${this.floor}H${this.left}Z`, class: "grid", fill: "none" });
+    if (isBare) return;
     addSvg(svg, "text", { x: (this.left + right) / 2, y: height - 4, class: "middle" }, across.title);
     const turned = `translate(${em},${(top + this.floor) / 2}) rotate(-90)`;
     addSvg(svg, "text", { transform: turned, class: "middle" }, up.title);

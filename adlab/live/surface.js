@@ -4,7 +4,7 @@ import { addSvg, findOne } from "./dom.js";
 import { circlePath, contour, diamondPath, Frame } from "./plane.js";
 import { addSaveButtons } from "./saving.js";
 
-/** @import { Surface } from "./types.js" */
+/** @import { Plot, Surface } from "./types.js" */
 
 const GREY = [138, 143, 152];
 const DARKEST = 0.35 * 255;
@@ -21,38 +21,40 @@ function shading(percentages) {
   return canvas.toDataURL();
 }
 
-/** @param {HTMLElement} root @param {Surface} surface @param {(point: number[]) => void} send */
-function drawSurface(root, surface, send) {
-  const frame = new Frame(root, ".plane", surface);
-  const { svg } = frame;
-  const [right, top] = [frame.toX(surface.axes[0].high), frame.toY(surface.axes[1].high)];
-  if (right <= frame.left) return; // it is not on screen
-  if (surface.shades) {
-    const box = { x: frame.left, y: top, width: right - frame.left, height: frame.floor - top };
-    addSvg(svg, "image", { ...box, href: shading(surface.shades), preserveAspectRatio: "none" });
-  }
-  /** @param {number[][]} points @param {typeof circlePath} shape @param {number} radius @param {string} style */
-  const addMarks = (points, shape, radius, style) => {
-    // In one shared path, every outline would be drawn over every filling.
-    for (const [x, y] of points) addSvg(svg, "path", { d: shape(frame.toX(x), frame.toY(y), radius), class: style });
-  };
-  addMarks(surface.rows.passed, circlePath, 2, "passed");
-  const boundary = surface.grid ? contour(surface.grid, 0) : [];
-  addSvg(svg, "path", { d: boundary.map((line) => frame.line(line)).join(""), class: "rule boundary" });
-  addMarks(surface.rows.caught, diamondPath, 4, "caught");
-  addMarks(surface.rows["false alarm"], circlePath, 2.8, "flagged");
-  addMarks(surface.rows.missed, diamondPath, 4, "missed");
-  addMarks(surface.added, circlePath, 4.5, "probe");
-  for (const [x, y] of surface.probes) addSvg(svg, "text", { x: frame.toX(x), y: frame.toY(y), class: "cross" }, "✕");
-  svg.setAttribute("aria-label", surface.about);
-  svg.style.cursor = surface.takesClicks ? "crosshair" : "";
-  svg.onclick = (event) => surface.takesClicks && send(frame.valuesAt(event));
+/**
+ * The shading, the boundary and the judged rows.
+ * @param {Frame} frame @param {Surface | Plot} surface @param {number} size How much to enlarge the marks.
+ * @param {Element} layer
+ */
+export function drawSurface(frame, { rows, grid, shades }, size = 1, layer = frame.svg) {
+  if (shades) addSvg(layer, "image", { ...frame.box, href: shading(shades), preserveAspectRatio: "none" });
+  if (!rows) return;
+  addMarks(frame, layer, rows.passed, circlePath, 2 * size, "passed");
+  const boundary = grid && shades ? contour(grid, 0) : [];
+  addSvg(layer, "path", { d: boundary.map((line) => frame.line(line)).join(""), class: "rule boundary" });
+  addMarks(frame, layer, rows.caught, diamondPath, 4 * size, "caught");
+  addMarks(frame, layer, rows["false alarm"], circlePath, 2.8 * size, "flagged");
+  addMarks(frame, layer, rows.missed, diamondPath, 4 * size, "missed");
 }
 
-/** @param {HTMLElement} root @param {Surface} surface @param {(point: number[]) => void} send */
-export function mountSurface(root, surface, send) {
-  const observer = new ResizeObserver(() => drawSurface(root, surface, send));
-  observer.observe(findOne(root, ".plane", SVGSVGElement));
+/**
+ * @param {Frame} frame @param {Element} layer @param {number[][]} points
+ * @param {typeof circlePath} shape @param {number} radius @param {string} style
+ */
+export function addMarks(frame, layer, points, shape, radius, style) {
+  // In one shared path, every outline would be drawn over every filling.
+  for (const [x, y] of points) addSvg(layer, "path", { d: shape(frame.toX(x), frame.toY(y), radius), class: style });
+}
+
+/** @param {HTMLElement} root @param {Surface} surface */
+export function mountSurface(root, surface) {
+  const svg = findOne(root, ".plane", SVGSVGElement);
+  const observer = new ResizeObserver(() => {
+    const frame = new Frame(root, ".plane", surface);
+    if (frame.isOnScreen) drawSurface(frame, surface);
+  });
+  observer.observe(svg);
+  svg.setAttribute("aria-label", surface.about);
   addSaveButtons(findOne(root, ".chart", HTMLElement));
   return () => observer.disconnect();
 }

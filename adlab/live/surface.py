@@ -7,7 +7,7 @@ import numpy as np
 from adlab.core.scale import flagged
 from adlab.evaluation.metrics import OUTCOMES
 from adlab.live.plane import plane, short
-from adlab.teaching.gallery import Outcome
+from adlab.teaching.gallery import Corners, Outcome, Surface, corners_of
 
 
 def _judged_rows(outcome: Outcome) -> dict[str, list[list[float | None]]]:
@@ -20,17 +20,21 @@ def _judged_rows(outcome: Outcome) -> dict[str, list[list[float | None]]]:
     }
 
 
-def surface(outcome: Outcome) -> dict[str, Any]:
+def frame(corners: Corners) -> dict[str, Any]:
     across, up = (
-        {"title": name, "low": values[0], "high": values[-1], "hasTicks": True}
-        for name, values in zip("xy", outcome.axes, strict=True)
+        {"title": name, "low": low, "high": high, "hasTicks": True}
+        for name, low, high in zip("xy", *corners, strict=True)
     )
-    picture = plane(across, up, True) | {"rows": _judged_rows(outcome), "grid": None, "shades": None}
+    return plane(across, up, True)
+
+
+def grid_of(found: Surface) -> dict[str, Any]:
+    return {"x": found.x.tolist(), "y": found.y.tolist(), "scores": [short(row, 3) for row in found.past_line]}
+
+
+def surface(outcome: Outcome) -> dict[str, Any]:
+    picture = frame(outcome.corners or corners_of(outcome.data))
+    picture |= {"rows": _judged_rows(outcome), "grid": None, "shades": None}
     if found := outcome.surface:
-        picture["grid"] = {
-            "x": found.x.tolist(),
-            "y": found.y.tolist(),
-            "scores": [short(row, 3) for row in found.past_line],
-        }
-        picture["shades"] = np.round(100 * found.outranked).astype(int).tolist()
+        picture |= {"grid": grid_of(found), "shades": np.round(100 * found.outranked).astype(int).tolist()}
     return picture

@@ -125,9 +125,30 @@
 /**
  * `rows` holds points by outcome. `grid` crosses 0 at the threshold.
  * @typedef {Plane & {
- *   rows: Record<string, number[][]>, grid: Grid | null, shades: number[][] | null, added: number[][],
- *   probes: number[][], about: string, takesClicks: boolean,
+ *   rows: Record<string, number[][]>, grid: Grid | null, shades: number[][] | null, about: string,
  * }} Surface
+ */
+
+/**
+ * One detector in the playground. Its grid holds asinh((score − line) / spread). `others` are the rows that are not
+ * judged, and `exact` is the server's reading of the point.
+ * @typedef {{line: number, spread: number, isDensity: boolean}} PlotScale
+ * @typedef {{value: string, isFlagged: boolean, rank?: string}} Reading
+ * @typedef {Plane & {
+ *   key: string, title: string, verdict: string, survives: boolean | null, rows: Record<string, number[][]> | null,
+ *   others: {normal: number[][], anomalies: number[][]} | null, grid: Grid | null, shades: number[][] | null,
+ *   scale: PlotScale | null, exact: Reading | null,
+ * }} Plot
+ */
+
+/**
+ * `room` is the number of rows that can still be painted. `lines` and `level` are as for a Probe, on the grid's scale.
+ * @typedef {"probe" | "add" | "anomaly"} Tool
+ * @typedef {{
+ *   plots: Plot[], large: string, tool: Tool, point: number[], painted: {add: number[][], anomaly: number[][]},
+ *   room: number, lines: number[][][], level: number | null, ack?: string,
+ * }} Scene
+ * @typedef {{id: string, tool?: Tool, points?: number[][], large?: string}} SceneMove
  */
 
 /** @typedef {Timeline | RowMap} Panel What takes the place of the two curves. */

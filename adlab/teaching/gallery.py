@@ -4,14 +4,14 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
 from adlab.core import progress
-from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats
 from adlab.core.catalogue import Value
 from adlab.core.errors import AdlabError
 from adlab.core.paths import DATA
@@ -77,6 +77,10 @@ class Outcome:
         self.false_alarms = int(flagged(self._normal, self.line).sum())
 
     @property
+    def is_judged(self) -> Flags:
+        return np.isin(np.arange(len(self.data)), self.rows)
+
+    @property
     def _anomaly_scores(self) -> Floats:
         if not self.anomalies:
             raise AdlabError("A surface needs anomalies among the held-out rows.")
@@ -135,9 +139,9 @@ class Outcome:
     def score_at(self, point: Point) -> float:
         return float(self.fit.score(self.rows_at(np.array([point], float)))[0])
 
-    def probe(self, point: Point) -> str:
-        score = self.score_at(point)
-        return f"{'flagged' if score > self.line else 'passed'}, {self.rank_text(score)}"
+    def past_line(self, scores: Any) -> Any:
+        """On a scale that is 0 at the threshold, and on which a few digits are enough for any score."""
+        return np.arcsinh((scores - self.line) / self.spread)
 
     @cached_property
     def axes(self) -> tuple[Floats, Floats]:
@@ -152,8 +156,7 @@ class Outcome:
         x, y = (np.union1d(even, more) for even, more in zip(self.axes, extra.T, strict=True))
         scores = self.fit.score(self.rows_at(np.dstack(np.meshgrid(x, y)).reshape(-1, 2))).reshape(len(y), len(x))
         even = scores[np.isin(y, self.axes[1])][:, np.isin(x, self.axes[0])]
-        past_line = np.arcsinh((scores - self.line) / self.spread)
-        return Surface(np.searchsorted(self._normal, even) / len(self._normal), x, y, past_line)
+        return Surface(np.searchsorted(self._normal, even) / len(self._normal), x, y, self.past_line(scores))
 
     @property
     def surface(self) -> "Surface | None":

@@ -19,9 +19,10 @@ EMPTY_CANVAS = Case(
     "Paint normal rows in any shape. Then paint anomalies where you think that a detector will miss them.",
     ["gaussian", "multivariate-gaussian", "iforest", "knn"],
     knobs={},
-    corners=((-6, -4), (6, 4)),
+    corners=((-6.6, -4.4), (6.6, 4.4)),
 )
 PLAYABLE = CASES | {EMPTY_CANVAS.key: EMPTY_CANVAS}
+FEWEST_NORMAL = 4  # two train, and two set the threshold
 ASPECT = 1.5  # the picture's width over its height
 MOST_WIDENING = 3  # beyond this, x and y are not drawn to one scale
 # Every anomaly is held out, so that each painted one counts in the verdict.
@@ -37,7 +38,8 @@ class Scene:
 
     @property
     def is_blank(self) -> bool:
-        return bool(self.case.corners) and not self.painting.normal
+        """Whether there are too few rows for any detector."""
+        return bool(self.case.corners) and len(self.painting.normal) < FEWEST_NORMAL
 
     def experiment(self, detector: str) -> Experiment:
         if not self.painting:

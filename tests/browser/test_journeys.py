@@ -49,15 +49,6 @@ def test_a_selected_row_opens_its_explanation_and_the_experiment_comes_along(ope
     expect(page.locator(".adlab-answer")).to_contain_text("is flagged.")
 
 
-def test_a_click_places_a_probe(open_page, server):
-    page = open_page(f"{server.url}/failures")
-    box = page.locator(".case image").nth(3).bounding_box()
-    page.mouse.move(x := box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2)
-    page.wait_for_timeout(300)
-    page.mouse.click(x, y, delay=50)
-    expect(page.get_by_text("Probe ✕: flagged, rank 1 of")).to_be_visible()
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_our_markup(open_page, server, scheme):

@@ -52,23 +52,12 @@ def test_the_overview_names_the_best_detector(visit):
     assert f"of {len(gallery.CASES)}, by " in visit("failures", case="all").text
 
 
-def test_the_probe_goes_where_was_typed_and_back_removes_it(visit):
-    visitor = visit("failures", case="gap")
-    before = visitor.query
-    visitor.widget("x").set_value(0.5)
-    visitor.click("Place there")
-    assert visitor.query["gap-probe"] == "0.5,0"
-    assert "Probe ✕: flagged" in visitor.text and "Probe ✕: passed" in visitor.text
-    assert visit("failures", **visitor.query).text == visitor.text
-    assert "Probe ✕" not in visitor.go_to("failures", before).text
-
-
 def test_added_rows_in_a_link_train_the_detector(visit):
     link = {"annulus-detectors": "knn", "click": "add"}
     assert "Not fooled: kNN" in visit("failures", **link).text
     visitor = visit("failures", **link, **{"annulus-added": "|".join(f"0.0{step},0.01" for step in range(6))})
     assert "Fooled: kNN" in visitor.text
-    assert visitor.click("Place there").query["annulus-added"].count("|") == 6
+    assert visitor.click("Add a training row").query["annulus-added"].count("|") == 6
     assert "Not fooled: kNN" in visitor.click("Clear").text
 
 
@@ -78,11 +67,6 @@ def test_an_added_row_moves_no_other_row():
     for part, extra in (("train", [[1, 2]]), ("validation", []), ("test", [])):
         before, after = (fit.data.features.to_numpy()[fit.split.named[part]].tolist() for fit in (plain, added))
         assert after == before + extra
-
-
-@pytest.mark.parametrize("text", ["nan,0", "1", "1,2,3", "", "1e300,0"])
-def test_a_damaged_probe_is_left_out(visit, text):
-    assert "Probe ✕" not in visit("failures", **{"annulus-probe": text}).text
 
 
 def test_a_slice_is_in_the_link(visit):

@@ -5,6 +5,7 @@ import pytest
 import adlab
 from adlab.experiment.cache import forget
 from adlab.experiment.evaluate import evaluate
+from adlab.live.playground import reading
 from adlab.studies import compare, components, scenarios, selection
 from adlab.studies.repeats import Repeats, margin
 from adlab.studies.resampling import dealt_again, with_its_split
@@ -81,9 +82,10 @@ def test_each_case_fools_one_detector_and_not_another(key, fails, passes):
 
 def test_on_the_annulus_only_knn_ranks_the_centre_first():
     outcomes = {key: gallery.outcome(gallery.CASES["annulus"], key) for key in ("gaussian", "quantiles", "knn")}
-    assert [each.probe((0, 0)) for each in outcomes.values()] == [
-        *["passed, rank 301 of 301"] * 2,
-        "flagged, rank 1 of 301",
+    readings = [reading(each, (0, 0)) for each in outcomes.values()]
+    assert [(each["isFlagged"], each["rank"]) for each in readings] == [
+        *[(False, "rank 301 of 301")] * 2,
+        (True, "rank 1 of 301"),
     ]
 
 
@@ -91,9 +93,8 @@ def test_on_the_annulus_only_knn_ranks_the_centre_first():
 def test_a_probe_on_a_drawn_row_agrees_with_it_although_features_are_hidden(detector):
     outcome = gallery.outcome(gallery.CASES["irrelevant"], detector)
     for row in outcome.rows[outcome.data.labels[outcome.rows] == 1][:8]:
-        score = outcome.fit.scores[row]
-        expected = f"{'flagged' if score > outcome.line else 'passed'}, {outcome.rank_text(score)}"
-        assert outcome.probe(tuple(outcome.data.features.iloc[row, :2])) == expected
+        point = tuple(outcome.data.features.iloc[row, :2])
+        assert outcome.score_at(point) == pytest.approx(outcome.fit.scores[row])
 
 
 def test_added_points_train_the_detector():
