@@ -56,6 +56,7 @@ class Control {
     this.send = send;
     this.outbox.acknowledge(payload.ack);
     this.root.classList.toggle("first-look", Boolean(payload.isFirstLook));
+    if (payload.isFirstLook) this.root.classList.add("tall"); // it stays, so that the chart keeps its size after a move
     if (payload.key !== this.key) this.load(payload);
     if (payload.panel !== this.panel) this.loadPanel(payload);
     if (this.isChanging || !this.outbox.isEmpty) return;

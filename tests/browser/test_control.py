@@ -68,7 +68,7 @@ def test_metrics_follow_a_drag_and_the_server_hears_only_the_release(open_page, 
 
 def test_keys_typing_and_rules(open_page, server):
     page, result = open_page(server.url), adlab.run("wisconsin")
-    page.get_by_test_id("adlab-threshold").press("ArrowRight")
+    page.get_by_test_id("adlab-threshold").press("ArrowLeft")
     expect(page.get_by_test_id("adlab-alerts")).to_have_text("40")
     type_threshold(page, "1e-18")
     expect(page.get_by_test_id("adlab-precision")).to_have_text("undefined")

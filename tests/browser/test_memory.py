@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from adlab.ui.app.navigation import TITLES
+from benchmarks.harness import settle
 from tests.browser.steps import choose, go, on_screen, same_as, set_threshold, upload
 
 PUMPS = Path(__file__).parents[1] / "samples" / "pumps.csv"

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import adlab
+from adlab.detectors import DETECTORS
 from adlab.reading.table import read
 from adlab.sharing import link
 
@@ -180,3 +181,11 @@ def test_one_click_says_that_a_blank_label_is_normal(visit):
     raw = "a,b,Fraud\n" + "".join(f"{row % 9 + 0.5},{row * 37 % 11},{'x' * (row % 5 == 0)}\n" for row in range(60))
     visitor = visit().upload("a.csv", raw.encode()).click("Yes, a blank is normal")
     assert "is normal, in 48 rows" in visitor.text and "Does a blank" not in visitor.text
+
+
+def test_the_textbooks_detectors_lead_the_list_and_missing_ones_come_last(visit, monkeypatch):
+    missing = ("deep-svdd", "dagmm", "goad", "dte")
+    monkeypatch.setattr(type(DETECTORS["dte"]), "available", property(lambda entry: entry.key not in missing))
+    listed = visit().options("Detector")
+    assert listed[:2] == ["gaussian", "iforest"]
+    assert tuple(listed[-4:]) == missing
