@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from adlab.charts import basic
+from adlab.charts.style import SHARES
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, decimal, percent
 from adlab.detectors import DETECTORS, SCORES
@@ -193,7 +194,7 @@ def rarity() -> None:
         f"{title} goes from {decimal(means.iloc[-1])} to {decimal(means.iloc[0])}, as the mean of these detectors, "
         f"when anomalies go from {percent(means.index[-1], 1)} to {percent(means.index[0], 1)} of the rows."
     )
-    axis = {"type": "log", "autorange": "reversed", "tickvals": curves.index, "tickformat": ".1%"}
+    axis = SHARES | {"type": "log", "autorange": "reversed", "tickvals": curves.index}
     figure = basic.lines(curves, title, xaxis=axis)
     widgets.chart(figure, "Detection as anomalies become rarer", "rarity", curves.reset_index())
     used = "All rows" if part == "test" else "All rows but the test rows"

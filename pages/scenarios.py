@@ -3,6 +3,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from adlab.charts import basic
+from adlab.charts.style import SHARES
 from adlab.datasets import DATASETS, Dataset
 from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import dataset
@@ -102,17 +103,17 @@ def fraud(detectors: list[str]) -> None:
     over_time = remember(scenarios.false_alarms_over_time, result, part, title="Refitting", queue=queue)
     disguised = remember(scenarios.recall_in_disguise, result, part, title="Disguising fraud", queue=queue)
     risk = scenarios.calibration(result, part)
-    shares = {"tickformat": ".0%"}
+
     left, middle, right = st.columns(3)
     with left:
-        figure = basic.lines(over_time, "False alarm rate", yaxis=shares)
+        figure = basic.lines(over_time, "False alarm rate", yaxis=SHARES)
         widgets.chart(figure, "False alarms over time", "drift", over_time.reset_index())
     with middle:
-        figure = basic.lines(disguised, "Recall", xaxis=shares, yaxis=shares)
+        figure = basic.lines(disguised, "Recall", xaxis=shares, yaxis=SHARES)
         widgets.chart(figure, "Recall in disguise", "disguise", disguised.reset_index())
     with right:
         lines = {"Measured": (risk["Stated risk"], risk["Share that was fraud"]), "Ideal": ([0, 1], [0, 1])}
-        figure = basic.curves(lines, "Stated risk", "Share that was fraud", dots=True, xaxis=shares, yaxis=shares)
+        figure = basic.curves(lines, "Stated risk", "Share that was fraud", dots=True, xaxis=shares, yaxis=SHARES)
         widgets.chart(figure, "The stated risk, compared with what happened", "risk", risk)
     say.aside(
         f"{data.credit} Fraud is a payment that would be ordinary at another kind of shop. The first 30 days are "

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from adlab.charts.style import NAMES, NEUTRAL, SHADES, TEAL, WIDE, class_marker, figure, line_styles, plain
+from adlab.charts.style import NAMES, NEUTRAL, SHADES, SHARES, TEAL, WIDE, class_marker, figure, line_styles, plain
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints
 
 
@@ -28,9 +28,8 @@ def _downward(names: Sequence[object]) -> dict[str, Any]:
 def bars(values: pd.Series, x: str, form: str = ".2f") -> go.Figure:
     text = {"texttemplate": f"%{{x:{form}}}", "insidetextfont": {"color": "black"}}
     trace = go.Bar(x=values, orientation="h", marker_color=TEAL, hoverinfo="skip", **text)
-    return figure(
-        [trace], 70 + 30 * len(values), x, yaxis=_downward(values.index), xaxis={"tickformat": form}, margin={"t": 5}
-    )
+    across = SHARES if form.endswith("%") else {}
+    return figure([trace], 70 + 30 * len(values), x, yaxis=_downward(values.index), xaxis=across, margin={"t": 5})
 
 
 def spreads(samples: Mapping[str, Floats], x: str) -> go.Figure:

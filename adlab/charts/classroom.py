@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from adlab.charts.style import COLOURS, NAMES, NEUTRAL, TEAL, THRESHOLD, figure, plain
+from adlab.charts.style import COLOURS, NAMES, NEUTRAL, SHARES, TEAL, THRESHOLD, figure, plain
 from adlab.core.arrays import Floats
 
 BINS = 50
@@ -67,5 +67,5 @@ def on_the_curve(
             _dots(students["test_recall"], students["test_precision"], (), name="On test rows", marker=marker)
         )
     traces.append(_dots(students["recall"], students["precision"], names))
-    shares = {"tickformat": ".0%", "range": [-0.02, 1.05]}
+    shares = SHARES | {"range": [-0.02, 1.05]}
     return figure(traces, 440 if with_test else 300, "Recall", "Precision", xaxis=shares, yaxis=shares, hovermode=False)

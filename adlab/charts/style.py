@@ -7,6 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN
+from adlab.core.wording import LONGEST_POWER
 
 THRESHOLD, NEUTRAL, TEAL = "#8659d6", "#8a8f98", "#1a9e77"
 COLOURS = {NORMAL: "#3b8bc9", ANOMALY: "#e0661a", UNKNOWN: NEUTRAL}
@@ -15,6 +16,8 @@ SYMBOLS = {NORMAL: "circle", ANOMALY: "diamond", UNKNOWN: "circle-open"}
 SHADES = [[0, "rgba(26,158,119,0.02)"], [1, "rgba(26,158,119,0.45)"]]
 WIDE = "wide"
 FIXED_MARGIN = {"l": 16, "b": 32, "autoexpand": False}  # to widen a margin, Plotly draws the whole chart a second time
+SHARES = {"tickformat": ".3~%", "hoverformat": ".1%"}  # ticks get the decimals that they need, so no two read alike
+_NUMBERS = {"exponentformat": "e", "minexponent": LONGEST_POWER, "separatethousands": True}
 _TEXT_SIZE = 13
 _SERIES = (TEAL, "#cc6fa8", "#b8960c", NEUTRAL, "#a0644b", "#2bb3c0", "#7a9e1a")
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -34,7 +37,7 @@ def class_marker(label: int, size: int = 6) -> dict[str, Any]:
 
 
 def figure(traces: list[Any], height: int, x: str = "", y: str = "", **layout: Any) -> go.Figure:
-    base = {
+    base: dict[str, Any] = {
         "template": {"layout": {"hovermode": "closest"}},  # a named template costs ten times as much to build
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
@@ -43,12 +46,17 @@ def figure(traces: list[Any], height: int, x: str = "", y: str = "", **layout: A
         "yaxis": {"title": {"text": y}, "automargin": True},
         "dragmode": False,
     }
-    merged = {key: base[key] | value if isinstance(base.get(key), dict) else value for key, value in layout.items()}  # type: ignore[operator]
-    return with_text_size(go.Figure(traces, base | merged), _TEXT_SIZE)
+    merged = {key: base[key] | value if isinstance(base.get(key), dict) else value for key, value in layout.items()}
+    whole = {key: _NUMBERS | value if _is_axis(key) else value for key, value in (base | merged).items()}
+    return with_text_size(go.Figure(traces, whole), _TEXT_SIZE)
+
+
+def _is_axis(key: str) -> bool:
+    return key[1:].startswith("axis")
 
 
 def with_text_size(chart: go.Figure, size: int) -> go.Figure:
-    axes = {name: {"tickfont": {"size": size}} for name in chart.layout if name[1:].startswith("axis")}
+    axes = {name: {"tickfont": {"size": size}} for name in chart.layout if _is_axis(name)}
     if "xaxis2" in axes:  # the text between small charts needs more room too
         chart.layout.height *= size / _TEXT_SIZE
     return chart.update_layout(font={"size": size}, legend={"font": {"size": size}}, **axes)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from decimal import Decimal
 
+EVERYDAY_POWER, LONGEST_POWER = 2, 6  # of ten
+
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
@@ -39,3 +41,24 @@ def quantity(value: float, digits: int = 3) -> str:
         return f"{value:,.0f}"
     text = f"{value + 0.0:.{digits}g}"
     return f"{Decimal(text):f}" if 1e-15 < abs(value) < 1e15 else text
+
+
+def power_of_ten(number: str) -> int:
+    """Of a number as text, because ε may lie beyond the range of a float, and even of a Decimal."""
+    digits, _, exponent = number.partition("e")
+    return Decimal(digits).adjusted() + int(exponent or 0)
+
+
+def tick_texts(numbers: Iterable[str]) -> list[str]:
+    """The numbers along one axis. If one is too long to write out, all but the everyday ones get a power of ten.
+
+    live/ticks.js and charts/style.py keep the same rule.
+    """
+    powers = {number: power_of_ten(number) for number in numbers}
+    limit = EVERYDAY_POWER if any(abs(power) > LONGEST_POWER for power in powers.values()) else LONGEST_POWER
+    return [_with_power(number) if abs(power) > limit else f"{Decimal(number):f}" for number, power in powers.items()]
+
+
+def _with_power(number: str) -> str:
+    digits = Decimal(number.partition("e")[0])
+    return f"{digits.scaleb(-digits.adjusted()).normalize()}e{power_of_ten(number)}"

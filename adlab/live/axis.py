@@ -1,6 +1,5 @@
 """Where a score lies along the slider, from 0 to 1."""
 
-import re
 from contextlib import suppress
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
 from adlab.core.scale import Scale
+from adlab.core.wording import power_of_ten, tick_texts
 
 MARGIN = 0.03
 READABLE_POWERS = 60  # of ten, below a typical density. Rows beyond that gather at the end of the axis
@@ -58,12 +58,14 @@ class Axis:
     def ticks(self) -> list[str]:
         if not self.linear:
             texts = self.even_texts(6, inset=0.07)
-            return [re.sub(r"^[\d.]+(?=e)", "1", text) for text in texts] if self._spans_many_powers else texts
+            if self._spans_many_powers:
+                texts = list(dict.fromkeys(f"1e{power_of_ten(text)}" for text in texts))
+            return tick_texts(texts)
         power = 10 ** np.floor(np.log10(self._width / 4))
         step = power * max(factor for factor in (1, 2, 5) if factor * power <= self._width / 3.99)
         lowest, highest = -(self._start + self._width), -self._start
         values = step * np.arange(max(np.ceil(lowest / step), 1), highest / step)[::-1]
-        return [self.scale.text(-np.log(value), 12) for value in values]
+        return tick_texts(self.scale.text(-np.log(value), 12) for value in values)
 
     def _shortest(self, score: float, low: float, high: float) -> str:
         for digits in range(1, 16):

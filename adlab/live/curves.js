@@ -2,6 +2,7 @@
 
 import { addSvg, blankChart, setAttributes } from "./dom.js";
 import { percent } from "./numbers.js";
+import { addTicks } from "./ticks.js";
 
 /** @import { View } from "./types.js" */
 /** @typedef {{x: number | null, y: number | null}} Point A point with an undefined figure is not drawn. */
@@ -34,11 +35,6 @@ class UnitChart {
     return 7 + (1 - y) * (height - 7 - 1.5 * em);
   }
 
-  /** @param {number} x @param {string} text */
-  addTick(x, text) {
-    addSvg(this.box.svg, "text", { x: this.toX(x), y: this.box.height - 3, class: "tick middle" }, text);
-  }
-
   /**
    * Gives the function that moves the curve's marker.
    * @param {Point[]} points @param {string} style
@@ -61,7 +57,7 @@ class UnitChart {
 /** @type {View} */
 export function metricCurvesView(root, model) {
   const chart = new UnitChart(root, ".metric-curves");
-  for (const [x, text] of model.fit.ticks) chart.addTick(x, text);
+  addTicks(chart.box, model.fit.ticks, (x) => chart.toX(x));
   const line = addSvg(chart.box.svg, "line", { y1: chart.toY(0), y2: chart.toY(1), class: "rule" });
   const curves = CURVE_METRICS.map((metric) => {
     const points = model.stops.map((stop) => ({ x: stop.x, y: model.figures(stop)[metric] }));
@@ -76,7 +72,7 @@ export function metricCurvesView(root, model) {
 /** @type {View} */
 export function tradeOffView(root, model) {
   const chart = new UnitChart(root, ".trade-off");
-  for (const x of PERCENT_TICKS) chart.addTick(x, percent(x));
+  addTicks(chart.box, PERCENT_TICKS.map((x) => [x, percent(x)]), (x) => chart.toX(x));
   /** @param {import("./types.js").Stop} stop */
   const pointAt = (stop) => {
     const { recall, precision } = model.figures(stop);

@@ -3,6 +3,7 @@
 import { addSvg, blankChart, setAttributes } from "./dom.js";
 import { whole } from "./numbers.js";
 import { circlePath, diamondPath } from "./plane.js";
+import { addTicks } from "./ticks.js";
 
 /** @import { Model } from "./model.js" */
 /** @import { View } from "./types.js" */
@@ -73,7 +74,7 @@ export function distributionView(root, model) {
     for (const path of paths) addSvg(svg, "path", { d: path, class: `mark ${kind}` });
     addSvg(svg, "text", { x: width - 4, "text-anchor": "end", y: floor - laneHeight + 1.1 * em, class: "lane" }, title);
   });
-  for (const [x, text] of ticks) addSvg(svg, "text", { x: toX(x), y: height - 3, class: "tick middle" }, text);
+  addTicks({ svg, width, height, em }, ticks, toX);
 
   const line = addSvg(svg, "line", { y1: 0, y2: bottom, class: "rule" });
   const left = addSvg(svg, "text", { y: em, class: "side", "text-anchor": "end" }, "◂ passed");

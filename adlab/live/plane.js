@@ -1,6 +1,7 @@
 // Two axes with rows as points: the frame, the marks, and the line along which a grid of scores crosses a level.
 
 import { addSvg, blankChart } from "./dom.js";
+import { ticksThatFit, tickTexts } from "./ticks.js";
 
 /** @import { Grid, Plane } from "./types.js" */
 
@@ -47,14 +48,12 @@ export class Frame {
     addSvg(svg, "text", { x: (this.left + right) / 2, y: height - 4, class: "middle" }, across.title);
     const turned = `translate(${em},${(top + this.floor) / 2}) rotate(-90)`;
     addSvg(svg, "text", { transform: turned, class: "middle" }, up.title);
-    /** @param {number} value */
-    const text = (value) => value.toLocaleString("en", { maximumSignificantDigits: 6 });
-    for (const value of across.hasTicks ? roundValues(across.low, across.high) : []) {
-      addSvg(svg, "text", { x: this.toX(value), y: this.floor + 1.1 * em, class: "middle" }, text(value));
+    const [xs, ys] = axes.map(({ low, high, hasTicks }) => (hasTicks ? roundValues(low, high) : []));
+    const along = tickTexts(xs).map((text, i) => ({ x: this.toX(xs[i]), text }));
+    for (const { x, text } of ticksThatFit(along, width, em)) {
+      addSvg(svg, "text", { x, y: this.floor + 1.1 * em, class: "middle" }, text);
     }
-    for (const value of up.hasTicks ? roundValues(up.low, up.high) : []) {
-      addSvg(svg, "text", { x: this.left - 4, y: this.toY(value) + 4, "text-anchor": "end" }, text(value));
-    }
+    tickTexts(ys).forEach((text, i) => addSvg(svg, "text", { x: this.left - 4, y: this.toY(ys[i]) + 4, "text-anchor": "end" }, text));
   }
 
   /** @param {number} x */

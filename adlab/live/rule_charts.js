@@ -6,6 +6,7 @@ import { leastOf } from "./model.js";
 import { drawLanes } from "./rule_lanes.js";
 import { flaggedStretches, placeOn, stopAfter, stopNear } from "./rule_scale.js";
 import { addSaveButtons } from "./saving.js";
+import { ticksThatFit, tickTexts } from "./ticks.js";
 
 /** @import { RuleModel } from "./rule_model.js" */
 /** @import { Hands, RuleView, ValueAxis } from "./rule_types.js" */
@@ -39,23 +40,9 @@ export function spreadOut(wanted, widths, room) {
   return middles;
 }
 
-/** @param {number} value */
-function tickText(value) {
-  const isExtreme = value !== 0 && (Math.abs(value) >= 1e12 || Math.abs(value) < 1e-5);
-  return isExtreme ? value.toExponential() : value.toLocaleString("en", { maximumSignificantDigits: 14 });
-}
-
-/** @param {ValueAxis} axis @param {number} width @param {number} em */
-function ticksThatFit(axis, width, em) {
-  /** @type {{x: number, text: string, half: number}[]} */
-  const placed = [];
-  for (const tick of axis.ticks) {
-    const [x, text] = [width * placeOn(axis, tick), tickText(tick)];
-    const half = 0.28 * em * text.length;
-    const isClear = placed.every((other) => Math.abs(other.x - x) > other.half + half + 1.2 * em);
-    if (isClear && x >= half && x + half <= width) placed.push({ x, text, half });
-  }
-  return placed;
+/** @param {ValueAxis} axis @param {number} width */
+function ticksAlong(axis, width) {
+  return tickTexts(axis.ticks).map((text, i) => ({ x: width * placeOn(axis, axis.ticks[i]), text }));
 }
 
 /**
@@ -151,7 +138,7 @@ class LimitChart {
     const lanes = drawLanes(svg, model, chart, { toX, floor, height: floor - STEM_PX, width });
     const notes = [axis.scale ? "stretched scale" : "", lanes.note];
     findOne(this.box, ".title span", HTMLElement).textContent = notes.filter(Boolean).join(" · ");
-    for (const { x, text } of ticksThatFit(axis, width, em)) {
+    for (const { x, text } of ticksThatFit(ticksAlong(axis, width), width, em)) {
       addSvg(svg, "path", { d: `M${x},${floor}v4`, class: "grid" });
       addSvg(svg, "text", { x, y: height - 3, class: "middle" }, text);
     }

@@ -2,6 +2,7 @@
 
 import { INSET } from "./distribution.js";
 import { addSvg, blankChart, findOne, setAttributes } from "./dom.js";
+import { tickTexts } from "./ticks.js";
 import { timeTicks } from "./timeline_ticks.js";
 import { runsOf } from "./timeline_words.js";
 
@@ -81,8 +82,7 @@ function rangeOf(pictures, lane) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const size = Math.max(Math.abs(least), Math.abs(most));
   const digits = Math.min(9, 3 + Math.max(0, Math.floor(Math.log10(size / (most - least || size || 1)))));
-  const notation = size >= 1e10 || (size > 0 && size < 1e-4) ? "scientific" : "standard";
-  return { least, most, texts: [least, most].map((value) => value.toLocaleString("en", { maximumSignificantDigits: digits, notation })) };
+  return { least, most, texts: tickTexts([least, most].map((value) => Number(value.toPrecision(digits)))) };
 }
 
 /** @param {string} text @param {number} room @param {number} em */
