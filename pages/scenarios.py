@@ -109,11 +109,11 @@ def fraud(detectors: list[str]) -> None:
         figure = basic.lines(over_time, "False alarm rate", yaxis=SHARES)
         widgets.chart(figure, "False alarms over time", "drift", over_time.reset_index())
     with middle:
-        figure = basic.lines(disguised, "Recall", xaxis=shares, yaxis=SHARES)
+        figure = basic.lines(disguised, "Recall", xaxis=SHARES, yaxis=SHARES)
         widgets.chart(figure, "Recall in disguise", "disguise", disguised.reset_index())
     with right:
         lines = {"Measured": (risk["Stated risk"], risk["Share that was fraud"]), "Ideal": ([0, 1], [0, 1])}
-        figure = basic.curves(lines, "Stated risk", "Share that was fraud", dots=True, xaxis=shares, yaxis=SHARES)
+        figure = basic.curves(lines, "Stated risk", "Share that was fraud", dots=True, xaxis=SHARES, yaxis=SHARES)
         widgets.chart(figure, "The stated risk, compared with what happened", "risk", risk)
     say.aside(
         f"{data.credit} Fraud is a payment that would be ordinary at another kind of shop. The first 30 days are "
