@@ -3,6 +3,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from adlab.ui.state import wording
 from adlab.core.wording import decimal
 from adlab.experiment.marks import hand_picked_note, tunes_on_marks_alone
 from adlab.experiment.result import Result
@@ -23,10 +24,10 @@ RULE_QUESTION = "Where should the rule's limits go?"
 
 def about_data(result: Result) -> str:
     data, is_rule = result.data, result.experiment.is_rule
-    about = (
-        f"{data.title}: a row is {data.row}." if data.row else f"{data.title}: {result.fit.prepared.given_data.size}."
-    )
-    if picked := hand_picked_note(result.fit):
+    words, given = wording.words(), result.fit.prepared.given_data
+    about = f"a row is {data.row}" if data.row else given.size
+    about = f"{data.title}: {words.either(about, words.count(len(given)))}."
+    if picked := hand_picked_note(result.fit, words):
         about += f" {picked}"
     elif PLAIN.value and not is_rule and (counted := len(result.fit.tuning_rows)) < len(data):
         about += f" The threshold is set on {counted:,} of the {len(data):,} {result.nouns.rows}."
@@ -84,7 +85,7 @@ def listed_rows(result: Result) -> None:
     hides_scores = PLAIN.value or result.experiment.is_rule
     describe = (lambda shown: {"Outcome": result.outcomes(shown)}) if hides_scores else result.describe_rows
     if len(listed):
-        rows.row_table(result.data, listed, "Rows by score", "listed", describe)
+        rows.row_table(result.data, listed, "The most unusual first", "listed", describe, with_labels=not PLAIN.value)
     else:
         say.text(f"There are none {'with this rule' if result.experiment.is_rule else 'at this threshold'}.")
 
@@ -112,9 +113,11 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
     if result.data.labelled or not is_plain:
         with st.container():
             verdict.details(result, judged, is_plain)
+    words = wording.words()
+    check = words.either("Check on the held-out test rows", f"Check on the {words.test_rows}")
     if (
         result.data.uninformed.labelled
-        and (fold := widgets.folded("Check on the held-out test rows", "test-rows")).open
+        and (fold := widgets.folded(say.literal(check), "test-rows")).open
     ):
         final = verdict.verdict_on(result, with_test=True)
         judged = judged.beside(final)
@@ -125,8 +128,8 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
             verdict.sentence(judged, is_plain)
             notes = [note for note in result.notes if note != result.promise_in_words]  # the control shows that one
             say.warnings([] if is_plain else [*result.data.doubts, *notes, about_labels(result)])
-    title = "The rows it gets wrong" if lists_mistakes(result) else "The flagged rows"
-    if (fold := widgets.folded(title, "listed-rows")).open:
+    title = f"The {words.rows} it gets wrong" if lists_mistakes(result) else f"The flagged {words.rows}"
+    if (fold := widgets.folded(say.literal(title), "listed-rows")).open:
         with fold:
             listed_rows(result)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.choosing.telling import effect, told
 from adlab.core.arrays import ANOMALY, NORMAL, Ints
 from adlab.core.errors import AdlabError
@@ -37,20 +38,20 @@ def _has_labels_to_tune_on(result: Result) -> bool:
     return {ANOMALY, NORMAL} <= set(np.unique(fit.data.labels[fit.split.validation]).tolist())
 
 
-def what_is_missing(result: Result) -> str:
+def what_is_missing(result: Result, words: Words = TECHNICAL) -> str:
     """Why the marks cannot tune this experiment yet. Empty if they can."""
     experiment, marks = result.experiment, decided_marks(result.experiment)
     if experiment.detector.key == TYPED_RULE:
         return "Marks cannot tune a rule that you typed. Change its limits on Threshold."
     if not marks:  # using them then takes the earlier ones out of use
-        return "" if experiment.knowledge.marks else "Mark a row as an anomaly or as normal first."
+        return "" if experiment.knowledge.marks else f"Mark one {words.row} as {words.anomalous} or as {words.normal} first."
     anomalies, normals = (len(_rows_marked(marks, mark, result)) for mark in ("anomaly", "normal"))
     if not anomalies + normals:
-        return "Marks on test rows, and on rows that are left out, are never used. Mark another row."
+        return f"Marks on {words.test_rows}, and on {words.rows} that are left out, are never used. Mark another {words.row}."
     if (anomalies and normals) or _has_labels_to_tune_on(result):
         return ""
-    outside = " outside the test rows" if len(result.fit.split.test) else ""
-    return f"To tune with your marks, also mark one row{outside} as {'normal' if anomalies else 'an anomaly'}."
+    outside = f" outside the {words.test_rows}" if len(result.fit.split.test) else ""
+    return f"To tune with your marks, also mark one {words.row}{outside} as {words.normal if anomalies else words.anomalous}."
 
 
 def _method_for_marks(result: Result) -> Choice:
@@ -76,30 +77,31 @@ def with_marks_in_use(result: Result) -> Experiment:
     return new.but(rule=tuning.rule, own=tuning.own) if tuning.rule.key == "chapter-sweep" and not new.auto else new
 
 
-def before_and_after(before: Result, after: Result) -> pd.DataFrame:
+def before_and_after(before: Result, after: Result, words: Words = TECHNICAL) -> pd.DataFrame:
     """Counts of flagged rows. No test row's label is read."""
     marks = after.experiment.knowledge.marks
-    groups: dict[str, Ints] = {f"All {count(len(after.data), 'row')}": np.arange(len(after.data))}
-    names: dict[Mark, str] = {"anomaly": "as an anomaly", "normal": "as normal"}
+    groups: dict[str, Ints] = {f"All {words.count(len(after.data))}": np.arange(len(after.data))}
+    names: dict[Mark, str] = {"anomaly": f"as {words.anomalous}", "normal": f"as {words.normal}"}
     for mark, name in names.items():
         if len(rows := _rows_marked(marks, mark, after)):
-            groups[f"The {count(len(rows), 'row')} marked {name}"] = rows
+            groups[f"The {words.count(len(rows))} marked {name}"] = rows
     lines = [(name, before.flagged[rows].sum(), after.flagged[rows].sum()) for name, rows in groups.items()]
-    return pd.DataFrame(lines, columns=["Rows", "Flagged before", "Flagged now"])
+    return pd.DataFrame(lines, columns=[words.rows.capitalize(), "Flagged before", "Flagged now"])
 
 
-def what_marks_did(before: Result, after: Result) -> list[str]:
-    sentences = [_change_of_alerts(before, after), _change_of_recipe(before.experiment, after.experiment)]
+def what_marks_did(before: Result, after: Result, words: Words = TECHNICAL) -> list[str]:
+    recipe = words.either(_change_of_recipe(before.experiment, after.experiment), "")
+    sentences = [_change_of_alerts(before, after, words), recipe]
     if unused := len(after.experiment.knowledge.marks) - len(hand_picked(after.fit)):
-        where = "on test rows or rows that are left out" if after.data.left_out is not None else "on test rows"
+        where = f"on {words.test_rows}" + ("" if after.data.left_out is None else f" or {words.rows} that are left out")
         sentences.append(f"Marks {where} are never used, and you made {unused:,} there.")
-    return list(filter(None, [*sentences, *_disagreements(after)]))
+    return list(filter(None, [*sentences, *_disagreements(after, words)]))
 
 
-def _change_of_alerts(before: Result, after: Result) -> str:
+def _change_of_alerts(before: Result, after: Result, words: Words) -> str:
     """Where the marks are the only labels, nobody knows whether the alerts that came and went are real."""
     if _has_labels_to_tune_on(after) or np.array_equal(before.flagged, after.flagged):
-        return effect(before, after)
+        return effect(before, after, words)
     unmarked = ~np.isin(np.arange(len(after.data)), list(all_marks(after.experiment)))
     gone, new = (int(np.sum(unmarked & a.flagged & ~b.flagged)) for a, b in ((before, after), (after, before)))
     changes = [
@@ -107,7 +109,7 @@ def _change_of_alerts(before: Result, after: Result) -> str:
         for rows, what in ((gone, "no longer flagged"), (new, "newly flagged"))
         if rows
     ]
-    others = f" Among the rows that nobody has marked, {listing(changes)}." if changes else ""
+    others = f" Among the {words.rows} that nobody has marked, {listing(changes)}." if changes else ""
     return f"Alerts went from {before.flagged.sum():,} to {after.flagged.sum():,}.{others}"
 
 
@@ -122,21 +124,22 @@ def _change_of_recipe(old: Experiment, new: Experiment) -> str:
     return " ".join(sentences)
 
 
-def _disagreements(result: Result) -> list[str]:
+def _disagreements(result: Result, words: Words) -> list[str]:
     marks, sentences = result.experiment.knowledge.marks, []
     normals, anomalies = (_rows_marked(marks, mark, result) for mark in ("normal", "anomaly"))
     if len(rows := normals[result.flagged[normals]]):
         sentences.append(
-            f"Still flagged, although marked normal: {_named(rows)}. A higher threshold would lose anomalies too. "
-            "If you know why such rows are harmless, say so on Data."
+            f"Still flagged, although marked {words.normal}: {_named(rows, words)}. "
+            f"A higher threshold would lose {words.anomalies} too. If you know why such {words.rows} are harmless, say so on Data."
         )
     if len(rows := anomalies[~result.flagged[anomalies]]):
         sentences.append(
-            f"Not flagged, although marked as an anomaly: {_named(rows)}. A lower threshold would flag too many "
-            "other rows. A formula or a rule may catch what the detector does not see."
+            f"Not flagged, although marked as {words.anomalous}: {_named(rows, words)}. "
+            f"A lower threshold would flag too many other {words.rows}. "
+            f"A formula or a rule may catch what the {words.detector} does not see."
         )
     return sentences
 
 
-def _named(rows: Ints) -> str:
-    return f"{'row' if len(rows) == 1 else 'rows'} {listing(rows + 1)}"
+def _named(rows: Ints, words: Words) -> str:
+    return f"{words.row if len(rows) == 1 else words.rows} {listing(rows + 1)}"

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
@@ -191,9 +192,9 @@ class Dataset:
         }
         return replace(self, source=None, original=None, made_from=self.file_digest, **taken)
 
-    def row_name(self, row: int) -> str:
+    def row_name(self, row: int, words: Words = TECHNICAL) -> str:
         naming = next((column for column in (self.ids, self.time) if column is not None), None)
-        return f"Row {row + 1:,}" + ("" if naming is None else f" ({naming.name} {naming.iloc[row]})")
+        return f"{words.row_title} {row + 1:,}" + ("" if naming is None else f" ({naming.name} {naming.iloc[row]})")
 
 
 def as_features(frame: pd.DataFrame) -> pd.DataFrame:

@@ -7,23 +7,33 @@ from pydantic import Field
 from adlab.core.frozen import Frozen
 
 LONGEST_NOUN = 40
+# English plurals and their singulars. The first pattern that fits is used.
+_SINGULARS = {
+    r"people$": "person",
+    r"children$": "child",
+    r"\b(wo)?men$": r"\1man",
+    r"(analy|diagno)ses$": r"\1sis",
+    r"(series|species)$": r"\1",
+    r"(\w[^aeiou])ies$": r"\1y",
+    r"(ss|sh|ch|x|\bbus|virus)es$": r"\1",
+    r"(?<!s)s$": "",
+}
 
 
 class Nouns(Frozen):
     """They fill the sentence “Of 632 patients, 30 are ill and the rest are healthy”."""
 
-    rows: str = Field(default="rows", min_length=1, max_length=LONGEST_NOUN)
+    rows: str = Field(default="cases", min_length=1, max_length=LONGEST_NOUN)
     anomalous: str = Field(default="abnormal", min_length=1, max_length=LONGEST_NOUN)
     normal: str = Field(default="normal", min_length=1, max_length=LONGEST_NOUN)
 
-    def reworded(self, text: str) -> str:
-        """One of our own sentences about a row, in these nouns."""
-        words = {
-            "normal rows": f"{self.normal} {self.rows}",
-            "training rows": self.rows,
-            "the training range": "the range that the method learned from",
-        }
-        return re.sub("|".join(words), lambda found: words[found[0]], text)
+    @property
+    def row(self) -> str:
+        """One of the `rows`. A word that is no English plural stays as it is."""
+        for plural, singular in _SINGULARS.items():
+            if re.search(plural, self.rows):
+                return re.sub(plural, singular, self.rows) or self.rows
+        return self.rows
 
     @classmethod
     def of(cls, rows: str, anomalous: str, normal: str) -> "Nouns":

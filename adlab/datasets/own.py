@@ -12,6 +12,8 @@ from adlab.core.errors import AdlabError
 from adlab.datasets.dataset import Dataset
 from adlab.datasets.given_scores import GivenScores
 from adlab.datasets.logs import understood
+from adlab.datasets.nouns import Nouns
+from adlab.datasets.own_nouns import label_nouns
 from adlab.reading.archives import pack
 from adlab.reading.choices import Guesses, Reading, Role
 from adlab.reading.limits import check_runs, check_size
@@ -47,6 +49,13 @@ def _severity(table: Table) -> Floats | None:
     return (
         table.values[name].fillna(0).clip(lower=0).to_numpy() if name and table.values[name].dtype.kind == "f" else None
     )
+
+
+def _nouns(table: Table) -> Nouns:
+    if not table.label:
+        return Nouns()
+    normals = [value for value in table.class_counts.index if value not in table.anomalies]
+    return label_nouns(table.label, table.anomalies, normals)
 
 
 def from_table(table: Table) -> Dataset:
@@ -86,6 +95,7 @@ def from_table(table: Table) -> Dataset:
         causes=table.classes.reindex(shown.index) if len(table.anomalies) > 1 else None,
         severity=_severity(table) if parts is None else None,
         parts=parts,
+        nouns=_nouns(table),
         source=table.source,
         sheet=table.used.get("sheet", ""),
         records=table.records if parts is None else None,

@@ -48,7 +48,7 @@ class Promise:
         if self.normal_rows >= self.rows_needed:
             return f"At most {rate} false alarms is an aim here, and no promise, because {self.broken_by}."
         shortage = (
-            f"A promise of at most {rate} false alarms needs {self.rows_needed:,} {rows} that the detector has "
+            f"A promise of at most {rate} false alarms needs {self.rows_needed:,} {rows} that the method has "
             f"not learned from, and there {'is' if self.normal_rows == 1 else 'are'} {self.normal_rows:,}."
         )
         if not self.normal_rows:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import UNKNOWN
 from adlab.core.wording import percent
 from adlab.evaluation.metrics import Counts
@@ -13,7 +14,7 @@ from adlab.series.event_table import numbers_by_row
 if TYPE_CHECKING:
     from adlab.experiment.result import Result
 
-_TITLES = {"flagged": "Flagged rows", "judged_on": "Judged on", "false_alarm_rate": "Normal rows flagged"}
+_TITLES = {"judged_on": "Judged on", "false_alarm_rate": "Normal rows flagged"}
 _SHARES = ["precision", "recall", "false_alarm_rate"]
 
 
@@ -38,7 +39,7 @@ def by_run(result: "Result", with_test: bool = True) -> list[dict[str, Any]]:
     return found
 
 
-def titled_runs(result: "Result", with_test: bool = True, plain: bool = False) -> pd.DataFrame:
+def titled_runs(result: "Result", with_test: bool = True, words: Words = TECHNICAL) -> pd.DataFrame:
     """For reading. Without `with_test`, no figure rests on a test row's label. Plain words give only counts."""
     table = pd.DataFrame(by_run(result, with_test))
     if table.empty:
@@ -47,5 +48,6 @@ def titled_runs(result: "Result", with_test: bool = True, plain: bool = False) -
     for name in _SHARES:
         table[name] = table[name].astype(float).map(percent).where(is_judged, "")
     table["judged_on"] = (table["judged_on"].astype("str") + " rows").where(is_judged, "")
-    table = table if is_judged.any() and not plain else table.drop(columns=["judged_on", *_SHARES])
-    return table.rename(columns=lambda name: _TITLES.get(name, name.capitalize()))
+    table = table if is_judged.any() and not words.is_plain else table.drop(columns=["judged_on", *_SHARES])
+    titles = _TITLES | {"rows": words.rows.capitalize(), "flagged": f"Flagged {words.rows}"}
+    return table.rename(columns=lambda name: titles.get(name, name.capitalize()))

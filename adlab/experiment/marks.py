@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import UNKNOWN, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
@@ -58,14 +59,14 @@ def tunes_on_marks_alone(fit: Fit) -> bool:
     return 0 < len(hand_picked(fit)) == len(fit.tuning_rows)
 
 
-def hand_picked_note(fit: Fit) -> str:
+def hand_picked_note(fit: Fit, words: Words = TECHNICAL) -> str:
     """To stand beside the figures of the rows that set the threshold."""
     picked = len(hand_picked(fit))
     if not picked:
         return ""
     if tunes_on_marks_alone(fit):
-        return f"These figures rest on {count(picked, 'hand-picked row')} alone, and do not hold for the other rows."
-    return f"These figures include {count(picked, 'hand-picked row')}, so they may not hold for the other rows."
+        return f"These figures rest on {words.count(picked, 'hand-picked')} alone, and do not hold for the other {words.rows}."
+    return f"These figures include {words.count(picked, 'hand-picked')}, so they may not hold for the other {words.rows}."
 
 
 def without_marks(fit: Fit) -> Fit:

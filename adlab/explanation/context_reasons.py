@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Floats, Ints
 from adlab.experiment.fit import Fit
 from adlab.explanation.quoting import (
@@ -27,8 +28,8 @@ from adlab.series.rows import PlacedRows
 
 
 class ContextExplainer(Explainer):
-    def __init__(self, fit: Fit) -> None:
-        super().__init__(fit)
+    def __init__(self, fit: Fit, words: Words = TECHNICAL) -> None:
+        super().__init__(fit, words)
         made = fit.prepared.context.derived.made
         self.sources = [made[name].name if name in made else name for name in self.names]
 
@@ -46,7 +47,7 @@ class ContextExplainer(Explainer):
             signal = derived.made[numbers[0]]
             if signal.title not in wordings:
                 median = self.fit.data.features[signal.name].iloc[self.fit.split.train].median()
-                wordings[signal.title] = _Wording(signal, derived.rows, median)
+                wordings[signal.title] = _Wording(signal, derived.rows, median, self.words)
             return wordings[signal.title].of(row)
 
         reasons = self.reasons(coded[rows])
@@ -59,7 +60,8 @@ class ContextExplainer(Explainer):
 class _Wording:
     """For one of the detector's columns. `median` is that of the file's own column, over the training rows."""
 
-    def __init__(self, signal: Signal, rows: PlacedRows, median: float) -> None:
+    def __init__(self, signal: Signal, rows: PlacedRows, median: float, words: Words) -> None:
+        self._words = words
         self._signal, self._rows, self._median, self._name = signal, rows, median, signal.name
         self._values: Floats = rows.features[signal.name].to_numpy(float)
 
@@ -82,7 +84,7 @@ class _Wording:
     def _level(self, rows: Ints, window: Trailing) -> Told:
         known = rows[~np.isnan(self._values[rows])]
         mean = self._values[known].mean()
-        stated = f"Over the last {window.width} rows, {self._name} averaged {about(mean, self._usual(known))}"
+        stated = f"Over the last {self._words.count(window.width)}, {self._name} averaged {about(mean, self._usual(known))}"
         return self._against_the_usual(stated, mean, known)
 
     def _change(self, rows: Ints, _: Trailing) -> Told:
@@ -95,7 +97,7 @@ class _Wording:
             return Told(f"{stated}; it usually goes from {course} then", f"{self._name} leaves its usual course")
         if value == before:
             return self._value(rows[1])
-        return Told(f"{stated} in one row", f"{self._name} {'rises' if value > before else 'falls'} suddenly")
+        return Told(f"{stated} in one {self._words.row}", f"{self._name} {'rises' if value > before else 'falls'} suddenly")
 
     def _spread(self, rows: Ints, window: Trailing) -> Told:
         values = self._values[rows]
@@ -105,29 +107,29 @@ class _Wording:
         how = f"varied {'more' if is_restless else 'less'} than usual"
         if self._signal.when:
             how = f"followed its usual course {'less' if is_restless else 'more'} closely than at other times"
-        sentence = f"Over the last {window.width} rows, {self._subject(rows[-1])} {lay_between(values)}, and {how}"
+        sentence = f"Over the last {self._words.count(window.width)}, {self._subject(rows[-1])} {lay_between(values)}, and {how}"
         return Told(sentence, f"{self._name} is {'restless' if is_restless else 'too steady'}")
 
     def _stuck(self, rows: Ints, window: Trailing) -> Told:
         values, subject = self._values[rows], self._subject(rows[-1])
         if np.ptp(values) == 0:
-            stuck = f"{subject} was stuck at {exact(values[0])} for the last {window.width} rows"
+            stuck = f"{subject} was stuck at {exact(values[0])} for the last {self._words.count(window.width)}"
             return Told(stuck, f"{self._name} is stuck")
         if not window.usual:
             return self._value(rows[-1])
-        stated = f"Over the last {window.width} rows, {subject} {lay_between(values)}"
+        stated = f"Over the last {self._words.count(window.width)}, {subject} {lay_between(values)}"
         return Told(f"{stated}, although it usually keeps one value", f"{self._name} is restless")
 
     def _against_the_usual(self, stated: str, value: float, rows: Ints) -> Told:
         if np.isnan(usual := self._usual(rows)):
-            return Told(f"{stated}, and no training row has a value for it", f"Unusual {self._name}")
+            return Told(f"{stated}, and no {self._words.training_row} has a value for it", f"Unusual {self._name}")
         row, kind = rows[-1], high_or_low(self._name, value, usual)
         is_usual = f"{about(usual, value)} is usual{' then' if self._signal.when else ''}"
         if not (self._signal.group_size and self._rows.group is not None):
             return Told(f"{stated}; {is_usual}", kind)
         if self._has_a_habit(row):
             return Told(f"{stated}; {is_usual} for {self._group(row)}", f"{kind} for its {self._rows.group.name}")
-        why = "has too few rows" if self._signal.group_size(row) else "is new"
+        why = f"has too few {self._words.rows}" if self._signal.group_size(row) else "is new"
         no_habit = f"{self._group(row)} {why}, so it has no usual {self._name}"
         return Told(
             f"{stated}. {no_habit}; in the whole table, {about(self._median, value)} is usual",

@@ -1,5 +1,6 @@
 """Each kind of fit has its own way to give a reason."""
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.experiment.fit import Fit
 from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.rule_fit import RuleFit
@@ -13,6 +14,6 @@ from adlab.explanation.score_reasons import ScoreExplainer
 _BY_FIT = {RuleFit: RuleExplainer, PatternFit: PatternExplainer, ScoreFit: ScoreExplainer}
 
 
-def explainer_for(fit: Fit) -> Explainer:
+def explainer_for(fit: Fit, words: Words = TECHNICAL) -> Explainer:
     usual = ContextExplainer if fit.prepared.context.derived.made else Explainer
-    return _BY_FIT.get(type(fit), usual)(fit)
+    return _BY_FIT.get(type(fit), usual)(fit, words)

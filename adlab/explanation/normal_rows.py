@@ -20,7 +20,6 @@ class NormalRows:
         self.preparation, train = fit.preparation, fit.split.train
         normal = train[fit.data.labels[train] != ANOMALY]
         self.rows = sample_rows(normal if len(normal) else train, REFERENCE_ROWS)
-        self.noun = "normal rows" if fit.data.labelled == len(fit.data) else "training rows"
         self.coded = fit.prepared.coded[self.rows]
         self._is_borderline = fit.scores[self.rows] > np.quantile(fit.scores[self.rows], ORDINARY_SHARE)
         self.filled = self.preparation.fill(self.coded)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from adlab.datasets.words import Words
 from adlab.core.arrays import Ints
 from adlab.core.wording import count
 from adlab.detectors.patterns import points
@@ -38,7 +39,7 @@ class PatternExplainer(Explainer):
 
     def _reason_in_time(self, judged: Judged, row: int, runs: "_EqualRuns") -> Reason:
         name = judged.patterns.names[judged.findings.signal[row]]
-        sentence, kind = _told(judged, row, name, runs)
+        sentence, kind = _told(judged, row, name, runs, self.words)
         parts = np.array([each == name for each in self.names], float)
         return Reason(f"{sentence}.", kind, np.argsort(-parts, kind="stable"), parts)
 
@@ -62,7 +63,7 @@ def signal_named(machine: Machine, name: str) -> Signal | None:
     return next((signal for signal in machine.signals if signal.name == name), None)
 
 
-def _told(judged: Judged, row: int, name: str, runs: _EqualRuns) -> Told:
+def _told(judged: Judged, row: int, name: str, runs: _EqualRuns, words: Words) -> Told:
     found, group = judged.findings, group_in_words(judged.table.group, row)
     subject, value = f"{name} of {group}" if group else name, judged.table.features[name].iloc[row]
     if pd.isna(value):
@@ -73,7 +74,7 @@ def _told(judged: Judged, row: int, name: str, runs: _EqualRuns) -> Told:
         if found.scores[row] > NEAR_AN_ODDITY:
             return Told(f"{ordinary}, but it lies near an odd stretch", "Near an odd stretch")
         return Told(ordinary, NO_SINGLE_CAUSE)
-    finding = _Finding(judged, row, signal, subject)
+    finding = _Finding(judged, row, signal, subject, words)
     match Part(found.part[row]):
         case Part.SPIKE:
             return finding.spike()
@@ -90,8 +91,8 @@ def _told(judged: Judged, row: int, name: str, runs: _EqualRuns) -> Told:
 class _Finding:
     """One row's strongest oddity. It reads only the rows around that row, so a long file costs no more."""
 
-    def __init__(self, judged: Judged, row: int, signal: Signal, subject: str) -> None:
-        self._signal, self._name, self._subject = signal, signal.name, subject
+    def __init__(self, judged: Judged, row: int, signal: Signal, subject: str, words: Words) -> None:
+        self._signal, self._name, self._subject, self._words = signal, signal.name, subject, words
         self._settings = judged.patterns.settings
         self._machine, self._whole_log, self._whole_place = judged.place_of(row)
         log, place, reach = self._whole_log, self._whole_place, self._settings.longest
@@ -105,7 +106,7 @@ class _Finding:
             return self.level()
         has_hindsight = self._settings.has_hindsight
         around = points.local_median(self._quantity - self._expected, self._log, has_hindsight)[self._place]
-        comparison = f"the rows {'around' if has_hindsight else 'before'} it suggest {{}}"
+        comparison = f"the {self._words.rows} {'around' if has_hindsight else 'before'} it suggest {{}}"
         return self._against(self._expected[self._place] + around, comparison)
 
     def apart(self) -> Told:
@@ -121,7 +122,7 @@ class _Finding:
     def stuck(self, runs: _EqualRuns) -> Told:
         is_moving = self._signal.kind in ("total", "angle") and bool(self._quantity[self._place])
         first, last = runs.around(self._whole_place, self._signal, self._whole_log, of_rate=is_moving)
-        rows = count((last if self._settings.has_hindsight else self._whole_place) - first + 1, "row")
+        rows = self._words.count((last if self._settings.has_hindsight else self._whole_place) - first + 1)
         how = "changed at exactly the same rate" if is_moving else f"was stuck at {exact(self._values[self._place])}"
         return Told(f"{self._subject} {how} for {rows}", f"{self._name} is stuck")
 
@@ -131,7 +132,7 @@ class _Finding:
         ahead = width // 2 if self._settings.has_hindsight else 0
         end = int(np.clip(self._place + ahead, min(width, len(self._log)) - 1, len(self._log) - 1))
         values = self._values[max(0, end - width + 1) : end + 1]
-        rows = f"the {len(values)} rows {'up to' if end == self._place else 'around'} this one"
+        rows = f"the {len(values)} {self._words.rows} {'up to' if end == self._place else 'around'} this one"
         how, kind = character(self._signal, self._rests, self._log, end, width)
         return Told(f"Over {rows}, {self._subject} {lay_between(values)}, and {how}", kind)
 
@@ -152,7 +153,7 @@ class _Finding:
             return Told(f"{subject} was {exact(value)}, in an odd stretch", "Near an odd stretch")
         kind = high_or_low(self._name, quantity, usual)
         if self._signal.kind not in ("total", "angle"):
-            return Told(f"{subject} was {exact(value)}{self._when}; {comparison.format(about(usual, value))}", kind)
+            return Told(f"{subject} was {exact(value)}{self._when}; {comparison.replace('{}', about(usual, value))}", kind)
         before = self._values[place - 1]
         if self._signal.kind == "angle":
             turned = f"turned by {exact(round(abs(quantity), 9))}, from {exact(before)} to {exact(value)}"
@@ -160,7 +161,7 @@ class _Finding:
         # The usual rise is for one usual step, and this row may have come later than that.
         steps = (self._log.seconds[place] - self._log.seconds[place - 1]) / self._log.step
         rise = f"a rise of {about(max(usual, 0) * steps, value - before)}"
-        return Told(f"{subject} {moved(before, value)}{self._when}; {comparison.format(rise)}", kind)
+        return Told(f"{subject} {moved(before, value)}{self._when}; {comparison.replace('{}', rise)}", kind)
 
     @property
     def _when(self) -> str:

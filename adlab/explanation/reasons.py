@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Floats, Ints
 from adlab.core.wording import listing, percent, quantity
 from adlab.datasets import Dataset
@@ -36,8 +37,10 @@ class OtherRows(NamedTuple):
 
 
 class Explainer:
-    def __init__(self, fit: Fit) -> None:
-        self.fit, self.usual, self.exact = fit, NormalRows(fit), is_exact(fit)
+    def __init__(self, fit: Fit, words: Words = TECHNICAL) -> None:
+        self.fit, self.usual, self.exact, self.words = fit, NormalRows(fit), is_exact(fit), words
+        are_known = fit.data.labelled == len(fit.data)
+        self.usual_rows = f"{words.normal} {words.rows}" if are_known else words.either("training rows", words.rows)
         self.names, self.following = fit.preparation.columns, Following(fit)
         self.sources = list(self.names)  # for each coded column, the table's own column that it comes from
         self.limit = min(MOST_REASONS, max(20, 30 * MOST_REASONS // len(self.names)))
@@ -72,7 +75,7 @@ class Explainer:
             for column in self.usual.outside_training_range(row)
             if self.names[column] == self.sources[column]
         ]
-        return f"Outside the training range: {listing(outside, 4)}." if outside else ""
+        return f"Outside {self.words.training_range}: {listing(outside, 4)}." if outside else ""
 
     def _training_range(self, column: int) -> str:
         if self.fit.preparation.is_category[column]:
@@ -98,7 +101,7 @@ class Explainer:
         name, (shown, where) = self.names[column], _against_range(row[column], low, high)
         group = f"{self.names[category]} {self.value_text(category, row[category])}"
         kind = f"{'High' if row[column] > high else 'Low'} {name} for its {self.names[category]}"
-        return f"{name} is {shown}; for {group}, nine in ten rows {where}", kind
+        return f"{name} is {shown}; for {group}, nine in ten {self.words.rows} {where}", kind
 
     def _odd_alone(self, column: int, value: float) -> tuple[str, str] | None:
         name, usual = self.names[column], self.usual
@@ -106,15 +109,15 @@ class Explainer:
             return None
         if self.fit.preparation.is_category[column]:
             if value < 0:
-                return f"{name} is a category that no training row has", f"Unseen {name}"
+                return f"{name} is a category that no {self.words.training_row} has", f"Unseen {name}"
             share, stated = usual.share_with(column, value), f"{name} is {self.value_text(column, value)}"
             how_many = f"only {percent(share)}" if share >= 0.01 else "under 1%"
-            return (f"{stated}, as in {how_many} of {usual.noun}", stated) if share < RARE else None
+            return (f"{stated}, as in {how_many} of {self.usual_rows}", stated) if share < RARE else None
         if not self._is_harmful(column, value, usual.low[column], usual.high[column]):
             return None
         shown, where = _against_range(value, usual.low[column], usual.high[column])
         side = "High" if value > usual.high[column] else "Low"
-        return f"{name} is {shown}; nine in ten {usual.noun} {where}", f"{side} {name}"
+        return f"{name} is {shown}; nine in ten {self.usual_rows} {where}", f"{side} {name}"
 
     def _by_weight(self, row: Floats, parts: Floats) -> Ints:
         filled = self.fit.preparation.fill(row)
@@ -143,7 +146,8 @@ class Explainer:
             sentence = f"{' and '.join(stated)}: {ordinary} together"
             kind = f"{' and '.join(self.names[column] for column in sorted(columns[:2]))} together"
         elif self.fit.preparation.is_category[first] or parts[first] < parts.max():
-            sentence, kind = "No single value is unusual; the score comes from all of them together", "No single cause"
+            cause = self.words.either("the score comes from all of them together", "what counts is all of them together")
+            sentence, kind = f"No single value is unusual; {cause}", "No single cause"
         else:
             sentence, kind = f"{stated[0]}, which matters most although it is not rare", f"Unusual {self.names[first]}"
         return Reason(f"{sentence}.", kind, columns, parts)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Floats, Ints
 from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit
@@ -12,30 +13,30 @@ from adlab.explanation.reasons import Explainer, Reason
 from adlab.explanation.what_if import clearing_change
 
 
-def explainer_of(fit: Fit) -> Explainer:
-    return remember(explainer_for, fit)
+def explainer_of(fit: Fit, words: Words = TECHNICAL) -> Explainer:
+    return remember(explainer_for, fit, words)
 
 
-def _reason(fit: Fit, row: int) -> Reason:
-    return explainer_of(fit).of_rows(np.array([row]))[0]
+def _reason(fit: Fit, row: int, words: Words) -> Reason:
+    return explainer_of(fit, words).of_rows(np.array([row]))[0]
 
 
-def _reasons(fit: Fit, rows: Ints) -> dict[int, Reason]:
-    return explainer_of(fit).of_flagged(fit.scores, rows)
+def _reasons(fit: Fit, rows: Ints, words: Words) -> dict[int, Reason]:
+    return explainer_of(fit, words).of_flagged(fit.scores, rows)
 
 
 def _clearing(result: Result, row: int) -> Floats | None:
     return clearing_change(explainer_of(result.fit), result.fit.prepared.coded[row], result.line.score)
 
 
-def reason_for(result: Result, row: int) -> Reason:
-    return remember(_reason, result.fit, row)
+def reason_for(result: Result, row: int, words: Words = TECHNICAL) -> Reason:
+    return remember(_reason, result.fit, row, words)
 
 
-def alert_reasons(result: Result) -> dict[int, Reason]:
+def alert_reasons(result: Result, words: Words = TECHNICAL) -> dict[int, Reason]:
     rows = result.alerts[: explainer_of(result.fit).limit]
     queue = SLOW if is_heavy(result.experiment, result.data) else None
-    return remember(_reasons, result.fit, rows, title="Explaining the alerts", queue=queue)
+    return remember(_reasons, result.fit, rows, words, title="Explaining the alerts", queue=queue)
 
 
 def clearing_row(result: Result, row: int) -> Floats | None:

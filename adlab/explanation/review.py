@@ -100,7 +100,7 @@ class Review:
     def caveat(self) -> str:
         if not len(hand_picked(self._result.fit)):
             return ""
-        return "The threshold was tuned on marked rows, so this estimate may be optimistic."
+        return "The threshold was tuned on your marks, so this estimate may be optimistic."
 
     def _learnt_line(self) -> Ints:
         if not self.learnt_from:

@@ -20,7 +20,6 @@ class ScoreExplainer(Explainer):
 
     def _of_score(self, score: float, distances: Floats) -> Reason:
         column, side = self.fit.column, str(self.fit.params["side"]).title()
-        sentence = (
-            f"{column} is {'missing' if np.isnan(score) else quantity(score, 4)}. {NO_MODEL}, so it cannot say why."
-        )
+        why = self.words.either(NO_MODEL, "adlab did not work out this number itself")
+        sentence = f"{column} is {'missing' if np.isnan(score) else quantity(score, 4)}. {why}, so it cannot say why."
         return Reason(sentence, f"{side} {column}", np.argsort(-distances, kind="stable"), distances)

@@ -15,6 +15,7 @@ NO_UNTOUCHED_ROWS = (
     "The limits were set on all rows, so no test rows are untouched, and these figures are optimistic.",
     "The limits were set on all cases, so none are left for a fair check.",
 )
+NEARLY_ALL_IN_PLAIN_WORDS = "Nearly everything is flagged, so a flag says almost nothing."
 
 
 def comparisons(part: str, detector: Baseline, baselines: list[Baseline]) -> str:

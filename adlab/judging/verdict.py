@@ -104,12 +104,12 @@ def judge(
             verdict = verdict.with_doubt(doubt, "The check had only one kind of case, so it cannot confirm this.")
     for which, share in shares.items():
         if share >= NEARLY_ALL:
-            return _with_nearly_all_flagged(verdict, sentences.nearly_all_flagged(share, which))
+            return _with_nearly_all_flagged(verdict, sentences.nearly_all_flagged(share, which), sentences.NEARLY_ALL_IN_PLAIN_WORDS)
     return verdict
 
 
-def _with_nearly_all_flagged(verdict: Verdict, finding: str) -> Verdict:
-    sentence, plain = _joined(finding, verdict.sentence), _joined(finding, verdict.plain_sentence)
+def _with_nearly_all_flagged(verdict: Verdict, finding: str, plain_finding: str) -> Verdict:
+    sentence, plain = _joined(finding, verdict.sentence), _joined(plain_finding, verdict.plain_sentence)
     return replace(verdict, good=False, sentence=sentence, plain_sentence=plain)
 
 
@@ -214,7 +214,7 @@ def _without_labels(found: Agreement, flagged: Flags, rule: TypedRule | None) ->
     )
     runs = found.seeds | found.detectors
     cells = [{"Other run": name, "Top rows in common": percent(share)} for name, share in runs.items()]
-    plain = "An unusual row is not always an error. To find out, mark some of them under Explain, Review."
+    plain = "What is unusual is not always an error. To find out, mark some alerts under Explain, Review."
     return Verdict(
         sentences.agreement(found, flagged, rule),
         None,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Ints
 from adlab.core.wording import count
 from adlab.experiment.result import Result
@@ -57,12 +58,12 @@ class Events:
         return event.span.widened(margin, series_around(self._timeline, event.peak))
 
 
-def event_in_words(result: Result, events: Events, place: int) -> dict[str, str]:
+def event_in_words(result: Result, events: Events, place: int, words: Words = TECHNICAL) -> dict[str, str]:
     if not (event := events.at(place)):
         return {"title": "", "reason": "At this threshold, this event is no longer flagged."}
     row = result.data.rows.timeline.order[event.peak]
-    reason = explainer_for(result.fit).of_rows(np.array([row]))[0].sentence
-    return {"title": f"Event {event.number:,} of {events.count:,}, {count(event.span.size, 'row')}.", "reason": reason}
+    reason = explainer_for(result.fit, words).of_rows(np.array([row]))[0].sentence
+    return {"title": f"Event {event.number:,} of {events.count:,}, {words.count(event.span.size)}.", "reason": reason}
 
 
 def normal_like(result: Result, signals: tuple[str, ...], odd: Span) -> Span | None:

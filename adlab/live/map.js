@@ -25,9 +25,9 @@ export function aboutSample({ fit, rows }, stop, { passed, caught, flagged, miss
   const shown = passed + caught + flagged + missed;
   if (shown === rows) return "";
   const wanted = stop.fp + fit.anomalies - stop.tp;
-  const kind = fit.labelled ? "mistake" : "flagged row";
+  const kind = fit.labelled ? "mistake" : fit.nouns ? "alert" : "flagged row";
   const part = flagged + missed === wanted ? `every ${kind}` : `${whole(flagged + missed)} of the ${whole(wanted)} ${kind}s`;
-  return `It shows ${whole(shown)} of ${whole(rows)} rows, with ${part}.`;
+  return `It shows ${whole(shown)} of ${whole(rows)} ${fit.nouns?.rows ?? "rows"}, with ${part}.`;
 }
 
 /** @type {View} */

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.datasets.nouns import Nouns
 from adlab.evaluation.causes import causes_of
@@ -46,7 +47,7 @@ class Payload:
     nouns: Nouns | None = None
 
     def __post_init__(self) -> None:
-        fit = self.fit
+        fit, self.words = self.fit, Words(self.nouns)
         self._all_scores = np.sort(fit.scores[fit.data.kept])
         self.evidence = evidence_of(fit, self.gap, Costs())  # the browser applies the costs itself
         # A timeline shows every row, so its axis must reach them all.
@@ -122,7 +123,7 @@ class Payload:
     def _name(self, row: int) -> str:
         """With its mark, if that is in use."""
         mark = self.fit.data.knowledge.marks.get(row)
-        return self.fit.data.row_name(row) + (f", marked {mark}" if mark else "")
+        return self.fit.data.row_name(row, self.words) + (f", marked {self.words.mark(mark)}" if mark else "")
 
     def _fixed(self) -> dict[str, Any]:
         fit, rows = self.fit, self.fit.tuning_rows
@@ -130,13 +131,14 @@ class Payload:
         ticks = [] if self.nouns else self.axis.ticks()
         tick_positions = self.axis.position(np.array([fit.scale.parse(text) for text in ticks]))
         top = rows[np.argpartition(-fit.scores[rows], np.arange(min(TOP_ROWS, len(rows))))[:TOP_ROWS]]
+        part = "marked rows" if tunes_on_marks_alone(fit) else f"{fit.parts['validation'].noun}s"
         return {
             "density": fit.scale.density,
             "isNegated": fit.scale.is_negated,
             "nouns": self.nouns and self.nouns.model_dump(),
-            "condition": fit.scale.condition,
+            "condition": "" if self.nouns else fit.scale.condition,
             "labelled": fit.tunes_with_labels,
-            "part": "marked rows" if tunes_on_marks_alone(fit) else f"{fit.parts['validation'].noun}s",
+            "part": self.words.either(part, self.words.rows),
             "anomalies": fit.sweep.anomalies,
             "normals": fit.sweep.normals,
             "isSample": not why_no_sample(fit),

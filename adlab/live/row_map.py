@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.core.wording import listing, percent, quantity
 from adlab.experiment.fit import Fit
@@ -40,7 +41,7 @@ def _short_name(name: str) -> str:
     return name if len(name) <= 21 else f"{name[:20]}…"
 
 
-def _projection(fit: Fit, rows: Ints) -> tuple[Floats, list[str], str]:
+def _projection(fit: Fit, rows: Ints, words: Words) -> tuple[Floats, list[str], str]:
     from sklearn.decomposition import PCA
 
     X = fit.preparation.transform(fit.prepared.coded[rows])
@@ -52,20 +53,24 @@ def _projection(fit: Fit, rows: Ints) -> tuple[Floats, list[str], str]:
     names = pd.Index([_short_name(name.partition(" = ")[0]) for name in fit.preparation.names])
     titles = [f"Mostly {listing(names[np.argsort(-np.abs(weights))].unique()[:2])}" for weights in pca.components_]
     share = percent(pca.explained_variance_ratio_.sum())
-    return pca.transform(X), titles, f"Each axis combines all features (PCA). The two show {share} of the variation."
+    about = words.either(
+        f"Each axis combines all features (PCA). The two show {share} of the variation.",
+        f"Each direction mixes all columns, so {words.rows} that are alike lie close together.",
+    )
+    return pca.transform(X), titles, about
 
 
-def map_panel(fit: Fit, features: tuple[str, str] | None) -> str:
+def map_panel(fit: Fit, features: tuple[str, str] | None, words: Words = TECHNICAL) -> str:
     """As JSON. Without `features`, the axes are a projection."""
     rows = drawn_rows(fit)
-    names = [fit.data.row_name(row) for row in rows]
+    names = [fit.data.row_name(row, words) for row in rows]
     if features:
         columns = [fit.preparation.columns.index(name) for name in features]
         places, titles, about = fit.preparation.fill(fit.prepared.coded[rows])[:, columns], list(features), ""
         values = (", ".join(f"{title} {quantity(at)}" for title, at in zip(titles, xy, strict=True)) for xy in places)
         names = [f"{name}, {text}" for name, text in zip(names, values, strict=True)]
     else:
-        places, titles, about = _projection(fit, rows)
+        places, titles, about = _projection(fit, rows, words)
     axes = [axis(title, values, bool(features)) for title, values in zip(titles, places.T, strict=True)]
     has_boundary = bool(features) and has_two_features(fit) and titles[0] != titles[1]
     has_boundary &= fit.scores_rows_alone
@@ -80,6 +85,6 @@ def map_panel(fit: Fit, features: tuple[str, str] | None) -> str:
         "scores": fit.scores[rows].tolist(),
         "isAnomaly": ((fit.data.labels[rows] == ANOMALY) & fit.tunes_with_labels).tolist(),
         "grid": grid(fit, axes, titles[0] != fit.preparation.columns[0]) if has_boundary else None,
-        "caption": about or "Point at a row to see its name.",
+        "caption": about or words.either("Point at a row to see its name.", f"Point at any {words.row} to see its name."),
     }
     return json.dumps(panel, separators=(",", ":"), allow_nan=False)

@@ -57,7 +57,7 @@ function addChart(parent, { table }, chart, hands) {
   addHtml(heading, "span");
   const area = /** @type {HTMLElement} */ (addHtml(box, "div", { class: "area" }));
   const handles = addHtml(area, "div", { class: "handles" });
-  addSvg(area, "svg", { role: "img", "aria-label": `The rows by ${title}, and the rule's limits` });
+  addSvg(area, "svg", { role: "img", "aria-label": `The values of ${title}, and the rule's limits` });
   table.limits.forEach((limit, index) => {
     if (limit.chart !== chart) return;
     const attributes = { role: "slider", tabindex: 0, "aria-label": limit.name, "data-limit": index };

@@ -57,7 +57,7 @@ class TimelinePanel:
     def current(self, result: Result, look: Look) -> dict[str, Any]:
         """For the dashboard, where the server draws each zoom afresh."""
         similar = None if look.event is None else remember(normal_like, result, look.signals, look.span)
-        words = None if look.event is None else event_in_words(result, remember(Events, result), look.event)
+        words = None if look.event is None else event_in_words(result, remember(Events, result), look.event, self.payload.words)
         return {"panel": remember(_panel_text, self, look, similar), "exact": self._exact(result) | {"event": words}}
 
     def offline(self, result: Result) -> dict[str, Any]:

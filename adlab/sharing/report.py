@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab import live
 from adlab.core.arrays import Ints
 from adlab.datasets.knowledge import statements
@@ -49,7 +50,8 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
     against: A rule for the verdict to compare with, such as "TSH above 6".
     plain: Whether it is in plain words, with the data's own nouns and no technical figure.
     """
-    explainer = explainer_for(result.fit)
+    words = Words(result.nouns if plain else None)
+    explainer = explainer_for(result.fit, words)
     alerts = explainer.of_flagged(result.scores, result.alerts)
     top = _examples(result, alerts)
     template = Environment(loader=PackageLoader("adlab", "sharing"), autoescape=True).get_template("report.html")
@@ -61,15 +63,15 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         most_causes=MOST_CAUSES,
         live=live,
         plain=plain,
-        worded=result.nouns.reworded if plain else str,
+        words=words,
         payload=offline_payload(result, plain),
-        events=titled(events_of(result)) if result.is_series else None,
-        runs=titled_runs(result, plain=plain),
+        events=titled(events_of(result, words), words) if result.is_series else None,
+        runs=titled_runs(result, words=words),
         alerts=alerts,
         kinds=list(kinds(alerts).items())[:8],
         top=zip(top, result.scores[top].tolist(), explainer.of_rows(top), strict=True),
         review=review_in_words(result) if result.why_no_test else "",
-        hand_picked=hand_picked_note(result.fit),
+        hand_picked=hand_picked_note(result.fit, words),
         mark_text=partial(mark_text, result.experiment),
         script=script(result.experiment),
     )

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Floats
 from adlab.core.saved_cells import USUAL_MARKS, attach_saved
 from adlab.core.scale import flagged
@@ -33,10 +34,10 @@ def with_new_columns(added: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     return pd.concat([made.rename(columns={name: f"{name} (formula)" for name in added}), added], axis=1)
 
 
-def verdicts(result: Result, scores: Floats, data: Dataset, new: OtherRows | None = None) -> pd.DataFrame:
-    flags, explainer = flagged(scores, result.line.score) & data.kept, explainer_for(result.fit)
+def verdicts(result: Result, scores: Floats, data: Dataset, new: OtherRows | None = None, words: Words = TECHNICAL) -> pd.DataFrame:
+    flags, explainer = flagged(scores, result.line.score) & data.kept, explainer_for(result.fit, words)
     reasons = np.full(len(scores), "", object)
-    reasons[flags] = f"Not explained: only the {explainer.limit:,} most anomalous rows are."
+    reasons[flags] = f"Not explained: only the {explainer.limit:,} most {words.either('anomalous', 'unusual')} {words.rows} are."
     reasons[~data.kept] = "Left out, so not judged."
     for row, reason in explainer.of_flagged(scores, np.flatnonzero(flags), new).items():
         reasons[row] = reason.sentence

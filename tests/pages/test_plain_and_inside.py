@@ -34,7 +34,7 @@ def test_a_what_if_within_a_group_is_in_the_tables_own_unit(visit):
 
 
 def test_nouns_are_in_the_link_and_the_report_and_stay_with_their_data(visit):
-    visitor = visit(plain="1").unfold("nouns").set("What are the rows", "<b>biopsies")
+    visitor = visit(plain="1").unfold("nouns").set("What does the table list", "<b>biopsies")
     assert "&lt;b&gt;biopsies were kept aside" in adlab.report(adlab.run(experiment=visitor.experiment), plain=True)
     visitor.set("Plain words", False)
     assert visitor.set("Dataset", "wine").experiment.nouns is None

@@ -19,7 +19,6 @@ TITLES = {
     "class": "Class",
     "benchmark": "Benchmark",
 }
-WITH_PLAIN_WORDS = ("threshold", "explain")
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from adlab.teaching.lessons import library
 from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import state, widgets
 from adlab.ui.app import navigation, share, sidebar, welcome
-from adlab.ui.state import messages, new_data, screen, url
-from adlab.ui.state.settings import PLAIN, PROJECTOR
+from adlab.ui.state import messages, new_data, screen, url, wording
+from adlab.ui.state.settings import PROJECTOR
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views.classroom import member, steering
 from adlab.ui.views.data import preview
@@ -42,7 +42,7 @@ def show() -> None:
     welcome.begin_visit()
     styles = _asset("style.css") + live.asset("lesson.css")
     st.html(f"<style>{styles}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
-    is_plain = PLAIN.value and name in navigation.WITH_PLAIN_WORDS and not state.awaits_file()
+    is_plain = wording.is_plain() and not state.awaits_file()
     has_sidebar = not (is_plain or navigation.has_own_data(url.view()) or new_data.uses_model_file() or PROJECTOR.value)
     with st.container(key="floating"):
         url.update_address_bar(complete=not link_problem)

@@ -11,6 +11,8 @@ from typing import TypeVar
 import pandas as pd
 import streamlit as st
 
+from adlab.ui.state import wording
+from adlab.datasets.words import Words
 from adlab.choosing import marking
 from adlab.core.errors import AdlabError
 from adlab.experiment.evaluate import evaluate
@@ -140,21 +142,22 @@ class Use:
     """What “Use my marks” did, in order to arrive at this experiment."""
 
     experiment: Experiment
+    words: Words
     sentences: list[str]
     counts: pd.DataFrame
 
 
 def use() -> None:
-    before = current.result()
+    before, words = current.result(), wording.words()
     new = marking.with_marks_in_use(before)
     after = evaluate(new, current.data_of(new)).result
     current.put(new)
     st.session_state.use_of_marks = Use(
-        new, marking.what_marks_did(before, after), marking.before_and_after(before, after)
+        new, words, marking.what_marks_did(before, after, words), marking.before_and_after(before, after, words)
     )
 
 
 def latest_use() -> Use | None:
     """Only for as long as nothing else has changed."""
     latest = st.session_state.get("use_of_marks")
-    return latest if latest and latest.experiment == current.experiment() else None
+    return latest if latest and (latest.experiment, latest.words) == (current.experiment(), wording.words()) else None

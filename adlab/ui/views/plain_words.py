@@ -11,8 +11,8 @@ from adlab.ui.state.settings import PLAIN
 from adlab.ui.widgets import say
 
 _QUESTIONS = {
-    "rows": ("What are the rows?", "such as patients"),
-    "anomalous": ("What is an anomaly?", "such as ill"),
+    "rows": ("What does the table list?", "such as patients"),
+    "anomalous": ("What are you looking for?", "such as ill"),
     "normal": ("What are the others?", "such as healthy"),
 }
 

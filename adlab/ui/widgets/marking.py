@@ -5,6 +5,8 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from adlab.ui.state import wording
+from adlab.datasets.words import capitalised
 from adlab.choosing.marking import changes_since_use, what_is_missing
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
@@ -40,14 +42,16 @@ def mark_buttons(row: int, draw: Callable[..., object] = button, place: str = ""
     chosen = all_marks(state.experiment()).get(row)
     for mark in get_args(Mark):
         look = {"type": "primary", "icon": ":material/check:"} if mark == chosen else {}
-        draw(mark.capitalize(), marks.mark, row, mark, key=f"{place}{mark}-{row}", **look)
+        draw(say.literal(capitalised(wording.words().mark(mark))), marks.mark, row, mark, key=f"{place}{mark}-{row}", **look)
     if row in state.experiment().marks:
         draw("Take back", marks.mark, row, None, key=f"{place}unmark-{row}", type="tertiary")
 
 
 def beside_row(row: int) -> None:
     chosen = all_marks(state.experiment()).get(row)
-    standing = f"You marked it {'as an anomaly' if chosen == 'anomaly' else chosen}." if chosen else "Mark it:"
+    words = wording.words()
+    as_what = f"as {words.anomalous}" if chosen == "anomaly" else words.mark(chosen or "")
+    standing = f"You marked it {as_what}." if chosen else "Mark it:"
     if chosen and row not in state.experiment().marks:
         standing = "Its earlier mark is still in use."
     with st.container(horizontal=True, vertical_alignment="center", key=f"marking-{row}"):
@@ -58,10 +62,15 @@ def beside_row(row: int) -> None:
             comment_field(row, width=320)
 
 
+def question(data: Dataset, row: int) -> str:
+    words = wording.words()
+    return f"{data.row_name(row, words)}: {words.either('is this an anomaly', f'{words.anomalous} or {words.normal}')}?"
+
+
 def in_dialog(data: Dataset, row: int) -> None:
-    @st.dialog("Mark this row", on_dismiss="rerun")
+    @st.dialog(say.literal(f"Mark this {wording.words().row}"), on_dismiss="rerun")
     def dialog() -> None:
-        say.text(f"{data.row_name(row)}: is this an anomaly?")
+        say.text(question(data, row))
         comment_field(row)
         with st.container(horizontal=True):
             mark_buttons(row, _page_button, "dialog-")
@@ -71,21 +80,21 @@ def in_dialog(data: Dataset, row: int) -> None:
 
 def use_of_marks(place: str) -> None:
     """Offers “Use my marks”, or shows what it did. Draws nothing until there is a mark."""
-    experiment = state.experiment()
+    experiment, words = state.experiment(), wording.words()
     if latest := marks.latest_use():
         with st.container(border=True):
             say.text(latest.sentences[0])
-            table(latest.counts, "Flagged rows before and after your marks were used", 0)
+            table(latest.counts, f"Flagged {words.rows} before and after your marks were used", 0)
             say.aside(*latest.sentences[1:], "Your browser's Back button undoes this.")
         return
     used, changes = len(experiment.knowledge.marks), changes_since_use(experiment)
     if not changes:
-        say.aside(f"{count(used, 'mark is', 'marks are')} in use as labels." if used else "")
+        say.aside(f"{count(used, 'mark is', 'marks are')} in use{words.either(' as labels', '')}." if used else "")
         return
     try:
-        missing = what_is_missing(state.result())
+        missing = what_is_missing(state.result(), words)
     except AdlabError as error:  # Data also shows its table when the detector cannot run
-        missing = f"Marks cannot tune until the detector runs. {error}"
+        missing = f"Marks cannot tune until the {words.detector} runs. {error}"
     standing = f"{count(changes, 'mark')} can tune the result."
     if used:
         standing = f"You have made or changed {count(changes, 'mark')} since your marks were last used."

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from adlab.ui.state import wording
+from adlab.datasets.words import Words, capitalised
 from adlab.core.arrays import Ints
 from adlab.datasets import Dataset
 from adlab.experiment.marks import all_marks
@@ -36,7 +38,8 @@ def row_table(
 ) -> None:
     """`describe` gives the columns that go before the data's own. `offers_use` is for “Use my marks”."""
     listed = np.asarray(rows, int)[: max(10, min(MOST_LISTED, MOST_CELLS // data.table.shape[1]))]
-    ours = pd.DataFrame({"Row": listed + 1, **_marks_of(listed), **describe(listed)})
+    words = wording.words()
+    ours = pd.DataFrame({words.row_title: listed + 1, **_marks_of(listed, words), **describe(listed)})
     own = (data.table if with_labels else data.unlabelled_table).iloc[listed].reset_index(drop=True)
     frame = pd.concat([ours.rename(columns=lambda name: f"{name} " if name in own else name), own], axis=1)
 
@@ -50,17 +53,17 @@ def row_table(
     options["column_config"] = {frame.columns[1]: mark_column}
     st.dataframe(frame, hide_index=True, alt=about, key=used_once(key), placeholder="", **options)
     shown = f"These are the first {len(listed):,} of {len(rows):,}. " if len(listed) < len(rows) else ""
-    say.aside(f"{shown}Select a row to see it explained, or “{UNMARKED}” to mark it.")
+    say.aside(f"{shown}Select {words.either('a row', 'one')} to see it explained, or “{UNMARKED}” to mark it.")
     if click := st.session_state.get(f"{key}-mark"):
         marking.in_dialog(data, int(listed[click["row"]]))
     if offers_use:
         marking.use_of_marks(key)
 
 
-def _marks_of(rows: Ints) -> dict[str, list[str]]:
+def _marks_of(rows: Ints, words: Words) -> dict[str, list[str]]:
     """The column of comments is there only if one of these rows has a comment."""
     made, comments = all_marks(state.experiment()), marks.comments()
-    columns = {"Your mark": [made[row].capitalize() if row in made else UNMARKED for row in rows.tolist()]}
+    columns = {"Your mark": [capitalised(words.mark(made[row])) if row in made else UNMARKED for row in rows.tolist()]}
     texts = [comments.get(row, "") for row in rows.tolist()]
     return columns | ({"Your comment": texts} if any(texts) else {})
 

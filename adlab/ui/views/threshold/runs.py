@@ -1,5 +1,6 @@
 """Several runs on the Threshold page: the result for each."""
 
+from adlab.ui.state import wording
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.by_run import titled_runs
 from adlab.experiment.result import Result
@@ -15,7 +16,7 @@ def show(result: Result) -> None:
         return
     with fold:
         can_check = result.fit.parts.test.has_labels and not PLAIN.value
-        table = titled_runs(result, with_test=can_check and widgets.toggle(WITH_TEST), plain=PLAIN.value)
+        table = titled_runs(result, with_test=can_check and widgets.toggle(WITH_TEST), words=wording.words())
         widgets.table(table, "The result for each run", None)
         widgets.download("This table", lambda: csv_bytes(table), "runs.csv")
         if "Recall" in table:

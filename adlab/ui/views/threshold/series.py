@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from adlab.ui.state import wording
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
@@ -42,15 +43,16 @@ def events(result: Result) -> None:
         return
     with fold:
         event_settings.show(result)
-        table = remember(events_of, result)
+        words = wording.words()
+        table = remember(events_of, result, words)
         if table.empty:
             say.text("There are none at this threshold.")
             return
-        widgets.table(titled(table).head(MOST_LISTED), "The events with the highest peaks", None)
+        widgets.table(titled(table, words).head(MOST_LISTED), "The events with the highest peaks", None)
         widgets.download(f"All {len(table):,} events", lambda: csv_bytes(table.drop(columns="peak_row")), "events.csv")
         if reach := result.fit.prepared.context.reach:
             say.aside(
-                f"A window remembers the last {reach} rows, so an event can end that long after the fault did.",
-                "The threshold is set for rows that the detector has not seen. These rows trained it, so they may "
-                "get fewer alarms than you asked for. Drag the threshold to get more.",
+                f"A window remembers the last {words.count(reach)}, so an event can end that long after the fault did.",
+                f"The threshold is set for {words.rows} that the {words.detector} has not seen. It learned from these, "
+                "so they may get fewer alarms than you asked for. Drag the threshold to get more.",
             )

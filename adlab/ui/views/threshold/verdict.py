@@ -23,7 +23,7 @@ from adlab.ui.state.url import AGAINST
 from adlab.ui.widgets import say
 
 RULE = Text(AGAINST, "A rule that you use today")
-USE_HELP = "This makes the rule your detector. Your browser's Back button undoes it."
+USE_HELP = "The rule then does the flagging. Your browser's Back button undoes it."
 
 
 def typed_rule(result: Result) -> tuple[TypedRule | None, str]:

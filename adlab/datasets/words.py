@@ -1,0 +1,88 @@
+"""The words in which a sentence is written: the field's own terms, or plain words in the data's nouns."""
+
+from dataclasses import dataclass
+
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN
+from adlab.core.wording import count
+from adlab.datasets.nouns import Nouns
+
+
+@dataclass(frozen=True)
+class Words:
+    """Whatever writes a sentence for a page with Plain words takes one of these. Without `nouns` it is technical."""
+
+    nouns: Nouns | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.nouns is not None
+
+    def either(self, technical: str, plain: str) -> str:
+        return plain if self.is_plain else technical
+
+    @property
+    def row(self) -> str:
+        return self.nouns.row if self.nouns else "row"
+
+    @property
+    def rows(self) -> str:
+        return self.nouns.rows if self.nouns else "rows"
+
+    @property
+    def row_title(self) -> str:
+        return capitalised(self.row)
+
+    def count(self, number: int, kind: str = "") -> str:
+        """Such as “3 patients”, or with a `kind` “3 flagged patients”."""
+        return count(number, f"{kind} {self.row}".strip(), f"{kind} {self.rows}".strip())
+
+    @property
+    def anomalous(self) -> str:
+        """It ends the sentence “This one is …”."""
+        return self.nouns.anomalous if self.nouns else "an anomaly"
+
+    @property
+    def normal(self) -> str:
+        return self.nouns.normal if self.nouns else "normal"
+
+    @property
+    def anomalies(self) -> str:
+        return f"{self.anomalous} {self.rows}" if self.nouns else "anomalies"
+
+    @property
+    def classes(self) -> dict[int, str]:
+        """For a legend."""
+        if self.nouns:
+            return {NORMAL: self.normal, ANOMALY: self.anomalous, UNKNOWN: "not known"}
+        return {NORMAL: "Normal", ANOMALY: "Anomaly", UNKNOWN: "Unlabelled"}
+
+    def mark(self, mark: str) -> str:
+        return {"anomaly": self.anomalous, "normal": self.normal}.get(mark, mark) if self.nouns else mark
+
+    @property
+    def detector(self) -> str:
+        return self.either("detector", "method")
+
+    @property
+    def training_row(self) -> str:
+        return self.either("training row", f"earlier {self.row}")
+
+    @property
+    def training_rows(self) -> str:
+        return self.either("training rows", f"earlier {self.rows}")
+
+    @property
+    def training_range(self) -> str:
+        return self.either("the training range", "the range that the method learned from")
+
+    @property
+    def test_rows(self) -> str:
+        return self.either("test rows", f"{self.rows} kept aside")
+
+
+TECHNICAL = Words()
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves “MRI scan” as it is."""
+    return text[:1].upper() + text[1:]
