@@ -3,7 +3,6 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from adlab.ui.state import wording
 from adlab.core.wording import decimal
 from adlab.experiment.marks import hand_picked_note, tunes_on_marks_alone
 from adlab.experiment.result import Result
@@ -11,6 +10,7 @@ from adlab.judging.verdict import Verdict
 from adlab.live.rule_payload import table_for
 from adlab.ui import state, widgets
 from adlab.ui.app import sidebar, welcome
+from adlab.ui.state import wording
 from adlab.ui.state.settings import PLAIN, Option
 from adlab.ui.views import plain_words
 from adlab.ui.views.threshold import row_map, runs, series, verdict
@@ -115,10 +115,7 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
             verdict.details(result, judged, is_plain)
     words = wording.words()
     check = words.either("Check on the held-out test rows", f"Check on the {words.test_rows}")
-    if (
-        result.data.uninformed.labelled
-        and (fold := widgets.folded(say.literal(check), "test-rows")).open
-    ):
+    if result.data.uninformed.labelled and (fold := widgets.folded(say.literal(check), "test-rows")).open:
         final = verdict.verdict_on(result, with_test=True)
         judged = judged.beside(final)
         with fold:

@@ -9,7 +9,7 @@ from adlab.core.arrays import ANOMALY, NORMAL, Flags
 _BAND = "rgba(138,143,152,0.22)"
 
 
-def around_a_row(table: pd.DataFrame, place: int, flagged: Flags, title: str) -> go.Figure:
+def around_a_row(table: pd.DataFrame, place: int, flagged: Flags, title: str, marked: str = "This row") -> go.Figure:
     """`table` holds Time and Value, and perhaps Expected, Low and High. The row itself is at `place`."""
     time, values, traces = table["Time"], table["Value"], []
     if "Expected" in table:
@@ -33,6 +33,6 @@ def around_a_row(table: pd.DataFrame, place: int, flagged: Flags, title: str) ->
             mode="markers",
             marker={"color": COLOURS[ANOMALY], "size": 5},
         ),
-        go.Scatter(x=time.iloc[[place]], y=values.iloc[[place]], name="This row", mode="markers", marker=ring),
+        go.Scatter(x=time.iloc[[place]], y=values.iloc[[place]], name=plain(marked), mode="markers", marker=ring),
     ]
     return figure(traces, 300, y=plain(title), legend={"traceorder": "reversed"})

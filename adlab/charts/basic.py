@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from adlab.charts.style import NAMES, NEUTRAL, SHADES, SHARES, TEAL, WIDE, class_marker, figure, line_styles, plain
+from adlab.charts.style import NEUTRAL, SHADES, SHARES, TEAL, WIDE, class_marker, figure, line_styles, plain
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints
+from adlab.datasets.words import TECHNICAL, Words
 
 
 def _listed(names: Sequence[object]) -> dict[str, Any]:
@@ -69,15 +70,17 @@ def heat_map(values: pd.DataFrame, texts: pd.DataFrame | None = None, row_height
     return figure([trace, labels], height, xaxis=across, yaxis=_downward(values.index), showlegend=False, meta=WIDE)
 
 
-def class_points(x: Floats, y: Floats, labels: Ints, rows: Ints, size: int = 6) -> list[go.Scatter]:
+def class_points(
+    x: Floats, y: Floats, labels: Ints, rows: Ints, size: int = 6, words: Words = TECHNICAL
+) -> list[go.Scatter]:
     return [
         go.Scatter(
             x=x[chosen],
             y=y[chosen],
             customdata=rows[chosen].tolist(),
-            hovertext=[f"Row {row + 1:,}" for row in rows[chosen]],
+            hovertext=[f"{plain(words.row_title)} {row + 1:,}" for row in rows[chosen]],
             hoverinfo="text",
-            name=NAMES[label],
+            name=plain(words.classes[label]),
             mode="markers",
             marker=class_marker(label, size),
         )

@@ -19,6 +19,7 @@ def histograms(
     across: int = 3,
     classes: Mapping[int, str] = NAMES,
     row_height: int = 165,
+    marked: str = "This row",
 ) -> go.Figure:
     """With `marks`, one row's values are shown in place of the bell curves."""
     across = min(across, len(profiles))
@@ -42,7 +43,7 @@ def histograms(
                 reach = profile.centres[[0, -1]] + np.array([-1, 1]) * profile.width
                 x = float(np.clip(value, *reach))
                 line = {"mode": "lines", "line": {"color": THRESHOLD, "width": 4}, "hoverinfo": "skip"}
-                traces.append(go.Scatter(x=[x, x], y=[0, 2], name="This row", showlegend=not place, **line, **axes))
+                traces.append(go.Scatter(x=[x, x], y=[0, 2], name=plain(marked), showlegend=not place, **line, **axes))
                 if x != value and not profile.names:
                     title += " (off the chart)"
         else:
@@ -75,7 +76,7 @@ def _bars(profile: Profile, axes: dict[str, str], classes: Mapping[int, str], le
             x=profile.centres,
             y=shares,
             name=plain(classes[label]),
-            legendgroup=NAMES[label],
+            legendgroup=str(label),
             showlegend=legend,
             marker={"color": COLOURS[label], "opacity": 0.7}
             | (

@@ -9,11 +9,12 @@ import plotly.graph_objects as go
 
 from adlab.charts.style import NEUTRAL, TEAL, figure, plain
 from adlab.core.arrays import Floats
+from adlab.datasets.words import TECHNICAL, Words, capitalised
 
 ACROSS, BINS, MOST_CATEGORIES = 3, 30, 6
 _ROW_HEIGHT, _GAP, _TOP = 190, 62, 28
 _STRIPES = {"shape": "/", "size": 5, "solidity": 0.6, "bgcolor": "rgba(0,0,0,0)", "fgcolor": TEAL}
-_MARKERS = {"Training rows": {"color": NEUTRAL}, "New rows": {"color": TEAL, "pattern": _STRIPES}}
+_MARKERS = [{"color": NEUTRAL}, {"color": TEAL, "pattern": _STRIPES}]
 
 # A title, the old values, the new values, and the categories whose positions they are (-1 for an unseen one).
 Panel = tuple[str, Floats, Floats, Sequence[str] | None]
@@ -40,7 +41,8 @@ def _category_bars(old: Floats, new: Floats, categories: Sequence[str]) -> tuple
     return labels, list(heights)
 
 
-def old_and_new(panels: Sequence[Panel]) -> go.Figure:
+def old_and_new(panels: Sequence[Panel], words: Words = TECHNICAL) -> go.Figure:
+    tables = [plain(capitalised(words.training_rows)), plain(f"New {words.rows}")]
     across = min(ACROSS, len(panels))
     height = _ROW_HEIGHT * math.ceil(len(panels) / across) - _GAP + _TOP
     traces = []
@@ -58,7 +60,7 @@ def old_and_new(panels: Sequence[Panel]) -> go.Figure:
             x_axis |= {"tickvals": centres, "ticktext": [plain(name, 10) for name in names]}
         layout[f"xaxis{suffix}"] = x_axis
         layout[f"yaxis{suffix}"] = {"domain": [max(top - (_ROW_HEIGHT - _GAP) / height, 0), top], "visible": False}
-        for (name, marker), heights, values in zip(_MARKERS.items(), counts, (old, new), strict=True):
+        for name, marker, heights, values in zip(tables, _MARKERS, counts, (old, new), strict=True):
             style = {"marker": marker, "opacity": 0.7, "legendgroup": name, "showlegend": not place}
             axes = {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
             traces.append(go.Bar(x=centres, y=heights / len(values), name=name, yhoverformat=".0%", **style, **axes))

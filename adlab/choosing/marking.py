@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.choosing.telling import effect, told
 from adlab.core.arrays import ANOMALY, NORMAL, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.detectors import TYPED_RULE
 from adlab.evaluation.rules import FOLLOW_MARKS, RULES
 from adlab.experiment.marks import all_marks, hand_picked, without_marks
@@ -44,14 +44,24 @@ def what_is_missing(result: Result, words: Words = TECHNICAL) -> str:
     if experiment.detector.key == TYPED_RULE:
         return "Marks cannot tune a rule that you typed. Change its limits on Threshold."
     if not marks:  # using them then takes the earlier ones out of use
-        return "" if experiment.knowledge.marks else f"Mark one {words.row} as {words.anomalous} or as {words.normal} first."
+        return (
+            ""
+            if experiment.knowledge.marks
+            else f"Mark one {words.row} as {words.anomalous} or as {words.normal} first."
+        )
     anomalies, normals = (len(_rows_marked(marks, mark, result)) for mark in ("anomaly", "normal"))
     if not anomalies + normals:
-        return f"Marks on {words.test_rows}, and on {words.rows} that are left out, are never used. Mark another {words.row}."
+        return (
+            f"Marks on {words.test_rows}, and on {words.rows} that are left out, are never used. "
+            f"Mark another {words.row}."
+        )
     if (anomalies and normals) or _has_labels_to_tune_on(result):
         return ""
     outside = f" outside the {words.test_rows}" if len(result.fit.split.test) else ""
-    return f"To tune with your marks, also mark one {words.row}{outside} as {words.normal if anomalies else words.anomalous}."
+    return (
+        "To tune with your marks, "
+        f"also mark one {words.row}{outside} as {words.normal if anomalies else words.anomalous}."
+    )
 
 
 def _method_for_marks(result: Result) -> Choice:
@@ -130,7 +140,8 @@ def _disagreements(result: Result, words: Words) -> list[str]:
     if len(rows := normals[result.flagged[normals]]):
         sentences.append(
             f"Still flagged, although marked {words.normal}: {_named(rows, words)}. "
-            f"A higher threshold would lose {words.anomalies} too. If you know why such {words.rows} are harmless, say so on Data."
+            f"A higher threshold would lose {words.anomalies} too. "
+            f"If you know why such {words.rows} are harmless, say so on Data."
         )
     if len(rows := anomalies[~result.flagged[anomalies]]):
         sentences.append(

@@ -13,6 +13,7 @@ from adlab.core.wording import count
 from adlab.datasets import Dataset
 from adlab.datasets.knowledge import Knowledge
 from adlab.datasets.stretches import rows_in
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.detectors import TYPED_RULE
 from adlab.experiment.evaluate import with_knowledge
 from adlab.experiment.informing import checked
@@ -53,11 +54,11 @@ def what_applies(knowledge: Knowledge, data: Dataset, is_same_table: bool = Fals
     return kept
 
 
-def effect(before: Result, after: Result) -> str:
+def effect(before: Result, after: Result, words: Words = TECHNICAL) -> str:
     """Such as “Alerts fell from 393 to 309, and 1 real anomaly was lost.” It never reads a test row's label."""
     old, new = int(before.flagged.sum()), int(after.flagged.sum())
     if np.array_equal(before.flagged, after.flagged):
-        return f"The same {count(new, 'row')} {'is' if new == 1 else 'are'} flagged as before."
+        return f"The same {words.count(new)} {'is' if new == 1 else 'are'} flagged as before."
     alerts = f"Alerts {'fell' if new < old else 'rose'} from {old:,} to {new:,}."
     if old == new:
         alerts = (
@@ -68,6 +69,7 @@ def effect(before: Result, after: Result) -> str:
     if not is_real.any():
         return alerts
     lost, gained = (int(np.sum(is_real & a.flagged & ~b.flagged)) for a, b in ((before, after), (after, before)))
-    changes = f"{count(lost, 'real anomaly', 'real anomalies')} {'was' if lost == 1 else 'were'} lost"
+    real = words.either(count(lost, "real anomaly", "real anomalies"), words.count(lost, words.anomalous))
+    changes = f"{real} {'was' if lost == 1 else 'were'} lost"
     changes += f", and {gained:,} more {'is' if gained == 1 else 'are'} caught" if gained else ""
-    return f"{alerts} {'Outside the test rows, ' if len(after.fit.split.test) else ''}{changes}."
+    return f"{alerts} {f'Outside the {words.test_rows}, ' if len(after.fit.split.test) else ''}{changes}."

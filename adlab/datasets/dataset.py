@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, listing
 from adlab.datasets.given_scores import GivenScores
 from adlab.datasets.knowledge import Knowledge
 from adlab.datasets.nouns import Nouns
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.reading.choices import Source
 from adlab.reading.times import moments_of, order_of
 from adlab.series.gaps import Gaps, gaps_in

@@ -9,9 +9,10 @@ import pandas as pd
 
 from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats
 from adlab.core.errors import AdlabError
-from adlab.core.wording import count, listing
+from adlab.core.wording import listing
 from adlab.datasets.dataset import Dataset
 from adlab.datasets.knowledge import Stretch, StretchKind
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.series.timeline import DAY, in_seconds, unit_names
 
 # Fewer healthy rows than this show too little of a machine's life to be all that a detector knows.
@@ -125,16 +126,20 @@ def with_stretches(stretches: Sequence[Stretch], data: Dataset) -> Dataset:
     return replace(data, notes=(*data.notes, *notes, *filter(None, [healthy_note(data)])))
 
 
-def healthy_note(data: Dataset) -> str:
+def healthy_note(data: Dataset, words: Words = TECHNICAL) -> str:
     if data.healthy is None:
         return ""
-    rows = count(int(np.sum(data.healthy & data.kept)), "healthy row")
-    held_out = " They are no longer held out to check the result." if data.labelled else ""
+    rows = words.count(int(np.sum(data.healthy & data.kept)), "healthy")
+    held_out = (
+        f" They are no longer {words.either('held out', 'kept aside')} to check the result." if data.labelled else ""
+    )
     served = served_by_healthy_rows(data)
     if served.all():
-        return f"The detector learns from your {rows} alone.{held_out}"
+        return f"The {words.detector} learns from your {rows} alone.{held_out}"
     if served.any():
-        return f"Your {rows} train alone for their own {data.rows.group.name}. The others train as before.{held_out}"  # type: ignore[union-attr]
+        group, train = data.rows.group.name, words.either("train", "are used")  # type: ignore[union-attr]
+        return f"Your {rows} {train} alone for their own {group}. The others {train} as before.{held_out}"
     its_rows = data.kept & data.rows.units.isin(data.rows.units[data.healthy][:1]).to_numpy()
     needed = int(np.ceil(max(FEWEST_HEALTHY_ROWS, LEAST_HEALTHY_SHARE * its_rows.sum())))
-    return f"The detector learns from your {rows} and the other training rows. From {needed:,}, it uses yours alone."
+    sources = f"your {rows} and the other {words.training_rows}"
+    return f"The {words.detector} learns from {sources}. From {needed:,}, it uses yours alone."

@@ -38,7 +38,7 @@ class Promise:
     def holds(self) -> bool:
         return self.normal_rows >= self.rows_needed and not self.broken_by
 
-    def in_words(self, nouns: Nouns) -> str:
+    def in_words(self, nouns: Nouns, is_plain: bool = False) -> str:
         rows, rate = f"{nouns.normal} {nouns.rows}", _percent(self.rate)
         if self.holds:
             return (
@@ -53,7 +53,7 @@ class Promise:
         )
         if not self.normal_rows:
             advice = f"Label some as {nouns.normal}, and choose a split that has validation rows."
-            return f"{shortage} The threshold is as strict as it can be. {advice}"
+            return f"{shortage} The threshold is as strict as it can be.{'' if is_plain else f' {advice}'}"
         if self.broken_by:
             return f"{shortage} The threshold flags none of them. More would not be enough, because {self.broken_by}."
         return f"{shortage} The threshold flags none of them, which promises at most {self._lowest_rate()}."

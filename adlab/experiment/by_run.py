@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import UNKNOWN
 from adlab.core.wording import percent
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.evaluation.metrics import Counts
 from adlab.series.event_table import numbers_by_row
 

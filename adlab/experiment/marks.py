@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import UNKNOWN, Ints
 from adlab.core.errors import AdlabError
-from adlab.core.wording import count
 from adlab.datasets import Dataset
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.experiment.fit import Fit, split_rows
 from adlab.experiment.parts import Parts
 from adlab.experiment.value import Experiment, Mark
@@ -65,8 +64,13 @@ def hand_picked_note(fit: Fit, words: Words = TECHNICAL) -> str:
     if not picked:
         return ""
     if tunes_on_marks_alone(fit):
-        return f"These figures rest on {words.count(picked, 'hand-picked')} alone, and do not hold for the other {words.rows}."
-    return f"These figures include {words.count(picked, 'hand-picked')}, so they may not hold for the other {words.rows}."
+        return (
+            f"These figures rest on {words.count(picked, 'hand-picked')} alone, "
+            f"and do not hold for the other {words.rows}."
+        )
+    return (
+        f"These figures include {words.count(picked, 'hand-picked')}, so they may not hold for the other {words.rows}."
+    )
 
 
 def without_marks(fit: Fit) -> Fit:

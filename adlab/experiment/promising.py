@@ -16,14 +16,14 @@ def promise_of(rule: Choice, experiment: Experiment, fit: Fit) -> Promise:
 def why_no_sample(fit: Fit) -> str:
     """Why the validation rows are not independent draws from the source of new rows. Empty if they are."""
     if in_time.is_series(fit):
-        return "the rows form a series, in which each row depends on the ones before it"
+        return "they form a series, in which each one depends on the ones before it"
     if len(hand_picked(fit)):
-        return "some of the rows were picked and marked by hand, so they are no random sample"
+        return "some of them were picked and marked by hand, so they are no random sample"
     return ""
 
 
 def _why_not_unseen(experiment: Experiment, fit: Fit) -> str:
     auto_compared_recipes = experiment.auto and fit.sweep.anomalies > 1
     if auto_compared_recipes or "compared" in experiment.own:
-        return "the same rows were also used to choose the detector"
+        return "the same ones were also used to choose the method"
     return ""

@@ -108,8 +108,8 @@ class RuleFit(Fit):
         ours, alerts = self.scores > 0, int(self.imitated.sum())
         shared, others = int(np.sum(ours & self.imitated)), int(np.sum(ours & ~self.imitated))
         return (
-            f"There are no labels to learn from, so this rule imitates the detector. It flags {shared:,} of that "
-            f"detector's {count(alerts, 'alert')} ({percent(shared / alerts)}), and {count(others, 'other row')}."
+            f"There are no known answers to learn from, so this rule imitates another method. It flags {shared:,} of "
+            f"that method's {count(alerts, 'alert')} ({percent(shared / alerts)}), and {count(others, 'other')}."
         )
 
     @property

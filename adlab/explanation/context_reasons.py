@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Floats, Ints
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.experiment.fit import Fit
 from adlab.explanation.quoting import (
     NO_SINGLE_CAUSE,
@@ -84,7 +84,9 @@ class _Wording:
     def _level(self, rows: Ints, window: Trailing) -> Told:
         known = rows[~np.isnan(self._values[rows])]
         mean = self._values[known].mean()
-        stated = f"Over the last {self._words.count(window.width)}, {self._name} averaged {about(mean, self._usual(known))}"
+        stated = (
+            f"Over the last {self._words.count(window.width)}, {self._name} averaged {about(mean, self._usual(known))}"
+        )
         return self._against_the_usual(stated, mean, known)
 
     def _change(self, rows: Ints, _: Trailing) -> Told:
@@ -97,7 +99,9 @@ class _Wording:
             return Told(f"{stated}; it usually goes from {course} then", f"{self._name} leaves its usual course")
         if value == before:
             return self._value(rows[1])
-        return Told(f"{stated} in one {self._words.row}", f"{self._name} {'rises' if value > before else 'falls'} suddenly")
+        return Told(
+            f"{stated} in one {self._words.row}", f"{self._name} {'rises' if value > before else 'falls'} suddenly"
+        )
 
     def _spread(self, rows: Ints, window: Trailing) -> Told:
         values = self._values[rows]
@@ -107,7 +111,10 @@ class _Wording:
         how = f"varied {'more' if is_restless else 'less'} than usual"
         if self._signal.when:
             how = f"followed its usual course {'less' if is_restless else 'more'} closely than at other times"
-        sentence = f"Over the last {self._words.count(window.width)}, {self._subject(rows[-1])} {lay_between(values)}, and {how}"
+        sentence = (
+            f"Over the last {self._words.count(window.width)}, "
+            f"{self._subject(rows[-1])} {lay_between(values)}, and {how}"
+        )
         return Told(sentence, f"{self._name} is {'restless' if is_restless else 'too steady'}")
 
     def _stuck(self, rows: Ints, window: Trailing) -> Told:

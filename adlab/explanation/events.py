@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 import pandas as pd
 
+from adlab.core.wording import listing
 from adlab.datasets.words import TECHNICAL, Words
-from adlab.core.wording import count, listing
 from adlab.experiment.marks import all_marks
 from adlab.experiment.result import Result
 from adlab.explanation.explainers import explainer_for
@@ -53,4 +53,6 @@ def event_around(result: Result, row: int, words: Words = TECHNICAL) -> str:
     event = events_among(rows, result.flagged, result.scores, gap).iloc[
         numbers_by_row(rows, result.flagged, gap)[row] - 1
     ]
-    return f"It is part of an event of {words.count(event['rows'], 'flagged')}, from {event['start']} to {event['end']}."
+    return (
+        f"It is part of an event of {words.count(event['rows'], 'flagged')}, from {event['start']} to {event['end']}."
+    )

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from adlab.datasets.words import Words
 from adlab.core.arrays import Ints
-from adlab.core.wording import count
+from adlab.datasets.words import Words
 from adlab.detectors.patterns import points
 from adlab.detectors.patterns.log import Log
 from adlab.detectors.patterns.machine import Machine, Part
@@ -153,7 +152,9 @@ class _Finding:
             return Told(f"{subject} was {exact(value)}, in an odd stretch", "Near an odd stretch")
         kind = high_or_low(self._name, quantity, usual)
         if self._signal.kind not in ("total", "angle"):
-            return Told(f"{subject} was {exact(value)}{self._when}; {comparison.replace('{}', about(usual, value))}", kind)
+            return Told(
+                f"{subject} was {exact(value)}{self._when}; {comparison.replace('{}', about(usual, value))}", kind
+            )
         before = self._values[place - 1]
         if self._signal.kind == "angle":
             turned = f"turned by {exact(round(abs(quantity), 9))}, from {exact(before)} to {exact(value)}"

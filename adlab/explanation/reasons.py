@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Floats, Ints
 from adlab.core.wording import listing, percent, quantity
 from adlab.datasets import Dataset
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.experiment.fit import Fit
 from adlab.explanation.contributions import contributions, is_exact
 from adlab.explanation.following import Following
@@ -146,7 +146,9 @@ class Explainer:
             sentence = f"{' and '.join(stated)}: {ordinary} together"
             kind = f"{' and '.join(self.names[column] for column in sorted(columns[:2]))} together"
         elif self.fit.preparation.is_category[first] or parts[first] < parts.max():
-            cause = self.words.either("the score comes from all of them together", "what counts is all of them together")
+            cause = self.words.either(
+                "the score comes from all of them together", "what counts is all of them together"
+            )
             sentence, kind = f"No single value is unusual; {cause}", "No single cause"
         else:
             sentence, kind = f"{stated[0]}, which matters most although it is not rare", f"Unusual {self.names[first]}"

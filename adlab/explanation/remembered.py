@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Floats, Ints
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit
 from adlab.experiment.queue import SLOW, is_heavy

@@ -51,7 +51,7 @@ def _catches(baseline: Baseline) -> str:
 
 
 def offer(baseline: Baseline) -> str:
-    doubt = "" if baseline.standing else " It learnt from these same rows, so that is optimistic."
+    doubt = "" if baseline.standing else " It learnt from these same cases, so that is optimistic."
     return f"The rule “{baseline.rule}” {_catches(baseline)}.{doubt}"
 
 

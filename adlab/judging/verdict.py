@@ -104,7 +104,9 @@ def judge(
             verdict = verdict.with_doubt(doubt, "The check had only one kind of case, so it cannot confirm this.")
     for which, share in shares.items():
         if share >= NEARLY_ALL:
-            return _with_nearly_all_flagged(verdict, sentences.nearly_all_flagged(share, which), sentences.NEARLY_ALL_IN_PLAIN_WORDS)
+            return _with_nearly_all_flagged(
+                verdict, sentences.nearly_all_flagged(share, which), sentences.NEARLY_ALL_IN_PLAIN_WORDS
+            )
     return verdict
 
 

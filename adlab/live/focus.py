@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Ints
-from adlab.core.wording import count
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.experiment.result import Result
 from adlab.explanation.explainers import explainer_for
 from adlab.live.likeness import most_similar

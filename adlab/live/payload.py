@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.datasets.nouns import Nouns
+from adlab.datasets.words import Words
 from adlab.evaluation.causes import causes_of
 from adlab.evaluation.costs import Costs
 from adlab.evaluation.rules import CLEARLY_ODD, FOLLOW_MARKS, RULES
@@ -65,7 +65,8 @@ class Payload:
     def _promise(self, result: Result) -> dict[str, Any]:
         """The one in force, or else the one that a click on its button makes."""
         promise = result.promise or promise_of(choose(RULES, _PROMISE), result.experiment, self.fit)
-        return {"rule": _PROMISE, "rate": promise.rate, "holds": promise.holds, "text": promise.in_words(result.nouns)}
+        text = promise.in_words(result.nouns, self.words.is_plain)
+        return {"rule": _PROMISE, "rate": promise.rate, "holds": promise.holds, "text": text}
 
     def _counts(self, scores: Floats) -> dict[str, list[float]]:
         sweep = self.fit.sweep
@@ -104,6 +105,8 @@ class Payload:
             rule = RULES[key]
             if not rule.why_unusable(self.evidence) and (self.axis.linear or not rule.needs_density):
                 param = next((vars(param) for param in rule.params), None)
+                if param and self.nouns:  # the browser has its own questions
+                    param = param | {"title": "", "help": ""}
                 stop = self._stop(rule.build(self.evidence, **rule.complete({})))
                 offered.append({"key": key, "param": param, "stop": stop})
         return offered

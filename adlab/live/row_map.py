@@ -5,17 +5,20 @@ import json
 import numpy as np
 import pandas as pd
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import ANOMALY, Floats, Ints
 from adlab.core.wording import listing, percent, quantity
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.experiment.fit import Fit
 from adlab.live.plane import axis, grid, has_two_features, plane, short
 
 MOST_ROWS, MOST_ANOMALIES = 1300, 400
 
 
-def numeric_features(fit: Fit) -> list[str]:
-    return [name for name in fit.preparation.columns if name not in fit.preparation.categories]
+def numeric_features(fit: Fit, words: Words = TECHNICAL) -> list[str]:
+    """Plain words leave out the statistics of a window, which the user's table does not have."""
+    made = fit.prepared.context.derived.made
+    hidden = [name for name, signal in made.items() if signal.window and words.is_plain]
+    return [name for name in fit.preparation.columns if name not in fit.preparation.categories and name not in hidden]
 
 
 def _thinned(rows: Ints, most: int) -> Ints:
@@ -50,7 +53,9 @@ def _projection(fit: Fit, rows: Ints, words: Words) -> tuple[Floats, list[str], 
     if min(X.shape) < 2 or not X.any():
         return np.column_stack([X[:, 0], fit.scores[rows]]), [fit.preparation.names[0], "How unusual"], ""
     pca = PCA(2, random_state=0).fit(X)
-    names = pd.Index([_short_name(name.partition(" = ")[0]) for name in fit.preparation.names])
+    made = fit.prepared.context.derived.made if words.is_plain else {}
+    sources = [made[name].name if name in made else name.partition(" = ")[0] for name in fit.preparation.names]
+    names = pd.Index(map(_short_name, sources))
     titles = [f"Mostly {listing(names[np.argsort(-np.abs(weights))].unique()[:2])}" for weights in pca.components_]
     share = percent(pca.explained_variance_ratio_.sum())
     about = words.either(
@@ -85,6 +90,7 @@ def map_panel(fit: Fit, features: tuple[str, str] | None, words: Words = TECHNIC
         "scores": fit.scores[rows].tolist(),
         "isAnomaly": ((fit.data.labels[rows] == ANOMALY) & fit.tunes_with_labels).tolist(),
         "grid": grid(fit, axes, titles[0] != fit.preparation.columns[0]) if has_boundary else None,
-        "caption": about or words.either("Point at a row to see its name.", f"Point at any {words.row} to see its name."),
+        "caption": about
+        or words.either("Point at a row to see its name.", f"Point at any {words.row} to see its name."),
     }
     return json.dumps(panel, separators=(",", ":"), allow_nan=False)

@@ -137,6 +137,6 @@ def rule_payload(result: Result, plain: bool = False) -> dict[str, Any]:
         "isTyped": experiment.detector.key == TYPED_RULE,
         "tunesWithLabels": fit.tunes_with_labels,
         "hasTestRows": fit.parts.test.has_labels,
-        "part": f"{fit.parts['validation'].noun}s",
+        "part": result.nouns.rows if plain else f"{fit.parts['validation'].noun}s",
         "nouns": result.nouns.model_dump() if plain else None,
     }

@@ -78,7 +78,7 @@ export function ruleTimelineView(root, model) {
   return () => {
     lit.setAttribute("d", bands(buckets.filter((bucket) => tally.flagged[bucket] > 0.5), strip));
     const figures = countEvents?.(model.flags.isFlagged, model.saved.gap) ?? model.saved.events;
-    sentence.textContent = figures && eventSentence(series, figures);
+    sentence.textContent = figures && eventSentence(series, figures, model.saved.nouns);
     sentence.classList.toggle("stale", !countEvents && !model.isAtSavedLimits);
     if (!charts.length) return;
     const { chart } = limits[model.lastMoved];

@@ -67,7 +67,7 @@ class TimelineBox {
     const lacksSimilar = event?.title && !timeline.similar ? " There is no normal stretch to show beside it." : "";
     this.choice = choice;
     box.dataset.events = String(figures.events);
-    this.write(".events", eventSentence(timeline, figures));
+    this.write(".events", eventSentence(timeline, figures, this.model.fit.nouns));
     this.write(".reason b", event?.title ?? "");
     this.write(".reason span", `${event?.reason ?? ""}${lacksSimilar}`);
     for (const button of findAll(box, ".steps .to-event", HTMLButtonElement)) button.disabled = !figures.events;

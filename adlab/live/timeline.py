@@ -17,6 +17,7 @@ from adlab.live.signals import USUALLY_STACKED, ranked_signals
 from adlab.live.spans import Span, series_around, series_firsts
 
 MOST_OFFERED, MOST_IN_A_REPORT = 200, 12  # series, by their highest score
+_PROVISIONAL = "Near the end of a series, what comes next may still change the result."
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ class TimelinePanel:
             "kind": "timeline",
             **self._figures.fixed,
             "figures": self._figures.at(payload.stop_scores),
-            "hindsight": fit.hindsight_in_words if isinstance(fit, PatternFit) else "",
+            "hindsight": payload.words.either(fit.hindsight_in_words, _PROVISIONAL)
+            if isinstance(fit, PatternFit)
+            else "",
             "gap": payload.gap,
             "seriesInAll": len(self._firsts),
         }
@@ -57,7 +60,11 @@ class TimelinePanel:
     def current(self, result: Result, look: Look) -> dict[str, Any]:
         """For the dashboard, where the server draws each zoom afresh."""
         similar = None if look.event is None else remember(normal_like, result, look.signals, look.span)
-        words = None if look.event is None else event_in_words(result, remember(Events, result), look.event, self.payload.words)
+        words = (
+            None
+            if look.event is None
+            else event_in_words(result, remember(Events, result), look.event, self.payload.words)
+        )
         return {"panel": remember(_panel_text, self, look, similar), "exact": self._exact(result) | {"event": words}}
 
     def offline(self, result: Result) -> dict[str, Any]:

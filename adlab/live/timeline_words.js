@@ -4,7 +4,7 @@ import { leastOf } from "./model.js";
 import { whole } from "./numbers.js";
 
 /** @import { Model } from "./model.js" */
-/** @import { Choice, Timeline } from "./types.js" */
+/** @import { Choice, Nouns, Timeline } from "./types.js" */
 
 const DURATIONS = /** @type {const} */ ([[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]]);
 const FEWEST_DAYS = 2; // for a rate per day, as in series/cover.py
@@ -53,9 +53,9 @@ export function eventFigures(model, series, { stop, exact }) {
 /**
  * The same as `EventFigures.sentence` in Python.
  * @param {Pick<Timeline, "incidents" | "days" | "allDays" | "isDated" | "hidesLabels">} series
- * @param {Record<string, number>} figures
+ * @param {Record<string, number>} figures @param {Nouns | null} [nouns] In plain words.
  */
-export function eventSentence({ incidents, days, allDays, isDated, hidesLabels }, { events, caught, falseAlarms, delay }) {
+export function eventSentence({ incidents, days, allDays, isDated, hidesLabels }, { events, caught, falseAlarms, delay }, nouns) {
   const weekly = isDated && allDays >= 7 ? `, or ${twoDigits((7 * events) / allDays)} a week` : "";
   const opening = `${whole(events)} ${events === 1 ? "event" : "events"}${weekly}.`;
   if (!incidents) return opening;
@@ -65,7 +65,7 @@ export function eventSentence({ incidents, days, allDays, isDated, hidesLabels }
   const waited = isDated ? duration(delay) : `${withNoun(twoDigits(delay), "unit")} of time`;
   const late = caught ? `, ${delay ? `after ${waited}${caught > 1 ? " on average" : ""}` : "at once"}` : "";
   const found = `${whole(caught)} of ${withNoun(whole(incidents), "incident")} ${caught === 1 || incidents === 1 ? "is" : "are"}`;
-  const where = hidesLabels ? "Outside the test rows, " : "";
+  const where = hidesLabels ? `Outside the ${nouns ? `${nouns.rows} kept aside` : "test rows"}, ` : "";
   return `${opening} ${where}${found} caught${late}, with ${rate}.`;
 }
 

@@ -101,7 +101,7 @@ def matched(preparation: Preparation, training: Training, read: Read, choices: M
         if "decimal" not in choices and (better := _with_other_mark(preparation, training, read, table, features)):
             return Matched(*better, match)
         kept = listing(f"{CARRIED[name]} “{value}”" for name, value in carried.items() if name in _telling(table))
-        return Matched(table, features, f"As in the training file, it is read with {kept}." if kept else "", match)
+        return Matched(table, features, f"As in the earlier file, it is read with {kept}." if kept else "", match)
     raise refusals[-1]
 
 
@@ -123,7 +123,7 @@ def _with_other_mark(
             other, its_features = _read_as(preparation, training, read, table.reading.but(decimal=mark))
             after = _strangeness(preparation, its_features)
             if np.all(after <= before) and np.any(after < before):
-                note = f"“{mark}” is read as the decimal mark, because the numbers then fit the training rows."
+                note = f"“{mark}” is read as the decimal mark, because the numbers then agree with the earlier file."
                 return other, its_features, note
     return None
 
@@ -173,7 +173,7 @@ def _read_as(preparation: Preparation, training: Training, read: Read, reading: 
     for column in features.select_dtypes("str").columns.difference(list(preparation.categories)):
         if features[column].notna().any():
             example = features[column].mode()[0]
-            raise AdlabError(f"{column} held numbers in training, but holds text such as “{example}”.")
+            raise AdlabError(f"{column} held numbers before, but holds text such as “{example}”.")
     for column, known in preparation.categories.items():
         features[column] = respelled(features[column], known)
     return table, features

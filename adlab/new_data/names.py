@@ -42,7 +42,7 @@ class Unmatched:
 
     @property
     def in_words(self) -> str:
-        others = f"Columns that training did not have: {listing(self.spare, 20)}." if self.spare else ""
+        others = f"Columns that the earlier file did not have: {listing(self.spare, 20)}." if self.spare else ""
         return f"The new file lacks {listing(self.missing, 20)}. {others}".strip()
 
     @property

@@ -11,6 +11,7 @@ from adlab.core.spreadsheet import guard_note
 from adlab.core.wording import count, decimal, listing, quantity
 from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.evaluation.metrics import Counts
 from adlab.experiment.fit import Fit
 from adlab.experiment.informing import informed, new_columns
@@ -105,9 +106,15 @@ class NewRows:
     """`table` holds the scored rows, and `read` the file as it was read. `choices` are fields of `Reading`."""
 
     def __init__(
-        self, result: Result, read: Read, figures: Figures | None = None, match: Match | None = None, **choices: Any
+        self,
+        result: Result,
+        read: Read,
+        figures: Figures | None = None,
+        match: Match | None = None,
+        words: Words = TECHNICAL,
+        **choices: Any,
     ) -> None:
-        fit = result.fit
+        fit, self.words = result.fit, words
         training = fit.data.features.iloc[fit.split.train].drop(columns=new_columns(fit.data.knowledge))
         preparation = Preparation(training, [])  # of the columns as the file has them
         self.figures = figures or Figures.of(result)
@@ -127,7 +134,7 @@ class NewRows:
         self.columns = [each for each in self.columns if result.data.kinds.get(each.name) not in ("total", "angle")]
         self.shifted = [column for column in self.columns if column.is_shifted]
         self.unfamiliar = sorted((each for each in self.columns if each.unfamiliar.any()), key=lambda c: -c.excess)
-        verdicts = rows.verdicts(result, self.scores, data, OtherRows(in_context, derived, data))
+        verdicts = rows.verdicts(result, self.scores, data, OtherRows(in_context, derived, data), words)
         self.events = None
         if "event" in verdicts:
             events = events_among(data.rows, verdicts["flagged"].to_numpy(), self.scores, result.experiment.gap)
@@ -158,7 +165,9 @@ class NewRows:
     @property
     def answer(self) -> str:
         expected = round(self.expected)
-        flagged = f"{self.flagged:,} of {count(len(self.table), 'row')} {'is' if self.flagged == 1 else 'are'} flagged"
+        flagged = (
+            f"{self.flagged:,} of {self.words.count(len(self.table))} {'is' if self.flagged == 1 else 'are'} flagged"
+        )
         if expected:
             foreseen = f"about {expected:,} {'was' if expected == 1 else 'were'}"
         else:
@@ -177,10 +186,10 @@ class NewRows:
     def unfamiliar_in_words(self) -> list[str]:
         sentences = []
         for column in self.unfamiliar[:MOST_NAMED]:
-            where = count(int(column.unfamiliar.sum()), "row")
+            where = self.words.count(int(column.unfamiliar.sum()))
             if column.categories is None:
                 reach = f"({_range(column)}) in {where}, as far as {quantity(column.farthest, 4)}"
-                sentences.append(f"{column.name} is outside the training range {reach}.")
+                sentences.append(f"{column.name} is outside {self.words.training_range} {reach}.")
             else:
                 unseen = self._features[column.name][column.unfamiliar].value_counts().index
                 named = listing(f"“{category}”" for category in unseen)
@@ -193,7 +202,13 @@ class NewRows:
     def labels_in_words(self) -> str:
         if not self.counts.rows:
             return ""
-        new, old = self.counts, self.figures
+        new, old, words = self.counts, self.figures, self.words
+        if words.is_plain:
+            return (
+                f"The answer is known for {words.count(new.rows, 'new')}. Of the {new.tp + new.fn:,} {words.anomalous} "
+                f"ones, {count(new.tp, 'is', 'are')} caught, "
+                f"and the {words.normal} ones get {count(new.fp, 'false alarm')}."
+            )
         sentence = (
             f"On {count(new.rows, 'labelled new row')}, precision is {decimal(new.precision)} and recall is "
             f"{decimal(new.recall)}: {new.tp:,} caught, {new.fn:,} missed and {count(new.fp, 'false alarm')}."
@@ -229,7 +244,10 @@ class NewRows:
     def _no_longer_anomalies(self) -> str:
         normal_now = self.read.class_counts.index.difference(self.read.anomalies) if self.unseen.column else []
         named = listing(f"“{value}”" for value in self.figures.anomalies if value in normal_now)
-        return named and f"Rows labelled {named} were anomalies in training, but now count as normal."
+        plain = f"{named} meant {self.words.anomalous} before, but now counts as {self.words.normal}."
+        return named and self.words.either(
+            f"Rows labelled {named} were anomalies in training, but now count as normal.", plain
+        )
 
     def _unfamiliar_reasons(self) -> pd.Series:
         """For every row, flagged or not: many detectors pass a value that is far beyond all that they have seen."""
@@ -238,9 +256,9 @@ class NewRows:
             named += column.unfamiliar
             chosen = column.unfamiliar & (named <= MOST_NAMED)
             if column.categories is None:
-                reasons[chosen] += f" {column.name} is outside the training range ({_range(column)})."
+                reasons[chosen] += f" {column.name} is outside {self.words.training_range} ({_range(column)})."
             else:
                 cells = self._features[column.name][chosen].to_numpy(object)
                 reasons[chosen] += f" {column.name} is “" + cells + "”, an unseen category."
-        reasons[named > MOST_NAMED] += " More columns are outside the training range."
+        reasons[named > MOST_NAMED] += f" More columns are outside {self.words.training_range}."
         return pd.Series(reasons, np.flatnonzero(self.kept), dtype="str").reindex(range(len(self.kept)), fill_value="")

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from adlab.core.arrays import UNKNOWN, Ints
-from adlab.core.wording import count, listing
+from adlab.core.wording import listing
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.reading.labels import choose_anomalies
 from adlab.reading.table import Table
 
@@ -39,17 +40,24 @@ class UnseenLabels:
 
     @property
     def in_words(self) -> str:
+        return self.told_in(TECHNICAL)
+
+    def told_in(self, words: Words) -> str:
         if not self.rows:
             return ""
-        named = listing(f"“{value}” ({count(rows, 'row')}{self._meaning(value)})" for value, rows in self.rows.items())
+        named = listing(
+            f"“{value}” ({words.count(rows)}{self._meaning(value, words)})" for value, rows in self.rows.items()
+        )
         values = "a value that is" if len(self.rows) == 1 else "values that are"
-        sentence = f"The label {self.column} has {values} not known from training: {named}."
-        return f"{sentence} Precision and recall leave such rows out until you decide." if self.is_open else sentence
+        column, source = words.either("label", "column"), words.either("training", "before")
+        sentence = f"The {column} {self.column} has {values} not known from {source}: {named}."
+        figures = words.either("Precision and recall", "The counts")
+        return f"{sentence} {figures} leave such {words.rows} out until you decide." if self.is_open else sentence
 
-    def _meaning(self, value: str) -> str:
+    def _meaning(self, value: str, words: Words) -> str:
         if not self.is_decided:
             return ""
-        return ", counted as anomalous" if value in self.anomalies else ", counted as normal"
+        return f", counted as {words.either('anomalous', words.anomalous) if value in self.anomalies else words.normal}"
 
     @property
     def with_flags(self) -> str:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab import live
 from adlab.core.arrays import Ints
 from adlab.datasets.knowledge import statements
+from adlab.datasets.words import Words
 from adlab.experiment.by_run import titled_runs
 from adlab.experiment.marks import hand_picked_note, mark_text
 from adlab.experiment.result import Result

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from adlab.datasets.words import TECHNICAL, Words
 from adlab.core.arrays import Floats
 from adlab.core.saved_cells import USUAL_MARKS, attach_saved
 from adlab.core.scale import flagged
 from adlab.datasets import Dataset
+from adlab.datasets.words import TECHNICAL, Words
 from adlab.experiment.informing import new_columns
 from adlab.experiment.marks import all_marks
 from adlab.experiment.pattern_fit import PatternFit
@@ -34,10 +34,14 @@ def with_new_columns(added: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     return pd.concat([made.rename(columns={name: f"{name} (formula)" for name in added}), added], axis=1)
 
 
-def verdicts(result: Result, scores: Floats, data: Dataset, new: OtherRows | None = None, words: Words = TECHNICAL) -> pd.DataFrame:
+def verdicts(
+    result: Result, scores: Floats, data: Dataset, new: OtherRows | None = None, words: Words = TECHNICAL
+) -> pd.DataFrame:
     flags, explainer = flagged(scores, result.line.score) & data.kept, explainer_for(result.fit, words)
     reasons = np.full(len(scores), "", object)
-    reasons[flags] = f"Not explained: only the {explainer.limit:,} most {words.either('anomalous', 'unusual')} {words.rows} are."
+    reasons[flags] = (
+        f"Not explained: only the {explainer.limit:,} most {words.either('anomalous', 'unusual')} {words.rows} are."
+    )
     reasons[~data.kept] = "Left out, so not judged."
     for row, reason in explainer.of_flagged(scores, np.flatnonzero(flags), new).items():
         reasons[row] = reason.sentence

@@ -43,7 +43,7 @@ def test_nouns_are_in_the_link_and_the_report_and_stay_with_their_data(visit):
 
 def test_in_plain_words_the_histograms_name_the_classes_in_the_datas_own_nouns(visit):
     chart = visit("explain", dataset="wisconsin", plain="1").app.get("plotly_chart")[0]
-    assert {trace["name"] for trace in json.loads(chart.proto.spec)["data"]} == {"benign", "malignant", "This row"}
+    assert {trace["name"] for trace in json.loads(chart.proto.spec)["data"]} == {"benign", "malignant", "This sample"}
 
 
 def test_the_gaussians_axis_has_a_readable_range():

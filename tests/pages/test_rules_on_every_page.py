@@ -65,7 +65,7 @@ def test_without_labels_the_verdict_offers_an_imitation(visit):
     detector = visitor.experiment.detector
     visitor.click("Imitate it")
     assert (visitor.experiment.detector.key, visitor.experiment.imitates) == ("short-rule", detector)
-    assert "imitates the detector" in visitor.text
+    assert "imitates another method" in visitor.text
     assert not any(button.label.startswith("Imitate") for button in visitor.app.button)
     for page in ("compare", "components"):
         assert not visitor.open(page).refusal

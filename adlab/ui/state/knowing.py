@@ -10,7 +10,7 @@ from adlab.datasets.knowledge import Knowledge, Side, StretchKind, statements, w
 from adlab.datasets.stretches import healthy_note, stretch_between
 from adlab.experiment.evaluate import evaluate
 from adlab.reading.table import read
-from adlab.ui.state import choosing, current
+from adlab.ui.state import choosing, current, wording
 from adlab.ui.state.messages import tell
 from adlab.ui.state.uploads import Upload
 
@@ -25,11 +25,12 @@ def tell_adlab(knowledge: Knowledge, *first: str) -> None:
     if before.ok and not after.ok:
         raise AdlabError(after.message)
     if before.ok:
-        learnt, learns = healthy_note(before.result.data), healthy_note(after.result.data)
+        words = wording.words()
+        learnt, learns = healthy_note(before.result.data, words), healthy_note(after.result.data, words)
         tell(
             *first,
             "" if learns == learnt else learns,
-            effect(before.result, after.result),
+            effect(before.result, after.result, words),
             "Your browser's Back button undoes this.",
         )
     choosing.put_rescored(new)

@@ -11,14 +11,13 @@ from typing import TypeVar
 import pandas as pd
 import streamlit as st
 
-from adlab.ui.state import wording
-from adlab.datasets.words import Words
 from adlab.choosing import marking
 from adlab.core.errors import AdlabError
+from adlab.datasets.words import Words
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.experiment.value import LONGEST_COMMENT, Experiment, Mark
-from adlab.ui.state import current
+from adlab.ui.state import current, wording
 from adlab.ui.state.visitor import workspace
 
 T = TypeVar("T")

@@ -9,6 +9,7 @@ from typing import Any
 
 from adlab.core.errors import AdlabError
 from adlab.core.spreadsheet import csv_bytes
+from adlab.datasets.words import Words
 from adlab.experiment.cache import remember
 from adlab.experiment.queue import ORDINARY, queue_for
 from adlab.experiment.result import Result
@@ -21,7 +22,7 @@ from adlab.new_data.new_rows import NewRows
 from adlab.reading.choices import Reading
 from adlab.reading.table import read
 from adlab.sharing import saved
-from adlab.ui.state import choosing, current, url
+from adlab.ui.state import choosing, current, url, wording
 from adlab.ui.state.uploads import Upload
 from adlab.ui.state.visitor import workspace
 
@@ -186,13 +187,20 @@ def _figures(result: Result) -> Figures:
     return Figures.of(result)
 
 
-def _score(result: Result, figures: Figures, file: Stored, choices: dict[str, Any]) -> NewRows:
-    return NewRows(result, partial(read, file.content(), file.name), figures, **choices)
+def _score(result: Result, figures: Figures, file: Stored, choices: dict[str, Any], words: Words) -> NewRows:
+    return NewRows(result, partial(read, file.content(), file.name), figures, words=words, **choices)
+
+
+def words(by: model.Model) -> Words:
+    """A model file has nouns of its own."""
+    return Words(by.result.nouns if wording.is_plain() else None)
 
 
 def scored(by: model.Model) -> NewRows:
     queue = queue_for([by.result.experiment], by.result.data)
-    return remember(_score, by.result, by.figures, new_file(), corrections(), title="Scoring new rows", queue=queue)
+    its_words = words(by)
+    title = its_words.either("Scoring new rows", "Checking the new file")
+    return remember(_score, by.result, by.figures, new_file(), corrections(), its_words, title=title, queue=queue)
 
 
 def _sheets(file: Stored) -> tuple[str, ...]:

@@ -5,16 +5,15 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from adlab.ui.state import wording
-from adlab.datasets.words import capitalised
 from adlab.choosing.marking import changes_since_use, what_is_missing
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import Dataset
+from adlab.datasets.words import capitalised
 from adlab.experiment.marks import all_marks
 from adlab.experiment.value import LONGEST_COMMENT, Mark
 from adlab.ui import state
-from adlab.ui.state import marks
+from adlab.ui.state import marks, wording
 from adlab.ui.widgets import say
 from adlab.ui.widgets.inputs import bound, button
 from adlab.ui.widgets.outputs import table
@@ -42,7 +41,14 @@ def mark_buttons(row: int, draw: Callable[..., object] = button, place: str = ""
     chosen = all_marks(state.experiment()).get(row)
     for mark in get_args(Mark):
         look = {"type": "primary", "icon": ":material/check:"} if mark == chosen else {}
-        draw(say.literal(capitalised(wording.words().mark(mark))), marks.mark, row, mark, key=f"{place}{mark}-{row}", **look)
+        draw(
+            say.literal(capitalised(wording.words().mark(mark))),
+            marks.mark,
+            row,
+            mark,
+            key=f"{place}{mark}-{row}",
+            **look,
+        )
     if row in state.experiment().marks:
         draw("Take back", marks.mark, row, None, key=f"{place}unmark-{row}", type="tertiary")
 

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from adlab.ui.state import wording
-from adlab.datasets.words import Words, capitalised
 from adlab.core.arrays import Ints
 from adlab.datasets import Dataset
+from adlab.datasets.words import Words, capitalised
 from adlab.experiment.marks import all_marks
 from adlab.ui import state
-from adlab.ui.state import marks
+from adlab.ui.state import marks, wording
 from adlab.ui.widgets import marking, say
 from adlab.ui.widgets.inputs import use_up, used_once
 from adlab.ui.widgets.outputs import chart

@@ -16,7 +16,7 @@ from adlab.reading.questions import LabelQuestion
 from adlab.reading.suspicions import leak_warning
 from adlab.reading.table import Table
 from adlab.ui import state, widgets
-from adlab.ui.state import choosing, knowing
+from adlab.ui.state import choosing, knowing, wording
 from adlab.ui.widgets import bound, say
 from adlab.ui.widgets.inputs import use_up, used_once
 
@@ -63,7 +63,13 @@ def format_choices(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Call
                 format_func=lambda mark: SEPARATORS.get(mark, "none"),
             )
         if "header" in used:
-            choice(st.number_input, "Header row (0: none)", "header", step=1, min_value=0)
+            choice(
+                st.number_input,
+                f"{wording.words().either('Header row', 'Line of names')} (0: none)",
+                "header",
+                step=1,
+                min_value=0,
+            )
             choice(
                 st.selectbox,
                 "Decimal mark",

@@ -9,7 +9,7 @@ from adlab.datasets.knowledge import Knowledge, Side, Statement, statements, wit
 from adlab.experiment.cache import remember
 from adlab.experiment.value import Experiment
 from adlab.ui import state, widgets
-from adlab.ui.state import knowing
+from adlab.ui.state import knowing, wording
 from adlab.ui.state.settings import Option, Text
 from adlab.ui.views.data import given_scores
 from adlab.ui.widgets import say
@@ -113,11 +113,20 @@ def _ways_to_add(experiment: Experiment, data: Dataset) -> None:
 
 
 def leave_out_field(data: Dataset, value: str = "") -> None:
-    add = partial(knowing.state_item, "leave_out")
+    add, words = partial(knowing.state_item, "leave_out"), wording.words()
     formula_field(
-        _TYPED["leave_out"], data, add, "leave-out", button="Leave out", value=value, example="Speed below 10"
+        f"Leave out {words.rows} where",
+        data,
+        add,
+        "leave-out",
+        button="Leave out",
+        value=value,
+        example="Speed below 10",
     )
-    say.aside(f"Such rows do not train, are not judged and are never flagged. You can use these words: {_CONDITIONS}.")
+    unused = words.either("do not train", "are not learned from")
+    say.aside(
+        f"Such {words.rows} {unused}, are not judged and are never flagged. You can use these words: {_CONDITIONS}."
+    )
 
 
 def rule_field(experiment: Experiment, data: Dataset, then: str = "") -> None:

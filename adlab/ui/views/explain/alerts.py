@@ -8,12 +8,14 @@ import streamlit as st
 from adlab.charts import basic
 from adlab.core.arrays import Ints, sample_rows
 from adlab.core.wording import count, percent
+from adlab.datasets.words import capitalised
 from adlab.experiment.result import Result
 from adlab.explanation.kinds import Kind, diverse, main_kinds, odd_side, weightiest
 from adlab.explanation.reasons import Reason
 from adlab.explanation.remembered import alert_reasons, explainer_of
 from adlab.studies.features import own_columns
 from adlab.ui import widgets
+from adlab.ui.state import wording
 from adlab.ui.state.settings import Option
 from adlab.ui.views.data.telling import harmless_button
 from adlab.ui.widgets import rows, say
@@ -23,7 +25,7 @@ MOST_PLOTTED = 1000
 
 def show(result: Result, labels: Ints, listed: Option) -> None:
     """`labels` holds only those that may be shown."""
-    reasons = alert_reasons(result)
+    reasons = alert_reasons(result, wording.words())
     if not reasons:
         say.answer("Nothing is flagged at this threshold.")
         return
@@ -42,19 +44,23 @@ def show(result: Result, labels: Ints, listed: Option) -> None:
     _scatter(result, reasons, labels)
 
 
+def _known() -> str:
+    return wording.words().either("a known label", "a known answer")
+
+
 def _summary(commonest: Kind, explained: int, alerts: int) -> str:
     which = f"the top {explained:,} of {alerts:,} alerts" if explained < alerts else f"the {count(alerts, 'alert')}"
     share = percent(len(commonest.rows) / explained)
     real = ""
     if commonest.labelled:
-        real = f" Of those with a known label, {percent(commonest.real / commonest.labelled)} are real."
+        real = f" Of those with {_known()}, {percent(commonest.real / commonest.labelled)} are real."
     return f"The most common kind is “{commonest.name}”, with {share} of {which}.{real}"
 
 
 def _share_real(kind: Kind) -> str:
     if not kind.labelled:
         return ""
-    known = "" if kind.labelled == len(kind.rows) else " with a known label"
+    known = "" if kind.labelled == len(kind.rows) else f" with {_known()}"
     verb = "is" if kind.real == 1 else "are"
     return f"{kind.real:,} of {kind.labelled:,}{known} {verb} real ({percent(kind.real / kind.labelled)})"
 
@@ -67,11 +73,14 @@ def _line(kind: Kind, longest: int) -> str:
 
 
 def _key_to_bars(kinds: list[Kind], hides_labels: bool) -> str:
-    hidden = "The labels of test rows are hidden." if hides_labels else ""
+    words = wording.words()
+    hidden = f"The {words.either('labels of', 'answers for the')} {words.test_rows} are hidden." if hides_labels else ""
     if not any(kind.labelled for kind in kinds):
         return hidden
-    unknown = ", then rows with no known label in outline" if any(k.labelled < len(k.rows) for k in kinds) else ""
-    return f"Each bar shows real anomalies in orange, then false alarms in blue{unknown}. {hidden}".strip()
+    outlined = f", then {words.rows} with no known {words.either('label', 'answer')} in outline"
+    unknown = outlined if any(k.labelled < len(k.rows) for k in kinds) else ""
+    real = words.either("real anomalies", words.anomalies)
+    return f"Each bar shows {real} in orange, then false alarms in blue{unknown}. {hidden}".strip()
 
 
 def _examples(result: Result, reasons: dict[int, Reason], main: list[Kind], listed: Option) -> None:
@@ -85,12 +94,13 @@ def _examples(result: Result, reasons: dict[int, Reason], main: list[Kind], list
 
 def _scatter(result: Result, reasons: dict[int, Reason], labels: Ints) -> None:
     names = explainer_of(result.fit).sources_of(weightiest(reasons, ~result.fit.preparation.is_category))[:2]
-    about = "Rows on the two columns that matter most"
-    if len(names) < 2 or not (fold := widgets.folded(about, "alert-plot")).open:
+    words = wording.words()
+    about = f"{capitalised(words.rows)} on the two columns that matter most"
+    if len(names) < 2 or not (fold := widgets.folded(say.literal(about), "alert-plot")).open:
         return
     plotted = np.union1d(list(reasons), sample_rows(np.arange(len(result.data)), MOST_PLOTTED))
     preparation, coded = own_columns(result.fit.prepared, plotted)
     x, y = (coded[:, preparation.columns.index(name)] for name in names)
-    figure = basic.scatter(basic.class_points(x, y, labels[plotted], plotted), *names)
+    figure = basic.scatter(basic.class_points(x, y, labels[plotted], plotted, words=words), *names)
     with fold:
         rows.row_scatter(figure, about, "alerts")

@@ -14,7 +14,7 @@ from adlab.explanation.dials import Dials, Setting
 from adlab.explanation.reasons import Reason
 from adlab.explanation.remembered import clearing_row, explainer_of
 from adlab.ui import widgets
-from adlab.ui.state import settings
+from adlab.ui.state import settings, wording
 from adlab.ui.widgets import say
 
 FIRST_SLIDERS = 3
@@ -46,7 +46,11 @@ def is_possible(result: Result) -> bool:
 def suggestion(result: Result, row: int) -> str:
     dials, cleared = Dials(explainer_of(result.fit), row), clearing_row(result, row)
     if cleared is None:
-        return "At this threshold, the row stays flagged even when its values move toward a normal row."
+        words = wording.words()
+        return (
+            f"At this threshold, the {words.row} stays flagged even when its values move toward "
+            f"{words.either('a normal row', 'usual ones')}."
+        )
     columns = dials.changed(cleared)
     if len(columns) > MOST_NAMED:
         return f"No small change would let it pass: the smallest that was found moves {len(columns):,} values."
@@ -83,7 +87,8 @@ def _control(dials: Dials, row: int, column: int, value: Setting) -> None:
 
 
 def show(result: Result, row: int, reason: Reason) -> None:
-    fit, explainer = result.fit, explainer_of(result.fit)
+    words = wording.words()
+    fit, explainer = result.fit, explainer_of(result.fit, words)
     dials, edits = Dials(explainer, row), EDITS.value.get(row, {})
     edited = {column: edits[name] for column, name in enumerate(dials.names) if name in edits}
     coded = dials.coded(edited)
@@ -108,13 +113,14 @@ def show(result: Result, row: int, reason: Reason) -> None:
     score = fit.score(coded[None])
     if edited:
         say.answer(
-            f"With your changes, the row is {'flagged' if flagged(score, result.line.score)[0] else 'not flagged'}."
+            "With your changes, "
+            f"the {words.row} is {'flagged' if flagged(score, result.line.score)[0] else 'not flagged'}."
         )
-        say.aside("This shows what the detector reacts to. A row that passes may still be far from normal.")
+        say.aside(f"This shows what the {words.detector} reacts to. What passes may still be far from normal.")
         say.warnings([explainer.range_warning(coded)])
     if made := [f"{dials.names[column]} is {dials.text(column, coded)}" for column in dials.following.trees]:
         say.aside(f"By your formulas, {listing(made)}.")
-    if not (settings.PLAIN.value or fit.condition):
+    if not (words.is_plain or fit.condition):
         say.aside(
             f"{'p(x)' if fit.scale.density else 'Its score'} is {fit.scale.text(score[0])}. "
             f"A row is flagged when {fit.scale.condition} {result.line.text}."

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from adlab.datasets.words import Words
 from adlab.experiment.result import Result
 from adlab.new_data import examples
 from adlab.new_data.names import Unmatched
@@ -12,7 +13,7 @@ from adlab.new_data.unseen_labels import UnseenLabels
 from adlab.reading.labels import MAX_CLASSES
 from adlab.reading.table import Table
 from adlab.ui import widgets
-from adlab.ui.state import new_data
+from adlab.ui.state import new_data, wording
 from adlab.ui.state.new_data import FILE, MODEL
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views.data import preview
@@ -38,39 +39,46 @@ def _picker(label: str, setting: str, nothing: str) -> None:
 def pickers() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _picker("New file", FILE, "None yet")
-        _picker("Scored by", MODEL, "The current experiment")
+        _picker(wording.words().either("Scored by", "Checked by"), MODEL, "The current experiment")
         if new_data.chosen(FILE):
             with st.popover("Upload another", icon=":material/upload:"):
                 uploader()
 
 
-def offer_examples(result: Result) -> None:
+def offer_examples(result: Result, words: Words) -> None:
     say.section("No file at hand?")
-    say.text(f"Try rows of {result.data.title} as if they had just arrived.")
+    say.text(f"Try {words.rows} of {result.data.title} as if they had just arrived.")
     with st.container(horizontal=True):
-        widgets.button("Try unchanged rows", new_data.choose, FILE, examples.UNCHANGED)
+        widgets.button(say.literal(f"Try unchanged {words.rows}"), new_data.choose, FILE, examples.UNCHANGED)
         if column := examples.movable(result):
             label = f"Try them with {say.literal(column)} moved"
-            about = f"Adds {examples.MOVED_BY} standard deviations to this column, as a drifting sensor might."
+            amount = words.either(f"{examples.MOVED_BY} standard deviations", "a large amount")
+            about = f"Adds {amount} to this column, as a drifting sensor might."
             widgets.button(label, new_data.choose, FILE, examples.MOVED, help=about)
 
 
-def ask_about(unseen: UnseenLabels) -> None:
+def ask_about(unseen: UnseenLabels, words: Words) -> None:
     """One click settles every unseen value. A list under “How the new file was read” allows any other mixture."""
     if not unseen.is_open:
-        say.aside(unseen.in_words)
+        say.aside(unseen.told_in(words))
         return
-    say.warnings([unseen.in_words])
-    answers = {"Count them as anomalies": list(unseen.rows), "Count them as normal": []}
+    say.warnings([unseen.told_in(words)])
+    anomalous, normal = say.literal(words.anomalous), say.literal(words.normal)
+    answers = {
+        f"Count them as {words.either('anomalies', anomalous)}": list(unseen.rows),
+        f"Count them as {normal}": [],
+    }
     if 1 < len(unseen.rows) <= MOST_SINGLE_ANSWERS:
-        answers |= {f"Only “{say.literal(value)}” is an anomaly": [value] for value in unseen.rows}
+        answers |= {f"Only “{say.literal(value)}” is {anomalous}": [value] for value in unseen.rows}
     with st.container(horizontal=True):
         for label, values in answers.items():
             widgets.button(label, partial(new_data.correct, anomalies=[*unseen.anomalies, *values]))
 
 
 def ask_for_columns(absent: Unmatched) -> None:
-    say.error(f"{new_data.new_file().name} cannot be scored yet. {absent.in_words}")
+    say.error(
+        f"{new_data.new_file().name} cannot be {wording.words().either('scored', 'checked')} yet. {absent.in_words}"
+    )
     if absent.spare:
         say.text("If a column was renamed, choose its new name.")
         labels = {"": "Not matched"} | {name: name for name in absent.spare}
@@ -96,16 +104,18 @@ def _label(table: Table) -> None:
         roles = {name: "label"} if name else dict.fromkeys(candidates, "ignored")
         new_data.correct(roles=roles, anomalies=None)
 
+    words = wording.words()
     others = [name for name, role in table.roles.items() if role != "feature"]
     candidates = {name: name for name in others if table.values[name].head(5000).nunique() <= MAX_CLASSES}
     if not candidates:
         return
     with st.container(horizontal=True):
-        widgets.pick("Label column", table.label or "", {"": "None"} | candidates, choose, "new-label", width=220)
+        title = words.either("Label column", "Column of known answers")
+        widgets.pick(title, table.label or "", {"": "None"} | candidates, choose, "new-label", width=220)
         if table.label:
             titles = {value: f"{value} ({rows:,})" for value, rows in table.class_counts.items()}
             widgets.pick(
-                "Label values that are anomalies",
+                words.either("Label values that are anomalies", say.literal(f"Values that mean {words.anomalous}")),
                 list(table.anomalies),
                 titles,
                 lambda values: new_data.correct(anomalies=values),
@@ -121,6 +131,7 @@ def corrections(table: Table | None) -> None:
     else:
         preview.format_choices(table.used | {"decimal": table.reading.decimal}, table.sheets, _relayout, "new-format")
         _label(table)
-        say.aside("The features are the training columns, matched by name. Other columns are only passed on.")
+        used_columns = wording.words().either("The features are the training columns,", "The earlier columns are")
+        say.aside(f"{used_columns} matched by name. Other columns are only passed on.")
     if new_data.corrections():
         widgets.button("Undo my corrections", new_data.choose, FILE, new_data.chosen(FILE))

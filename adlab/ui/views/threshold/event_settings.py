@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from adlab.ui.state import wording
-from adlab.ui.widgets import say
 from adlab.experiment.result import Result
 from adlab.experiment.value import LONGEST_GAP, LONGEST_LASTING
 from adlab.ui import state, widgets
-
+from adlab.ui.state import wording
+from adlab.ui.widgets import say
 
 
 def show(result: Result) -> None:

@@ -4,12 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from adlab.ui.state import wording
 from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit
 from adlab.live.plane import has_two_features
 from adlab.live.row_map import map_panel, numeric_features
 from adlab.ui import widgets
+from adlab.ui.state import wording
 from adlab.ui.state.settings import Option
 
 PROJECTION = "*"
@@ -18,8 +18,9 @@ ACROSS, UP = Option("across", "Across"), Option("up", "Up")
 
 def panel(fit: Fit) -> dict[str, Any]:
     """Draws the pickers of the axes, and gives the panel."""
-    names, features, words = numeric_features(fit), None, wording.words()
-    if has_two_features(fit):
+    words = wording.words()
+    names, features = numeric_features(fit, words), None
+    if has_two_features(fit) and len(names) == 2:
         features = names[0], names[1]
     elif len(names) >= 2:
         with st.container(horizontal=True, width="content"):

@@ -1,10 +1,10 @@
 """Several runs on the Threshold page: the result for each."""
 
-from adlab.ui.state import wording
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.by_run import titled_runs
 from adlab.experiment.result import Result
 from adlab.ui import widgets
+from adlab.ui.state import wording
 from adlab.ui.state.settings import PLAIN, Flag
 from adlab.ui.widgets import say
 

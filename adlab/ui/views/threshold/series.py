@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from adlab.ui.state import wording
 from adlab.core.spreadsheet import csv_bytes
 from adlab.experiment.cache import remember
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_of, titled
 from adlab.live.timeline import TimelinePanel
 from adlab.ui import widgets
+from adlab.ui.state import wording
 from adlab.ui.state.settings import PLAIN
 from adlab.ui.views.threshold import event_settings, looking
 from adlab.ui.widgets import say
