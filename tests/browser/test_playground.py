@@ -44,10 +44,10 @@ def test_drag_paint_reload_and_open_on_threshold(open_page, server):
     open_tab(page, "Paint normal rows")
     page.mouse.move(x - 50, y + 20)
     page.mouse.down()
-    for across, down in ((50, 20), (50, 0), (-50, 0), (-50, 20), (50, 20)):
-        page.mouse.move(x + across, y + down, steps=10)
+    for across, down in [(50, 20), (50, 0), (-50, 0), (-50, 20)] * 6:  # so thick that the spray leaves no gap
+        page.mouse.move(x + across, y + down, steps=5)
     page.mouse.up()
-    expect(verdict).to_contain_text(re.compile("Catches [01] of 4"))
+    expect(verdict).to_contain_text("Catches 0 of 4")
     settle(page)
     painted = verdict.inner_text()
 

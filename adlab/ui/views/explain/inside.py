@@ -48,6 +48,7 @@ class _Drawing:
     across: int
     lines: probe.Lines
     level: float | None = None
+    axes: list[dict[str, Any]] | None = None  # of a plane that the caller draws
 
 
 def _after_the_steps(drawing: _Drawing, shown: int = MOST_TERMS) -> str:
@@ -102,7 +103,8 @@ def _forest(parts: Depths, drawing: _Drawing) -> None:
         cuts = parts.cuts(tree - 1)
         made = widgets.slider(CUTS.but(default=len(cuts), high=len(cuts)), width=200) if cuts else 0
     if parts.is_in_table_units and has_two_features(drawing.result.fit):
-        drawing.lines = probe.cut_lines(cuts[:made], remember(probe.backdrop, drawing.result.fit)["axes"])
+        axes = drawing.axes or remember(probe.backdrop, drawing.result.fit)["axes"]
+        drawing.lines = probe.cut_lines(cuts[:made], axes)
     left = {"Before any cut": parts.sample}
     for number, cut in enumerate(cuts[:made], 1):
         left[f"{number}. {parts.in_words(cut)}"] = cut.rows_left
@@ -188,9 +190,9 @@ def _work_out(drawing: _Drawing, words: Any, picture: Any) -> Floats:
     return score
 
 
-def workings(result: Result, coded: Floats) -> tuple[probe.Lines, float | None]:
+def workings(result: Result, coded: Floats, axes: list[dict[str, Any]]) -> tuple[probe.Lines, float | None]:
     """For a page that draws the plane itself. Gives the lines to add to it, and any score whose contour is wanted."""
-    drawing = _Drawing(result, coded, screen.charts_across(), [])
+    drawing = _Drawing(result, coded, screen.charts_across(), [], axes=axes)
     _work_out(drawing, st.container(), st.container())
     return drawing.lines, drawing.level
 

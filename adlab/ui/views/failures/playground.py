@@ -48,7 +48,7 @@ def workings(outcome: Outcome, point: Point) -> dict[str, Any]:
     say.section(f"How {outcome.title} scores the point at x = {point[0]:g}, y = {point[1]:g}")
     result = evaluate(outcome.as_seen, outcome.data).result
     try:
-        lines, level = inside.workings(result, outcome.rows_at(np.array([point]))[0])
+        lines, level = inside.workings(result, outcome.rows_at(np.array([point]))[0], remember(plot, outcome)["axes"])
     except AdlabError as error:
         say.error(str(error))
         return {}
