@@ -11,6 +11,7 @@ from adlab.core.wording import percent, quantity
 from adlab.studies.features import Profile
 
 _GAP, _TOP = 66, 44
+_FEW_BARS = 4  # each gets its own tick, so that a 0/1 column has none at 0.5
 
 
 def histograms(
@@ -47,7 +48,7 @@ def histograms(
                 if x != value and not profile.names:
                     title += " (off the chart)"
         else:
-            traces += _bell(profile, axes, legend=not place)
+            traces += _bell(profile, axes, legend=all(trace.legendgroup != "bell" for trace in traces))
             title += f'<br><span style="font-size:88%">{_facts(profile)}</span>'
         place_at = {"x": left, "y": top, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append({"text": title, "showarrow": False, "align": "left"} | place_at)
@@ -58,7 +59,7 @@ def histograms(
 
 def _ticks(profile: Profile) -> dict[str, Any]:
     if not profile.names:
-        return {}
+        return {"tickvals": profile.centres} if len(profile.centres) <= _FEW_BARS else {}
     longest = max(4, 48 // len(profile.names))
     return {"tickvals": profile.centres, "ticktext": [plain(name, longest) for name in profile.names], "tickangle": 0}
 
@@ -101,7 +102,7 @@ def _bars(profile: Profile, axes: dict[str, str], classes: Mapping[int, str], le
 
 
 def _bell(profile: Profile, axes: dict[str, str], legend: bool) -> list[go.Scatter]:
-    if not profile.bell or not profile.bell[1]:
+    if not profile.bell or not profile.bell[1] or profile.is_yes_no:
         return []
     mean, variance = profile.bell
     x = np.linspace(profile.centres[0] - profile.width / 2, profile.centres[-1] + profile.width / 2, 80)

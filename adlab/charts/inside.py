@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from adlab.charts.style import COLOURS, FIXED_MARGIN, NEUTRAL, TEAL, THRESHOLD, class_marker, figure, plain
-from adlab.core.arrays import NORMAL, Floats
+from adlab.core.arrays import NORMAL, Floats, two_values
 from adlab.core.scale import DENSITY
 from adlab.explanation.inside.bells import MOST_TERMS, Ellipse, GaussianTerms
 from adlab.explanation.inside.forest import Depths
@@ -37,13 +37,21 @@ def _panels(drawn: Sequence[tuple[str, list[go.Scatter]]], across: int) -> go.Fi
     return figure(every, height + 20, margin=FIXED_MARGIN | {"t": 4, "b": 10}, showlegend=False, **layout)
 
 
+def _bell(mean: float, deviation: float, value: float, only_at: Floats) -> go.Scatter:
+    """A column with just two values gets a stem at each, as nothing lies between them."""
+    x = only_at if len(only_at) else np.union1d(np.linspace(mean - 4 * deviation, mean + 4 * deviation, 61), [value])
+    y = np.exp(-(((x - mean) / deviation) ** 2) / 2) / (deviation * np.sqrt(2 * np.pi))
+    if not len(only_at):
+        return go.Scatter(x=x, y=y, mode="lines", line={"color": COLOURS[NORMAL]}, fill="tozeroy")
+    stems = {"x": [x[0], x[0], None, x[1], x[1]], "y": [0, y[0], None, 0, y[1]]}
+    return go.Scatter(**stems, mode="lines+markers", line={"color": COLOURS[NORMAL], "width": 6})
+
+
 def bells(parts: GaussianTerms, across: int) -> go.Figure:
     drawn = []
     for column in parts.order[:MOST_TERMS]:
-        mean, deviation, value = parts.means[column], parts.deviations[column], parts.row[column]
-        x = np.union1d(np.linspace(mean - 4 * deviation, mean + 4 * deviation, 61), [value])
-        y = np.exp(-(((x - mean) / deviation) ** 2) / 2) / (deviation * np.sqrt(2 * np.pi))
-        curve = go.Scatter(x=x, y=y, mode="lines", line={"color": COLOURS[NORMAL]}, fill="tozeroy")
+        value = parts.row[column]
+        curve = _bell(parts.means[column], parts.deviations[column], value, two_values(parts.train[:, column]))
         row = go.Scatter(x=[value], y=[np.exp(parts.log_densities[column])], **_THIS_ROW)
         density = DENSITY.text(-parts.log_densities[column], 3)
         drawn.append((f"<b>{plain(parts.names[column], 24)}</b>: density {density}", [curve, row]))

@@ -2,6 +2,7 @@
 
 from html import escape
 from itertools import cycle
+from textwrap import wrap
 from typing import Any
 
 import plotly.graph_objects as go
@@ -53,6 +54,12 @@ def figure(traces: list[Any], height: int, x: str = "", y: str = "", **layout: A
 
 def _is_axis(key: str) -> bool:
     return key[1:].startswith("axis")
+
+
+def with_wrapped_titles(chart: go.Figure, letters: int) -> go.Figure:
+    """Plotly cuts off an axis title that is wider than the chart."""
+    lines = wrap(chart.layout.xaxis.title.text or "", letters, break_long_words=False)
+    return chart.update_layout(xaxis_title_text="<br>".join(lines), height=chart.layout.height + 18 * len(lines[1:]))
 
 
 def with_text_size(chart: go.Figure, size: int) -> go.Figure:

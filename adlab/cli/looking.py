@@ -23,6 +23,7 @@ from adlab.cli.options import (
     codes_by_column,
     reading_choices,
 )
+from adlab.core.wording import count
 
 
 def inspect(
@@ -63,7 +64,10 @@ def inspect(
         print(json.dumps(summary, indent=2, allow_nan=False))
         return
     labels = "no labels" if summary["anomalies"] is None else f"{summary['anomalies']:,} of them anomalies"
-    print(f"{summary['rows']:,} rows, {labels}.", *(f"{key}: {value!r}" for key, value in summary["reading"].items()))
+    print(
+        f"{count(summary['rows'], 'row')}, {labels}.",
+        *(f"{key}: {value!r}" for key, value in summary["reading"].items()),
+    )
     print(pd.DataFrame(summary["columns"]).to_string(index=False, na_rep=""), *summary["notes"], sep="\n")
 
 

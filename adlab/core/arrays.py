@@ -16,3 +16,9 @@ def sample_rows(rows: Ints, limit: int, seed: int = 0) -> Ints:
     if len(rows) <= limit:
         return rows
     return rows[np.sort(np.random.default_rng(seed).choice(len(rows), limit, replace=False))]
+
+
+def two_values(column: Floats) -> Floats:
+    """Those of a 0/1 column, however it was scaled. Empty for any other column."""
+    ends = np.unique([column.min(), column.max()]) if len(column) else column
+    return ends if len(ends) == 2 and np.isin(column, ends).all() else ends[:0]

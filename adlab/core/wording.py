@@ -11,6 +11,20 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def is_or_are(*numbers: float) -> str:
+    """For “3 are”, or with two numbers for “0 of 1 row is”."""
+    return "is" if 1 in numbers else "are"
+
+
+def so_many_have(part: int, whole: int) -> str:
+    return f"{part:,} of {whole:,} {'has' if 1 in (part, whole) else 'have'}"
+
+
+def with_interval(value: str, low: str, high: str) -> str:
+    """An interval whose ends read alike says nothing, so it is left out."""
+    return value if low == high else f"{value} ({low} to {high})"
+
+
 def listing(items: Iterable[object], limit: int = 6) -> str:
     words = [str(item) for item in items]
     if len(words) > limit:

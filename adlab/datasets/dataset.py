@@ -7,7 +7,7 @@ import pandas as pd
 
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
-from adlab.core.wording import count, listing
+from adlab.core.wording import count, is_or_are, listing
 from adlab.datasets.given_scores import GivenScores
 from adlab.datasets.knowledge import Knowledge
 from adlab.datasets.nouns import Nouns
@@ -127,7 +127,8 @@ class Dataset:
             )
         if self.labelled < len(self):
             return (
-                f"{self.labelled:,} of {len(self):,} rows are labelled. A blank label is unknown, not normal. The "
+                f"{self.labelled:,} of {len(self):,} rows {is_or_are(self.labelled)} labelled. "
+                "A blank label is unknown, not normal. The "
                 "figures describe the labelled rows, and they apply to the other rows only if the labelled rows "
                 "were chosen at random."
             )

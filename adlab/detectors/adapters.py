@@ -75,7 +75,7 @@ class GaussianMixture(Detector):
     def fit(self, X: Floats) -> Self:
         from sklearn import mixture
 
-        need_rows(X, self.components, f"A mixture of {self.components} components")
+        need_rows(X, self.components, f"A mixture of {count(self.components, 'component')}")
         self.mean_, self.spread_ = centre_and_spread(X)
         self.model_ = mixture.GaussianMixture(self.components, random_state=self.seed)
         owners = self.model_.fit_predict((X - self.mean_) / self.spread_)

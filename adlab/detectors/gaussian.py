@@ -9,6 +9,7 @@ import scipy
 
 from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
+from adlab.core.wording import count
 from adlab.detectors.base import Detector, centre_and_spread
 from adlab.language.terms import Term, extreme, total
 
@@ -104,7 +105,7 @@ class PCA(Detector):
 
     def fit(self, X: Floats) -> Self:
         if self.skip >= X.shape[1]:
-            raise AdlabError(f"PCA cannot skip {self.skip} of only {X.shape[1]} components. Skip fewer.")
+            raise AdlabError(f"PCA cannot skip {self.skip} of only {count(X.shape[1], 'component')}. Skip fewer.")
         self.gaussian_ = MultivariateGaussian(ridge=1e-6).fit(X)
         if not self.skip:
             self.notes_ = (

@@ -54,7 +54,7 @@ class KNN(Detector):
     neighbours: int
 
     def fit(self, X: Floats) -> Self:
-        need_rows(X, self.neighbours + 1, f"kNN with {self.neighbours} neighbours")
+        need_rows(X, self.neighbours + 1, f"kNN with {count(self.neighbours, 'neighbour')}")
         self.index_ = Neighbours(X)
         return self
 
@@ -71,7 +71,7 @@ class LOF(Detector):
 
     def fit(self, X: Floats) -> Self:
         X, piled = self._without_piles(X)
-        need_rows(X, self.neighbours + 1, f"LOF with {self.neighbours} neighbours")
+        need_rows(X, self.neighbours + 1, f"LOF with {count(self.neighbours, 'neighbour')}")
         self.index_ = Neighbours(X)
         distances, rows = self.index_.nearest(X, self.neighbours)
         self.radius_ = distances[:, -1]

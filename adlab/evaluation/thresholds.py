@@ -6,7 +6,7 @@ import numpy as np
 
 from adlab.core.arrays import Floats
 from adlab.core.scale import Scale, flagged
-from adlab.core.wording import count, percent
+from adlab.core.wording import count, is_or_are, percent
 from adlab.evaluation.costs import Costs, Workload, workload
 from adlab.evaluation.promise import Promise
 from adlab.evaluation.sweep import Sweep
@@ -113,7 +113,9 @@ def contamination(evidence: Evidence, share: float) -> Threshold:
     alerts = int(flagged(scores, score).sum())
     if abs(alerts - share * len(scores)) <= max(1, 0.1 * share * len(scores)):
         return evidence.at(score)
-    reached = f"{alerts:,} of {len(scores):,} training rows are flagged ({percent(alerts / len(scores), 1)})"
+    reached = (
+        f"{alerts:,} of {len(scores):,} training rows {is_or_are(alerts)} flagged ({percent(alerts / len(scores), 1)})"
+    )
     return evidence.at(score, f"Rows with equal scores are flagged together, so {reached}, not {percent(share, 1)}.")
 
 
@@ -132,7 +134,9 @@ def alert_budget(evidence: Evidence, alerts: int) -> Threshold:
     reached = int(evidence.sweep.alerts[cut])
     if reached < min(alerts, int(evidence.sweep.alerts[-1])):
         return evidence.cut(
-            cut, f"Rows with equal scores are flagged together, so {reached:,} are flagged, not {alerts:,}."
+            cut,
+            f"Rows with equal scores are flagged together, so {reached:,} {is_or_are(reached)} flagged, "
+            f"not {alerts:,}.",
         )
     return evidence.cut(cut)
 

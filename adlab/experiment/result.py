@@ -10,7 +10,7 @@ import pandas as pd
 from adlab.core.arrays import UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
 from adlab.core.scale import flagged
-from adlab.core.wording import count, decimal, listing, percent
+from adlab.core.wording import count, decimal, is_or_are, listing, percent, with_interval
 from adlab.datasets.nouns import Nouns
 from adlab.detectors import TYPED_RULE
 from adlab.evaluation.causes import CaughtCause, caught_by_cause
@@ -170,13 +170,13 @@ class Result:
             return self.why_no_test
         test, intervals = self.test, self.test.intervals
         figures = [
-            f"{title} is {decimal(getattr(test, name))}"
-            + (" ({:.2f} to {:.2f})".format(*intervals[name]) if name in intervals else "")
+            f"{title} is "
+            + with_interval(decimal(getattr(test, name)), *(f"{end:.2f}" for end in intervals.get(name, (0, 0))))
             for name, title in (("precision", "Precision"), ("recall", "recall"), ("f1", "F1"))
         ]
         if "false_alarm_rate" in intervals:
             low, high = (percent(end, 1) for end in intervals["false_alarm_rate"])
-            figures.append(f"the false alarm rate is {percent(test.false_alarm_rate, 1)} ({low} to {high})")
+            figures.append(f"the false alarm rate is {with_interval(percent(test.false_alarm_rate, 1), low, high)}")
         return (
             f"On {count(test.rows, 'held-out test row')}: {test.tp:,} caught, {test.fn:,} missed and "
             f"{count(test.fp, 'false alarm')}. {listing(figures)}{', with 95% intervals' if intervals else ''}."
@@ -189,7 +189,8 @@ class Result:
             return f"No {nouns.rows} with a known answer were kept aside, so the result cannot be checked."
         return (
             f"As a check, {test.rows:,} {nouns.rows} were kept aside while the method was set up. "
-            f"Among them, {test.tp:,} of the {test.tp + test.fn:,} {nouns.anomalous} ones are caught, "
+            f"Among them, {test.tp:,} of the {count(test.tp + test.fn, f'{nouns.anomalous} one')} "
+            f"{is_or_are(test.tp, test.tp + test.fn)} caught, "
             f"and the {nouns.normal} ones get {count(test.fp, 'false alarm')}."
         )
 
@@ -273,7 +274,7 @@ class Result:
         return (
             f"The rule flags {rows}, where {self.flag_when}."
             if self.flag_when
-            else f"The most unusual {rows} are flagged."
+            else f"The most unusual {rows} {is_or_are(self.flagged.sum())} flagged."
         )
 
     @property
@@ -283,7 +284,8 @@ class Result:
         if self.experiment.detector.key != TYPED_RULE or not counts.rows:
             return ""
         return (
-            f"On all {count(counts.rows, 'labelled row')}: {counts.tp:,} of {counts.tp + counts.fn:,} anomalies are "
+            f"On all {count(counts.rows, 'labelled row')}: {counts.tp:,} of "
+            f"{count(counts.tp + counts.fn, 'anomaly', 'anomalies')} {is_or_are(counts.tp, counts.tp + counts.fn)} "
             f"caught, with {count(counts.fp, 'false alarm')}."
         )
 

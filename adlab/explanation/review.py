@@ -37,7 +37,7 @@ class Estimate:
     @property
     def text(self) -> str:
         low, high = percent(self.low), percent(self.high)
-        if self.low == self.high:
+        if low == high:
             return low
         if self.value is None or self.high - self.low > TOO_WIDE:
             return f"between {low} and {high}"

@@ -3,7 +3,7 @@
 import { Burst } from "./burst.js";
 import { COST_RULES, stopByCost } from "./costs.js";
 import { INSET } from "./distribution.js";
-import { findAll, findOne } from "./dom.js";
+import { drawOnResize, findAll, findOne } from "./dom.js";
 import { followDrags, followUprightDrags } from "./drag.js";
 import { Fields, typedCost } from "./fields.js";
 import { Model } from "./model.js";
@@ -47,8 +47,7 @@ class Control {
     this.listenToKeys();
     this.listenToFields();
     findAll(root, ".chart", HTMLElement).forEach(addSaveButtons);
-    const resizing = new ResizeObserver(() => this.drawViews());
-    for (const chart of [this.chart, findOne(root, ".series .layers", HTMLElement)]) resizing.observe(chart);
+    drawOnResize([this.chart, findOne(root, ".series .layers", HTMLElement)], () => this.drawViews());
   }
 
   /** @param {Payload} payload @param {Send} send */

@@ -51,3 +51,13 @@ export function blankChart(root, selector) {
   svg.replaceChildren();
   return { svg, width: svg.clientWidth, height: svg.clientHeight, em: parseFloat(getComputedStyle(svg).fontSize) };
 }
+
+/**
+ * An element that leaves the page is resized too, but it has no size to draw in. Gives the function that stops watching.
+ * @param {Element[]} elements @param {() => void} draw
+ */
+export function drawOnResize(elements, draw) {
+  const observer = new ResizeObserver(() => elements.every((element) => element.isConnected) && draw());
+  for (const element of elements) observer.observe(element);
+  return () => observer.disconnect();
+}

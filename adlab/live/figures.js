@@ -20,6 +20,7 @@ export function figureTexts(model, { stop, costs }) {
   return {
     tp: whole(tp),
     fp: whole(fp),
+    fpNoun: fp === 1 ? "false alarm" : "false alarms",
     fn: whole(fn),
     tn: whole(tn),
     precision: percent(precision),

@@ -9,6 +9,16 @@ export function whole(number) {
   return Math.round(number).toLocaleString("en");
 }
 
+/** @param {number} number @param {string} one @param {string} several */
+export function counted(number, one, several = `${one}s`) {
+  return `${whole(number)} ${number === 1 ? one : several}`;
+}
+
+/** For “3 are”, or with two numbers for “0 of 1 row is”. @param {number[]} numbers */
+export function isOrAre(...numbers) {
+  return numbers.includes(1) ? "is" : "are";
+}
+
 /**
  * With more decimals where rounding would turn a near miss into perfect, or a few into none.
  * @param {number} value @param {number} decimals @param {number} perfect

@@ -1,17 +1,12 @@
 // The result in the data's own nouns, as a sentence and as an icon for each row.
 
 import { addSvg, blankChart, findOne } from "./dom.js";
-import { whole } from "./numbers.js";
+import { counted, isOrAre, whole } from "./numbers.js";
 import { circlePath, diamondPath } from "./plane.js";
 
 /** @import { Nouns, Stop, View } from "./types.js" */
 
 const MOST_ICONS = 800;
-
-/** @param {number} number */
-function isOrAre(number) {
-  return number === 1 ? "is" : "are";
-}
 
 /**
  * @param {{fit: {labelled: boolean, anomalies: number}, rows: number}} model
@@ -20,7 +15,7 @@ function isOrAre(number) {
 export function plainSentence({ fit, rows }, nouns, { tp, fp }) {
   const flagged = `Of ${whole(rows)} ${nouns.rows}, ${whole(tp + fp)} ${isOrAre(tp + fp)} flagged.`;
   if (!fit.labelled) return `${flagged} Nobody has yet said which of them are really ${nouns.anomalous}.`;
-  const caught = `${whole(tp)} of the ${whole(fit.anomalies)} ${nouns.anomalous} ones ${isOrAre(tp)} caught`;
+  const caught = `${whole(tp)} of the ${counted(fit.anomalies, `${nouns.anomalous} one`)} ${isOrAre(tp, fit.anomalies)} caught`;
   return `${flagged} ${caught}; ${whole(fp)} ${nouns.normal} ${fp === 1 ? "one gets" : "ones get"} a false alarm.`;
 }
 

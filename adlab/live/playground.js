@@ -1,6 +1,6 @@
 // The playground: a large plot to drag and paint on, and small plots of the other detectors.
 
-import { addHtml, addSvg, findOne } from "./dom.js";
+import { addHtml, addSvg, drawOnResize, findOne } from "./dom.js";
 import { Outbox } from "./outbox.js";
 import { PlotView } from "./playground_drawing.js";
 import { addSaveButtons } from "./saving.js";
@@ -176,7 +176,5 @@ class Playground {
 export function mountPlayground(root, scene, send) {
   const playground = (root.playground ??= new Playground(root, scene, send));
   playground.receive(scene, send);
-  const observer = new ResizeObserver(() => playground.draw());
-  observer.observe(playground.pad);
-  return () => observer.disconnect();
+  return drawOnResize([playground.pad], () => playground.draw());
 }

@@ -1,6 +1,6 @@
 // A point that can be dragged over two features, with the lines along which a detector judges it.
 
-import { addSvg, findOne, setAttributes } from "./dom.js";
+import { addSvg, drawOnResize, findOne, setAttributes } from "./dom.js";
 import { circlePath, contour, Frame } from "./plane.js";
 import { addSaveButtons } from "./saving.js";
 
@@ -31,8 +31,6 @@ function drawProbe(root, probe, send) {
 
 /** @param {HTMLElement} root @param {Probe} probe @param {(point: number[]) => void} send */
 export function mountProbe(root, probe, send) {
-  const observer = new ResizeObserver(() => drawProbe(root, probe, send));
-  observer.observe(findOne(root, ".plane", SVGSVGElement));
   addSaveButtons(findOne(root, ".chart", HTMLElement));
-  return () => observer.disconnect();
+  return drawOnResize([findOne(root, ".plane", SVGSVGElement)], () => drawProbe(root, probe, send));
 }

@@ -15,7 +15,9 @@ export function falseAlarmTexts({ normals, labelled, isSample, nouns }, falseAla
   const rate = percent(falseAlarms / normals, 1);
   const plain = `${rate} of the ${nouns?.normal} ones get a false alarm.`;
   if (!isSample) return { short: rate, plain };
-  const range = shareInterval(falseAlarms, normals).map((end) => percent(end, 1)).join(" to ");
+  const [low, high] = shareInterval(falseAlarms, normals).map((end) => percent(end, 1));
+  if (low === high) return { short: rate, plain };
+  const range = `${low} to ${high}`;
   return { short: `${rate} (${range})`, plain: `${plain} For new ones, expect ${range}.` };
 }
 

@@ -1,7 +1,7 @@
 // The browser owns a rule's limits during a change, and tells the server once, when the change is complete.
 
 import { Burst } from "./burst.js";
-import { findAll, findOne } from "./dom.js";
+import { drawOnResize, findAll, findOne } from "./dom.js";
 import { leastOf } from "./model.js";
 import { parseScore, withDecimalPoint } from "./numbers.js";
 import { Outbox } from "./outbox.js";
@@ -74,10 +74,10 @@ class RuleControl {
     this.countsAll = findOne(root, ".counts-all input", HTMLInputElement);
     this.listen();
     let width = 0;
-    new ResizeObserver(() => {
+    drawOnResize([root], () => {
       if (width !== root.clientWidth) this.drawViews();
       width = root.clientWidth;
-    }).observe(root);
+    });
   }
 
   /** @param {RulePayload} payload @param {string} fixed @param {SendRuleMove} send */

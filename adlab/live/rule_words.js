@@ -2,18 +2,13 @@
 
 import { drawCauses } from "./causes.js";
 import { addHtml, findAll, findOne } from "./dom.js";
-import { percent, unflattered, whole } from "./numbers.js";
+import { counted, isOrAre, percent, unflattered, whole } from "./numbers.js";
 import { plainSentence } from "./plain.js";
 
 /** @import { RuleModel } from "./rule_model.js" */
 /** @import { Hands, RuleView } from "./rule_types.js" */
 
 const LONG_SENTENCE = 4; // clauses or limits
-
-/** @param {number} number @param {string} one @param {string} several */
-function counted(number, one, several = `${one}s`) {
-  return `${whole(number)} ${number === 1 ? one : several}`;
-}
 
 /** @param {Element} parent @param {RuleModel} model @param {number} index @param {Hands} hands */
 function addLimitField(parent, model, index, hands) {
@@ -93,7 +88,8 @@ function onAllRows(model) {
   const { rows, anomalies, tp, fp } = model.figures((group) => group.isAnomaly !== null);
   if (!isTyped || bare || !rows || (model.isLabelled && rows === model.figures().rows)) return "";
   const all = nouns ? `${whole(rows)} ${nouns.rows} with a known answer` : counted(rows, "labelled row");
-  const caught = `${whole(tp)} of ${whole(anomalies)} ${nouns ? `${nouns.anomalous} ones` : "anomalies"} are caught`;
+  const ofAnomalies = nouns ? counted(anomalies, `${nouns.anomalous} one`) : counted(anomalies, "anomaly", "anomalies");
+  const caught = `${whole(tp)} of ${ofAnomalies} ${isOrAre(tp, anomalies)} caught`;
   return `On all ${all}: ${caught}, with ${counted(fp, "false alarm")}.`;
 }
 

@@ -1,7 +1,7 @@
 // Events and times in words, for the timelines of a score and of a rule.
 
 import { leastOf } from "./model.js";
-import { whole } from "./numbers.js";
+import { isOrAre, whole } from "./numbers.js";
 
 /** @import { Model } from "./model.js" */
 /** @import { Choice, Nouns, Timeline } from "./types.js" */
@@ -59,12 +59,12 @@ export function eventSentence({ incidents, days, allDays, isDated, hidesLabels }
   const weekly = isDated && allDays >= 7 ? `, or ${twoDigits((7 * events) / allDays)} a week` : "";
   const opening = `${whole(events)} ${events === 1 ? "event" : "events"}${weekly}.`;
   if (!incidents) return opening;
-  const counted = withNoun(whole(falseAlarms), "false alarm") + (isDated ? ` in ${duration(86400 * days)}` : "");
+  const inAll = withNoun(whole(falseAlarms), "false alarm") + (isDated ? ` in ${duration(86400 * days)}` : "");
   const hasRate = isDated && days >= FEWEST_DAYS;
-  const rate = hasRate ? `${withNoun(twoDigits(falseAlarms / days), "false alarm")} per day` : counted;
+  const rate = hasRate ? `${withNoun(twoDigits(falseAlarms / days), "false alarm")} per day` : inAll;
   const waited = isDated ? duration(delay) : `${withNoun(twoDigits(delay), "unit")} of time`;
   const late = caught ? `, ${delay ? `after ${waited}${caught > 1 ? " on average" : ""}` : "at once"}` : "";
-  const found = `${whole(caught)} of ${withNoun(whole(incidents), "incident")} ${caught === 1 || incidents === 1 ? "is" : "are"}`;
+  const found = `${whole(caught)} of ${withNoun(whole(incidents), "incident")} ${isOrAre(caught, incidents)}`;
   const where = hidesLabels ? `Outside the ${nouns ? `${nouns.rows} kept aside` : "test rows"}, ` : "";
   return `${opening} ${where}${found} caught${late}, with ${rate}.`;
 }

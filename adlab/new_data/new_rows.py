@@ -8,7 +8,7 @@ import pandas as pd
 
 from adlab.core.arrays import Floats
 from adlab.core.spreadsheet import guard_note
-from adlab.core.wording import count, decimal, listing, quantity
+from adlab.core.wording import count, decimal, is_or_are, listing, quantity
 from adlab.datasets import Dataset
 from adlab.datasets.own import from_table
 from adlab.datasets.words import TECHNICAL, Words
@@ -164,15 +164,14 @@ class NewRows:
 
     @property
     def answer(self) -> str:
-        expected = round(self.expected)
-        flagged = (
-            f"{self.flagged:,} of {self.words.count(len(self.table))} {'is' if self.flagged == 1 else 'are'} flagged"
-        )
+        expected, verb = round(self.expected), is_or_are(self.flagged, len(self.table))
+        flagged = f"{self.flagged:,} of {self.words.count(len(self.table))} {verb} flagged"
         if expected:
             foreseen = f"about {expected:,} {'was' if expected == 1 else 'were'}"
         else:
             foreseen = "fewer than one was" if self.expected else "none was"
-        events = f" They form {count(len(self.events), 'event')}." if self.events is not None and self.flagged else ""
+        they = "It forms" if self.flagged == 1 else "They form"
+        events = f" {they} {count(len(self.events), 'event')}." if self.events is not None and self.flagged else ""
         return f"{flagged}; {foreseen} expected.{events}"
 
     @property

@@ -101,6 +101,7 @@ class NumberStep(Step, ABC):
 
     stage = Stage.NUMBERS
     mixes_columns = False
+    unit = ""  # what its numbers mean, where it mixes columns and so cannot be undone for one of them
     rescales = False  # whether it gives all columns a similar size
     output_name = ""  # set where the outputs are new columns
 

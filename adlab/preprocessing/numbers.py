@@ -29,6 +29,7 @@ class ChapterLog(NumberStep):
 
 class RowMinMax(NumberStep):
     mixes_columns = True
+    unit = "0 is the smallest value in its own row, and 1 is the largest"
 
     def apply(self, X: Floats) -> Floats:
         return (X - X.min(axis=1, keepdims=True)) / (np.ptp(X, axis=1, keepdims=True) + 1e-10)
@@ -154,6 +155,7 @@ class PrincipalComponents(_FromScikitLearn):
 
     mixes_columns = True
     rescales = False
+    unit = "a component is a weighted sum of the columns, and 0 is its average"
     output_name = "Component"
 
     def transformer(self, X: Floats) -> Any:

@@ -42,6 +42,7 @@ class Preparation:
         self.names = [self.columns[column] for column in self.origins]
         rows = self._coded_rows(self.train)
         numbers = self._fit_number_steps([step for step in steps if step[0].stage == Stage.NUMBERS], rows)
+        self.number_columns = numbers.shape[1]
         self._fit_column_steps([step for step in steps if step[0].stage > Stage.NUMBERS], rows)
         self.prepared_train = self._with_made_columns(numbers, rows)
 
@@ -67,6 +68,16 @@ class Preparation:
         self.names += [output.name for output in outputs]
         self.origins = np.array([*self.origins, *(output.origin for output in outputs)], int)
         self.compared_within = {output.origin: output.within for output in outputs if output.within is not None}
+
+    @property
+    def mixed_unit(self) -> str:
+        """What the numbers mean after a step that mixes the columns."""
+        places = [place for place, (_, step) in enumerate(self._number_steps) if step.mixes_columns]
+        if not places:
+            return ""
+        (title, step), *later = self._number_steps[places[-1] :]
+        then = f", before {listing(f'“{name}”' for name, _ in later)}" if later else ""
+        return f"after the step “{title}”{then}, {step.unit}"
 
     def code(self, frame: pd.DataFrame) -> Floats:
         if not self.categories:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.errors import AdlabError
-from adlab.core.wording import listing
+from adlab.core.wording import count, listing
 from adlab.reading import limits
 from adlab.reading.archives import open_zip
 from adlab.reading.choices import Reading
@@ -31,7 +31,9 @@ def _from_arrays(arrays: Mapping[str, Any]) -> Sheet:
         if label in names:
             y = np.ravel(arrays[names[label]])
             if len(y) != len(X):
-                raise AdlabError(f"{names[label]} has {len(y):,} values, but {names[rows]} has {len(X):,} rows.")
+                raise AdlabError(
+                    f"{names[label]} has {count(len(y), 'value')}, but {names[rows]} has {count(len(X), 'row')}."
+                )
             cells[names[label]] = y
         return Sheet(cells, label=names.get(label))
 
@@ -40,7 +42,7 @@ def _from_arrays(arrays: Mapping[str, Any]) -> Sheet:
     sheet, training = table("xval", "yval"), table("x", "").cells
     features = sheet.cells.columns.drop(sheet.label, errors="ignore")
     if len(features) != training.shape[1]:
-        raise AdlabError(f"X has {training.shape[1]} columns, but Xval has {len(features)}.")
+        raise AdlabError(f"X has {count(training.shape[1], 'column')}, but Xval has {len(features)}.")
     sheet.training = training.set_axis(features, axis=1)
     sheet.notes.append(f"The {len(training):,} unlabelled rows of X follow those of Xval, and are the training rows.")
     return sheet

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints
-from adlab.core.wording import count
+from adlab.core.wording import count, is_or_are
 from adlab.series.cover import UNDATED, Cover
 from adlab.series.rows import PlacedRows
 
@@ -150,7 +150,7 @@ class EventFigures:
             return ""
         figures, cover = self._at_one(threshold), self.cover
         caught = f"{figures['caught']:,} of {count(self.incidents, 'incident')}"
-        verb = "is" if 1 in (self.incidents, figures["caught"]) else "are"
+        verb = is_or_are(self.incidents, figures["caught"])
         waited = f"after {cover.duration(figures['delay'])}" + (" on average" if figures["caught"] > 1 else "")
         late = f", {waited if figures['delay'] else 'at once'}" if figures["caught"] else ""
         where = "Outside the test rows, " if cover.hides_labels else ""

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader
 
 from adlab import live
 from adlab.core.arrays import Ints
+from adlab.core.wording import is_or_are
 from adlab.datasets.knowledge import statements
 from adlab.datasets.words import Words
 from adlab.experiment.by_run import titled_runs
@@ -23,7 +24,8 @@ from adlab.live.rule_payload import rule_payload
 from adlab.live.timeline import TimelinePanel
 from adlab.sharing.script import script
 
-LISTED_ALERTS, LISTED_PASSED = 10, 3
+LISTED_ALERTS, LISTED_PASSED, LISTED_EVENTS = 8, 2, 10
+MOST_OF_A_KIND = 2
 MOST_CAUSES = 8  # in the record, which must fit one page
 
 
@@ -37,10 +39,19 @@ def offline_payload(result: Result, plain: bool) -> dict[str, Any]:
     return shown
 
 
+def _unlike(rows: list[int], alerts: dict[int, Reason]) -> list[int]:
+    """The first few of these rows that differ in their reasons."""
+    first_with: dict[str, int] = {}
+    for row in rows:
+        first_with.setdefault(alerts[row].sentence, row)
+    return list(first_with.values())[:MOST_OF_A_KIND]
+
+
 def _examples(result: Result, alerts: dict[int, Reason]) -> Ints:
     """Alerts of different kinds, and the rows that come nearest to being flagged. A rule has no such rows."""
     passed = np.flatnonzero(~result.flagged & result.data.kept & (not result.experiment.is_rule))
-    return result.by_score(np.array([*diverse(alerts, LISTED_ALERTS), *result.by_score(passed)[:LISTED_PASSED]], int))
+    unlike = {row: alerts[row] for rows in kinds(alerts).values() for row in _unlike(rows, alerts)}
+    return result.by_score(np.array([*diverse(unlike, LISTED_ALERTS), *result.by_score(passed)[:LISTED_PASSED]], int))
 
 
 def report(result: Result, against: str = "", plain: bool = False) -> str:
@@ -61,6 +72,8 @@ def report(result: Result, against: str = "", plain: bool = False) -> str:
         verdict=result.verdict(against),
         told=statements(result.experiment.knowledge),
         most_causes=MOST_CAUSES,
+        most_events=LISTED_EVENTS,
+        is_or_are=is_or_are,
         live=live,
         plain=plain,
         words=words,

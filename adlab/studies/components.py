@@ -12,6 +12,7 @@ from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TEST, sample_rows
 from adlab.core.catalogue import Param, Value
 from adlab.core.errors import AdlabError
+from adlab.core.wording import count
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS
 from adlab.experiment.cache import remember
@@ -52,7 +53,7 @@ class Plan:
     def in_words(self, data: Dataset) -> str:
         if len(self.seeds) == 1:
             return "Rows in time or in groups cannot be sampled, so each figure is from one run on the whole data."
-        repeats = f"Each figure is the mean over {len(self.seeds)} seeds, and your test rows stay fixed."
+        repeats = f"Each figure is the mean over {count(len(self.seeds), 'seed')}, and your test rows stay fixed."
         return f"{repeats} {self.sampling_in_words(data)}".strip()
 
 

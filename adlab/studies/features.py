@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints, sample_rows
+from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Floats, Ints, sample_rows, two_values
 from adlab.experiment.fit import Prepared
 from adlab.preprocessing import Preparation
 
@@ -26,6 +26,7 @@ class Profile:
     overlap: float | None = None
     bell: tuple[float, float] | None = None  # the training rows' mean and variance
     names: tuple[str, ...] = ()
+    is_yes_no: bool = False  # then no bell curve describes it
 
 
 def _shares(values: Floats, labels: Ints, edges: Floats) -> dict[int, Floats]:
@@ -68,7 +69,10 @@ def profile(
     centres = (edges[1:] + edges[:-1]) / 2
     shares = _shares(values, labels, edges)
     tallest = max((shares[label].max() for label in shares if np.sum(labels == label) >= FEWEST_FOR_A_SHAPE), default=1)
-    return Profile(name, centres, edges[1] - edges[0], shares, tallest, _overlap(values, labels), bell, names)
+    is_yes_no = len(two_values(values)) > 0
+    return Profile(
+        name, centres, edges[1] - edges[0], shares, tallest, _overlap(values, labels), bell, names, is_yes_no
+    )
 
 
 def own_columns(prepared: Prepared, rows: Ints) -> tuple[Preparation, Floats]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from adlab.core.arrays import Floats
 from adlab.core.errors import AdlabError
-from adlab.core.wording import listing
+from adlab.core.wording import count, listing
 from adlab.datasets import Dataset
 from adlab.evaluation.metrics import mean_interval
 from adlab.experiment.parts import PartName
@@ -76,7 +76,7 @@ class Repeats:
     def _lead_in_words(self) -> str:
         leader = self.table.columns[0]
         best = self.table[leader].mean()
-        opening = f"Over {len(self.table)} seeds, {leader} has the best mean {self.metric} ({best:.2f})"
+        opening = f"Over {count(len(self.table), 'seed')}, {leader} has the best mean {self.metric} ({best:.2f})"
         leads = self.pairs.query("Ahead == @leader").set_index("Behind")
         if leads.empty:
             return f"{opening}."

@@ -23,6 +23,13 @@ def server(browser):
         yield running
 
 
+def _note_error(message, errors):
+    """Opened at /data, Streamlit finds its root by asking /data/_stcore first, and needs the 404 that it gets."""
+    is_probe = "404" in message.text and message.location["url"].endswith(("/_stcore/health", "/_stcore/host-config"))
+    if message.type == "error" and not is_probe:
+        errors.append(message.text)
+
+
 @pytest.fixture
 def open_page(browser):
     """Pages record what they send. None may reach outside, or throw."""
@@ -34,7 +41,8 @@ def open_page(browser):
 
     def opened(url, **options):
         pages.append(page := harness.new_page(browser, **options))
-        page.sent = []
+        page.sent, page.console_errors = [], []
+        page.on("console", lambda message: _note_error(message, page.console_errors))
         page.on("websocket", lambda socket: socket.on("framesent", lambda frame: page.sent.append(frame)))
         page.on("request", watch_request)
         page.on("pageerror", lambda error: trouble.append(error))

@@ -59,7 +59,7 @@ def test_files_and_a_room_work_behind_nginx_under_a_sub_path(proxied, open_page,
     press(student, "Join")
     press(lecturer, "Next step")
     press(student, "Over 90%")
-    expect(lecturer.get_by_text("1 of 1 have voted")).to_be_visible()
+    expect(lecturer.get_by_text("1 of 1 has voted")).to_be_visible()
     go(lecturer, "failures")
     press(lecturer, "Send to the room")
     expect(student.locator("h1")).to_have_text("Failure cases")

@@ -51,7 +51,7 @@ def test_every_picker_changes_the_view_and_a_reload_keeps_it(open_page, server, 
     shown = on_screen(page)
     page.reload()
     same_as(page, shown)
-    assert changed
+    assert changed and not page.console_errors
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -74,6 +74,7 @@ def test_a_random_walk_with_reloads_and_back(open_page, server, seed):
             page.reload()
             same_as(page, shown)
         assert not page.locator(FAULTS).count(), name
+        assert not page.console_errors, name
 
 
 def test_a_neural_detector_is_chosen_fitted_explained_and_compared(open_page, server):

@@ -75,7 +75,7 @@ def test_the_tally_and_the_answer_wait_for_the_lecturer(visit, lecturer, join):
     vote(first, WRONG)
     assert vote(first, RIGHT)["step"]["vote"] == WRONG
     assert [seen_by(second)[part] for part in ("vote", "tallies", "answer")] == [None, [], None]
-    assert "One" not in json.dumps(Seat(second.cookie).state()) and "1 of 2 have voted" in lecturer.run().text
+    assert "One" not in json.dumps(Seat(second.cookie).state()) and "1 of 2 has voted" in lecturer.run().text
     for page in (second, visit("lessons")):
         page.open("lessons", lesson=PLACE[0], step="2")
         assert "A class is working on this step" in page.text and "sweep picked" not in page.text
@@ -134,7 +134,7 @@ def test_a_goal_once_met_stays_met_and_a_reset_keeps_the_first_prediction(lectur
     for wanted, is_met in ((min, True), (max, False)):
         setting = stops["text"][errors.index(wanted(errors))]
         assert Seat(student.cookie).threshold({"place": PLACE, "setting": setting})["isMet"] == is_met
-    assert "1 of 1 have met the goal" in lecturer.run().text
+    assert "1 of 1 has met the goal" in lecturer.run().text
     assert grades().loc[0, ["Goals met", "Step 1.1: first prediction"]].tolist() == [1, "Under 50%"]
 
 

@@ -27,6 +27,7 @@ class GaussianTerms:
         detector = cast(Gaussian, fit.trained.detector)
         self.names, self.row, self.is_product = fit.preparation.names, row, detector.combine == "product"
         self.means, self.deviations = detector.mean_, np.sqrt(detector.variance_)
+        self.train = fit.preparation.prepared_train
         self.log_densities = detector.log_densities(row)
         self.distances = np.abs(row - self.means) / self.deviations
         self.order = np.argsort(-self.distances, kind="stable")

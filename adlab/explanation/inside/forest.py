@@ -8,9 +8,11 @@ from typing import cast
 import numpy as np
 
 from adlab.core.arrays import Floats
-from adlab.core.wording import quantity
+from adlab.core.wording import count, quantity
 from adlab.detectors.adapters import IsolationForest
 from adlab.experiment.fit import Fit
+
+_FROM_USUAL = "a number that is measured for its group or its time is 0 where it is usual"
 
 
 def usual_depth(rows: int) -> float:
@@ -63,9 +65,28 @@ class Depths:
 
     def in_words(self, cut: Cut) -> str:
         name = self.names[cut.column]
-        if np.isin(self._fit.preparation.prepared_train[:, cut.column], (0, 1)).all():
+        if self._is_yes_no(cut.column):
             return f"{name[:26]}? {'Yes' if cut.is_above else 'No'}"
         return f"{name[:22]} {'>' if cut.is_above else '≤'} {quantity(cut.at)}"
+
+    def units_in_words(self, cuts: list[Cut]) -> str:
+        """What the numbers mean, for those of these cuts that cannot be given in the table's units."""
+        units = dict.fromkeys(self._unit(cut.column) for cut in cuts if not self._is_yes_no(cut.column))
+        meanings = "; ".join(filter(None, units))
+        return meanings and f"These cuts are not all in the table's units: {meanings}."
+
+    def _is_yes_no(self, column: int) -> bool:
+        return bool(np.isin(self._fit.preparation.prepared_train[:, column], (0, 1)).all())
+
+    def _unit(self, column: int) -> str:
+        preparation, name = self._fit.preparation, self.names[column]
+        if column >= preparation.number_columns:
+            is_within = name.startswith(f"{preparation.columns[preparation.origins[column]]} for its ")
+            return _FROM_USUAL if is_within else "a surprise is larger for a rarer category"
+        if preparation.mixes_columns:
+            return preparation.mixed_unit
+        signal = self._fit.prepared.context.derived.made.get(name)
+        return _FROM_USUAL if signal and signal.in_table else ""
 
     def _in_table(self, column: int, value: float) -> float:
         preparation = self._fit.preparation
@@ -81,8 +102,8 @@ class Depths:
     @property
     def answer(self) -> str:
         return (
-            f"Over {len(self.depths):,} trees, it takes {self.depths.mean():.1f} random cuts on average to set this "
-            f"row apart. A typical normal row takes {self.normal_depths.mean():.1f}."
+            f"Over {count(len(self.depths), 'tree')}, it takes {self.depths.mean():.1f} random cuts on average "
+            f"to set this row apart. A typical normal row takes {self.normal_depths.mean():.1f}."
         )
 
     @property

@@ -8,6 +8,7 @@ import pandas as pd
 
 from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN, UNKNOWN, VALIDATION, Flags, Floats
 from adlab.core.errors import AdlabError
+from adlab.core.wording import count
 from adlab.datasets import Dataset
 from adlab.datasets.sampling import capped
 from adlab.detectors import TYPED_RULE
@@ -110,7 +111,7 @@ def scores_from_file(raw: bytes, name: str, size: int) -> Floats:
     if not column:
         raise AdlabError("Name the column of scores “score”, or leave the other columns out.")
     if len(values) != size:
-        raise AdlabError(f"The file has {len(values):,} rows, and the round has {size:,} test rows.")
+        raise AdlabError(f"The file has {count(len(values), 'row')}, and the round has {size:,} test rows.")
     if values[column].dtype.kind != "f" or values[column].isna().any():
         raise AdlabError(f"Every row needs a number in {column}.")
 

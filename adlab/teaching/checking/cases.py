@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from adlab.core.arrays import Floats
+from adlab.core.wording import count
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Case:
     def shown(self, row: int) -> list[str]:
         """The case as a student can type it, if it is small enough for that."""
         if self.train.size > 24:
-            return [f"It has {len(self.train)} training rows and {self.train.shape[1]} features."]
+            return [f"It has {len(self.train)} training rows and {count(self.train.shape[1], 'feature')}."]
         return [f"Training rows: {self.train.tolist()}", f"Scored rows:   {self.scored.tolist()}"] + (
             [f"Look at the scored row {self.scored[row].tolist()}."] if len(self.scored) > 1 else []
         )

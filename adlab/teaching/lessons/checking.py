@@ -13,6 +13,7 @@ import numpy as np
 from adlab.benchmarking.runner import CLASSIC
 from adlab.benchmarking.slices import ALL_TYPES
 from adlab.core.errors import AdlabError
+from adlab.core.wording import count
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.language.columns import Columns
@@ -84,7 +85,7 @@ def _mistakes_in_a_run(step: LessonStep) -> Iterator[str]:
 def _mistakes_with_own_seeds(step: LessonStep, seeds: int) -> Iterator[str]:
     versions = [with_seed(step, seed) for seed in range(1, seeds + 1)]
     found = Counter(mistake for version in versions for mistake in _mistakes_in_a_run(version))
-    yield from (f"{mistake} This holds for {times} of {seeds} seeds." for mistake, times in found.items())
+    yield from (f"{mistake} This holds for {times} of {count(seeds, 'seed')}." for mistake, times in found.items())
     if step.kind == "number" and step.measure and seeds > 1 and not found:
         questions = [question_of(version) for version in versions]
         if all(question.is_right(questions[0].right) for question in questions):

@@ -23,7 +23,7 @@ from adlab.ui.state import moves, short_address, visitor
 FIRST_PAGE = "threshold"
 PROJECTOR, PLAIN, AGAINST = "projector", "plain", "against"
 ON_EVERY_PAGE = (PROJECTOR, PLAIN, AGAINST)
-OF_ONE_TABLE = ("row", "what-if", "point", "zoom", "event")
+OF_ONE_TABLE = ("row", "what-if", "point", "zoom", "event", "from")
 _NOT_OPENED = "The link could not be opened, so this is the first example."
 
 

@@ -11,16 +11,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from adlab.charts.style import WIDE, with_text_size
+from adlab.charts.style import WIDE, with_text_size, with_wrapped_titles
 from adlab.core.spreadsheet import csv_bytes
 from adlab.core.wording import decimal, quantity
 from adlab.experiment.queue import ORDINARY, WorkQueue
 from adlab.ui import downloads
-from adlab.ui.state import visitor
+from adlab.ui.state import screen, visitor
 from adlab.ui.state.settings import PROJECTOR
 from adlab.ui.widgets.inputs import folded
 
 PLAIN_CELLS = 500
+NARROW_LETTERS = 28  # of an axis title, beside a column of names on a phone
 
 
 def download(
@@ -49,7 +50,9 @@ def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str 
 
 def chart(figure: Any, about: str, key: str, behind: pd.DataFrame | None = None, **options: Any) -> Any:
     if PROJECTOR.value:
-        figure = with_text_size(deepcopy(figure), 17)
+        figure = with_text_size(deepcopy(figure), 19)
+    if screen.is_narrow():
+        figure = with_wrapped_titles(deepcopy(figure), NARROW_LETTERS)
     # A grid of numbers cannot shrink, so on a narrow screen it scrolls sideways.
     with st.container(key=f"wide-{key}") if figure.layout.meta == WIDE else nullcontext():
         event = st.plotly_chart(figure, key=key, alt=about, config={"displayModeBar": False}, **options)

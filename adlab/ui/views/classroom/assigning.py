@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from adlab.core.errors import AdlabError
+from adlab.core.wording import so_many_have
 from adlab.teaching.course.assignments import Assignment, Assignments, Terms
 from adlab.teaching.course.gradebook import Gradebook
 from adlab.teaching.course.lessons import CourseLessons
@@ -110,7 +111,7 @@ def _progress(course: Course, assignment: Assignment) -> None:
     book = Gradebook(host().database, course.id)
     every = book.homework(assignment)
     finished = sum(work.is_finished for work in every)
-    say.answer(f"{finished:,} of {len(every):,} have finished. It is due on {course.when(assignment.due)}.")
+    say.answer(f"{so_many_have(finished, len(every))} finished. It is due on {course.when(assignment.due)}.")
     if waiting := sum(work.awaits_grading for work in every):
         with st.container(horizontal=True, vertical_alignment="center"):
             widgets.button(

@@ -12,7 +12,7 @@ import streamlit as st
 
 from adlab.charts import classroom as charts
 from adlab.core.arrays import ANOMALY, NORMAL
-from adlab.core.wording import count, decimal
+from adlab.core.wording import count, decimal, so_many_have
 from adlab.experiment.evaluate import evaluate
 from adlab.teaching.course.lessons import CourseLessons
 from adlab.teaching.course.store import Course, Courses
@@ -136,13 +136,13 @@ def _live_results(course: Course, work: StepWork, step: LessonStep) -> None:
         phase, joined = work.phase, _joined(course.id)
         votes = [work.tally(ballot + 1) for ballot in range(phase.ballot)]
         again = " again" if phase.ballot > 1 else ""
-        voted = "" if step.kind == "slide" else f"{sum(votes[-1].values()):,} of {joined:,} have voted{again}. "
+        voted = "" if step.kind == "slide" else f"{so_many_have(sum(votes[-1].values()), joined)} voted{again}. "
         if not phase.test_shown:
             say.text(f"{voted}Join at {join_address()} with the code {course.code}.")
         if phase.may_try and step.goal and not phase.test_shown:
             met = sum(attempt.goal_met for attempt in work.attempts())
             goal = f": {step.goal.text}" if step.is_only_a_threshold else "."  # otherwise it stands beside this
-            say.verdict(None, f"{met:,} of {joined:,} have met the goal{goal}")
+            say.verdict(None, f"{so_many_have(met, joined)} met the goal{goal}")
         has_thresholds = phase.may_try and step.is_only_a_threshold and work.attempts()
         with _thresholds(work, step) if has_thresholds else st.container():
             _votes(question_of(step), phase, votes)

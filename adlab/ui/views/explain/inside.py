@@ -119,6 +119,7 @@ def _forest(parts: Depths, drawing: _Drawing) -> None:
     for place, shown in zip(st.columns(2) if drawing.across > 2 else [st.container()] * 2, figures, strict=True):
         with place:
             widgets.chart(*shown)
+    say.aside(parts.units_in_words(cuts[:made]))
     if cuts and made == len(cuts):
         ending = f"After {count(made, 'cut')}, the row has a region of its own."
         if cuts[-1].rows_left > 1:

@@ -8,7 +8,7 @@ import streamlit as st
 from pydantic import TypeAdapter
 
 from adlab.core.scale import flagged
-from adlab.core.wording import listing
+from adlab.core.wording import count, listing
 from adlab.experiment.result import Result
 from adlab.explanation.dials import Dials, Setting
 from adlab.explanation.reasons import Reason
@@ -53,7 +53,7 @@ def suggestion(result: Result, row: int) -> str:
         )
     columns = dials.changed(cleared)
     if len(columns) > MOST_NAMED:
-        return f"No small change would let it pass: the smallest that was found moves {len(columns):,} values."
+        return f"No small change would let it pass: the smallest that was found moves {count(len(columns), 'value')}."
     changes = [
         f"{dials.names[column]} at {dials.text(column, cleared)} (now {dials.text(column, dials.original)})"
         for column in columns

@@ -49,7 +49,11 @@ def events(result: Result) -> None:
             say.text("There are none at this threshold.")
             return
         widgets.table(titled(table, words).head(MOST_LISTED), "The events with the highest peaks", None)
-        widgets.download(f"All {len(table):,} events", lambda: csv_bytes(table.drop(columns="peak_row")), "events.csv")
+        widgets.download(
+            f"All {len(table):,} events" if len(table) > 1 else "This event",
+            lambda: csv_bytes(table.drop(columns="peak_row")),
+            "events.csv",
+        )
         if reach := result.fit.prepared.context.reach:
             say.aside(
                 f"A window remembers the last {words.count(reach)}, so an event can end that long after the fault did.",
