@@ -88,7 +88,7 @@ def test_runs_of_one_machine(tmp_path):
 
 
 @pytest.mark.parametrize("rows", [8, 14, 24])
-@pytest.mark.parametrize("detector", ["knn", "lof", "gaussian"])
+@pytest.mark.parametrize("detector", ["knn", "lof:neighbours=5", "gaussian"])
 def test_few_training_rows(detector, rows, tmp_path):
     old, new = (log(seed, rows=rows).drop(columns=["Time", "Fault"]) for seed in (0, 1))
     check_opens(adlab.run(old, detector=detector), new, tmp_path)
