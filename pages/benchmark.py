@@ -10,7 +10,7 @@ from adlab.ui import state, widgets
 from adlab.ui.state.settings import Option, Options
 from adlab.ui.state.uploads import Upload
 from adlab.ui.state.visitor import workspace
-from adlab.ui.views.benchmark import ranks
+from adlab.ui.views.benchmark import ranks, scenarios
 from adlab.ui.widgets import running, say
 
 WHOLE = "All datasets"
@@ -36,7 +36,12 @@ HOW = (
 VIEW = Option(
     "view",
     "View",
-    options={"figure-1": "The paper's Figure 1", "slices": "Slice the results", "own": "Your own results"},
+    options={
+        "figure-1": "The paper's Figure 1",
+        "slices": "Slice the results",
+        "scenarios": "Scenarios",
+        "own": "Your own results",
+    },
 )
 PROTOCOL = Option("protocol", "Features and split")
 METRIC = Option("metric", "Metric", options=results.METRICS)
@@ -153,12 +158,14 @@ def own_results() -> None:
         widgets.button("Remove these results", lambda: remembered.remove(workspace()))
 
 
-say.heading("Benchmark", "What does one ranking over many datasets hide?")
+say.heading("Benchmark", "Does the best detector change with the data, or with the goal?")
 view = widgets.tabs(VIEW)
 if view == "figure-1":
     figure_1(remembered.stored())
 elif view == "slices":
     explore(remembered.stored(), RANKED)
     say.aside(HOW)
+elif view == "scenarios":
+    scenarios.show()
 else:
     own_results()

@@ -2,232 +2,30 @@ from functools import partial
 
 import streamlit as st
 
-from adlab.charts import basic
-from adlab.choosing.changes import for_other_scores
-from adlab.choosing.given_scores import listed_as
-from adlab.choosing.origin import with_origin
-from adlab.core.wording import count, decimal, listing
-from adlab.evaluation.rules import RULES
-from adlab.experiment.parts import PartName
-from adlab.experiment.result import Result
-from adlab.experiment.value import Choice, Experiment, steps_title
-from adlab.studies import compare, objectives
-from adlab.studies.objectives import OBJECTIVES
-from adlab.studies.repeats import METRICS, repeated
-from adlab.studies.trials import is_supervised, name_of
-from adlab.ui import state, widgets
-from adlab.ui.state import url
-from adlab.ui.state.settings import Flag, Number, Option
-from adlab.ui.views.compare import comparing, use_this
-from adlab.ui.widgets import rows, say
-from adlab.ui.widgets.matrices import matrices
+from adlab.ui import widgets
+from adlab.ui.state.settings import Option
+from adlab.ui.views.compare.questions import ANSWERS, QUESTIONS, TABS
+from adlab.ui.widgets import running, say
 
-Results = dict[str, Result]
-VIEW = Option(
-    "view",
-    "View",
-    options={
-        "side-by-side": "Side by side",
-        "seeds": "Over many seeds",
-        "disagreements": "Disagreements",
-        "objectives": "Other objectives",
-        "fairness": "Fairness",
-    },
-)
-COMPARED = comparing.DETECTORS.but(default=["gaussian", "iforest"])
-ALIKE = Flag("alike", "All tuned alike")
-SHARED_RULE = Option("shared-rule", "Threshold method")
-CONTAMINATION = Number("contamination", "Contamination")
-SEEDS = Option("seeds", "Seeds", 10, options=[3, 5, 10, 30])
-METRIC = Option("metric", "Metric", options=METRICS)
-OBJECTIVE = Option("objective", "Objective")
+VIEW = Option("view", "View", options=list(ANSWERS))
 
 
-def choose_rule(base: Experiment, how_many: int) -> Choice | str | None:
-    """None leaves the current experiment its own rule, and gives each other detector the preset's."""
-    usual = for_other_scores(base, data).rule
-    offered = {key: RULES.title(key) for key in compare.shared_rules(data)}
-    start = usual.key if usual.key in offered else "contamination"
-    is_chapter = with_origin(base, data).preset == "chapter"
-    link_names_a_rule = SHARED_RULE.key in url.view().settings and not is_chapter
-    alike = ALIKE.but(title="Both tuned in the same way" if how_many == 2 else ALIKE.title, default=link_names_a_rule)
-    if not widgets.toggle(alike, help="When this is off, your current experiment keeps its own threshold."):
-        return None
-    if is_chapter and data.anomalies:
-        start = "fewest-errors"
-    key = widgets.select(SHARED_RULE.but(default=start, options=offered), width=190)
-    return usual if key == usual.key else key
+def turn(question: str, is_open: bool) -> None:
+    """One question is open at a time, so closing a fold brings back the tab's own."""
+    VIEW.set(question if is_open else tab)
 
 
-def choose_contenders() -> dict[str, Experiment]:
-    base = state.experiment()
-    own, columns = listed_as(base.detector), widgets.score_titles(data)
-    offered = {
-        key: title
-        for key, title in widgets.detector_titles(has_time=data.time is not None).items()
-        if data.anomalies or key == own or not is_supervised(key)
-    }
-    offered = columns | offered
-    usual = list(columns) if own in columns and (len(columns) > 1 or data.given_scores.are_all) else COMPARED.default
-    offered.setdefault(own, name_of(base.detector))
-    keys = widgets.multiselect(COMPARED.but(default=list(dict.fromkeys([own, *usual])), options=offered))
-    rule = choose_rule(base, len(keys))
-    chosen = compare.contenders(base, data, keys, rule)
-    adjustable = {
-        name: experiment for name, experiment in chosen.items() if rule or listed_as(experiment.detector) != own
-    }
-    if by_share := [name for name, each in adjustable.items() if each.rule.key == "contamination" and not each.is_rule]:
-        start = float(str(chosen[by_share[0]].rule.params["share"]))
-        setting = CONTAMINATION.but(default=start, low=0.0, high=max(0.5, start))
-        share = widgets.slider(
-            setting, step=0.005, format="%.3f", width=190, help=f"This applies to {listing(by_share, 20)}."
-        )
-        chosen |= {name: chosen[name].but(rule=f"contamination:share={share}") for name in by_share}
-    return chosen
-
-
-def name_the_best(results: Results) -> None:
-    best = compare.best_by_f1(results)
-    if not best or not objectives.has_both_classes(first, "validation"):
-        say.answer(comparing.NOTHING_TO_CHOOSE_ON)
-        return
-    judged = compare.evaluations(results, "validation")[best[0]]
-    caution = comparing.footing(results) or "This is only one split: see “Over many seeds”."
-    size = count(judged.rows, first.fit.parts["validation"].noun)
-    say.answer(f"Best F1 on {size}: {listing(best)}, with {decimal(judged.f1)}. {caution}")
-
-
-def cautions(results: Results, part: PartName) -> None:
-    for one, other in compare.same_rankings(results):
-        say.text(f"{one} and {other} give the same ranking here, so only their thresholds can differ.")
-    for name in results.keys() - compare.ranked(results).keys():
-        say.text(
-            f"{name} is here only for comparison. It learns from the labels, so it is never named best. "
-            "It finds only the kinds of anomaly that it was shown."
-        )
-    if rules := [name for name, result in results.items() if result.flag_when]:
-        say.aside(f"{listing(rules)}: a rule flags rows and does not rank them, so judge it by F1, and not by ROC-AUC.")
-    if first.fit.entry.needs_series and (
-        steps := {each.experiment.steps_text for each in results.values() if each.fit.entry.takes_steps}
-    ):
-        say.aside(f"The other detectors judge one row at a time, so they get these steps: {steps_title(min(steps))}.")
-    if not compare.on_the_same_rows(results, part):
-        say.warnings(["One of these detectors needs another split here, so it is judged on other rows."])
-
-
-def side_by_side(results: Results, part: PartName) -> None:
-    if data.labelled:
-        name_the_best(results)
-        judged = compare.evaluations(results, part)
-        if part == "test":
-            comparing.report_test("F1", {name: each.f1 for name, each in judged.items()}, 2)
-        matrices(judged)
-    else:
-        by_some, by_all = compare.agreement(results, part)
-        say.answer(f"Of {count(by_some, 'row')} that some detector flags, all agree on {by_all:,}.")
-    widgets.table(compare.figures(results, part), "Each detector's figures")
-    use_this.buttons(results, part)
-    if objectives.has_both_classes(first, part):
-        sweeps = {name: compare.thinned_sweep(result, part) for name, result in results.items()}
-        left, right = st.columns(2)
-        with left:
-            roc = {name: (sweep.false_alarm_rate, sweep.recall) for name, sweep in sweeps.items()}
-            widgets.chart(basic.curves(roc, "False alarm rate", "Recall", 260), "ROC curves", "roc")
-        with right:
-            trade = {name: (sweep.recall, sweep.precision) for name, sweep in sweeps.items()}
-            figure = basic.curves(trade, "Recall", "Precision", 260)
-            widgets.chart(figure, "Precision-recall curves", "precision-recall")
-    if part == "validation" and any(
-        RULES[each.rule.key].needs_labels and not each.flag_when for each in results.values()
-    ):
-        say.aside("Where a threshold was tuned on these same rows, its results are optimistic.")
-
-
-def over_seeds(results: Results, part: PartName) -> None:
-    with st.container(horizontal=True):
-        seeds = widgets.select(SEEDS, width=110)
-        metric = widgets.select(METRIC, width=190)
-    experiments = {name: result.experiment for name, result in results.items()}
-    rivals = repeated({name: experiments[name] for name in compare.ranked(results)}, data, seeds, metric, "validation")
-    say.answer(rivals.verdict)
-    shown = repeated(experiments, data, seeds, metric, part)
-    if part == "test":
-        comparing.report_test(f"mean {shown.metric}", shown.table.mean().to_dict(), 2)
-    if len(shown.table) > 1:
-        axis = f"{shown.metric} on {first.fit.parts[part].noun}s: a dot for each seed, a square for the mean"
-        figure = basic.spreads(shown.table.to_dict("series"), axis)
-        widgets.chart(figure, "Each detector's spread over seeds", "seeds-chart", shown.table.reset_index())
-        widgets.table(rivals.pairs, "Paired differences on the validation rows")
-        say.aside(
-            "Each seed divides the training and validation rows again, in the same way for all detectors. Your test "
-            "rows stay as they are. The intervals are for the validation rows. They allow for splits that overlap, "
-            "and hold for one pair at a time. Under a split that does not shuffle, they cover only the detectors' "
-            "own randomness. F1 on validation rows favours a detector whose threshold was tuned on them."
-        )
-    use_this.picker(experiments, rivals.table.columns[0], data, part)
-
-
-def disagreement(results: Results, part: PartName) -> None:
-    differing = compare.disagreements(results, part)
-    size = count(len(first.fit.parts[part].rows), first.fit.parts[part].noun)
-    say.answer(f"They disagree on {len(differing):,} of {size}.")
-    say.warnings([comparing.footing(results)])
-    noun = "Anomalies that only one catches" if data.labelled else "Rows that only one flags"
-    alone = [f"{name} {len(found):,}" for name, found in compare.alone(results, part).items()]
-    say.text(f"{noun}: {listing(alone, 20)}.")
-    if len(differing):
-        verdicts = partial(compare.verdicts, results, part)
-        rows.row_table(data, differing, "Rows on which they disagree", "differing", verdicts)
-
-
-def other_objectives(results: Results, part: PartName) -> None:
-    offered = {entry.key: entry.title for entry in OBJECTIVES if entry.possible(first) and entry.key != "roc-auc"}
-    if not offered:
-        say.answer("Here the other objectives need labels, or a detector that can score a changed row.")
-        return
-    key = widgets.select(OBJECTIVE.but(options=offered), width=250)
-    comparing.objective_table(results, key, list(offered), part)
-    use_this.buttons(results, part)
-    say.aside(
-        f"{OBJECTIVES.title(key)}: {OBJECTIVES[key].summary} ↓ means that lower is better.",
-        *(f"“{entry.title}” needs {entry.needs}." for entry in OBJECTIVES if not entry.possible(first)),
-    )
-
-
-def fairness(results: Results, part: PartName) -> None:
-    if data.group is None:
-        say.text("This needs a group column. For your own file, give one the role “group” on the Data page.")
-        return
-    table, gaps = compare.group_rates(results, part)
-    widest = listing([f"{name} {100 * gap:.0f} points" for name, gap in gaps.items()], 20)
-    say.answer(f"The widest gap in flag rate by {data.group.name}, on {first.fit.parts[part].noun}s: {widest}.")
-    say.warnings([comparing.footing(results)])
-    widgets.table(table, "Flag and error rates by group")
-    say.aside(
-        "Flag rates also differ where anomalies are really more common. The rates of a small group vary much by chance."
-    )
-
-
-say.heading("Compare", "Which detector does better here, and is the lead real?")
-data = state.dataset()
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    contenders = choose_contenders()
-results = comparing.results(contenders, data)
-first = next(iter(results.values()))
-views = {
-    "side-by-side": side_by_side,
-    "seeds": over_seeds,
-    "disagreements": disagreement,
-    "objectives": other_objectives,
-    "fairness": fairness,
+say.heading("Compare", "Which detector does better here, and why?")
+view = VIEW.value
+tab = next(tab for tab, questions in QUESTIONS.items() if view in questions)
+top_row = st.container(horizontal=True, vertical_alignment="center")
+with top_row:
+    widgets.tabs(VIEW.but(options=TABS, default=None if view == tab else tab))
+places = {
+    question: st.container()
+    if question == view == tab
+    else widgets.bound(st.expander, title, question == view, partial(turn, question), f"question-{question}")
+    for question, title in QUESTIONS[tab].items()
 }
-with st.container(horizontal=True, vertical_alignment="center"):
-    view = views[widgets.tabs(VIEW)]
-    shown_part = comparing.choose_part(first.fit.prepared)
-if view is over_seeds and not objectives.has_both_classes(first, shown_part):
-    say.text(comparing.NOTHING_TO_CHOOSE_ON)
-else:
-    view(results, shown_part)
-cautions(results, shown_part)
-say.warnings([data.label_situation, first.why_no_test if data.labelled else ""])
-say.aside(*(f"{name}: {note}" for name, result in results.items() for note in result.notes))
+with places[view], running.refusals_shown():
+    ANSWERS[view](top_row)

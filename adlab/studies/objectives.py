@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 from adlab.core.arrays import ANOMALY, NORMAL, Flags, Floats, Ints, sample_rows
 from adlab.core.catalogue import Catalogue, Entry
 from adlab.core.scale import flagged
-from adlab.core.wording import listing
+from adlab.core.wording import decimal, listing, percent
 from adlab.evaluation import objectives as measures
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.cache import remember
@@ -32,6 +33,7 @@ class Objective(Entry[float]):
     possible: Callable[[Result], bool] = lambda result: True
     lower_is_better: bool = False
     needs_threshold: bool = False
+    written: Callable[[float], str] = lambda value: decimal(value, 3)
 
 
 def judged(result: Result, part: PartName) -> Ints:
@@ -151,6 +153,7 @@ OBJECTIVES = Catalogue(
         "Events caught",
         "The share of anomalous stretches with at least one flag.",
         lambda result, part: float(np.isfinite(_delays(result, part)).mean()),
+        written=percent,
         **_SEQUENCE,
     ),
     Objective(
@@ -158,6 +161,7 @@ OBJECTIVES = Catalogue(
         "Delay",
         "Rows from the start of a caught event to its first flag.",
         _mean_delay,
+        written="{:,.1f} rows".format,
         lower_is_better=True,
         **_SEQUENCE,
     ),
@@ -166,6 +170,7 @@ OBJECTIVES = Catalogue(
         f"Causes in the top {TOP}",
         "How many different root causes the first alerts reveal.",
         lambda result, part: float(cause_curve(result, part)[:TOP][-1]),
+        written="{:.0f}".format,
         needs="a label with several anomalous values",
         possible=lambda result: result.data.causes is not None,
     ),
@@ -183,6 +188,7 @@ OBJECTIVES = Catalogue(
         "Late false alarms",
         "The false alarm rate in the last quarter.",
         _late_false_alarms,
+        written=partial(percent, decimals=1),
         lower_is_better=True,
         **_SEQUENCE,
     ),
@@ -191,6 +197,7 @@ OBJECTIVES = Catalogue(
         "Recall in disguise",
         "Recall once anomalies move halfway to a normal row.",
         disguised_recall,
+        written=percent,
         needs_threshold=True,
         **_CHANGES_FEATURES,
     ),
@@ -206,6 +213,7 @@ OBJECTIVES = Catalogue(
         "Latency (ms)",
         "The time to score one row on this server.",
         _latency,
+        written="{:.1f}".format,
         lower_is_better=True,
         **_CHANGES_FEATURES,
     ),
@@ -244,5 +252,7 @@ def against_roc_auc(table: pd.DataFrame, key: str) -> str:
 
 
 def titled(table: pd.DataFrame) -> pd.DataFrame:
+    """With each figure written in its own unit."""
+    table = table.apply(lambda column: column.map(OBJECTIVES[column.name].written, na_action="ignore"))
     names = {entry.key: f"{entry.title} ↓" if entry.lower_is_better else entry.title for entry in OBJECTIVES}
     return table.rename(columns=names).rename_axis("Detector").reset_index()

@@ -1,5 +1,6 @@
 """The protocols of the three scenarios, and the curves that only they show."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +10,22 @@ from adlab.choosing.presets import ALL_ROWS_TRAIN
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, TEST, TRAIN
 from adlab.core.errors import AdlabError
+from adlab.core.wording import listing
 from adlab.datasets import Dataset
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.parts import PartName
 from adlab.experiment.result import Result
 from adlab.experiment.splits import in_order
 from adlab.experiment.value import Choice, Experiment
-from adlab.studies.objectives import cause_curve, disguised_recall, judged, risk_scores
+from adlab.studies.objectives import (
+    OBJECTIVES,
+    against_roc_auc,
+    cause_curve,
+    disguised_recall,
+    judged,
+    risk_scores,
+    winners,
+)
 
 DETECTORS = ("gaussian", "multivariate-gaussian", "iforest", "knn", "lof")
 QUALITY_CONTROL = Experiment.parse(
@@ -88,3 +98,25 @@ def calibration(result: Result, part: PartName) -> pd.DataFrame:
     table = pd.DataFrame({"Stated risk": risk_scores(result, part), "Share that was fraud": labels})
     bands = table.groupby(pd.cut(table["Stated risk"], [-1, 0.01, 0.05, 0.2, 0.5, 0.8, 1]), observed=True)
     return bands.mean().assign(Rows=bands.size()).reset_index(drop=True)
+
+
+def telling_signal(result: Result, part: PartName) -> pd.Series | None:
+    """The column of numbers in which the part's anomalies stand out most, in order of time. None if there is none."""
+    rows = judged(result, part)
+    numbers = result.data.features.reset_index(drop=True).iloc[rows].select_dtypes("number").astype(float)
+    if numbers.empty:
+        return None
+    distances = ((numbers - numbers.median()) / numbers.std()).abs()
+    return numbers[distances[result.data.labels[rows] == ANOMALY].mean().fillna(0).idxmax()]
+
+
+def what_changes(table: pd.DataFrame, goals: Sequence[str]) -> str:
+    """If the job's own goal, the first, agrees with ROC-AUC, this names another that does not."""
+    usual = set(winners(table, "roc-auc"))
+    # Latency is left out because it varies from run to run.
+    picks = {goal: winners(table, goal) for goal in goals if goal != "latency"}
+    other = next((goal for goal, names in picks.items() if names and usual.isdisjoint(names)), goals[0])
+    sentence = against_roc_auc(table, goals[0])
+    if other == goals[0]:
+        return sentence
+    return f"{sentence} But the goal “{OBJECTIVES.title(other)}” picks {listing(picks[other])}."

@@ -53,7 +53,13 @@ def test_a_selected_row_opens_its_explanation_and_the_experiment_comes_along(ope
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_our_markup(open_page, server, scheme):
     found = []
-    for name in [*TITLES, "class?tab=challenge"]:
+    for name in [
+        *TITLES,
+        "class?tab=challenge",
+        "explain?view=inside",
+        "compare?view=grid",
+        "benchmark?view=scenarios",
+    ]:
         page = open_page(f"{server.url}/{name}".removesuffix("threshold"), color_scheme=scheme)
         violations = Axe().run(page, context=OURS).response["violations"]
         found += [
@@ -74,7 +80,7 @@ def test_every_page_of_an_installed_wheel_opens_by_deep_link_on_a_fresh_server(o
             [str(tmp_path / "site" / "bin" / "adlab"), "--headless", "--port={port}"], PYTHONPATH=str(tmp_path / "site")
         ) as server:
             page = open_page(f"{server.url}/{name}".removesuffix("threshold"))
-            assert page.inner_text("h1") == title and page.get_by_test_id("stTopNavSection").count()
+            assert page.inner_text("h1") == title and page.get_by_test_id("stTopNavLink").count()
             assert (
                 not page.locator(".adlab-error, .stAlert, .stException").count()
                 and "Traceback" not in server.log.read_text()

@@ -31,10 +31,10 @@ CHANGES = {
     "new-data": button("Try unchanged rows"),
     "compare": lambda page: choose(page, "Detectors", "kNN"),
     "failures": lambda page: choose(page, "Case", "local anomaly"),
-    "components": tab("Sources of spread"),
-    "scenarios": tab("Medical quality control"),
+    "compare?view=seeds&seeds=3": lambda page: page.get_by_text("Where does the luck come from?").click(),
+    "benchmark?view=scenarios": tab("Errors in patient records"),
     "benchmark": tab("Slice the results"),
-    "inside": lambda page: choose(page, "Detector", "kNN"),
+    "explain?view=inside": lambda page: choose(page, "Detector", "kNN"),
     "lessons": lambda page: page.get_by_role("button", name="Start").first.click(),
     "class": tab("Challenge"),
     "class?tab=challenge": lambda page: choose(page, "Detector", "kNN"),
@@ -42,7 +42,7 @@ CHANGES = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [*TITLES, "class?tab=challenge"])
+@pytest.mark.parametrize("name", dict.fromkeys([*TITLES, *CHANGES]))
 def test_a_pasted_url_shows_the_same_view_and_back_undoes_the_last_change(open_page, server, name):
     page = open_page(f"{server.url}/{name}".removesuffix("threshold"))
     before, address = on_screen(page), page.url

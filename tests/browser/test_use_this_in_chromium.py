@@ -20,11 +20,12 @@ def test_threshold_gives_the_figures_that_the_study_showed(open_page, server, st
     settle(page)
     caught, missed, alarms = re.search(COUNTS, page.get_by_test_id("stMain").inner_text()).groups()
     address, entries = page.url, page.evaluate("history.length")
+    heading = page.inner_text("h1")
     button.click()
     expect(page.locator("h1")).to_have_text("Threshold", timeout=30_000)
     figures = f"test rows: {caught} caught, {missed} missed and {alarms} false alarm"
     expect(page.get_by_test_id("stMain")).to_contain_text(figures, timeout=30_000)
     assert page.evaluate("history.length") == entries + 1
     page.go_back()
-    expect(page.locator("h1")).to_have_text(study.title(), timeout=30_000)
+    expect(page.locator("h1")).to_have_text(heading, timeout=30_000)
     assert page.url == address

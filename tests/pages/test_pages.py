@@ -9,17 +9,27 @@ from adlab.evaluation.rules import RULES
 from adlab.preprocessing import STEPS
 from adlab.sharing import link
 from adlab.ui.app.navigation import TITLES
+from adlab.ui.views.compare.questions import ANSWERS, TABS
 
-FOLDS = ("test-rows", "listed-rows", "table", "weights", "similar", "others", "heat", "pairs")
+FOLDS = ("test-rows", "listed-rows", "table", "weights", "similar", "others", "heat", "pairs", "goals", "robustness")
+STUDIES = ("grid", "parameter", "ensemble", "without-labels", "spread", "rarity")
+# The views that no tab in a page's first row opens.
+DEEPER = {
+    "compare": [{"view": view} for view in ANSWERS if view not in TABS],
+    "benchmark": [{"view": "scenarios", "scenario": scenario} for scenario in ("quality", "fraud")],
+}
 
 
-def tour(visitor, page):
+def tour(visitor, page, without=()):
     """Every view of a page with its folds open. Gives all that was said."""
     said = [visitor.open(page).unfold(*FOLDS).markup]
     for switch in visitor.app.get("button_group")[:1]:
         for option in visitor.options(switch.label)[1:]:
-            visitor.set(switch.label, option)
-            said.append(visitor.unfold(*FOLDS).markup)
+            if option not in without:
+                said.append(visitor.set(switch.label, option).unfold(*FOLDS).markup)
+    for settings in DEEPER.get(page, []):
+        if settings["view"] not in without:
+            said.append(visitor.open(page, **settings).unfold(*FOLDS).markup)
     return "\n".join(said)
 
 
@@ -35,15 +45,16 @@ def test_a_real_file_runs_through_every_page(visit, shared, number):
     path = sorted(path for path in (shared / "files").iterdir() if path.suffix != ".json")[number]
     visitor = visit().upload(path.name, path.read_bytes())
     assert visitor.experiment.file.name == path.name and "<h1>Data" in visitor.markup
-    # Components fits a series whole, hundreds of times. On a long one that takes many minutes, so short ones stand in.
+    # A study fits a series whole, hundreds of times. On a long one that takes many minutes, so short ones stand in.
     data = adlab.load(path)
-    for page in (page for page in TITLES if page != "components" or not (data.is_series and len(data) > 5000)):
-        assert 'class="adlab-error"' not in tour(visitor, page), page
+    without = STUDIES if data.is_series and len(data) > 5000 else ()
+    for page in TITLES:
+        assert 'class="adlab-error"' not in tour(visitor, page, without), page
 
 
 def test_users_text_stays_text(visit, hostile_file):
     visitor = visit().upload(hostile_file.name, hostile_file.read_bytes())
-    said = "".join(tour(visitor, page) for page in ("data", "threshold", "compare", "explain"))
+    said = "".join(tour(visitor, page, STUDIES) for page in ("data", "threshold", "compare", "explain"))
     assert "&lt;img src=x&gt;" in said and "<img" not in said and "<u>" not in said and not visitor.app.markdown
 
 

@@ -88,7 +88,7 @@ def test_components_uses_a_detector_in_place_of_a_rule(visit, view):
     query = query_of("hypothyroid", **KNOWN, flag_when="Ratio above 0.2")
     visitor = visit("components", **query, **QUICK, view=view, preprocessing="standard")
     assert not visitor.refusal
-    assert "these studies use Gaussian" in visitor.text
+    assert "this study uses Gaussian" in visitor.text
 
 
 def test_a_sampled_study_uses_only_the_kept_rows():
@@ -113,7 +113,7 @@ def test_how_detectors_work_shows_a_rule_in_place_of_a_score(visit, with_a_rule)
     assert "This row meets it" in visitor.text
 
 
-def test_a_scenario_on_the_sidebars_data_keeps_what_the_user_knows(visit):
+def test_a_scenario_on_the_current_data_keeps_what_the_user_knows(visit):
     column = adlab.run("sensor-stream", detector="gaussian").data.features.columns[0]
     query = query_of("sensor-stream", columns=[f"Twice = 2 * {column}"], only_high=[column], flag_when="Twice above 9")
     visitor = visit("scenarios", **query, sequence="current", detectors="gaussian")

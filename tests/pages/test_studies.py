@@ -2,12 +2,14 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import adlab
 from adlab.detectors import base
 from adlab.experiment import evaluate
 from adlab.experiment.fit import Fit
+from adlab.studies.scenarios import what_changes
 from adlab.ui import state
 
 QUICK = {"detectors": "gaussian|knn", "candidates": "gaussian|knn|ecod", "members": "gaussian|knn", "seeds": "3"}
@@ -73,7 +75,7 @@ def test_a_detector_without_torch_gives_the_install_hint_while_the_others_finish
 
 @pytest.mark.parametrize("check", ["0", "1"])
 def test_a_sequence_whose_only_event_is_among_the_test_rows_names_no_best(visit, check):
-    visitor = visit("scenarios", sequence="blood-pressure", test=check, **QUICK)
+    visitor = visit("scenarios", sequence="blood-pressure", test=check, **QUICK).unfold("goals")
     assert "Naming the best needs" in answers(visitor)[0]
     assert ("The table shows the test rows" in visitor.text) == (check == "1")
 
@@ -84,3 +86,36 @@ def test_without_validation_rows_nothing_is_chosen_on_the_test_rows(visit, monke
     monkeypatch.setattr(state, "experiment", lambda: experiment)
     text = visit(page, view=view, test="1", **QUICK).text
     assert "Naming the best needs" in text or "Too few seeds" in text
+
+
+def test_detectors_that_share_a_threshold_method_are_shown_as_tuned_alike(visit):
+    visitor = visit("compare", dataset="wine")
+    assert visitor.widget("Both tuned").value and visitor.widget("Threshold method").value == "best-f1"
+    assert answers(visitor) == answers(visitor.set("Both tuned", False))
+    assert not visitor.reloaded().widget("Both tuned").value
+    assert not visit("compare", dataset="wisconsin", preset="chapter").widget("Both tuned").value
+
+
+def test_a_shared_contamination_moves_every_detector(visit):
+    visitor = visit("compare", dataset="wine")
+    visitor.set("Threshold method", "contamination")
+    visitor.set("Contamination", 0.2)
+    assert visitor.widget("Both tuned").value and "not a fair comparison" not in visitor.text
+
+
+def test_a_scenario_writes_each_goal_in_its_own_unit(visit):
+    table = visit("benchmark", view="scenarios", **QUICK).unfold("goals").markup
+    assert re.search(r"<td>\d+%</td>\s*<td>\d+\.\d rows</td>", table)
+
+
+def test_a_scenario_names_the_goal_that_picks_another_detector():
+    table = pd.DataFrame({"roc-auc": [0.9, 0.8], "events": [1.0, 0.5], "delay": [9.0, 2.0]}, ["A", "B"])
+    assert what_changes(table, ["events", "delay"]).endswith("agree on A. But the goal “Delay” picks B.")
+    assert what_changes(table, ["delay", "events"]) == "ROC-AUC picks A, but “Delay” picks B."
+
+
+def test_only_a_scenario_on_the_current_data_shares_the_experiment(visit):
+    for sequence, is_shared in (("current", True), ("water-flow", False)):
+        visitor = visit("scenarios", dataset="water-flow", sequence=sequence, **QUICK)
+        assert not visitor.app.sidebar.selectbox
+        assert ("dataset=water-flow" in visitor.click("Share").app.code[0].value) == is_shared

@@ -7,6 +7,7 @@ import streamlit as st
 
 from adlab.core.paths import ROOT
 from adlab.ui.state.url import View
+from adlab.ui.views.benchmark import scenarios
 
 TITLES = {
     "data": "Data",
@@ -38,6 +39,8 @@ MOVED = {
     "room": NewPlace("class", {"tab": "now"}),
     "challenge": NewPlace("class", {"tab": "challenge"}),
     "inside": NewPlace("explain", {"view": "inside"}, {"view": None, "plain": None}),
+    "components": NewPlace("compare", {"view": "grid"}),
+    "scenarios": NewPlace("benchmark", {"view": "scenarios"}, {"view": "scenario"}),
 }
 
 
@@ -45,7 +48,9 @@ def has_own_data(view: View) -> bool:
     """Whether the sidebar's experiment plays no part in this view."""
     if view.page == "class":
         return view.settings.get("tab") != "challenge"
-    return view.page in ("failures", "benchmark", "lessons")
+    if view.page == "benchmark":
+        return not (view.settings.get("view") == "scenarios" and scenarios.uses_current_data())
+    return view.page in ("failures", "lessons")
 
 
 def script(name: str) -> Path:
@@ -61,5 +66,4 @@ def current_page() -> Any:
         st.Page(lambda: None, title=TITLES[place.page], url_path=old, visibility="hidden")
         for old, place in MOVED.items()
     ]
-    old_paths += [st.Page(script(name), url_path=name, visibility="hidden") for name in ("components", "scenarios")]
     return st.navigation([*map(page, TITLES), *old_paths], position="top")

@@ -42,8 +42,7 @@ def show() -> None:
     welcome.begin_visit()
     styles = _asset("style.css") + live.asset("lesson.css")
     st.html(f"<style>{styles}{_PROJECTOR_STYLE if PROJECTOR.value else ''}</style>")
-    is_plain = wording.is_plain() and not state.awaits_file()
-    has_sidebar = not (is_plain or navigation.has_own_data(url.view()) or new_data.uses_model_file() or PROJECTOR.value)
+    has_sidebar = _has_sidebar(name)
     with st.container(key="floating"):
         url.update_address_bar(complete=not link_problem)
         screen.mount()
@@ -68,6 +67,13 @@ def show() -> None:
     if problem := messages.take_problem(beside=None):  # its control is no longer on screen
         with top:
             say.error(problem)
+
+
+def _has_sidebar(name: str) -> bool:
+    if navigation.has_own_data(url.view()) or new_data.uses_model_file() or PROJECTOR.value:
+        return False
+    goes_without = name == "benchmark" or wording.is_plain()
+    return not goes_without or state.awaits_file()  # a file that a link names is uploaded in the sidebar
 
 
 def _corner_buttons(has_sidebar: bool) -> None:

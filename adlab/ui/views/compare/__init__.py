@@ -1,1 +1,1 @@
-"""The parts of the pages that compare detectors."""
+"""The parts of the Compare page."""

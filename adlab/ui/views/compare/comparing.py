@@ -1,4 +1,4 @@
-"""What the pages that compare several detectors share. One that fails gives its reason while the rest finish."""
+"""What the views that compare several detectors share. One that fails gives its reason while the rest finish."""
 
 from collections.abc import Mapping, Sequence
 
@@ -56,17 +56,15 @@ def results(experiments: Mapping[str, Experiment], data: Dataset) -> dict[str, R
     return finished
 
 
-def objective_table(results: Mapping[str, Result], chosen: str, keys: Sequence[str], part: PartName) -> None:
-    """Says whether the chosen objective picks another detector than ROC-AUC, and shows all the objectives."""
+def objective_table(results: Mapping[str, Result], keys: Sequence[str], part: PartName) -> None:
     first = next(iter(results.values()))
-    keys = ["roc-auc", *keys]
-    if objectives.has_both_classes(first, "validation"):
-        say.answer(objectives.against_roc_auc(objectives.measure(compare.ranked(results), keys, "validation"), chosen))
-        say.warnings([footing(results) if objectives.OBJECTIVES[chosen].needs_threshold else ""])
-    else:
-        say.answer(NOTHING_TO_CHOOSE_ON)
     if objectives.has_both_classes(first, part):
-        widgets.table(objectives.titled(objectives.measure(results, keys, part)), "Each detector on each objective")
-        say.aside(f"The table shows the {first.fit.parts[part].noun}s.")
-    elif part == "test":
-        say.text("The test rows do not hold both labelled anomalies and normal rows, so no objective can be measured.")
+        table = objectives.measure(results, ["roc-auc", *keys], part)
+        widgets.table(objectives.titled(table), "Each detector on each objective")
+        arrow = " ↓ means that lower is better." * any(objectives.OBJECTIVES[key].lower_is_better for key in keys)
+        say.aside(f"The table shows the {first.fit.parts[part].noun}s.{arrow}")
+    else:
+        say.text(
+            f"The {first.fit.parts[part].noun}s do not hold both labelled anomalies and normal rows, "
+            "so no objective can be measured."
+        )

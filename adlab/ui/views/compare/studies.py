@@ -1,4 +1,7 @@
-from collections.abc import Iterable
+"""The questions about the parts of a pipeline. They judge rankings, so no threshold plays a part."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -7,10 +10,12 @@ from adlab.charts import basic
 from adlab.charts.style import SHARES
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count, decimal, percent
+from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS, SCORES
 from adlab.experiment.evaluate import prepare
+from adlab.experiment.parts import PartName
 from adlab.experiment.score_fit import NO_MODEL
-from adlab.experiment.value import steps_title
+from adlab.experiment.value import Experiment, steps_title
 from adlab.preprocessing import STEPS
 from adlab.studies import components, selection
 from adlab.studies.adoption import adoptable, ranking_base
@@ -22,18 +27,6 @@ from adlab.ui.views.compare import comparing, use_this
 from adlab.ui.widgets import say
 
 INTERVALS = "The 95% intervals allow for splits that overlap. Identical runs, and the test rows, give no interval."
-STUDY = Option(
-    "view",
-    "Study",
-    options={
-        "grid": "Preprocessing × detector",
-        "parameter": "A parameter",
-        "ensemble": "Ensemble",
-        "without-labels": "Choosing without labels",
-        "spread": "Sources of spread",
-        "rarity": "Rarity",
-    },
-)
 COMPARED = comparing.DETECTORS.but(default=["gaussian", "iforest", "knn", "lof"])
 CANDIDATES = comparing.DETECTORS.but(key="candidates", default=[*COMPARED.default, "ecod", "gmm"])
 PREPROCESSING = Options("preprocessing", "Preprocessing", ["none", "standard", "robust", "rank-normal"])
@@ -41,7 +34,7 @@ PARAMETER = Option("parameter", "Parameter")
 METRIC = Option("metric", "Metric", options={"average_precision": "Average precision", "roc_auc": "ROC-AUC"})
 
 
-def checked(table: pd.DataFrame) -> pd.DataFrame:
+def _checked(table: pd.DataFrame) -> pd.DataFrame:
     """Says why some runs failed, and refuses a study that leaves nothing to choose from."""
     say.warnings(failures(table["trial"]))
     if components.figures(table, "validation")["roc_auc"].isna().all():
@@ -49,15 +42,11 @@ def checked(table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def plan_of(trials: Iterable[Trial]) -> components.Plan:
-    return components.Plan.of((trial.experiment for trial in trials), data)
+def _size(trials: Iterable[Trial], data: Dataset) -> str:
+    return components.Plan.of((trial.experiment for trial in trials), data).in_words(data)
 
 
-def offer(names: Iterable[str], trials: Iterable[Trial], best: str) -> None:
-    use_this.picker(adoptable(base, data, names, trials), best, data, part)
-
-
-def cell_text(cell: pd.Series) -> str:
+def _cell_text(cell: pd.Series) -> str:
     if pd.isna(cell["mean"]):
         return "no result"
     if pd.isna(cell["margin"]):
@@ -65,14 +54,14 @@ def cell_text(cell: pd.Series) -> str:
     return f"{cell['mean']:.3f} ± {cell['margin']:.3f}"
 
 
-def grid() -> None:
+def grid(base: Experiment, data: Dataset, part: PartName) -> None:
     own = base.steps_text
     offered = {steps: steps_title(steps) for steps in [own, "none", *STEPS.keys()]}
     usual = list(dict.fromkeys([own, *PREPROCESSING.default]))
     with st.container(horizontal=True):
         steps = widgets.multiselect(PREPROCESSING.but(default=usual, options=offered))
         keys = widgets.multiselect(COMPARED.but(default=list(dict.fromkeys([base.detector.key, *COMPARED.default]))))
-    table = checked(components.grid(base, data, steps, keys))
+    table = _checked(components.grid(base, data, steps, keys))
     means = components.summarised(table, ["steps", "detector"], "validation")["mean"]
     best_steps, best_detector = means.idxmax()
     answer = f"Best on validation rows: {best_detector} after “{best_steps}”, with a ROC-AUC of {means.max():.3f}."
@@ -87,25 +76,25 @@ def grid() -> None:
         comparing.report_test("ROC-AUC", {"this choice": cells["mean"][best_steps, best_detector]})
     left, right = st.columns([2, 1])
     with left:
-        texts = cells.apply(cell_text, axis=1)
+        texts = cells.apply(_cell_text, axis=1)
         figure = basic.heat_map(cells["mean"].unstack(sort=False), texts.unstack(sort=False), 44)
         widgets.chart(figure, "ROC-AUC by preprocessing and detector", "grid", components.figures(table, part))
     with right:
         figure = basic.bars(shares, "Share of the variation, validation rows", ".0%")
         widgets.chart(figure, "Sources of variation", "variation", shares.rename("Share").reset_index())
-    say.aside(plan_of(table["trial"]).in_words(data), INTERVALS)
+    say.aside(_size(table["trial"], data), INTERVALS)
     names = table["detector"] + " after “" + table["steps"] + "”"
-    offer(names, table["trial"], f"{best_detector} after “{best_steps}”")
+    use_this.picker(adoptable(base, data, names, table["trial"]), f"{best_detector} after “{best_steps}”", data, part)
 
 
-def parameter() -> None:
+def parameter(base: Experiment, data: Dataset, part: PartName) -> None:
     entry = DETECTORS[base.detector.key]
     offered = {param.key: param.title for param in entry.params if not isinstance(param.default, tuple)}
     if not offered:
         say.text(f"{entry.title} has no parameter. Choose another detector in the sidebar.")
         return
     param = entry.param(widgets.select(PARAMETER.but(title=f"Parameter of {entry.title}", options=offered), width=280))
-    table = checked(components.parameter_sweep(base, data, param))
+    table = _checked(components.parameter_sweep(base, data, param))
     means = components.summarised(table, [param.title], "validation")["mean"]
     say.answer(
         f"On validation rows, ROC-AUC runs from {means.min():.3f} at “{means.idxmin()}” "
@@ -117,16 +106,16 @@ def parameter() -> None:
     figure = basic.lines(shown[["mean"]], "ROC-AUC", xaxis={"type": "category"})
     figure.update_traces(error_y={"array": shown["margin"]})
     widgets.chart(figure, "ROC-AUC at each value, with 95% intervals", "sweep", shown.reset_index())
-    say.aside(plan_of(table["trial"]).in_words(data), INTERVALS, "You can choose another detector in the sidebar.")
+    say.aside(_size(table["trial"], data), INTERVALS, "You can choose another detector in the sidebar.")
     names = [f"{param.title}: {value}" for value in table[param.title]]
-    offer(names, table["trial"], f"{param.title}: {means.idxmax()}")
+    use_this.picker(adoptable(base, data, names, table["trial"]), f"{param.title}: {means.idxmax()}", data, part)
 
 
-def ensemble() -> None:
+def ensemble(base: Experiment, data: Dataset, part: PartName) -> None:
     possible = DETECTORS["ensemble"].param("members").choices
     offered = {key: title for key, title in COMPARED.labels.items() if key in possible}
     keys = widgets.multiselect(COMPARED.but(key="members", options=offered))
-    table = checked(components.ensembles(base, data, keys))
+    table = _checked(components.ensembles(base, data, keys))
     means = components.columns(table, "detector", "validation").mean()
     joint = means.index.str.startswith(DETECTORS.title("ensemble"))
     best_ensemble = means[joint].max() if joint.any() else None
@@ -137,11 +126,11 @@ def ensemble() -> None:
     shown = components.columns(table, "detector", part)
     figure = basic.spreads(shown.to_dict("series"), f"ROC-AUC on {part} rows")
     widgets.chart(figure, "Ensembles and members", "ensembles", shown.reset_index())
-    say.aside(plan_of(table["trial"]).in_words(data))
-    offer(table["detector"], table["trial"], str(means.idxmax()))
+    say.aside(_size(table["trial"], data))
+    use_this.picker(adoptable(base, data, table["detector"], table["trial"]), str(means.idxmax()), data, part)
 
 
-def without_labels() -> None:
+def without_labels(base: Experiment, data: Dataset, part: PartName) -> None:
     plan = components.Plan.of([base], data)
     table, trials = selection.criteria(*components.sample(base, data, plan), widgets.multiselect(CANDIDATES))
     say.warnings(failures(trials))
@@ -160,11 +149,11 @@ def without_labels() -> None:
     widgets.table(table.reset_index(), "Each detector on each criterion")
     say.aside(plan.sampling_in_words(data))
     names = [name_of(trial.experiment.detector) for trial in trials]
-    offer(names, trials, str(table.iloc[:, 0].idxmax()))
+    use_this.picker(adoptable(base, data, names, trials), str(table.iloc[:, 0].idxmax()), data, part)
 
 
-def spread() -> None:
-    table = checked(components.sources_of_spread(base, data))
+def spread(base: Experiment, data: Dataset, part: PartName) -> None:
+    table = _checked(components.sources_of_spread(base, data))
     deviations = components.columns(table, "source", "validation").std()
     if deviations.max() > ROUNDING_ERROR:
         say.answer(
@@ -183,12 +172,12 @@ def spread() -> None:
     )
 
 
-def rarity() -> None:
+def rarity(base: Experiment, data: Dataset, part: PartName) -> None:
     with st.container(horizontal=True):
         keys = widgets.multiselect(COMPARED)
         metric = widgets.select(METRIC, width=190)
     title = METRIC.labels[metric]
-    curves = components.rarity_curves(checked(components.rarity(base, data, keys, part)), metric)
+    curves = components.rarity_curves(_checked(components.rarity(base, data, keys, part)), metric)
     means = curves.mean(axis=1)
     say.answer(
         f"{title} goes from {decimal(means.iloc[-1])} to {decimal(means.iloc[0])}, as the mean of these detectors, "
@@ -205,32 +194,31 @@ def rarity() -> None:
     )
 
 
-say.heading("Components", "Which part of the pipeline matters?")
-data = state.dataset()
-base = ranking_base(state.experiment(), data)
-if state.experiment().is_rule:
-    say.text(f"A rule has no steps and ranks nothing, so these studies use {name_of(base.detector)} in its place.")
-elif state.experiment().detector.key == SCORES:
-    say.text(f"{NO_MODEL}, so these studies use {name_of(base.detector)} in its place.")
-elif base.detector != state.experiment().detector:
-    say.text(
-        f"“{name_of(state.experiment().detector)}” takes no steps, so these studies use {name_of(base.detector)} "
-        "with trailing windows in its place. To see the two side by side, open Compare."
-    )
-views = {
-    "grid": grid,
-    "parameter": parameter,
-    "ensemble": ensemble,
-    "without-labels": without_labels,
-    "spread": spread,
-    "rarity": rarity,
-}
-with st.container(horizontal=True, vertical_alignment="center"):
-    if 0 < data.anomalies < data.labelled:
-        view = views[widgets.tabs(STUDY)]
-    else:
-        say.text("The other studies on this page measure ROC-AUC, which needs labelled anomalies and normal rows.")
+def _say_what_stands_in(base: Experiment) -> None:
+    own, instead = state.experiment(), f"so this study uses {name_of(base.detector)}"
+    if own.is_rule:
+        say.text(f"A rule has no steps and ranks nothing, {instead} in its place.")
+    elif own.detector.key == SCORES:
+        say.text(f"{NO_MODEL}, {instead} in its place.")
+    elif base.detector != own.detector:
+        say.text(
+            f"“{name_of(own.detector)}” takes no steps, {instead} with trailing windows in its place. "
+            "To see the two side by side, open “Which is better?”."
+        )
+
+
+def show(view: Callable[[Experiment, Dataset, PartName], None], top_row: Any) -> None:
+    """`top_row` takes the switch to the test rows."""
+    data = state.dataset()
+    base = ranking_base(state.experiment(), data)
+    _say_what_stands_in(base)
+    if view is not without_labels and not 0 < data.anomalies < data.labelled:
+        say.text(
+            "This study measures ROC-AUC, which needs labelled anomalies and normal rows. "
+            "Here is what you can compare without them."
+        )
         view = without_labels
-    part = comparing.choose_part(prepare(base, data))
-view()
-say.warnings([data.label_situation])
+    with top_row:
+        part = comparing.choose_part(prepare(base, data))
+    view(base, data, part)
+    say.warnings([data.label_situation])
