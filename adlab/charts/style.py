@@ -63,7 +63,8 @@ def with_wrapped_titles(chart: go.Figure, letters: int) -> go.Figure:
 
 
 def with_text_size(chart: go.Figure, size: int) -> go.Figure:
-    axes = {name: {"tickfont": {"size": size}} for name in chart.layout if _is_axis(name)}
+    font = {"size": size}
+    axes = {name: {"tickfont": font, "title": {"font": font}} for name in chart.layout if _is_axis(name)}
     if "xaxis2" in axes:  # the text between small charts needs more room too
         chart.layout.height *= size / _TEXT_SIZE
-    return chart.update_layout(font={"size": size}, legend={"font": {"size": size}}, **axes)
+    return chart.update_layout(font=font, legend={"font": font}, hoverlabel={"font": font}, **axes)

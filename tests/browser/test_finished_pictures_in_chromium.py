@@ -29,7 +29,7 @@ def test_on_a_phone_no_label_is_cut_off_or_covered(open_page, server, view):
     settle(page)
     labels, buttons = boxes(page, "text.tick, .xtick text, .xtitle"), boxes(page, ".adlab-save")
     assert labels and buttons
-    assert not any(overlap(*pair) for pair in combinations(labels + buttons, 2))
+    assert not [pair for pair in combinations(labels + buttons, 2) if overlap(*pair)]
     assert all(box["left"] >= 16 and box["right"] <= 390 - 16 for box in labels)
 
 
@@ -44,7 +44,9 @@ def test_small_percentages_on_an_axis_differ(open_page, server):
     assert ticks[:3] == ["0%", "0.5%", "1%"]
 
 
-@pytest.mark.parametrize("view", ["data?projector=1", "?dataset=sensor-stream&projector=1"])
+@pytest.mark.parametrize(
+    "view", ["data?projector=1", "inside?detector=iforest&projector=1", "?dataset=sensor-stream&projector=1"]
+)
 def test_on_a_projector_no_label_is_tiny(open_page, server, view):
     labels = open_page(f"{server.url}/{view}").get_by_test_id("stMain").locator("svg :is(text, tspan)")
     labels.first.wait_for()

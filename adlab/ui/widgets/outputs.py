@@ -1,5 +1,6 @@
 """Tables, charts and downloads."""
 
+import re
 from collections.abc import Callable
 from contextlib import nullcontext
 from copy import deepcopy
@@ -21,6 +22,7 @@ from adlab.ui.state.settings import PROJECTOR
 from adlab.ui.widgets.inputs import folded
 
 PLAIN_CELLS = 500
+_LONG_CELL = re.compile("<td>(?=[^<]{36})")
 NARROW_LETTERS = 28  # of an axis title, beside a column of names on a phone
 
 
@@ -45,6 +47,7 @@ def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str 
         return
     number = partial(quantity, digits=6) if decimals is None else partial(decimal, decimals=decimals)
     html = frame.fillna(np.nan).to_html(index=False, border=0, na_rep=blank, float_format=number, escape=True)
+    html = _LONG_CELL.sub('<td class="sentence">', html)
     st.html(f'<div class="adlab-table" tabindex="0" role="group" aria-label="{escape(about)}">{html}</div>')
 
 
