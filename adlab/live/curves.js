@@ -17,7 +17,8 @@ class UnitChart {
     this.box = blankChart(root, selector);
     for (const share of PERCENT_TICKS) {
       const y = this.toY(share);
-      const label = { x: this.toX(0) - 5, y: y + 4, class: "tick", "text-anchor": "end" };
+      // The lowest stands on its line, clear of the first tick beneath.
+      const label = { x: this.toX(0) - 5, y: share ? y + 4 : y - 1, class: "tick", "text-anchor": "end" };
       addSvg(this.box.svg, "line", { x1: this.toX(0), x2: this.toX(1), y1: y, y2: y, class: "grid" });
       addSvg(this.box.svg, "text", label, percent(share));
     }
