@@ -9,7 +9,7 @@ from adlab.new_data.model import Model
 from adlab.new_data.new_rows import NewRows
 from adlab.ui import widgets
 from adlab.ui.app import my_files, share
-from adlab.ui.state import new_data, wording
+from adlab.ui.state import new_data
 from adlab.ui.views import plain_words
 from adlab.ui.views.new_data import new_file, new_rows
 from adlab.ui.widgets import say
@@ -29,7 +29,7 @@ def describe(model: Model) -> str:
 
 
 def invite() -> None:
-    words = wording.words()
+    words = new_data.page_words()
     use = words.either("score", "check")
     say.answer(f"Upload a new table to {use} it with the same {words.detector} and the same threshold.")
     say.text(
@@ -89,7 +89,7 @@ def show(model: Model, new: NewRows) -> None:
 
 def score() -> None:
     new_file.pickers()
-    file, words = new_data.new_file(), wording.words()
+    file, words = new_data.new_file(), new_data.page_words()
     try:
         if (absent := new_data.unmatched()).missing:
             new_file.ask_for_columns(absent)
@@ -104,7 +104,7 @@ def score() -> None:
         show(model, new)
 
 
-in_use = wording.words()
+in_use = new_data.page_words()
 with plain_words.heading("New data", f"What does the {in_use.detector} find in {in_use.rows} that it has never seen?"):
     plain_words.switch()
 if new_data.chosen(new_data.FILE):

@@ -25,8 +25,10 @@ RULE_QUESTION = "Where should the rule's limits go?"
 def about_data(result: Result) -> str:
     data, is_rule = result.data, result.experiment.is_rule
     words, given = wording.words(), result.fit.prepared.given_data
-    about = f"a row is {data.row}" if data.row else given.size
-    about = f"{data.title}: {words.either(about, words.count(len(given)))}."
+    size = words.either(given.size, words.count(len(given)))
+    about = (
+        f"{data.title}: {words.either('a row', 'each entry')} is {data.row}." if data.row else f"{data.title}: {size}."
+    )
     if picked := hand_picked_note(result.fit, words):
         about += f" {picked}"
     elif PLAIN.value and not is_rule and (counted := len(result.fit.tuning_rows)) < len(data):

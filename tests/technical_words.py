@@ -12,5 +12,5 @@ _PATTERN = re.compile(rf"\b(?:{'|'.join(_STEMS)})|\b(?:{'|'.join(_WHOLE_WORDS)})
 
 
 def technical(texts, own=()):
-    """The texts that hold such a word. The data's `own` names, such as a column called label, do not count."""
-    return sorted({text for text in texts if text not in own and _PATTERN.search(text)})
+    """The texts that hold such a word. A text that is only one of the data's `own`, or that and its count, passes."""
+    return sorted({text for text in texts if _PATTERN.search(text) and re.sub(r" \([\d,]+\)$", "", text) not in own})

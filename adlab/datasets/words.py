@@ -59,6 +59,10 @@ class Words:
     def mark(self, mark: str) -> str:
         return {"anomaly": self.anomalous, "normal": self.normal}.get(mark, mark) if self.nouns else mark
 
+    def mark_title(self, mark: str) -> str:
+        """For a button or a cell. A noun keeps its small letter, because “Ill” looks like a Roman three."""
+        return self.either(mark.capitalize(), self.mark(mark))
+
     @property
     def detector(self) -> str:
         return self.either("detector", "method")
@@ -73,7 +77,7 @@ class Words:
 
     @property
     def training_range(self) -> str:
-        return self.either("the training range", "the range that the method learned from")
+        return self.either("the training range", "the range seen before")
 
     @property
     def test_rows(self) -> str:

@@ -8,15 +8,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import adlab
-from adlab.datasets.bundled import BUNDLED
 from adlab.live.row_map import map_panel
 from benchmarks.harness import settle
-from tests.browser.steps import go, saved_by, upload
+from tests.browser.steps import saved_by
 from tests.browser.test_control import type_threshold
-
-TECHNICAL = r"ε|\bF1\b|[Pp]recision|[Rr]ecall|\de[-+]?\d"
-VISIBLE_TEXT = """() => [document.body, ...[...document.querySelectorAll("*")].flatMap(
-  (node) => [...(node.shadowRoot?.querySelectorAll(".control") ?? [])])].map((part) => part.innerText).join(" ")"""
 
 
 @pytest.mark.parametrize("dataset", ["annulus", "shuttle"])
@@ -73,24 +68,6 @@ def test_dragging_the_point_changes_the_formula(open_page, server):
     page.mouse.up()
     expect(page.get_by_text("so this one passes")).to_be_visible()
     assert page.locator(".adlab-formula").inner_text() != before and "point=" in page.url
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("dataset", [*(entry.key for entry in BUNDLED), "upload"])
-def test_plain_words_show_nothing_technical(open_page, server, dataset, tmp_path):
-    page = open_page(server.url if dataset == "upload" else f"{server.url}/?dataset={dataset}")
-    if dataset == "upload":
-        (adlab.load("wine").features / 1e6).to_csv(tmp_path / "tiny.csv", index=False)
-        upload(page, tmp_path / "tiny.csv")
-        go(page, "threshold")
-    page.get_by_text("Plain words").click()
-    expect(page.get_by_test_id("adlab-plain")).to_contain_text("flagged")
-    for name in ("threshold", "explain"):
-        go(page, name)
-        for fold in page.locator("[data-testid=stExpander] summary").all():
-            fold.click()
-            settle(page)
-        assert not re.findall(TECHNICAL, page.evaluate(VISIBLE_TEXT)) and "plain=1" in page.url
 
 
 @pytest.mark.parametrize("detector", ["gaussian", "knn"])

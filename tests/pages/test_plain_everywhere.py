@@ -112,7 +112,8 @@ def patients():
 def test_no_view_of_a_bundled_dataset_has_a_technical_word(visit, dataset):
     tab = visit(dataset=dataset, plain="1")
     texts, data = everything_shown(tab), adlab.run(experiment=tab.experiment).data
-    assert technical(texts, own=list(data.table)) == []
+    cells = data.table.select_dtypes(exclude="number").to_numpy().ravel()  # one table calls its rows “anomalous”
+    assert technical(texts, own=set(cells)) == []
     assert any(text.startswith("As a check") or "kept aside, so" in text for text in texts)  # from inside a fold
     assert any(re.match(rf"{data.nouns.row.capitalize()} [\d,]+\b.* is flagged", text) for text in texts)
 
@@ -141,7 +142,7 @@ def test_no_view_of_an_upload_has_a_technical_word(visit, columns):
 )
 def test_no_view_of_a_rule_a_series_or_groups_has_a_technical_word(visit, dataset, choices):
     result = adlab.run(dataset, **choices)
-    assert technical(everything_shown(visit(**link.to_query(result.experiment))), own=list(result.data.table)) == []
+    assert technical(everything_shown(visit(**link.to_query(result.experiment)))) == []
 
 
 def test_the_search_finds_technical_words_in_text_widgets_charts_tables_and_live_views(visit):
@@ -156,7 +157,7 @@ def test_the_search_finds_technical_words_in_text_widgets_charts_tables_and_live
 
 def test_marks_and_what_they_did_are_in_plain_words(visit):
     tab = visit("explain", dataset="wisconsin", plain="1", view="review")
-    for mark in ["Malignant", "Benign"] * 3:
+    for mark in ["malignant", "benign"] * 3:
         tab.click(mark)
     tab.click("Use my marks")
     assert "samples marked as malignant" in tab.text

@@ -9,6 +9,7 @@ from typing import Any
 
 from adlab.core.errors import AdlabError
 from adlab.core.spreadsheet import csv_bytes
+from adlab.datasets.nouns import Nouns
 from adlab.datasets.words import Words
 from adlab.experiment.cache import remember
 from adlab.experiment.queue import ORDINARY, queue_for
@@ -194,6 +195,11 @@ def _score(result: Result, figures: Figures, file: Stored, choices: dict[str, An
 def words(by: model.Model) -> Words:
     """A model file has nouns of its own."""
     return Words(by.result.nouns if wording.is_plain() else None)
+
+
+def page_words() -> Words:
+    """For what is said before a model is open. The experiment's nouns are not those of a model file."""
+    return Words(Nouns()) if wording.is_plain() and uses_model_file() else wording.words()
 
 
 def scored(by: model.Model) -> NewRows:

@@ -9,7 +9,6 @@ from adlab.choosing.marking import changes_since_use, what_is_missing
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
 from adlab.datasets import Dataset
-from adlab.datasets.words import capitalised
 from adlab.experiment.marks import all_marks
 from adlab.experiment.value import LONGEST_COMMENT, Mark
 from adlab.ui import state
@@ -42,7 +41,7 @@ def mark_buttons(row: int, draw: Callable[..., object] = button, place: str = ""
     for mark in get_args(Mark):
         look = {"type": "primary", "icon": ":material/check:"} if mark == chosen else {}
         draw(
-            say.literal(capitalised(wording.words().mark(mark))),
+            say.literal(wording.words().mark_title(mark)),
             marks.mark,
             row,
             mark,

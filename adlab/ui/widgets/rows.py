@@ -9,7 +9,7 @@ import streamlit as st
 
 from adlab.core.arrays import Ints
 from adlab.datasets import Dataset
-from adlab.datasets.words import Words, capitalised
+from adlab.datasets.words import Words
 from adlab.experiment.marks import all_marks
 from adlab.ui import state
 from adlab.ui.state import marks, wording
@@ -62,7 +62,7 @@ def row_table(
 def _marks_of(rows: Ints, words: Words) -> dict[str, list[str]]:
     """The column of comments is there only if one of these rows has a comment."""
     made, comments = all_marks(state.experiment()), marks.comments()
-    columns = {"Your mark": [capitalised(words.mark(made[row])) if row in made else UNMARKED for row in rows.tolist()]}
+    columns = {"Your mark": [words.mark_title(made[row]) if row in made else UNMARKED for row in rows.tolist()]}
     texts = [comments.get(row, "") for row in rows.tolist()]
     return columns | ({"Your comment": texts} if any(texts) else {})
 

@@ -86,6 +86,6 @@ def show(result: Result) -> None:
         "The bounds come from your marks alone, and hold "
         f"with 95% confidence.{from_labels}",
         "Marks and comments are kept on the server, "
-        f"in the saved experiment and in the exported {words.rows}. A link holds "
+        f"in the saved experiment and in the exported {words.either('rows', 'table')}. A link holds "
         "only the marks.",
     )

@@ -13,7 +13,7 @@ from adlab.new_data.unseen_labels import UnseenLabels
 from adlab.reading.labels import MAX_CLASSES
 from adlab.reading.table import Table
 from adlab.ui import widgets
-from adlab.ui.state import new_data, wording
+from adlab.ui.state import new_data
 from adlab.ui.state.new_data import FILE, MODEL
 from adlab.ui.state.visitor import workspace
 from adlab.ui.views.data import preview
@@ -39,7 +39,7 @@ def _picker(label: str, setting: str, nothing: str) -> None:
 def pickers() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _picker("New file", FILE, "None yet")
-        _picker(wording.words().either("Scored by", "Checked by"), MODEL, "The current experiment")
+        _picker(new_data.page_words().either("Scored by", "Checked by"), MODEL, "The current experiment")
         if new_data.chosen(FILE):
             with st.popover("Upload another", icon=":material/upload:"):
                 uploader()
@@ -47,7 +47,9 @@ def pickers() -> None:
 
 def offer_examples(result: Result, words: Words) -> None:
     say.section("No file at hand?")
-    say.text(f"Try {words.rows} of {result.data.title} as if they had just arrived.")
+    say.text(
+        f"Try {words.either('rows of', f'some {words.rows} from')} {result.data.title} as if they had just arrived."
+    )
     with st.container(horizontal=True):
         widgets.button(say.literal(f"Try unchanged {words.rows}"), new_data.choose, FILE, examples.UNCHANGED)
         if column := examples.movable(result):
@@ -77,7 +79,7 @@ def ask_about(unseen: UnseenLabels, words: Words) -> None:
 
 def ask_for_columns(absent: Unmatched) -> None:
     say.error(
-        f"{new_data.new_file().name} cannot be {wording.words().either('scored', 'checked')} yet. {absent.in_words}"
+        f"{new_data.new_file().name} cannot be {new_data.page_words().either('scored', 'checked')} yet. {absent.in_words}"
     )
     if absent.spare:
         say.text("If a column was renamed, choose its new name.")
@@ -104,7 +106,7 @@ def _label(table: Table) -> None:
         roles = {name: "label"} if name else dict.fromkeys(candidates, "ignored")
         new_data.correct(roles=roles, anomalies=None)
 
-    words = wording.words()
+    words = new_data.page_words()
     others = [name for name, role in table.roles.items() if role != "feature"]
     candidates = {name: name for name in others if table.values[name].head(5000).nunique() <= MAX_CLASSES}
     if not candidates:
@@ -131,7 +133,7 @@ def corrections(table: Table | None) -> None:
     else:
         preview.format_choices(table.used | {"decimal": table.reading.decimal}, table.sheets, _relayout, "new-format")
         _label(table)
-        used_columns = wording.words().either("The features are the training columns,", "The earlier columns are")
+        used_columns = new_data.page_words().either("The features are the training columns,", "The earlier columns are")
         say.aside(f"{used_columns} matched by name. Other columns are only passed on.")
     if new_data.corrections():
         widgets.button("Undo my corrections", new_data.choose, FILE, new_data.chosen(FILE))
