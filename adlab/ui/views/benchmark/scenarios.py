@@ -128,7 +128,7 @@ def _signal(results: Results, part: PartName) -> None:
         return
     places = sample_rows(np.arange(len(signal)), MOST_DOTS)
     rows = signal.index.to_numpy()[places]
-    dots = basic.class_points(places + 1.0, signal.to_numpy()[places], result.data.labels[rows], rows, 4)
+    dots = basic.class_points(places.astype(float) + 1, signal.to_numpy()[places], result.data.labels[rows], rows, 4)
     axis = f"The {result.fit.parts[part].noun}s, in order of time"
     widgets.chart(basic.scatter(dots, axis, str(signal.name)), "The series and its events", "signal")
 
