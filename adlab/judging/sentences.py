@@ -15,7 +15,6 @@ NO_UNTOUCHED_ROWS = (
     "The limits were set on all rows, so no test rows are untouched, and these figures are optimistic.",
     "The limits were set on all cases, so none are left for a fair check.",
 )
-NEARLY_ALL_IN_PLAIN_WORDS = "Nearly everything is flagged, so a flag says almost nothing."
 
 
 def comparisons(part: str, detector: Baseline, baselines: list[Baseline]) -> str:
@@ -79,6 +78,10 @@ def too_few_cases(ranking: JudgedRanking) -> str:
 
 def nearly_all_flagged(share: float, rows: str) -> str:
     return f"Nearly every row is flagged ({percent(share)} of {rows}), so a flag says almost nothing."
+
+
+def plain_nearly_all_flagged(share: float) -> str:
+    return f"Nearly everything is flagged ({percent(share)}), so a flag says almost nothing."
 
 
 def one_class_test(part: str, label: int, share_in_test: float, ours: Counts) -> str:

@@ -105,7 +105,7 @@ def judge(
     for which, share in shares.items():
         if share >= NEARLY_ALL:
             return _with_nearly_all_flagged(
-                verdict, sentences.nearly_all_flagged(share, which), sentences.NEARLY_ALL_IN_PLAIN_WORDS
+                verdict, sentences.nearly_all_flagged(share, which), sentences.plain_nearly_all_flagged(share)
             )
     return verdict
 

@@ -74,7 +74,7 @@ def test_the_verdict_makes_no_claim_from_marks():
     after = used(with_marks(plain, flattering))
     assert after.validation.f1 == 1 and after.verdict().good is None and not after.verdict().baselines
     assert "Marked rows are hand-picked" in " ".join(after.all_notes())
-    assert "rest on 60 hand-picked rows alone" in adlab.report(after, plain=True)
+    assert "rest on 60 hand-picked cases alone" in adlab.report(after, plain=True)
 
 
 def test_with_labels_the_verdict_keeps_its_own_rows_and_labels():

@@ -81,8 +81,8 @@ def test_rows_that_chose_the_detector_promise_nothing():
     named = adlab.run(table(2000, 50), detector="gaussian", rule="false-alarm-rate")
     compared = adlab.run(table(2000, 50), experiment=named.experiment.but(own=["compared"]))
     assert named.promise.holds
-    assert "choose the detector" in by_auto.promise_in_words
-    assert "choose the detector" in compared.promise_in_words
+    assert "choose the method" in by_auto.promise_in_words
+    assert "choose the method" in compared.promise_in_words
 
 
 def test_a_series_promises_nothing():
@@ -114,4 +114,4 @@ def test_a_rule_has_no_threshold_to_promise_with():
 
 def test_hcv_has_too_few_healthy_rows_for_one_percent(shared):
     result = adlab.run(shared / "files" / "hcv.csv", rule="false-alarm-rate:rate=0.01:confidence=0.95")
-    assert "needs 299 normal rows" in result.promise_in_words
+    assert "needs 299 normal cases" in result.promise_in_words
