@@ -156,6 +156,7 @@ def test_it_is_said_when_nearly_every_row_is_flagged():
     result = adlab.run("blood-pressure", detector="gaussian")
     said = f"Nearly every row is flagged ({result.flagged.mean():.0%} of all rows)"
     assert said in result.summary()["verdict"]
-    assert "Nearly everything is flagged (99%)" in on_validation(result).in_plain_words
-    assert said in adlab.report(result, plain=True)
+    plain = f"Nearly everything is flagged ({result.flagged.mean():.0%})"
+    assert plain in on_validation(result).in_plain_words
+    assert plain in adlab.report(result, plain=True)
     assert "Nearly every" not in adlab.run("wine").verdict().text

@@ -78,9 +78,8 @@ def ask_about(unseen: UnseenLabels, words: Words) -> None:
 
 
 def ask_for_columns(absent: Unmatched) -> None:
-    say.error(
-        f"{new_data.new_file().name} cannot be {new_data.page_words().either('scored', 'checked')} yet. {absent.in_words}"
-    )
+    used = new_data.page_words().either("scored", "checked")
+    say.error(f"{new_data.new_file().name} cannot be {used} yet. {absent.in_words}")
     if absent.spare:
         say.text("If a column was renamed, choose its new name.")
         labels = {"": "Not matched"} | {name: name for name in absent.spare}
