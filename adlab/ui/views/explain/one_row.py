@@ -52,7 +52,7 @@ def pick(result: Result) -> int:
         width=260,
     )
     limits = {"min_value": 1, "max_value": len(result.data), "width": 130, "label_visibility": "collapsed"}
-    widgets.bound(st.number_input, say.literal(f"Any {words.row}, by number"), row + 1, choose, "any-row", **limits)
+    widgets.bound(st.number_input, f"Any {say.literal(words.row)}, by number", row + 1, choose, "any-row", **limits)
     return row
 
 
