@@ -25,7 +25,7 @@ def opened(visit, link):
 
 
 def rows_of(table):
-    rows = [re.findall("<t[hd]>(.*?)</t[hd]>", row) for row in table.split("</tr>")[:-1]]
+    rows = [re.findall("<t[hd](?: [^>]*)?>(.*?)</t[hd]>", row) for row in table.split("</tr>")[:-1]]
     is_steady = [not any(unit in title for unit in TIMINGS) for title in rows[0]]
     return [[html.unescape(cell) for cell, keep in zip(row, is_steady, strict=True) if keep] for row in rows[1:]]
 
