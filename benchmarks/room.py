@@ -21,7 +21,7 @@ from adlab.teaching.room.store import Room
 from adlab.teaching.student import Student
 from adlab.ui import cookie
 from adlab.workspace import Database, Host
-from benchmarks.classroom import PAUSE, plain_room
+from benchmarks.classroom import PAUSE
 from benchmarks.harness import ADLAB, Server, chromium, new_page, serving
 from benchmarks.visitor import visiting
 
@@ -167,5 +167,3 @@ def room() -> Iterator[str]:
     yield f"A new step was seen within two seconds by {in_time:.1%}; the slowest took {max(log.delays):.1f} s"
     yield f"Server memory after each step, MB: {', '.join(f'{size:.0f}' for size in log.memory)}"
     yield f"{len(log.responses)} votes and releases: p95 {high:.0f} ms, median {middle:.0f} ms"
-    plain, figures = plain_room()
-    yield f"Sixty seats, plain Streamlit: {figures}; adlab's p95 is 1/{plain / high:.0f} of that"

@@ -71,12 +71,12 @@ def test_dragging_the_point_changes_the_formula(open_page, server):
 
 
 @pytest.mark.parametrize("detector", ["gaussian", "knn"])
-def test_in_plain_words_the_right_end_has_more_alerts(open_page, server, detector):
+def test_in_plain_words_the_left_end_has_more_alerts(open_page, server, detector):
     page, flagged = open_page(f"{server.url}/?detector={detector}&plain=1"), []
     for key in ("Home", "End"):
         page.get_by_test_id("adlab-threshold").press(key)
         flagged.append(re.match(r"Of 136 samples, (\d+)", page.get_by_test_id("adlab-plain").inner_text())[1])
-    assert flagged == ["0", "136"]
+    assert flagged == ["136", "0"]
 
 
 @pytest.mark.parametrize(
