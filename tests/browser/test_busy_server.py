@@ -88,7 +88,7 @@ def ask_for_plain_words(page):
     return page.get_by_test_id("adlab-plain")
 
 
-def use_the_sidebar(page):
+def use_the_projector(page):
     page.get_by_role("button", name="Projector").click()
     return page.get_by_role("button", name="Leave projector mode")
 
@@ -105,13 +105,13 @@ def wait_for_query(page, wanted):
         pytest.param(server_paused, type_without_enter, open_explain, marks=pytest.mark.slow),
         pytest.param(server_paused, press_a_key, open_explain_by_keyboard, marks=pytest.mark.slow),
         pytest.param(server_paused, press_a_key, ask_for_plain_words, marks=pytest.mark.slow),
-        pytest.param(server_paused, type_a_cost, use_the_sidebar, marks=pytest.mark.slow),
+        pytest.param(server_paused, type_a_cost, use_the_projector, marks=pytest.mark.slow),
         pytest.param(answers_delayed, drag, open_map, marks=pytest.mark.slow),
         pytest.param(answers_delayed, type_a_cost, open_explain, marks=pytest.mark.slow),
     ],
 )
 def test_a_change_is_kept_and_is_its_own_step_for_back(open_page, server, busy, change, go_on):
-    page = open_page(server.url)
+    page = open_page(f"{server.url}/?dataset=wisconsin")
     first_address, first_threshold = page.url, threshold(page).input_value()
     with busy(page, server):
         changed = change(page)

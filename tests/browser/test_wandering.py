@@ -1,6 +1,7 @@
 """Off the happy path: every picker, a random walk, and a neural detector."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from tests.browser.steps import choose, go, on_screen, same_as, upload
 pytestmark = pytest.mark.slow
 FAULTS = ".stAlert, .stException"
 VIEWS = [
-    *("?dataset=wine&view=map", "?dataset=sensor-stream", "data?dataset=digits", "data?dataset=cards"),
+    *("?dataset=wine&view=map", "data?dataset=digits", "data?dataset=cards"),
     *("explain?dataset=hypothyroid", "inside", "compare?dataset=wine&view=seeds&seeds=3", "components?dataset=wine"),
     *("scenarios", "failures", "benchmark?view=slices&facet=Domain", "lessons?lesson=1-accuracy"),
 ]
@@ -37,6 +38,20 @@ def pick_another(page, picker):
         page.get_by_role("option", name=label, exact=True).click()
     settle(page)
     return label
+
+
+def test_a_reload_keeps_the_signals_that_were_chosen_for_a_timeline(open_page, server):
+    page = open_page(f"{server.url}/?dataset=sensor-stream")
+    page.get_by_role("button", name="Signals").click()
+    remove = page.get_by_role("button", name=re.compile("^Remove "))
+    left_out = remove.first.get_attribute("aria-label").removeprefix("Remove ")
+    expect(page.locator(".series .layers")).to_contain_text(left_out)
+    remove.first.click()
+    expect(page.locator(".series .layers")).not_to_contain_text(left_out)
+    page.reload()
+    expect(page.get_by_test_id("adlab-signals")).to_be_visible()
+    expect(page.locator(".series .layers")).not_to_contain_text(left_out)
+    assert not page.console_errors
 
 
 @pytest.mark.parametrize("view", VIEWS)
