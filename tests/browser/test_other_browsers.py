@@ -69,7 +69,7 @@ def check_a_drag(driver):
     driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", slider)
     webdriver.ActionChains(driver).click_and_hold(slider).perform()
     for _ in range(3):
-        webdriver.ActionChains(driver).move_by_offset(-40, 0).perform()
+        webdriver.ActionChains(driver).move_by_offset(40, 0).perform()
         until(driver, lambda: recall(driver) not in seen)
         seen.add(recall(driver))
     webdriver.ActionChains(driver).release().perform()
