@@ -46,5 +46,5 @@ export function estimate(grid, { line, spread, isDensity }, point) {
  */
 export function readingText({ value, isFlagged, rank }, isDensity) {
   const score = `${isDensity ? "p(x)" : "score"} ${rank ? "=" : "≈"} ${value}`;
-  return `The point ${isFlagged ? "is flagged" : "passes"}: ${score}${rank ? `, ${rank}` : ""}`;
+  return `Your point ${isFlagged ? "is flagged" : "passes"}: ${score}${rank ? `, ${rank}` : ""}`;
 }

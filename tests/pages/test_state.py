@@ -189,3 +189,9 @@ def test_the_textbooks_detectors_lead_the_list_and_missing_ones_come_last(visit,
     listed = visit().options("Detector")
     assert listed[:2] == ["gaussian", "iforest"]
     assert tuple(listed[-4:]) == missing
+
+
+def test_any_row_of_a_table_with_ids_can_be_found_by_its_id(visit):
+    rows = "".join(f"P{number:03},{number % 7},{number * number % 11}\n" for number in range(150))
+    visitor = visit().upload("patients.csv", f"Patient ID,a,b\n{rows}".encode()).open("explain")
+    assert sorted(visitor.options("An unusual")) == list(range(1, 151))

@@ -141,7 +141,8 @@ def _results(result: Result) -> None:
     _with_purpose(purpose, "Live report", lambda: report(result, against, is_plain), "report.html", queue)
     _note_field(result.experiment.note)
     say.section("Work with the flags")
-    say.aside("These files have every row, with its score and its flag.")
+    limit = "" if result.experiment.is_rule else f" A row is flagged above the score {result.line.score:.6g}."
+    say.aside(f"These files have every row, with its score and its flag.{limit}")
     with st.container(horizontal=True):
         row_downloads(partial(rows.scored_rows, result), len(result.data), "rows", queue)
     if result.experiment.file:

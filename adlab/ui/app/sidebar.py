@@ -138,6 +138,7 @@ def _detector(data: Dataset | None) -> None:
         say.aside(f"{detector.summary} {detector.fails}")
     if experiment.auto:
         say.aside(experiment.auto.in_one_line)
+    if experiment.auto and not detector.scale.density:
         widgets.button("Use the Gaussian and its ε", choosing.pick_preset, "recommended", "gaussian")
 
 

@@ -11,6 +11,7 @@ from adlab.charts.around import around_a_row
 from adlab.charts.histograms import histograms
 from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.wording import quantity
+from adlab.datasets import Dataset
 from adlab.datasets.words import Words
 from adlab.experiment.cache import remember
 from adlab.experiment.marks import hand_picked
@@ -26,7 +27,13 @@ from adlab.ui.widgets import marking, rows, say
 
 NEIGHBOURS = 5
 MOST_COLUMNS = 30
+MOST_FOUND_BY_ID = 5000
 ROW = Number("row", "Any row, by number", low=1)
+
+
+def _other_names(data: Dataset, listed: list[int], words: Words) -> dict[int, str]:
+    """So that any row can be found by typing its ID."""
+    return {row + 1: data.row_name(row, words) for row in sorted(set(range(len(data))) - set(listed))}
 
 
 def pick(result: Result) -> int:
@@ -42,6 +49,8 @@ def pick(result: Result) -> int:
     titles |= {
         each + 1: f"{result.data.row_name(each, words)}, no. {place} most unusual" for place, each in enumerate(top, 1)
     }
+    if result.data.ids is not None and len(result.data) <= MOST_FOUND_BY_ID:
+        titles |= remember(_other_names, result.data, list(top), words)
     widgets.pick(
         say.literal(f"An unusual {words.row}"),
         row + 1,
