@@ -17,12 +17,12 @@ from adlab.experiment.informing import informed
 from adlab.experiment.lasting import lasting, why_no_lasting
 from adlab.experiment.parts import PartName
 from adlab.experiment.pattern_fit import PatternFit
-from adlab.experiment.queue import SLOW, QueueFull, is_heavy
+from adlab.experiment.queue import SLOW, WORKER_FIT_SECONDS, QueueFull, effort, is_heavy
 from adlab.experiment.result import Evaluation, Result
 from adlab.experiment.rule_fit import RuleFit
 from adlab.experiment.score_fit import ScoreFit
-from adlab.experiment.timed import fit_within
 from adlab.experiment.value import Choice, Experiment
+from adlab.experiment.workers import fit_apart, fit_within
 
 
 @dataclass(frozen=True)
@@ -97,12 +97,19 @@ def _kind_of(experiment: Experiment) -> type[Fit]:
     return PatternFit if entry.needs_series else ScoreFit if entry.is_given else Fit
 
 
+def _fit_in_a_worker(seconds: float, kind: type[Fit], prepared: Prepared, detector: Choice) -> Fit:
+    fitted = fit_apart(seconds, _scored_fit, kind, prepared, detector)
+    fitted.attach(prepared)
+    return fitted
+
+
 def _shared_fit(experiment: Experiment, data: Dataset) -> Fit:
     title = f"Fitting {DETECTORS.title(experiment.detector.key)}"
+    inputs = _kind_of(experiment), prepare(experiment, data), experiment.detector
+    if (seconds := effort(experiment, data)) > WORKER_FIT_SECONDS:
+        return remember(_fit_in_a_worker, seconds, *inputs, title=title, queue=SLOW)
     queue = SLOW if is_heavy(experiment, data) else None  # one quick fit never waits behind others' studies
-    return remember(
-        _scored_fit, _kind_of(experiment), prepare(experiment, data), experiment.detector, title=title, queue=queue
-    )
+    return remember(_scored_fit, *inputs, title=title, queue=queue)
 
 
 def evaluate(

@@ -139,10 +139,7 @@ class Fit:
     lasts: int = field(default=1, init=False)  # only `lasting` makes a fit with more
 
     def __post_init__(self) -> None:
-        prepared = self.prepared
-        self.data, self.split, self.parts = prepared.data, prepared.split, prepared.parts
-        self.preparation, self.seed = prepared.preparation, prepared.seed
-        self.entry = self.own or DETECTORS[self.detector.key]
+        self.attach(self.prepared)
         self.scale = self.entry.scale
         self.params = {} if self.own else self.detector.params
         self._scores: Floats | None = None
@@ -155,6 +152,12 @@ class Fit:
         started = time.perf_counter()
         self._train()
         self.fit_seconds, self.score_seconds = time.perf_counter() - started, 0.0
+
+    def attach(self, prepared: Prepared) -> None:
+        """Refers to these rows. A fit that comes back from a worker thus lets go of its copies of them."""
+        self.prepared, self.data, self.split, self.parts = prepared, prepared.data, prepared.split, prepared.parts
+        self.preparation, self.seed = prepared.preparation, prepared.seed
+        self.entry = self.own or DETECTORS[self.detector.key]
 
     def _train(self) -> None:
         labels = self.data.labels[self.split.train]

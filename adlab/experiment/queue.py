@@ -15,6 +15,7 @@ from adlab.preprocessing import STEPS
 from adlab.preprocessing.categories import MAX_CATEGORIES
 
 HEAVY_FIT_SECONDS = 1.0
+WORKER_FIT_SECONDS = 3.0  # a shorter fit would be over before a worker process had started
 HEAVY_STUDY_SECONDS = 30.0
 _SECONDS_TO_ENCODE_A_CELL = 5e-8
 _SECONDS_BETWEEN_REPORTS = 0.25

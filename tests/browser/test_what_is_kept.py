@@ -63,7 +63,7 @@ def test_a_download_is_private_and_a_removal_leaves_nothing_despite_a_backup(ope
 
 def test_pages_work_on_a_full_disk_and_a_file_goes_after_a_confirmation(open_page, folders, patients, tmp_path):
     with serving(**folders) as server:
-        page = open_page(server.url)
+        page = open_page(f"{server.url}/?dataset=wisconsin")
         upload(page, patients)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
         go(page, "threshold")

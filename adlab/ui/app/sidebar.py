@@ -41,7 +41,7 @@ def show() -> None:
             if fold.open:
                 _settings(data)
     steering.send_button()
-    if workspace().files() or not welcome.is_first_look():
+    if workspace().files() or workspace().problem or not welcome.is_first_look():
         my_files.listing()
 
 
