@@ -43,6 +43,7 @@ def test_ranks_and_tests_equal_the_textbook_formulas_in_any_order(seed):
     assert ranking.pairs["Significant"].tolist() == multipletests(p, method="holm")[0].tolist()
 
 
+@pytest.mark.slow
 @settings(max_examples=25)  # statsmodels collects garbage on every call
 @given(st.lists(st.floats(0, 0.06), min_size=1, max_size=10))
 def test_holm_equals_statsmodels(p):
@@ -129,6 +130,7 @@ def test_lof_overtakes_knn_on_local_anomalies(stored):
     assert len(found.query("Slice == 'local' and `Ahead here` == 'LOF' and `Ahead overall` == 'kNN'")) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file, kind", [("14_glass", "real"), ("29_Pima", "real"), ("39_vertebral", "dependency")])
 def test_a_sample_of_the_stored_results_recomputes(shared, file, kind):
     options = {"anomaly_types": [kind], "max_rows": 10_000 if kind == "real" else 1000, "seeds": [1], "jobs": 1}

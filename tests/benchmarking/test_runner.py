@@ -25,6 +25,7 @@ def on_one_core():
     return adlab.benchmark(DATA, detectors=DETECTORS, jobs=1)[FIGURES]
 
 
+@pytest.mark.slow
 def test_two_cores_give_the_same_figures(on_one_core):
     assert (on_one_core["status"] == "ok").sum() == 36
     assert adlab.benchmark(DATA, detectors=DETECTORS, jobs=2)[FIGURES].equals(on_one_core)
@@ -40,6 +41,7 @@ def test_a_dask_cluster_gives_the_same_figures(on_one_core):
         )
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_without_loss(on_one_core, tmp_path):
     out = tmp_path / "runs.csv"
     arguments = [*(f"--data={key}" for key in DATA), f"--detectors={','.join(DETECTORS)}", f"--out={out}", "--jobs=1"]
@@ -63,6 +65,7 @@ def test_an_error_and_a_time_out_are_rows(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_row_holds_an_experiment_that_repeats_it():
     row = adlab.benchmark(["wine"], detectors=["iforest"], seeds=[4], jobs=1).iloc[0]
     assert adlab.run(experiment=adlab.Experiment.model_validate_json(row["experiment"])).test.roc_auc == row["roc_auc"]

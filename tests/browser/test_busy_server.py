@@ -11,6 +11,8 @@ from benchmarks.harness import settle
 from benchmarks.in_browser import link_to
 from tests.browser.test_control import drag_line, threshold
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def server_paused(page, server):
@@ -102,12 +104,12 @@ def wait_for_query(page, wanted):
     [
         (server_paused, drag, open_map),
         (server_paused, drag, open_explain),
-        pytest.param(server_paused, type_without_enter, open_explain, marks=pytest.mark.slow),
-        pytest.param(server_paused, press_a_key, open_explain_by_keyboard, marks=pytest.mark.slow),
-        pytest.param(server_paused, press_a_key, ask_for_plain_words, marks=pytest.mark.slow),
-        pytest.param(server_paused, type_a_cost, use_the_projector, marks=pytest.mark.slow),
-        pytest.param(answers_delayed, drag, open_map, marks=pytest.mark.slow),
-        pytest.param(answers_delayed, type_a_cost, open_explain, marks=pytest.mark.slow),
+        (server_paused, type_without_enter, open_explain),
+        (server_paused, press_a_key, open_explain_by_keyboard),
+        (server_paused, press_a_key, ask_for_plain_words),
+        (server_paused, type_a_cost, use_the_projector),
+        (answers_delayed, drag, open_map),
+        (answers_delayed, type_a_cost, open_explain),
     ],
 )
 def test_a_change_is_kept_and_is_its_own_step_for_back(open_page, server, busy, change, go_on):

@@ -10,6 +10,8 @@ import adlab
 from benchmarks.harness import serving, settle
 from tests.browser.steps import go, set_threshold, upload
 
+pytestmark = pytest.mark.slow
+
 expect.set_options(timeout=30_000)
 
 

@@ -10,6 +10,8 @@ from benchmarks.harness import settle
 from tests.browser.steps import press, saved_by, upload
 from tests.browser.test_rule_control import drag, limit
 
+pytestmark = pytest.mark.slow
+
 FORMULAS = [
     "Power = Torque [Nm] * Rotational speed [rpm] / 9.549",
     "Heat = Process temperature [K] - Air temperature [K]",
@@ -34,7 +36,6 @@ def type_into(page, label, text):
     page.get_by_label(label).press("Enter")
 
 
-@pytest.mark.slow
 def test_from_three_formulas_to_sql(open_page, server, shared):
     path = shared / "files" / "ai4i2020.csv"
     page = open_page(server.url)

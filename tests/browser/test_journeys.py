@@ -14,6 +14,8 @@ from adlab.workspace import Database
 from benchmarks.harness import serving
 from tests.browser.steps import go, saved_by, set_threshold, sign_in
 
+pytestmark = pytest.mark.slow
+
 PROJECT = Path(__file__).parents[2]
 OURS = '[class^="adlab-"], .stBidiComponent'
 
@@ -49,7 +51,6 @@ def test_a_selected_row_opens_its_explanation_and_the_experiment_comes_along(ope
     expect(page.locator(".adlab-answer")).to_contain_text("is flagged.")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious_in_our_markup(open_page, server, scheme):
     found = []
@@ -70,7 +71,6 @@ def test_axe_finds_nothing_serious_in_our_markup(open_page, server, scheme):
     assert not found
 
 
-@pytest.mark.slow
 def test_every_page_of_an_installed_wheel_opens_by_deep_link_on_a_fresh_server(open_page, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", tmp_path / "site", PROJECT], check=True
@@ -88,7 +88,6 @@ def test_every_page_of_an_installed_wheel_opens_by_deep_link_on_a_fresh_server(o
             page.goto("about:blank")
 
 
-@pytest.mark.slow
 def test_classroom_mode_prints_its_address_and_hides_a_rounds_secrets(open_page):
     command = [sys.executable, "-m", "adlab", "--classroom", "--host=127.0.0.1", "--headless", "--port={port}"]
     with serving(command) as server:

@@ -3,10 +3,13 @@
 import csv
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 from tests.browser.steps import press, saved_by
+
+pytestmark = pytest.mark.slow
 
 ROW_HEIGHT, MARK_COLUMN = 35, 110  # in pixels
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+pytestmark = pytest.mark.slow
+
 ZOOM = 3
 ORANGE, BLUE = (224, 102, 26), (59, 139, 201)
 PAPERS = {"light": (255, 255, 255), "dark": (14, 17, 23)}
@@ -42,8 +44,8 @@ def middles_of_uncovered_marks(picture):
     "address, pictures",
     [
         ("failures?case=clump", ".case .plane"),
-        pytest.param("failures?case=ghosts", ".case .plane", marks=pytest.mark.slow),
-        pytest.param("?dataset=wisconsin&view=map&plain=1", ".map .plane, .icons svg", marks=pytest.mark.slow),
+        ("failures?case=ghosts", ".case .plane"),
+        ("?dataset=wisconsin&view=map&plain=1", ".map .plane, .icons svg"),
     ],
 )
 def test_solid_marks_are_solid_and_hollow_marks_are_hollow(open_page, server, address, pictures, theme):

@@ -13,6 +13,8 @@ from adlab.ui.app.navigation import TITLES
 from benchmarks.harness import settle
 from tests.browser.steps import choose, go, on_screen, same_as, set_threshold, upload
 
+pytestmark = pytest.mark.slow
+
 PUMPS = Path(__file__).parents[1] / "samples" / "pumps.csv"
 
 
@@ -41,7 +43,6 @@ CHANGES = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", dict.fromkeys([*TITLES, *CHANGES]))
 def test_a_pasted_url_shows_the_same_view_and_back_undoes_the_last_change(open_page, server, name):
     page = open_page(f"{server.url}/{name}".removesuffix("threshold"))
@@ -111,7 +112,6 @@ def ignore_the_third_column(page):
     expect(page.get_by_text("60 rows, 1 feature,")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_visitors_work_outlives_the_server_and_is_theirs_alone(open_page, start, tmp_path):
     with start() as server:
         page = open_page(server.url)
@@ -158,7 +158,6 @@ def test_a_visitors_work_outlives_the_server_and_is_theirs_alone(open_page, star
             each.goto("about:blank")
 
 
-@pytest.mark.slow
 def test_a_file_leaves_the_disk_after_its_period(open_page, start, tmp_path):
     with start("--keep-days=0.0001") as server:
         page = open_page(server.url)

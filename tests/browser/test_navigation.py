@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import settle
 from tests.browser.steps import go
+
+pytestmark = pytest.mark.slow
 
 NINE = ["Data", "Threshold", "Compare", "Explain", "New data", "Failure cases", "Lessons", "Class", "Benchmark"]
 IS_ON_TOP = """(link) => {

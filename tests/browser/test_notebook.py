@@ -14,6 +14,8 @@ from benchmarks import harness
 from tests.browser.steps import go, upload
 from tests.experiment.test_given_scores import scored
 
+pytestmark = pytest.mark.slow
+
 CELLS = [
     "import adlab\nadlab.load('hypothyroid')",
     "adlab.run('wisconsin')",
@@ -41,7 +43,6 @@ def jupyter(tmp_path):
         yield server
 
 
-@pytest.mark.slow
 def test_two_saved_results_are_live_and_apart(browser, jupyter):
     page = harness.new_page(browser, viewport={"width": 1366, "height": 2400})
     page.goto(f"{jupyter.url}/lab/tree/saved.ipynb?token=test")

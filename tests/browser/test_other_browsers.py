@@ -91,6 +91,32 @@ def test_a_drag_moves_the_metrics_and_the_release_reaches_the_url(driver, server
     until(driver, lambda: "rule=manual" in driver.current_url)
 
 
+@pytest.mark.parametrize(
+    "address, handle, offset, figure",
+    [
+        (
+            "?dataset=hypothyroid&flag_when=TSH+above+6",
+            "[data-testid=adlab-handle]",
+            (90, 0),
+            "[data-testid=adlab-caught]",
+        ),
+        ("?dataset=water-flow", "[data-testid=adlab-scores]", (0, 45), "[data-testid=adlab-timeline] .events"),
+        ("failures", ".pad", (60, 20), "[data-testid=adlab-reading]"),
+    ],
+    ids=["rule", "timeline", "playground"],
+)
+def test_a_live_view_follows_the_mouse_and_the_release_reaches_the_url(driver, server, address, handle, offset, figure):
+    driver.get(f"{server.url}/{address}")
+    until(driver, lambda: find(driver, figure).get_attribute("textContent"))
+    find(driver, IDLE)
+    before, first_address = find(driver, figure).get_attribute("textContent"), driver.current_url
+    driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", find(driver, handle))
+    webdriver.ActionChains(driver).click_and_hold(find(driver, handle)).move_by_offset(*offset).perform()
+    until(driver, lambda: find(driver, figure).get_attribute("textContent") != before)
+    webdriver.ActionChains(driver).release().perform()
+    until(driver, lambda: driver.current_url != first_address)
+
+
 def test_an_upload_outlives_a_reload(driver, server):
     driver.get(server.url)
     until(driver, lambda: "Upload your own file" in text(driver))

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.technical_words import technical
 
+pytestmark = pytest.mark.slow
+
 # What can be seen or heard in a live view: its text, its charts' text, and its labels and tooltips.
 SHOWN = """(root) => [...root.querySelectorAll("*")]
   .filter((node) => (node.closest("select") ?? node).checkVisibility())
@@ -18,10 +20,10 @@ SHOWN = """(root) => [...root.querySelectorAll("*")]
     ("query", "expected"),
     [
         ("dataset=hypothyroid&view=map", "patients that are alike"),
-        pytest.param("dataset=page-blocks&rule=lowest-cost", "non-text ones", marks=pytest.mark.slow),
-        pytest.param("dataset=water-flow", "How unusual", marks=pytest.mark.slow),
-        pytest.param("dataset=hypothyroid&detector=short-rule", "Flag patients where", marks=pytest.mark.slow),
-        pytest.param("dataset=water-flow&detector=short-rule", "Flag hours where", marks=pytest.mark.slow),
+        ("dataset=page-blocks&rule=lowest-cost", "non-text ones"),
+        ("dataset=water-flow", "How unusual"),
+        ("dataset=hypothyroid&detector=short-rule", "Flag patients where"),
+        ("dataset=water-flow&detector=short-rule", "Flag hours where"),
     ],
     ids=["map", "counts", "timeline", "rule", "rule on a series"],
 )

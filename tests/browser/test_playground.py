@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import settle
 from tests.browser.steps import open_tab, press, swipe
 
+pytestmark = pytest.mark.slow
+
 
 def middle_of_the_plot(page):
     box = page.locator(".large image").bounding_box()
@@ -60,7 +62,6 @@ def test_drag_paint_reload_and_open_on_threshold(open_page, server):
     assert "dataset.painted=" in page.url and not errors
 
 
-@pytest.mark.slow
 def test_a_finger_drags_the_point_on_a_phone(open_page, server):
     page = open_page(f"{server.url}/failures", viewport={"width": 390, "height": 844}, has_touch=True)
     x, y = middle_of_the_plot(page)

@@ -10,10 +10,11 @@ from benchmarks.harness import settle
 from tests.browser.steps import go, press, saved_by
 from tests.browser.test_timeline import events_during_a_drag, select
 
+pytestmark = pytest.mark.slow
+
 RUNS = ["valve1-0.csv.gz", "valve1-10.csv.gz", "other-6.csv.gz"]
 
 
-@pytest.mark.slow
 def test_three_runs_are_marked_tuned_and_exported(open_page, server, shared):
     page = open_page(server.url)
     page.get_by_text("Upload your own file").click()

@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import adlab
 from tests.browser.steps import set_threshold
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_expert_asks_in_percent_and_a_drag_ends_the_promise(open_page, server):

@@ -13,6 +13,8 @@ from adlab.workspace import Host
 from benchmarks.harness import settle
 from tests.browser.steps import PHONE, choose, go, open_a_room, open_tab, press, saved_by, sign_in, swipe
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["<img src=x>", "=Team two", "Team three"]
 
 
@@ -43,7 +45,6 @@ def lose_the_first_threshold():
     return handle
 
 
-@pytest.mark.slow
 def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
     with start() as server:
         lecturer = open_page(f"{server.url}/class")
@@ -111,7 +112,6 @@ def test_a_class_loses_nothing_when_the_server_is_killed(open_page, start):
             page.goto("about:blank")
 
 
-@pytest.mark.slow
 def test_the_released_paths_open_their_tab_and_back_leaves_them(open_page, start, tmp_path):
     rounds = Store(Host(tmp_path / "home", 7).database)
     for title in ("Older", "Newer"):

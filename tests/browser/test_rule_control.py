@@ -16,6 +16,8 @@ from tests.browser.test_busy_server import ask_for_plain_words, open_explain, se
 from tests.browser.test_control import shown
 from tests.browser.test_journeys import OURS
 
+pytestmark = pytest.mark.slow
+
 
 def address(server, rule="TSH above 6", dataset="hypothyroid", **more):
     return f"{server.url}/?{urlencode({'dataset': dataset, 'flag_when': rule} | more)}"
@@ -108,8 +110,8 @@ def test_a_limit_can_be_typed_and_stepped_and_all_rows_counted(open_page, server
     "change, go_on",
     [
         (drag, open_explain),
-        pytest.param(type_without_enter, open_explain, marks=pytest.mark.slow),
-        pytest.param(press_a_key, ask_for_plain_words, marks=pytest.mark.slow),
+        (type_without_enter, open_explain),
+        (press_a_key, ask_for_plain_words),
     ],
 )
 def test_a_move_survives_a_busy_server(open_page, server, change, go_on):
@@ -152,7 +154,6 @@ def test_a_lesson_step_with_a_rule_is_solved_by_its_limit(open_page, server):
     expect(page.get_by_test_id("adlab-false-alarms")).to_have_text("0")
 
 
-@pytest.mark.slow
 def test_a_finger_drags_sideways_and_scrolls_downwards(open_page, server):
     page = open_page(address(server), **PHONE)
     x, y = middle_of_handle(page)
@@ -165,7 +166,6 @@ def test_a_finger_drags_sideways_and_scrolls_downwards(open_page, server):
     wait_for_query(page, {"flag_when": f"TSH above {limit(page).input_value()}"})
 
 
-@pytest.mark.slow
 def test_a_large_table_gets_exact_counts_for_a_typed_limit(open_page, server):
     rows = {"dataset.rows": 20_000, "counts_all_rows": "true"}
     page = open_page(address(server, "x above 1", "blob", **rows))
@@ -177,7 +177,6 @@ def test_a_large_table_gets_exact_counts_for_a_typed_limit(open_page, server):
     expect(page.get_by_test_id("adlab-false-alarms")).to_have_text(f"{false_alarms:,}")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(open_page, server, scheme):
     page = open_page(address(server, "Flow not between 20 and 90", "water-flow"), color_scheme=scheme)

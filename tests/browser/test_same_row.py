@@ -7,6 +7,8 @@ import adlab
 from benchmarks.harness import settle
 from tests.browser.steps import choose, press
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["inside", "explain"])
 def test_the_first_row_stays_through_another_detector_a_reload_and_back(open_page, server, name):

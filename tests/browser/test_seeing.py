@@ -13,6 +13,8 @@ from benchmarks.harness import settle
 from tests.browser.steps import saved_by
 from tests.browser.test_control import type_threshold
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("dataset", ["annulus", "shuttle"])
 def test_the_map_follows_a_drag_and_equals_pythons(open_page, server, dataset):

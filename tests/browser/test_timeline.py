@@ -6,6 +6,8 @@ import adlab
 from benchmarks.harness import settle
 from tests.browser.steps import choose, go, press, upload
 
+pytestmark = pytest.mark.slow
+
 
 def drag(page, box, shares):
     """Through points of a box, each as shares of its width and height. Yields at each, and releases at the end."""

@@ -13,6 +13,8 @@ from playwright.sync_api import expect
 from benchmarks.harness import settle
 from tests.browser.steps import PHONE, choose, press, saved_by
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = Path(__file__).parents[1] / "samples"
 WRITTEN = "=1+1 <img src=x> **most** rows are normal"
 # What each student answers to steps 2, 3 and 5 of the lesson. "It falls" and 0.242 are right.
@@ -113,7 +115,6 @@ def let_the_due_date_pass(home):
     time.sleep(2)
 
 
-@pytest.mark.slow
 def test_both_gradebooks_equal_what_the_students_did(open_page, start, tmp_path):
     (folder := tmp_path / "lessons").mkdir()
     shutil.copy(SAMPLES / "pumps.csv", folder)

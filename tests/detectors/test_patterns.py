@@ -33,6 +33,7 @@ def plant(seed, rows=ROWS, faults=True):
     return frame
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hindsight", [True, False])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_score_never_depends_on_rows_beyond_the_hindsight(seed, hindsight):
@@ -46,6 +47,7 @@ def test_a_score_never_depends_on_rows_beyond_the_hindsight(seed, hindsight):
     assert not np.allclose(one.scores[sure:], two.scores[sure:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hindsight", [True, False])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_file_in_two_pieces_agrees_with_the_whole_apart_from_provisional_rows(tmp_path, seed, hindsight):

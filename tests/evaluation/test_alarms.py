@@ -115,6 +115,7 @@ def test_a_spike_passes_and_a_shift_is_flagged_once_it_has_lasted():
         adlab.run("wisconsin", lasts=4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", [{}, {"detector": "gaussian"}, {"detector": "gaussian", "steps": "windows"}])
 def test_stretches_and_lasting_travel(recipe, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -20,6 +20,7 @@ def test_six_of_six_is_no_certainty():
     assert set(intervals_of(0, 0, 3)) == {"recall", "f1"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sizes_are_fixed", [True, False])
 @pytest.mark.parametrize("anomalies", [6, *(pytest.param(size, marks=pytest.mark.slow) for size in (20, 100))])
 def test_intervals_cover_the_truth(anomalies, sizes_are_fixed):

@@ -67,6 +67,7 @@ def test_a_failed_run_says_why(timeout):
         _ = run.figures
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "key",
     [pytest.param(entry.key, marks=[pytest.mark.slow] * entry.neural) for entry in DETECTORS if entry.available],
@@ -88,6 +89,7 @@ def seconds_of_cpu():
     return sum(sum(process.cpu_times()[:2]) for process in family)
 
 
+@pytest.mark.slow
 def test_a_compiled_fit_stops_when_it_times_out():
     slow = BASE.but(detector="ocsvm:nu=0.9", split="normal-only")
     run = evaluate(slow, adlab.load("irrelevant:rows=20000:features=200"), timeout=1.5)

@@ -107,6 +107,7 @@ def test_marks_become_labels_but_never_those_of_test_rows():
     assert marked.fit.split.test.tolist() == plain.fit.split.test.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "detector",
     [

@@ -58,6 +58,7 @@ def test_a_generator_repeats_with_its_twin():
     assert not usual.equals(other)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("split", ["three-way", "normal-only", "unsupervised", "in-order"])
 @pytest.mark.parametrize("step", ["standard", "yeo-johnson", "rank-normal", "pca"])
 def test_test_rows_change_neither_the_fit_nor_the_threshold(split, step):

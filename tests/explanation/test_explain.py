@@ -59,6 +59,7 @@ def test_exact_contributions_add_up_to_the_score():
     assert np.diff(totals) == pytest.approx(np.diff(result.scores[:20]), abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("detector", ["gaussian", "quantiles", "iforest", "knn", "lof", "gmm"])
 def test_what_if_starts_at_the_tables_score_and_a_suggestion_clears_the_flag(detector):
     result = adlab.run("hypothyroid", detector=detector)

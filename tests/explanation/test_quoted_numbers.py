@@ -158,6 +158,7 @@ def checks_on_old_and_new_rows(table, result, by_pump):
     return passed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1, 11])
 def test_every_number_from_patterns_is_in_the_file(seed):
     table = pumps(seed)
@@ -167,6 +168,7 @@ def test_every_number_from_patterns_is_in_the_file(seed):
     assert passed >= {"was", "moved", "rise", "turned", "usual"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed, steps", list(enumerate(RECIPES)))
 def test_every_number_from_the_older_steps_is_in_the_file(seed, steps):
     table = pumps(seed).drop(columns=["Meter", "Angle"])

@@ -79,6 +79,7 @@ def test_a_rule_that_learnt_from_the_validation_rows_makes_no_claim_on_them():
     assert learnt.verdict().good
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("split", ["three-way", "normal-only"])
 def test_on_noise_a_learnt_rule_seldom_seems_good(split):
     trials, wins, beats_chance = 30, 0, 0

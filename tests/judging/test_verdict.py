@@ -34,6 +34,7 @@ def test_shuffled_labels_are_no_better_than_chance_even_for_the_best_of_several(
     assert sum("no better than chance" in sentence for sentence in sentences) >= 9
 
 
+@pytest.mark.slow
 def test_shuffled_labels_are_no_better_than_chance_with_auto():
     sentences = [on_validation(adlab.run(noise(seed), seed=seed)).sentence for seed in range(10)]
     assert sum("no better than chance" in sentence for sentence in sentences) >= 9
@@ -119,6 +120,7 @@ def in_order(frame, **options):
     return adlab.run(frame, detector="gaussian", split="in-order", **options)
 
 
+@pytest.mark.slow
 def test_incidents_placed_at_random_in_a_smooth_series_seldom_beat_chance():
     frames = (sensors(seed, np.random.default_rng(seed).integers(1000, size=25), 0, 1015) for seed in range(40))
     assert sum(in_order(frame).verdict().baselines[0].standing == "better" for frame in frames) <= 5

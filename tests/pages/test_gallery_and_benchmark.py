@@ -41,6 +41,7 @@ def test_a_pictures_marks_equal_its_verdict(case, is_every_detector):
         assert outcome.verdict.startswith(opening) and f"with {marks['false alarm']} false alarm" in outcome.verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", gallery.CASES)
 def test_every_case_draws(visit, case):
     visitor = visit("failures", case=case)
@@ -76,6 +77,7 @@ def test_a_slice_is_in_the_link(visit):
     assert visitor.text != whole and visit("benchmark", **visitor.query).text == visitor.text
 
 
+@pytest.mark.slow
 def test_a_small_benchmark_runs_in_the_page_and_outlives_a_reload(visit):
     visitor = visit("benchmark", view="own").set("Datasets", ["wine", "blob"]).click("Run on")
     assert "On 2 datasets" in visitor.text and "too few datasets" in visitor.text

@@ -83,6 +83,7 @@ def test_compare_sets_a_rule_beside_detectors(visit, with_a_rule, view):
         assert visitor.click("Use this: Gaussian").experiment.knowledge == known
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("view", VIEWS["components"])
 def test_components_uses_a_detector_in_place_of_a_rule(visit, view):
     query = query_of("hypothyroid", **KNOWN, flag_when="Ratio above 0.2")

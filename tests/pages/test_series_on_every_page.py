@@ -32,6 +32,7 @@ def charts(visitor):
     return " ".join(chart.proto.spec for chart in visitor.app.get("plotly_chart"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page, view", [(page, view) for page, views in VIEWS.items() for view in views])
 def test_each_page_works_with_patterns(visit, patterns, page, view):
     settings = QUICK | ({"detectors": "patterns,gaussian"} if page == "compare" else {})

@@ -58,6 +58,7 @@ def test_there_are_eleven_lessons():
     assert len(LESSONS) == len(lesson_files(None)) == 11
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key, number", PREDICTIONS)
 def test_a_step_can_be_walked_and_its_goal_missed_and_met(visit, key, number):
     step, visitor = LESSONS[key].steps[number - 1], visit("lessons", lesson=key, step=str(number))

@@ -67,6 +67,7 @@ def on_screen(visitor):
     return without_timings, parts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "is_series, seed, length, views",
     [

@@ -30,6 +30,7 @@ def scores(result, table):
     return adlab.scored_rows(result, table.reset_index(drop=True))["anomaly_score"].to_numpy()
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(cut=st.integers(610, 890), factor=st.floats(0.01, 50))
 def test_later_rows_never_change_an_earlier_score(fitted, cut, factor):

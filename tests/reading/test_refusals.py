@@ -90,6 +90,7 @@ CELLS = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(st.lists(st.lists(CELLS, max_size=4), max_size=7), st.sampled_from(",;\t |"))
 def test_any_grid_of_cells(rows, separator):

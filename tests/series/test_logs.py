@@ -26,6 +26,7 @@ def command(*arguments):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "odd", "slack", "note"),
     [

@@ -37,6 +37,7 @@ def wave(rows, seed=0):
     return np.sin(np.arange(rows) * np.pi / 12) + np.random.default_rng(seed).normal(0, 0.1, rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("bad", [None, "0000-00-00", "2025-O9-01 x"])
 @pytest.mark.parametrize("step", [1, -1], ids=["oldest first", "newest first"])

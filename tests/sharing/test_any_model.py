@@ -69,11 +69,13 @@ def draw(seed):
         return result, log(seed + 1, zone, 60)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 50))])
 def test_a_model_with_random_settings_opens_and_scores_the_same(seed, tmp_path):
     check_opens(*draw(seed), tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("zone", ZONES[3:], ids=["offset", "dateutil"])
 def test_a_zone_without_a_common_name(zone, tmp_path):
     check_opens(adlab.run(log(0, zone), detector="patterns"), log(1, zone), tmp_path)

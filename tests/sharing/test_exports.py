@@ -42,6 +42,7 @@ def test_reasons_stop_at_the_stated_number():
     assert explained.sum() == 1000 and explained.tail(1000).all()
 
 
+@pytest.mark.slow
 def test_the_script_gives_the_same_scores_in_a_clean_folder(hostile_file):
     result = adlab.run(
         hostile_file, detector="iforest", steps="robust,pca:keep=0.9", roles={":red[x]": "ignored"}, seed=7

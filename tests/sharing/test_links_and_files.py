@@ -49,6 +49,7 @@ def opened(query):
     return link.from_query(dict(parse_qsl(query)))
 
 
+@pytest.mark.slow
 @given(experiments())
 def test_a_link_and_a_file_give_the_experiment_back(experiment):
     assert opened(urlencode(link.to_query(experiment))) == experiment == saved.loads(saved.dumps(experiment).encode())

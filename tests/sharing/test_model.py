@@ -37,6 +37,7 @@ def rewritten(raw, rows=None, **changes):
     return buffer.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entry", list(DETECTORS), ids=DETECTORS.keys())
 def test_without_the_training_file_it_scores_as_the_fit_did(entry, tmp_path):
     if not entry.available:

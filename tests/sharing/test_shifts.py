@@ -35,6 +35,7 @@ def shifted(old, new, held_back=0):
     return [column.name for column in compare(preparation, preparation.code(new), held_back) if column.is_shifted]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("old", "new", "columns", "anomalies"), CASES)
 def test_fresh_samples_name_no_column(old, new, columns, anomalies):
     rng, trials = np.random.default_rng(0), 20 if new * columns > 5000 else 60

@@ -13,6 +13,7 @@ from adlab.studies.trials import over_seeds, over_whole_splits
 from adlab.teaching import gallery
 
 
+@pytest.mark.slow
 def test_the_chapters_winner_loses_its_lead_once_both_are_tuned(shared):
     data = adlab.load(shared / "wisconsin-648.csv")
     base = adlab.run(data, preset="chapter").experiment

@@ -130,6 +130,7 @@ def test_an_anonymous_board_does_not_mix_a_student_up_with_a_number():
     assert board.board(board.anonymous(entries[:0], "")).empty
 
 
+@pytest.mark.slow
 def test_noise_alone_seldom_names_a_player_and_one_entry_never_does():
     rng, named = np.random.default_rng(0), []
     sizes = [(20, 280), (30, 420)]

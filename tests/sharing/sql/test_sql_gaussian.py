@@ -40,6 +40,7 @@ def at(result, score):
     return replace(result, fixed_line=Threshold(float(score), str(score)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("steps", "detector"),
     [

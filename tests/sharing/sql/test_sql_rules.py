@@ -26,6 +26,7 @@ def table_and_result(seed):
     return case.frame, case.run()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "seeds", [range(30), pytest.param(range(30, 300), marks=pytest.mark.slow)], ids=["few", "many"]
 )
@@ -92,6 +93,7 @@ def test_a_cell_that_equals_a_long_limit(agrees):
     assert agrees(frame, result)["flagged"].sum() == len(limits)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_text", [False, True], ids=["typed", "as text"])
 @pytest.mark.parametrize(
     ("cells", "role", "rule"),

@@ -67,6 +67,7 @@ def test_hostile_text_stays_text(mark):
             check_only_our_words_are_code(adlab.sql(result, dialect), dialect)
 
 
+@pytest.mark.slow
 def test_hostile_text_still_flags_the_right_rows(agrees):
     for mark in BREAKS:
         frame, (by_rule, by_gaussian) = hostile(mark)
@@ -74,6 +75,7 @@ def test_hostile_text_still_flags_the_right_rows(agrees):
         agrees(frame, by_gaussian)
 
 
+@pytest.mark.slow
 def test_random_texts_stay_text():
     for seed in range(12):
         result = random_case(seed).run()
