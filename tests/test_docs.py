@@ -23,6 +23,7 @@ def test_a_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("pumps.csv", "april.csv"):
         shutil.copy(PROJECT / "tests" / "samples" / "pumps.csv", name)
+    shutil.copytree(PROJECT / "data" / "tables", "data/tables")
     adlab.load("cards").table[["Card", "Amount"]].to_csv("payments.csv", index=False)
     log = pd.DataFrame({"time": pd.date_range("2024-03-01", periods=400, freq="h"), "Flow": np.sin(np.arange(400) / 3)})
     for name in ("log.csv", "monday.csv", "tuesday.csv", "wednesday.csv"):
@@ -34,6 +35,8 @@ def test_a_page(page, tmp_path, monkeypatch):
         assert path.exists() and (not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text("utf-8").lower())
     for target in re.findall(r"(?:`|^)make ([a-z-]+)", text, re.MULTILINE):
         assert f"\n{target}:" in (PROJECT / "Makefile").read_text()
+    for flags in re.findall(r"make run ARGS=([-\w]+)", text):
+        assert CliRunner().invoke(app, [flags, "--help"]).exit_code == 0  # an unknown flag is refused before the help
     for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language == "python":
             exec(code, {"__name__": "__main__"})
@@ -42,3 +45,8 @@ def test_a_page(page, tmp_path, monkeypatch):
             assert mistakes_in(Path("lesson.toml")) == []
         for command in re.findall(r"^adlab (.*)", code, re.MULTILINE):
             assert CliRunner().invoke(app, shlex.split(command), catch_exceptions=False).exit_code == 0
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", (PROJECT / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert sorted(listed) == sorted(page.name for page in (PROJECT / "docs").glob("*.md"))
