@@ -20,6 +20,7 @@ FIXED_MARGIN = {"l": 16, "b": 32, "autoexpand": False}  # to widen a margin, Plo
 SHARES = {"tickformat": ".3~%", "hoverformat": ".1%"}  # ticks get the decimals that they need, so no two read alike
 _NUMBERS = {"exponentformat": "e", "minexponent": LONGEST_POWER, "separatethousands": True}
 _TEXT_SIZE = 13
+_FONT = {"size": _TEXT_SIZE}
 _SERIES = (TEAL, "#cc6fa8", "#b8960c", NEUTRAL, "#a0644b", "#2bb3c0", "#7a9e1a")
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
@@ -42,14 +43,21 @@ def figure(traces: list[Any], height: int, x: str = "", y: str = "", **layout: A
         "template": {"layout": {"hovermode": "closest"}},  # a named template costs ten times as much to build
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": _FONT},
         "xaxis": {"title": {"text": x}, "automargin": True},
         "yaxis": {"title": {"text": y}, "automargin": True},
         "dragmode": False,
+        "font": _FONT,
+        "hoverlabel": {"font": _FONT},
     }
     merged = {key: base[key] | value if isinstance(base.get(key), dict) else value for key, value in layout.items()}
-    whole = {key: _NUMBERS | value if _is_axis(key) else value for key, value in (base | merged).items()}
-    return with_text_size(go.Figure(traces, whole), _TEXT_SIZE)
+    # Plotly takes far longer to change a figure than to build it, so the layout is complete from the start.
+    return go.Figure(traces, {key: _axis(value) if _is_axis(key) else value for key, value in (base | merged).items()})
+
+
+def _axis(given: dict[str, Any]) -> dict[str, Any]:
+    title = given.get("title", {}) | {"font": _FONT}
+    return _NUMBERS | given | {"title": title, "tickfont": given.get("tickfont", {}) | _FONT}
 
 
 def _is_axis(key: str) -> bool:

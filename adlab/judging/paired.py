@@ -4,6 +4,7 @@ A case is a row, or a stretch where the rows form a series. Only cases count as 
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -72,21 +73,30 @@ class PairedFlags:
     def by_f1(self) -> Lead:
         """A paired Bayesian bootstrap of the cases, with one more anomalous case that only the other side catches."""
         if self._by_stretch is None:
-            # The sum of n exponential weights has a gamma distribution, so the rows need not be drawn one by one.
-            drawn, extra = np.random.default_rng(0).gamma(self._totals[:, None], size=(8, RESAMPLES)), one_more(1)
-        else:
-            drawn, extra = resampled(self._by_stretch), one_more(typical_size(self._by_stretch[:, 4:].sum(axis=1)))
-        normal, odd = drawn.reshape(2, 2, 2, -1)
-        anomalies = odd.sum(axis=(0, 1)) + extra
+            return _lead_on_single_rows(*self._totals.tolist())
+        return _lead(resampled(self._by_stretch), one_more(typical_size(self._by_stretch[:, 4:].sum(axis=1))))
 
-        def f1(caught: Floats, false_alarms: Floats) -> Floats:
-            return 2 * caught / (caught + false_alarms + anomalies)
 
-        our_catch, our_false_alarms = odd[1].sum(axis=0), normal[1].sum(axis=0)
-        their_catch, their_false_alarms = odd[:, 1].sum(axis=0), normal[:, 1].sum(axis=0)
-        p_better = np.mean(f1(our_catch, our_false_alarms) <= f1(their_catch + extra, their_false_alarms))
-        p_worse = np.mean(f1(our_catch + extra, our_false_alarms) >= f1(their_catch, their_false_alarms))
-        return Lead(float(p_better), float(p_worse))
+@lru_cache(10_000)
+def _lead_on_single_rows(*totals: int) -> Lead:
+    """It is kept, because many thresholds give the same counts, and a class tries the same ones."""
+    # The sum of n exponential weights has a gamma distribution, so the rows need not be drawn one by one.
+    return _lead(np.random.default_rng(0).gamma(np.array(totals)[:, None], size=(8, RESAMPLES)), one_more(1))
+
+
+def _lead(drawn: Floats, extra: Floats) -> Lead:
+    """For each resample, `drawn` has the totals of the eight kinds of row, and `extra` the one more case."""
+    normal, odd = drawn.reshape(2, 2, 2, -1)
+    anomalies = odd.sum(axis=(0, 1)) + extra
+
+    def f1(caught: Floats, false_alarms: Floats) -> Floats:
+        return 2 * caught / (caught + false_alarms + anomalies)
+
+    our_catch, our_false_alarms = odd[1].sum(axis=0), normal[1].sum(axis=0)
+    their_catch, their_false_alarms = odd[:, 1].sum(axis=0), normal[:, 1].sum(axis=0)
+    p_better = np.mean(f1(our_catch, our_false_alarms) <= f1(their_catch + extra, their_false_alarms))
+    p_worse = np.mean(f1(our_catch + extra, our_false_alarms) >= f1(their_catch, their_false_alarms))
+    return Lead(float(p_better), float(p_worse))
 
 
 def _counts(matrix: Ints) -> Counts:

@@ -14,7 +14,7 @@ MOST_CATEGORIES = 12
 FEWEST_FOR_A_SHAPE = 5  # a smaller class has no overlap to speak of, and does not set the chart's height
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Profile:
     """`shares` holds each class's share in each bar. For a category, `names` labels the bars."""
 

@@ -1,13 +1,14 @@
 """The server's start. It imports little, so that the browser loads while the numeric libraries do."""
 
 import asyncio
+import gc
 import os
 import sys
 import threading
 import time
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -44,11 +45,23 @@ def on_error(error: Exception) -> bool:
     return True
 
 
+@contextmanager
+def _kept_for_good() -> Iterator[None]:
+    """Modules never become garbage. Searching them for it would slow the start, and later pause every visitor."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _in_background() -> None:
-    from adlab.teaching.course.record import Record
-    from adlab.teaching.lessons import library
-    from adlab.ui.app import shell
-    from adlab.workspace import host
+    with _kept_for_good():
+        from adlab.teaching.course.record import Record
+        from adlab.teaching.lessons import library
+        from adlab.ui.app import shell
+        from adlab.workspace import host
 
     with suppress(AdlabError):  # the pages say what is wrong with the database
         Record(host().database).complete_old_votes(library.every_step())

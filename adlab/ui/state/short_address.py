@@ -16,9 +16,9 @@ _ROOM_FOR_DIGEST = 40
 
 
 def shortened(query: Mapping[str, str], workspace: Workspace) -> dict[str, str]:
-    lengths = {key: len(urlencode({key: text})) + 1 for key, text in query.items()}
-    if sum(lengths.values()) <= LONGEST:
+    if len(urlencode(query)) < LONGEST:
         return dict(query)
+    lengths = {key: len(urlencode({key: text})) + 1 for key, text in query.items()}
     long_parts = {}
     while sum(lengths.values()) > LONGEST - _ROOM_FOR_DIGEST:
         longest = max(lengths, key=lengths.__getitem__)

@@ -111,8 +111,9 @@ def one_change() -> Iterator[None]:
             show(before)
         _note_visit(view())
         # What a run wrote just before it was cut short may never have reached the browser.
-        if moves.carried() or st.query_params.to_dict() != view().address:
-            st.query_params.from_dict(view().address)
+        address = view().address
+        if moves.carried() or st.query_params.to_dict() != address:
+            st.query_params.from_dict(address)
 
 
 def read(page: str) -> str:
@@ -144,8 +145,8 @@ def update_address_bar(complete: bool = True) -> None:
     if destination := st.session_state.pop("destination", None):
         st.session_state.is_between_pages = True
         data = {"destination": f"{destination.path}?{urlencode(destination.address)}", "id": secrets.token_hex(8)}
-    elif complete and received != view().address:
-        data = {"received": urlencode(received), "complete": urlencode(view().address), "id": secrets.token_hex(8)}
+    elif complete and received != (whole := view().address):
+        data = {"received": urlencode(received), "complete": urlencode(whole), "id": secrets.token_hex(8)}
     address = st.components.v2.component("address", js=_script())
     address(key=moves.CARRIER, data=data | {"session": moves.inbox().session}, on_carried_change=lambda: None)
 
