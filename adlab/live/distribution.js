@@ -9,6 +9,7 @@ import { addTicks } from "./ticks.js";
 /** @import { View } from "./types.js" */
 /** @typedef {{toX: (x: number) => number, floor: number, height: number}} LaneBox */
 
+const SIDE_EMS = 4.6; // the width of “flagged ▸”
 export const INSET = 11; // half of the slider's handle, so that the handle and the line stay one above the other
 
 /**
@@ -82,8 +83,9 @@ export function distributionView(root, model) {
   return ({ stop }) => {
     const x = toX(stop.x);
     setAttributes(line, { x1: x, x2: x });
-    setAttributes(left, { x: x - 6 });
-    setAttributes(right, { x: x + 6 });
+    // A word that has no room on its side of the line is left out.
+    setAttributes(left, { x: x - 6, visibility: x < SIDE_EMS * em ? "hidden" : "visible" });
+    setAttributes(right, { x: x + 6, visibility: width - x < SIDE_EMS * em ? "hidden" : "visible" });
     setAttributes(shade, { x, width: width - x });
   };
 }

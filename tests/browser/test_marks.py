@@ -43,15 +43,15 @@ def middles_of_uncovered_marks(picture):
 @pytest.mark.parametrize(
     "address, pictures",
     [
-        ("failures?case=clump", ".case .plane"),
-        ("failures?case=ghosts", ".case .plane"),
+        ("failures?case=clump", ".pad > svg, .small > svg"),
+        ("failures?case=ghosts", ".pad > svg, .small > svg"),
         ("?dataset=wisconsin&view=map&plain=1", ".map .plane, .icons svg"),
     ],
 )
 def test_solid_marks_are_solid_and_hollow_marks_are_hollow(open_page, server, address, pictures, theme):
     page = open_page(f"{server.url}/{address}", color_scheme=theme, device_scale_factor=ZOOM)
     page.locator(pictures).first.locator(".passed").first.wait_for(state="attached")
-    page.locator(".boundary").evaluate_all("(lines) => lines.forEach((line) => line.remove())")
+    page.locator(".boundary, .probe, .working").evaluate_all("(lines) => lines.forEach((line) => line.remove())")
     fillings = {"caught": ORANGE, "missed": PAPERS[theme], "flagged": BLUE, "passed": PAPERS[theme]}
     checked = set()
     for picture in page.locator(pictures).all():

@@ -100,7 +100,7 @@ def test_a_drag_moves_the_metrics_and_the_release_reaches_the_url(driver, server
             (90, 0),
             "[data-testid=adlab-caught]",
         ),
-        ("?dataset=water-flow", "[data-testid=adlab-scores]", (0, 45), "[data-testid=adlab-timeline] .events"),
+        ("?dataset=water-flow", "[data-testid=adlab-scores]", (0, 5), "[data-testid=adlab-timeline] .events"),
         ("failures", ".pad", (60, 20), "[data-testid=adlab-reading]"),
     ],
     ids=["rule", "timeline", "playground"],
