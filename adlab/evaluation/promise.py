@@ -31,7 +31,9 @@ class Promise:
     def allowed_false_alarms(self) -> int:
         """The largest k for which at most k successes, in one trial for each row, are unlikely enough. Else 0."""
         counts = np.arange(math.ceil(self.rate * self.normal_rows) + 1)
-        is_unlikely = scipy.stats.binom.cdf(counts, self.normal_rows, self.rate) <= 1 - self.confidence
+        # The binomial distribution function. The first page would wait half a second for `scipy.stats` to load.
+        chances = 1 - scipy.special.betainc(counts + 1, self.normal_rows - counts, self.rate)
+        is_unlikely = chances <= 1 - self.confidence
         return int(counts[is_unlikely].max(initial=0))
 
     @property

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
+import scipy
 
 from adlab.core import progress
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats
@@ -133,7 +133,7 @@ class Outcome:
         if drawn.shape[1] == 2:
             return points
         low, high = np.array(corners_of(self.data))
-        _, nearest = KDTree(drawn[:, :2] / (high - low)).query(points / (high - low))
+        _, nearest = scipy.spatial.KDTree(drawn[:, :2] / (high - low)).query(points / (high - low))
         return np.hstack([points, drawn[nearest, 2:]])
 
     def score_at(self, point: Point) -> float:
