@@ -11,7 +11,7 @@ FOLLOW_MARKS, CLEARLY_ODD = "follow-marks", "clearly-odd"
 
 
 @dataclass(frozen=True)
-class Rule(Entry[Threshold]):
+class ThresholdMethod(Entry[Threshold]):
     purpose: str = ""  # completes the sentence “Set it …”
     needs_labels: bool = False
     needs_density: bool = False
@@ -39,7 +39,7 @@ class Rule(Entry[Threshold]):
 
 RULES = Catalogue(
     "rule",
-    Rule(
+    ThresholdMethod(
         "manual",
         "By hand",
         "Drag the handle, or type a threshold.",
@@ -48,7 +48,7 @@ RULES = Catalogue(
         has_fixed_values=True,
         purpose="by hand",
     ),
-    Rule(
+    ThresholdMethod(
         "chapter-sweep",
         "Chapter's sweep",
         "Tries 200 values of ε from 0.001 to 0.996 and keeps the one with the fewest validation errors.",
@@ -58,7 +58,7 @@ RULES = Catalogue(
         has_fixed_values=True,
         purpose="as the textbook does",
     ),
-    Rule(
+    ThresholdMethod(
         "fewest-errors",
         "Fewest errors",
         "Makes the fewest errors, counting both misses and false alarms.",
@@ -66,7 +66,7 @@ RULES = Catalogue(
         needs_labels=True,
         purpose="for the fewest mistakes",
     ),
-    Rule(
+    ThresholdMethod(
         "best-f1",
         "Best F1",
         "Gives the best balance of precision and recall.",
@@ -74,7 +74,7 @@ RULES = Catalogue(
         needs_labels=True,
         purpose="for the best balance",
     ),
-    Rule(
+    ThresholdMethod(
         "target-precision",
         "Target precision",
         "Catches as many anomalies as it can, while at least this share of the alerts is real.",
@@ -83,7 +83,7 @@ RULES = Catalogue(
         needs_labels=True,
         purpose="so that most alerts are real",
     ),
-    Rule(
+    ThresholdMethod(
         "target-recall",
         "Target recall",
         "Catches this share of the anomalies with as few alerts as possible.",
@@ -92,7 +92,7 @@ RULES = Catalogue(
         needs_labels=True,
         purpose="to catch most anomalies",
     ),
-    Rule(
+    ThresholdMethod(
         "false-alarm-rate",
         "False alarms",
         "Promises that at most this share of new normal rows is flagged. It needs labelled normal rows.",
@@ -101,7 +101,7 @@ RULES = Catalogue(
         makes_promise=True,
         purpose="for few false alarms",
     ),
-    Rule(
+    ThresholdMethod(
         "contamination",
         "Contamination",
         "Flags this share of the training rows. It needs no labels.",
@@ -109,7 +109,7 @@ RULES = Catalogue(
         (Param("share", "Contamination", 0.05, 0.0, 1.0),),
         purpose="to flag a fixed share",
     ),
-    Rule(
+    ThresholdMethod(
         CLEARLY_ODD,
         "Clearly odd",
         "Flags the rows that are clearly odd, which may be none, and at most this share of the training rows.",
@@ -119,7 +119,7 @@ RULES = Catalogue(
         has_fixed_values=True,
         purpose="for what is clearly odd",
     ),
-    Rule(
+    ThresholdMethod(
         FOLLOW_MARKS,
         "Follow my marks",
         "Begins with this share of the training rows, and moves as little as it can to agree with the marked rows.",
@@ -127,7 +127,7 @@ RULES = Catalogue(
         (Param("share", "Share to begin with", 0.01, 0.0, 1.0),),
         purpose="to follow my marks",
     ),
-    Rule(
+    ThresholdMethod(
         "alert-budget",
         "Alert budget",
         "Flags at most this many of the tuning rows. It needs no labels.",
@@ -135,7 +135,7 @@ RULES = Catalogue(
         (Param("alerts", "Alerts", 20, 0, 2_000_000),),
         purpose="for a number of alerts",
     ),
-    Rule(
+    ThresholdMethod(
         "alarms-per-week",
         "Alarms a week",
         "Gives at most this many events a week, and often fewer. It needs a series with dates, and no labels.",
@@ -144,7 +144,7 @@ RULES = Catalogue(
         needs_dates=True,
         purpose="for a few alarms a week",
     ),
-    Rule(
+    ThresholdMethod(
         "robust-z",
         "Far from the median",
         "Flags scores this many robust standard deviations above the training median. It needs no labels.",
@@ -152,7 +152,7 @@ RULES = Catalogue(
         (Param("deviations", "Deviations", 3.5, 0.0, 1000.0),),
         purpose="far from the typical score",
     ),
-    Rule(
+    ThresholdMethod(
         "tukey-fence",
         "Box-plot fence",
         "Flags scores this many interquartile ranges above the training scores' upper quartile. It needs no labels.",
@@ -160,14 +160,14 @@ RULES = Catalogue(
         (Param("reach", "Ranges", 3.0, 0.0, 1000.0),),
         purpose="beyond the usual spread",
     ),
-    Rule(
+    ThresholdMethod(
         "largest-gap",
         "Largest gap",
         "Cuts at the widest gap in the top tenth of scores. It needs no labels.",
         thresholds.largest_gap,
         purpose="at the largest gap",
     ),
-    Rule(
+    ThresholdMethod(
         "lowest-cost",
         "Lowest cost",
         "Gives the lowest total cost of misses and false alarms.",
@@ -175,14 +175,14 @@ RULES = Catalogue(
         needs_labels=True,
         purpose="for the lowest cost",
     ),
-    Rule(
+    ThresholdMethod(
         "within-budget",
         "Within budget",
         "Catches as many anomalies as it can with the alerts that your team has time to review.",
         thresholds.within_budget,
         purpose="within the team's capacity",
     ),
-    Rule(
+    ThresholdMethod(
         "cheapest-within-budget",
         "Cheapest within budget",
         "Gives the lowest total cost with the alerts that your team has time to review.",

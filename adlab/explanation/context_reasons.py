@@ -22,7 +22,7 @@ from adlab.explanation.quoting import (
     moved,
 )
 from adlab.explanation.reasons import Explainer, OtherRows, Reason
-from adlab.preprocessing.base import Signal, Trailing
+from adlab.preprocessing.base import ContextColumn, Trailing
 from adlab.preprocessing.groups import FEWEST_FOR_A_HABIT
 from adlab.series.rows import PlacedRows
 
@@ -60,7 +60,7 @@ class ContextExplainer(Explainer):
 class _Wording:
     """For one of the detector's columns. `median` is that of the file's own column, over the training rows."""
 
-    def __init__(self, signal: Signal, rows: PlacedRows, median: float, words: Words) -> None:
+    def __init__(self, signal: ContextColumn, rows: PlacedRows, median: float, words: Words) -> None:
         self._words = words
         self._signal, self._rows, self._median, self._name = signal, rows, median, signal.name
         self._values: Floats = rows.features[signal.name].to_numpy(float)

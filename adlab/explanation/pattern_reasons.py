@@ -7,7 +7,7 @@ from adlab.core.arrays import Ints
 from adlab.datasets.words import Words
 from adlab.detectors.patterns import points
 from adlab.detectors.patterns.log import Log
-from adlab.detectors.patterns.machine import Machine, Part
+from adlab.detectors.patterns.machine import Machine, OddityKind
 from adlab.detectors.patterns.signal import Signal
 from adlab.experiment.pattern_fit import Judged, PatternFit
 from adlab.explanation.quoting import (
@@ -74,14 +74,14 @@ def _told(judged: Judged, row: int, name: str, runs: _EqualRuns, words: Words) -
             return Told(f"{ordinary}, but it lies near an odd stretch", "Near an odd stretch")
         return Told(ordinary, NO_SINGLE_CAUSE)
     finding = _Finding(judged, row, signal, subject, words)
-    match Part(found.part[row]):
-        case Part.SPIKE:
+    match OddityKind(found.part[row]):
+        case OddityKind.SPIKE:
             return finding.spike()
-        case Part.SCHEDULE:
+        case OddityKind.SCHEDULE:
             return finding.level()
-        case Part.STUCK:
+        case OddityKind.STUCK:
             return finding.stuck(runs)
-        case Part.APART:
+        case OddityKind.APART:
             return finding.apart()
         case _:
             return finding.window(int(found.width[row]))

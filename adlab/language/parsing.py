@@ -18,7 +18,7 @@ from adlab.core.errors import AdlabError
 from adlab.language import tree
 from adlab.language.columns import Columns, single_spaced
 from adlab.language.tokens import Tokens, mistake, quoted
-from adlab.language.tree import AllOf, Among, AnyOf, Call, Column, Comparison, Condition, Not, Number, Quantity
+from adlab.language.tree import AllOf, Among, AnyOf, Call, Column, Comparison, Condition, Constant, Not, Quantity
 from adlab.language.words import FUNCTIONS, OPERATORS
 
 LONGEST = 1000  # characters
@@ -197,8 +197,8 @@ class _Builder(Transformer[Token, Any]):
         return Call(_SIGNS.get(sign, str(sign)), (left, right))
 
     def with_sign(self, sign: Token, quantity: Quantity) -> Quantity:
-        if isinstance(quantity, Number) and not self._text[sign.end_pos : quantity.span[0]].strip():
-            return Number(quantity.value if sign == "+" else -quantity.value, (sign.start_pos or 0, quantity.span[1]))
+        if isinstance(quantity, Constant) and not self._text[sign.end_pos : quantity.span[0]].strip():
+            return Constant(quantity.value if sign == "+" else -quantity.value, (sign.start_pos or 0, quantity.span[1]))
         return quantity if sign == "+" else Call("negative", (quantity,))
 
     def power(self, base: Quantity, exponent: Quantity) -> Quantity:
@@ -207,7 +207,7 @@ class _Builder(Transformer[Token, Any]):
     def number(self, token: Token) -> Quantity:
         if not math.isfinite(value := float(token.strip("\"'“”"))):
             raise self._mistake(token, "This number is too large.")
-        return Number(value, (token.start_pos or 0, token.end_pos or 0))
+        return Constant(value, (token.start_pos or 0, token.end_pos or 0))
 
     def call(self, name: Token, *arguments: Quantity) -> Quantity:
         fewest, most = FUNCTIONS[name]

@@ -15,7 +15,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Number:
+class Constant:
     """`span` is where it stands in the text, so that a moved limit can be written back."""
 
     value: float
@@ -35,7 +35,7 @@ class Call:
     arguments: tuple["Quantity", ...]
 
 
-Quantity = Column | Number | Moment | Call
+Quantity = Column | Constant | Moment | Call
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ class Calculator:
         match quantity:
             case tree.Column(name):
                 return self._cells[name].to_numpy()
-            case tree.Number(number):
+            case tree.Constant(number):
                 return np.full(self._rows, number)
             case tree.Moment(moment):
                 return np.full(self._rows, np.datetime64(moment))

@@ -21,7 +21,7 @@ function outcomeOf(isAnomaly, isFlagged) {
  * What a sample leaves out at this threshold.
  * @param {Model} model @param {Stop} stop @param {Record<string, number>} drawn The number of marks of each outcome.
  */
-export function aboutSample({ fit, rows }, stop, { passed, caught, flagged, missed }) {
+function aboutSample({ fit, rows }, stop, { passed, caught, flagged, missed }) {
   const shown = passed + caught + flagged + missed;
   if (shown === rows) return "";
   const wanted = stop.fp + fit.anomalies - stop.tp;

@@ -25,8 +25,8 @@ class Outline:
         self.quantities: list[tree.Quantity] = []
         self.fixed_tests: list[tree.Test] = []
         self.limits: list[dict[str, Any]] = []
-        self._numbers: list[tree.Number] = []
-        self._uses = Counter(node.span for node in tree.walk(rule.tree) if isinstance(node, tree.Number))
+        self._numbers: list[tree.Constant] = []
+        self._uses = Counter(node.span for node in tree.walk(rule.tree) if isinstance(node, tree.Constant))
         self.logic = self._logic(rule.tree)
 
     @property
@@ -54,13 +54,13 @@ class Outline:
     def values_on(self, chart: int) -> list[float]:
         return [value for limit, value in zip(self.limits, self.values, strict=True) if limit["chart"] == chart]
 
-    def _as_limit(self, test: tree.Condition) -> tuple[tree.Quantity, str, tree.Number] | None:
+    def _as_limit(self, test: tree.Condition) -> tuple[tree.Quantity, str, tree.Constant] | None:
         if not isinstance(test, tree.Comparison) or test.operator not in _MIRRORED:
             return None
         sides = [(test.left, test.operator, test.right), (test.right, _MIRRORED[test.operator], test.left)]
         for quantity, operator, number in sides:
             # In “3 between a and b”, one number serves two tests, so neither can move alone.
-            if isinstance(number, tree.Number) and self._uses[number.span] == 1:
+            if isinstance(number, tree.Constant) and self._uses[number.span] == 1:
                 return quantity, operator, number
         return None
 
@@ -118,7 +118,7 @@ class Outline:
             return []
         return [f"{quantity_text(low[0])} {verb} between ", self._index_of(low[2]), " and ", self._index_of(high[2])]
 
-    def _index_of(self, number: tree.Number) -> int:
+    def _index_of(self, number: tree.Constant) -> int:
         return [each.span for each in self._numbers].index(number.span)
 
 
@@ -153,7 +153,7 @@ def quantity_text(quantity: tree.Quantity, binding: int = 0) -> str:
             return name
         case tree.Moment(moment):
             return str(moment).removesuffix(" 00:00:00")
-        case tree.Number(value):
+        case tree.Constant(value):
             text, own = number_text(value), _BINDING["negative"] if value < 0 else _TIGHTEST
         case tree.Call("negative", (part,)):
             text, own = f"−{quantity_text(part, _BINDING['^'])}", _BINDING["negative"]

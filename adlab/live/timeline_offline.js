@@ -7,7 +7,7 @@ import { eventRuns, flaggedBuckets } from "./timeline_drawing.js";
 const LEAST_MARGIN = 20; // buckets on each side of an event
 
 /** @param {Picture} picture @param {number} first @param {number} last @returns {Picture} */
-export function cutOut(picture, first, last) {
+function cutOut(picture, first, last) {
   /** @type {<T>(values: T[]) => T[]} */
   const cut = (values) => values.slice(first, last + 1);
   /** @param {Extremes} line */

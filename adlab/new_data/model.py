@@ -49,7 +49,7 @@ _DAMAGED = "This is not a whole model file. It may be cut off or damaged. Save t
 _DAMAGE = (EOFError, LookupError, ValueError, TypeError, RuntimeError, ArithmeticError, AssertionError)
 
 
-class Column(Frozen):
+class StoredColumn(Frozen):
     """With `categories`, its cells are positions in that list. With a `zone`, they are microseconds since 1970."""
 
     name: str
@@ -69,7 +69,7 @@ class Description(Frozen):
     threshold: float
     threshold_text: str = Field(max_length=400)
     figures: Figures
-    columns: tuple[Column, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + OWN_COLUMNS)
+    columns: tuple[StoredColumn, ...] = Field(max_length=limits.MAX_COLUMNS + MOST_FORMULAS + OWN_COLUMNS)
     rows: int = Field(ge=2, le=limits.MAX_ROWS)
     check_scores: dict[int, float] = Field(min_length=1, description="By training row, from 0.")
     kinds: dict[str, Kind] = {}
@@ -94,15 +94,15 @@ class Unpacked(NamedTuple):
     patterns: Learnt | None
 
 
-def _encoded(cells: pd.Series, role: str) -> tuple[Column, Floats]:
+def _encoded(cells: pd.Series, role: str) -> tuple[StoredColumn, Floats]:
     fields = {"name": str(cells.name), "role": role}
     if pd.api.types.is_numeric_dtype(cells):
-        return Column.parse(fields), cells.to_numpy(float, na_value=np.nan)
+        return StoredColumn.parse(fields), cells.to_numpy(float, na_value=np.nan)
     codes, categories = pd.factorize(cells.astype("str"))
-    return Column.parse(fields | {"categories": list(categories)}), codes.astype(float)
+    return StoredColumn.parse(fields | {"categories": list(categories)}), codes.astype(float)
 
 
-def _encoded_time(data: Dataset, kept: Ints) -> list[tuple[Column, Floats]]:
+def _encoded_time(data: Dataset, kept: Ints) -> list[tuple[StoredColumn, Floats]]:
     if data.time is None:
         return []
     try:
@@ -113,7 +113,7 @@ def _encoded_time(data: Dataset, kept: Ints) -> list[tuple[Column, Floats]]:
     return [(column.but(zone=zone), cells), *([] if ahead is None else [_encoded(ahead.iloc[kept], "ahead")])]
 
 
-def _decoded(column: Column, cells: Floats) -> pd.Series:
+def _decoded(column: StoredColumn, cells: Floats) -> pd.Series:
     if column.categories is None:
         return pd.Series(cells, name=column.name)
     return pd.Series(pd.Categorical.from_codes(cells.astype(int), column.categories), name=column.name).astype("str")

@@ -46,7 +46,7 @@ def _unseen_labels(found: Matched, figures: Figures, is_decided: bool) -> Unseen
     return UnseenLabels("", {}, (), is_decided)
 
 
-def _range(column: shifts.Comparison) -> str:
+def _range(column: shifts.ColumnShift) -> str:
     least, most = (quantity(end, 4) for end in column.training_range)
     return f"always {least}" if least == most else f"{least} to {most}"
 
@@ -94,7 +94,7 @@ def _in_context(result: Result, new: Dataset) -> Derived:
     return context.apply(new.rows if context.needs_time else PlacedRows(new.features, group=new.group))
 
 
-def _shift_of_given_scores(fit: Fit, new: Dataset, held_back: float) -> list[shifts.Comparison]:
+def _shift_of_given_scores(fit: Fit, new: Dataset, held_back: float) -> list[shifts.ColumnShift]:
     """A column of scores is no feature, but its shift matters most."""
     if not isinstance(fit, ScoreFit) or fit.column in fit.data.features or not new.kept.any():
         return []

@@ -16,7 +16,7 @@ SPARE = 0.1  # so that a few more anomalies do not pass for a shift
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class ColumnShift:
     """One column. `distance` is the largest difference between the old and the new share of rows.
 
     For numbers these are the shares below any value (the Kolmogorov-Smirnov statistic). For categories they are the
@@ -104,7 +104,7 @@ def _category_gap(old: Floats, new: Floats, categories: tuple[str, ...]) -> _Gap
     return _Gap(float(abs(now[most] - before[most])), len(old), len(new), change)
 
 
-def compare(preparation: Preparation, coded: Floats, held_back: float = 0) -> list[Comparison]:
+def compare(preparation: Preparation, coded: Floats, held_back: float = 0) -> list[ColumnShift]:
     """The shifted columns come first, and then the largest distance.
 
     held_back: The share of anomalies that the split kept out of training. New rows bring them back, and that alone can
@@ -118,5 +118,5 @@ def compare(preparation: Preparation, coded: Floats, held_back: float = 0) -> li
             gaps.append(_number_gap(*known) if categories is None else _category_gap(*known, categories))
         gap = max(reversed(gaps), key=lambda gap: gap.beyond(columns))
         is_shifted = bool(gap.beyond(columns) > held_back)
-        comparisons.append(Comparison(name, old, new, categories, gap.distance, is_shifted, gap.change))
+        comparisons.append(ColumnShift(name, old, new, categories, gap.distance, is_shifted, gap.change))
     return sorted(comparisons, key=lambda each: (not each.is_shifted, -each.distance))

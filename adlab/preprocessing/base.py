@@ -57,7 +57,7 @@ class Trailing:
 
 
 @dataclass(frozen=True)
-class Signal:
+class ContextColumn:
     """One column of numbers, as the steps so far have left it. `name` is the table's own, and `title` the new one.
 
     The fields after `companions` change no score. They let a reason speak in the table's own unit.
@@ -66,7 +66,7 @@ class Signal:
     name: str
     title: str
     values: pd.Series
-    companions: Sequence["Signal"] = field(default=())  # columns that were made from it
+    companions: Sequence["ContextColumn"] = field(default=())  # columns that were made from it
     in_table: Callable[[int, float], float] | None = None  # what a value means in a row, where 0 is the usual one
     when: Callable[[int], str] | None = None  # as much of a row's time as its usual value depends on
     group_size: Callable[[int], int] | None = None  # the training values of a row's group
@@ -80,14 +80,14 @@ class ContextStep(Step, ABC):
     needs_time = False
     reach = 0  # how many rows a row's result depends on, if more than itself
 
-    def fit(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> Self:
+    def fit(self, signals: Sequence[ContextColumn], rows: PlacedRows, train: Ints) -> Self:
         """`signals` and `rows` cover every row. Learn from those at the positions `train` alone."""
         return self
 
     @abstractmethod
-    def apply(self, signal: Signal, rows: PlacedRows) -> Signal: ...
+    def apply(self, signal: ContextColumn, rows: PlacedRows) -> ContextColumn: ...
 
-    def fit_apply(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> list[Signal]:
+    def fit_apply(self, signals: Sequence[ContextColumn], rows: PlacedRows, train: Ints) -> list[ContextColumn]:
         self.fit(signals, rows, train)
         return [self.apply(signal, rows) for signal in signals]
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from adlab.core.arrays import Ints
 from adlab.datasets.knowledge import Side
-from adlab.preprocessing.base import ContextStep, Signal, Stage
+from adlab.preprocessing.base import ContextColumn, ContextStep, Stage
 from adlab.preprocessing.preparation import Steps
 from adlab.preprocessing.sides import HarmfulSides
 from adlab.series.rows import PlacedRows
@@ -20,7 +20,7 @@ class Derived:
 
     features: pd.DataFrame
     rows: PlacedRows
-    made: dict[str, Signal]
+    made: dict[str, ContextColumn]
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ class OwnUnit:
     def in_context(self, value: float) -> float:
         return float(self.measured(value).values.iloc[0])
 
-    def measured(self, value: float) -> Signal:
-        signal = Signal(self.name, self.name, pd.Series([value]))
+    def measured(self, value: float) -> ContextColumn:
+        signal = ContextColumn(self.name, self.name, pd.Series([value]))
         for step in self.steps:
             signal = step.apply(signal, self.row)
         return signal
@@ -76,11 +76,11 @@ class Context:
         units = [OwnUnit(name, steps, one) for name in self._numbers]
         return {unit.measured(one.features[unit.name].iloc[0]).title: unit for unit in units}
 
-    def _signals(self, rows: PlacedRows) -> list[Signal]:
-        return [Signal(name, name, rows.features[name]) for name in self._numbers]
+    def _signals(self, rows: PlacedRows) -> list[ContextColumn]:
+        return [ContextColumn(name, name, rows.features[name]) for name in self._numbers]
 
 
-def _as_features(signals: Sequence[Signal], rows: PlacedRows) -> Derived:
+def _as_features(signals: Sequence[ContextColumn], rows: PlacedRows) -> Derived:
     """The categories come first. If no step has made a column, the table keeps its own order."""
     made = [each for signal in signals for each in (signal, *signal.companions)]
     names = {signal.name for signal in signals}

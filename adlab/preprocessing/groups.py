@@ -9,7 +9,7 @@ import pandas as pd
 
 from adlab.core.arrays import Ints
 from adlab.core.errors import AdlabError
-from adlab.preprocessing.base import ContextStep, Signal, Stage
+from adlab.preprocessing.base import ContextColumn, ContextStep, Stage
 from adlab.series.rows import PlacedRows
 
 PRIOR_ROWS = 30  # a group with this many rows has half of the say in its own spread
@@ -20,14 +20,14 @@ _MAD_TO_DEVIATION = 1.4826
 class WithinGroup(ContextStep):
     stage = Stage.GROUP
 
-    def fit(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> Self:
+    def fit(self, signals: Sequence[ContextColumn], rows: PlacedRows, train: Ints) -> Self:
         if rows.group is None:
             raise AdlabError("“Within a group” needs a group column. Choose one on the Data page, or pass --within.")
         self.norms_ = {each.name: GroupNorm(each.values.iloc[train], rows.units.iloc[train]) for each in signals}
         self.notes_ = [f"Each number is measured against the usual for its own {rows.group.name}."]
         return self
 
-    def apply(self, signal: Signal, rows: PlacedRows) -> Signal:
+    def apply(self, signal: ContextColumn, rows: PlacedRows) -> ContextColumn:
         if (group := rows.group) is None:
             raise AdlabError("The rows are measured within their groups, and this file lacks the group column.")
         norm = self.norms_[signal.name]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from adlab.core.arrays import Floats, Ints
 from adlab.core.errors import AdlabError
-from adlab.preprocessing.base import ContextStep, Signal, Stage, Trailing
+from adlab.preprocessing.base import ContextColumn, ContextStep, Stage, Trailing
 from adlab.series import windows
 from adlab.series.rows import PlacedRows
 from adlab.series.seasons import Season
@@ -22,7 +22,7 @@ _NO_TIME = "The rows are measured in time, and this file lacks such a time colum
 class UsualForTime(ContextStep):
     stage = Stage.CALENDAR
 
-    def fit(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> Self:
+    def fit(self, signals: Sequence[ContextColumn], rows: PlacedRows, train: Ints) -> Self:
         training = rows.take(train)
         if training.time is None or not training.timeline.is_dated:
             raise AdlabError("“Usual for the hour and weekday” needs a time column that holds dates.")
@@ -37,7 +37,7 @@ class UsualForTime(ContextStep):
             self.notes_ = ["Rows are ordered by their true time, and compared by the hour on the local clock."]
         return self
 
-    def apply(self, signal: Signal, rows: PlacedRows) -> Signal:
+    def apply(self, signal: ContextColumn, rows: PlacedRows) -> ContextColumn:
         if not self.season_.is_known:
             return signal
         if rows.time is None or not rows.timeline.is_dated:
@@ -68,11 +68,11 @@ class TrailingWindows(ContextStep):
     stage = Stage.WINDOWS
     needs_time = True
 
-    def fit(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> Self:
+    def fit(self, signals: Sequence[ContextColumn], rows: PlacedRows, train: Ints) -> Self:
         self.fit_apply(signals, rows, train)
         return self
 
-    def fit_apply(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> list[Signal]:
+    def fit_apply(self, signals: Sequence[ContextColumn], rows: PlacedRows, train: Ints) -> list[ContextColumn]:
         """Computes the windows once, for both the medians and the result."""
         if rows.time is None:
             raise AdlabError("“Trailing windows” needs a time column, because rows without one have no order.")
@@ -89,16 +89,16 @@ class TrailingWindows(ContextStep):
             done.append(self._with_companions(signal, columns))
         return done
 
-    def apply(self, signal: Signal, rows: PlacedRows) -> Signal:
+    def apply(self, signal: ContextColumn, rows: PlacedRows) -> ContextColumn:
         if rows.time is None:
             raise AdlabError(_NO_TIME)
         return self._with_companions(signal, self._windows(signal, rows))
 
-    def _windows(self, signal: Signal, rows: PlacedRows) -> dict[Window, Floats]:
+    def _windows(self, signal: ContextColumn, rows: PlacedRows) -> dict[Window, Floats]:
         raw, starts = rows.features[signal.name].to_numpy(), rows.timeline.starts(self.usual_step_)
         return windows.trailing_windows(signal.values.to_numpy(), raw, rows.timeline.order, starts, self.widths_)
 
-    def _with_companions(self, signal: Signal, columns: dict[Window, Floats]) -> Signal:
+    def _with_companions(self, signal: ContextColumn, columns: dict[Window, Floats]) -> ContextColumn:
         name, medians, companions = signal.name, self.medians_[signal.name], []
         for (kind, width), column in columns.items():
             filled = np.where(np.isnan(column), medians[kind, width], column)

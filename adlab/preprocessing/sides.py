@@ -8,7 +8,7 @@ import numpy as np
 
 from adlab.core.arrays import Floats, Ints
 from adlab.datasets.knowledge import Side
-from adlab.preprocessing.base import ContextStep, Signal
+from adlab.preprocessing.base import ContextColumn, ContextStep
 from adlab.series.rows import PlacedRows
 
 
@@ -24,11 +24,11 @@ class HarmfulSides(ContextStep):
 
     sides: Mapping[str, Side]
 
-    def fit(self, signals: Sequence[Signal], rows: PlacedRows, train: Ints) -> Self:
+    def fit(self, signals: Sequence[ContextColumn], rows: PlacedRows, train: Ints) -> Self:
         usual = np.array([each.values.iloc[train].median() for each in signals])
         least, greatest = bounds([self.sides.get(each.name) for each in signals], usual)
         self.bounds_ = {each.name: (least[place], greatest[place]) for place, each in enumerate(signals)}
         return self
 
-    def apply(self, signal: Signal, rows: PlacedRows) -> Signal:
+    def apply(self, signal: ContextColumn, rows: PlacedRows) -> ContextColumn:
         return replace(signal, values=signal.values.clip(*self.bounds_[signal.name]))

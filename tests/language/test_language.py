@@ -9,7 +9,7 @@ from adlab import AdlabError
 from adlab.datasets import Dataset
 from adlab.language.columns import Columns
 from adlab.language.parsing import DEEPEST, LONGEST, parse_formula, parse_rule
-from adlab.language.tree import Among, Column, Comparison, Number
+from adlab.language.tree import Among, Column, Comparison, Constant
 from adlab.language.tree import tests_in as conditions_in
 from adlab.language.typed_rule import read_rule
 from adlab.language.values import Calculator
@@ -134,7 +134,7 @@ def test_what_is_written_is_read_back(names, category, number):
     columns = Columns(Dataset("", frame, frame, np.zeros(1, int)))
     text = f"{name_text(names[0], names)} above {number_text(number)} and {name_text(names[1], names)} is "
     rule = parse_rule(text + category_text(category), columns)
-    expected = Comparison(Column(names[0]), ">", Number(number)), Among(Column(names[1], "category"), (category,))
+    expected = Comparison(Column(names[0]), ">", Constant(number)), Among(Column(names[1], "category"), (category,))
     assert rule.tree.parts == expected
 
 

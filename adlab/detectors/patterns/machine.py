@@ -22,7 +22,7 @@ GROWTH = 0.04  # Above 1 it grows this slowly, so that an oddity in many signals
 SPIKE_OVER_WINDOW = 1.5  # A spike counts for at most this times its shortest windows, since some spikes are routine.
 
 
-class Part(IntEnum):
+class OddityKind(IntEnum):
     SPIKE, STUCK, APART, WINDOW, SCHEDULE = range(5)
 
 
@@ -36,7 +36,7 @@ class Findings:
         self.own, self.scores = np.zeros(rows), np.zeros(rows)
         self.signal, self.part, self.width, self.wait = (np.zeros(rows, np.int32) for _ in range(4))
 
-    def offer(self, oddity: Floats, signal: int, part: Part, width: int, wait: int) -> None:
+    def offer(self, oddity: Floats, signal: int, part: OddityKind, width: int, wait: int) -> None:
         stronger = np.flatnonzero(oddity > self.own)
         self.own[stronger], self.signal[stronger], self.part[stronger] = oddity[stronger], signal, part
         self.width[stronger], self.wait[stronger] = width, wait
@@ -97,11 +97,11 @@ class Machine:
             for width, own, its_around in signal.by_width(rests, log, settings):
                 if width == SHORTEST_WINDOW:
                     spikes, wait = np.where(own != 0, np.minimum(spikes, SPIKE_OVER_WINDOW * own), spikes), width - 1
-                found.offer(own * is_present, number, Part.WINDOW, width, settings.reach(width) * hindsight)
+                found.offer(own * is_present, number, OddityKind.WINDOW, width, settings.reach(width) * hindsight)
                 around[width] += its_around / len(self.signals)
-            found.offer(spikes, number, Part.SPIKE, 1, wait * hindsight)
-            found.offer(signal.off_schedule(rests, log), number, Part.SCHEDULE, 1, 0)
-            found.offer(signal.stuck(log, settings), number, Part.STUCK, 1, signal.stuck_limit * hindsight)
+            found.offer(spikes, number, OddityKind.SPIKE, 1, wait * hindsight)
+            found.offer(signal.off_schedule(rests, log), number, OddityKind.SCHEDULE, 1, 0)
+            found.offer(signal.stuck(log, settings), number, OddityKind.STUCK, 1, signal.stuck_limit * hindsight)
 
         progress.each(add, range(len(self.signals)))
         lasting = self._apart(found, log, hindsight)
@@ -118,8 +118,8 @@ class Machine:
         around = np.zeros(len(log))
         for column in following:
             errors, number = self.together.errors(rests, column), self.steady[column]
-            found.offer(np.abs(errors) / self.together.limits[column], number, Part.APART, 1, 0)
+            found.offer(np.abs(errors) / self.together.limits[column], number, OddityKind.APART, 1, 0)
             own, its_around = self.together.lasting(errors, column, log, has_hindsight)
-            found.offer(own, number, Part.APART, LASTING, (LASTING - 1) * has_hindsight)
+            found.offer(own, number, OddityKind.APART, LASTING, (LASTING - 1) * has_hindsight)
             around += its_around / len(following)
         return around

@@ -12,7 +12,7 @@ RECALL_WEIGHTS = (1, 4, 16)  # what a miss costs against a false alarm. The sear
 MOST_ROUNDS = 3
 
 Numbers = tuple[int, ...]  # a clause, as the positions of its conditions among the candidates
-Rule = list[Numbers]
+Clauses = list[Numbers]
 
 
 class Search:
@@ -26,7 +26,7 @@ class Search:
 
     def best_rule(self) -> list[Clause]:
         """Adds one clause at a time, and after each looks again at all conditions."""
-        rule: Rule = []
+        rule: Clauses = []
         while len(rule) < self.most_clauses:
             longer = max((self._improved([*rule, clause]) for clause in self._next_clauses(rule)), key=self._merit)
             if self._merit(longer) <= self._merit(rule):
@@ -46,20 +46,20 @@ class Search:
             normal_rows = normal_rows & self.found.normal_rows[number]
         return anomalies, normal_rows
 
-    def _flagged(self, rule: Rule) -> tuple[Bits, Bits]:
+    def _flagged(self, rule: Clauses) -> tuple[Bits, Bits]:
         anomalies, normal_rows = np.zeros_like(self.all_anomalies), np.zeros_like(self.all_normal_rows)
         for its_anomalies, its_normal_rows in map(self._meeting, rule):
             anomalies |= its_anomalies
             normal_rows |= its_normal_rows
         return anomalies, normal_rows
 
-    def _f1(self, rule: Rule) -> float:
+    def _f1(self, rule: Clauses) -> float:
         return float(self.sample.f1(*map(counted, self._flagged(rule))))
 
-    def _merit(self, rule: Rule) -> float:
+    def _merit(self, rule: Clauses) -> float:
         return self._f1(rule) - sum(self.prices[number] for clause in rule for number in clause)
 
-    def _with_each_condition(self, others: Rule, clause: Numbers) -> tuple[Ints, Ints]:
+    def _with_each_condition(self, others: Clauses, clause: Numbers) -> tuple[Ints, Ints]:
         """The whole rule's catches and false alarms, for each condition that could join the clause."""
         tables = (self.found.anomalies, self.found.normal_rows)
         caught, false_alarms = (
@@ -68,10 +68,10 @@ class Search:
         )
         return caught, false_alarms
 
-    def _next_clauses(self, rule: Rule) -> Rule:
+    def _next_clauses(self, rule: Clauses) -> Clauses:
         """A beam search for a further clause. Returns the best of each length."""
-        best_of_length: Rule = []
-        beam: Rule = [()]
+        best_of_length: Clauses = []
+        beam: Clauses = [()]
         for _ in range(self.most_conditions):
             caught, false_alarms = np.stack([self._with_each_condition(rule, clause) for clause in beam], axis=1)
             kept = []
@@ -86,7 +86,7 @@ class Search:
             best_of_length += beam
         return best_of_length
 
-    def _improved(self, rule: Rule) -> Rule:
+    def _improved(self, rule: Clauses) -> Clauses:
         """Swaps each condition for the best one in its place, and drops what does not pay its price."""
         for _ in range(MOST_ROUNDS):
             before = rule
@@ -102,7 +102,7 @@ class Search:
                 break
         return rule
 
-    def _pruned(self, rule: Rule) -> Rule:
+    def _pruned(self, rule: Clauses) -> Clauses:
         shorter = []
         for place, clause in enumerate(rule):
             shorter.append(rule[:place] + rule[place + 1 :])

@@ -37,7 +37,7 @@ class Round:
     has_own_order: bool
 
 
-class Entry(NamedTuple):
+class Submission(NamedTuple):
     round: int
     public: float
     private: float
@@ -179,11 +179,11 @@ class Store:
         self._database.flush()
         return public, left - 1
 
-    def entries_by(self, member: int, round_id: int) -> list[Entry]:
+    def entries_by(self, member: int, round_id: int) -> list[Submission]:
         """With the private figure, for the gradebook."""
         query = """SELECT round, public, private, CAST(strftime('%s', at) AS REAL) FROM entries
                    WHERE member = ? AND round = ? ORDER BY id"""
-        return [Entry(*row) for row in self._rows(query, member, round_id)]
+        return [Submission(*row) for row in self._rows(query, member, round_id)]
 
     def entries_of(self, round_id: int, code_digest: str) -> pd.DataFrame:
         return self._entries(round_id, "code_digest = ?", code_digest)

@@ -12,7 +12,7 @@ from adlab.detectors.foreign import foreign_entry, is_from_a_library
 from adlab.detectors.plain import Plain
 from adlab.experiment.value import Choice, choose, detector_title
 from adlab.teaching.checking import cases, slips
-from adlab.teaching.checking.cases import Case
+from adlab.teaching.checking.cases import CheckCase
 from adlab.teaching.checking.report import CheckReport
 
 SAME_RANKING, SIMILAR_RANKING = 0.999, 0.85  # rank correlations, for a fixed detector and for a random one
@@ -90,8 +90,8 @@ class _Comparison:
         single, constant = cases.SINGLE_ROW, cases.CONSTANT_COLUMN
         if by_ranking:  # a detector of neighbours needs more rows than these cases have
             train = cases.two_clusters().train
-            single = Case(single.title, train, train[:1])
-            constant = Case(constant.title, *(rows * [1, 0] + [0, 7] for rows in (train, train[:3])))
+            single = CheckCase(single.title, train, train[:1])
+            constant = CheckCase(constant.title, *(rows * [1, 0] + [0, 7] for rows in (train, train[:3])))
         if not np.isfinite(self._theirs(single)).all() or not (by_ranking or self._agrees(single)):
             raise self._difference(single, [slips.SCORED_ROWS])
         # Any small floor under the variance is right, so only a row that keeps the constant is compared.
@@ -99,21 +99,21 @@ class _Comparison:
             advice = "A constant column has no spread. Give the variance a floor, such as 1e-10, or skip that column."
             raise self._difference(constant, [advice])
 
-    def _general_slips(self, case: Case) -> list[str]:
+    def _general_slips(self, case: CheckCase) -> list[str]:
         """Those that show without knowing the formula."""
         if _rank_correlation(self._as_scores(case), self._ours(case)) < -SIMILAR_RANKING:
             return [slips.REVERSED]
-        some = Case(case.title, case.train, case.scored[:3])
+        some = CheckCase(case.title, case.train, case.scored[:3])
         is_fixed = np.allclose(self._theirs(case), self._theirs(case), equal_nan=True)
         return [slips.SCORED_ROWS] if is_fixed and not np.allclose(self._theirs(some), self._theirs(case)[:3]) else []
 
-    def _agrees(self, case: Case, exactly: bool = False) -> bool:
+    def _agrees(self, case: CheckCase, exactly: bool = False) -> bool:
         theirs, ours = self._theirs(case), self._ours(case)
         if self._has_density or exactly:
             return slips.are_close(theirs, self._in_their_form(ours))
         return bool(np.isfinite(theirs).all()) and (len(ours) == 1 or _rank_correlation(theirs, ours) >= SAME_RANKING)
 
-    def _difference(self, case: Case, named: list[str]) -> _Mistake:
+    def _difference(self, case: CheckCase, named: list[str]) -> _Mistake:
         theirs, ours = self._theirs(case), self._in_their_form(self._ours(case))
         row = int(np.argmax(~np.isclose(theirs, ours, rtol=1e-3, atol=0)))
         what = "density" if self._has_density else "score"
@@ -127,13 +127,13 @@ class _Comparison:
     def _in_their_form(self, scores: Floats) -> Floats:
         return np.exp(-scores) if self._has_density else scores
 
-    def _ours(self, case: Case, seed: int = 0) -> Floats:
+    def _ours(self, case: CheckCase, seed: int = 0) -> Floats:
         return DETECTORS[self._reference.key].train(case.train, self._reference.params, seed).score(case.scored)
 
-    def _as_scores(self, case: Case) -> Floats:
+    def _as_scores(self, case: CheckCase) -> Floats:
         return -self._theirs(case) if self._has_density else self._theirs(case)
 
-    def _theirs(self, case: Case) -> Floats:
+    def _theirs(self, case: CheckCase) -> Floats:
         try:
             if is_from_a_library(self._detector):
                 return foreign_entry(self._detector).train(case.train, {}, 0).score(case.scored)

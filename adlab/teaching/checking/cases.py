@@ -9,7 +9,7 @@ from adlab.core.wording import count
 
 
 @dataclass(frozen=True)
-class Case:
+class CheckCase:
     title: str
     train: Floats
     scored: Floats
@@ -23,8 +23,8 @@ class Case:
         )
 
 
-def _case(title: str, train: list[list[float]], scored: list[list[float]]) -> Case:
-    return Case(title, np.array(train, float), np.array(scored, float))
+def _case(title: str, train: list[list[float]], scored: list[list[float]]) -> CheckCase:
+    return CheckCase(title, np.array(train, float), np.array(scored, float))
 
 
 _TWO_FEATURES: list[list[float]] = [[0, 10], [4, 11], [2, 14], [6, 13], [3, 10], [1, 12], [5, 12], [3, 14]]
@@ -34,10 +34,10 @@ SINGLE_ROW = _case("a single scored row", _TWO_FEATURES, [[4, 13]])
 CONSTANT_COLUMN = _case("a constant column", [[first, 7] for first, _ in _TWO_FEATURES], [[3, 7], [9, 7], [3, 8]])
 
 
-def _drawn(title: str, scales: Floats, rows: int) -> Case:
+def _drawn(title: str, scales: Floats, rows: int) -> CheckCase:
     normal = np.random.default_rng(0).normal(size=(rows + 6, len(scales)))
     normal[rows:] *= np.linspace(0.3, 1.3, 6)[:, None]
-    return Case(title, normal[:rows] * scales, normal[rows:] * scales)
+    return CheckCase(title, normal[:rows] * scales, normal[rows:] * scales)
 
 
 FIVE_FEATURES = _drawn("five features of different sizes", np.array([0.2, 0.5, 1, 3, 10]), 60)
@@ -45,8 +45,8 @@ FIVE_FEATURES = _drawn("five features of different sizes", np.array([0.2, 0.5, 1
 MANY_FEATURES = _drawn("220 features", np.repeat([1e4, 1e-4], [80, 140]), 60)
 
 
-def two_clusters() -> Case:
+def two_clusters() -> CheckCase:
     """For rankings. Rows between the clusters are odd, although they lie near the mean."""
     rng = np.random.default_rng(0)
     train = np.vstack([rng.normal([-4, -4], 1, (200, 2)), rng.normal([4, 4], 1, (200, 2))])
-    return Case("two clusters", train, np.vstack([train[::10] + 0.1, rng.uniform(-8, 8, (60, 2))]))
+    return CheckCase("two clusters", train, np.vstack([train[::10] + 0.1, rng.uniform(-8, 8, (60, 2))]))

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from adlab.core.arrays import Floats
-from adlab.teaching.checking.cases import Case
+from adlab.teaching.checking.cases import CheckCase
 
 SIGMA = "You use σ where σ² belongs, or σ² where σ belongs. p = exp(−(x − μ)² / (2σ²)) / √(2πσ²), and np.var gives σ²."
 N_MINUS_ONE = "You divide by n − 1 for the variance, and the reference divides by n. In pandas, pass ddof=0."
@@ -45,7 +45,7 @@ class Version:
     uses_scored_rows: bool
     exponent_sign: int
 
-    def densities(self, case: Case) -> Floats:
+    def densities(self, case: CheckCase) -> Floats:
         rows = case.scored if self.uses_scored_rows else case.train
         under_root, in_exponent = (rows.var(axis=0, ddof=self.ddof) ** power for power in self.powers)
         falls = (case.scored - rows.mean(axis=0)) ** 2 / (2 * in_exponent)
@@ -62,7 +62,9 @@ class Version:
         return [slip for slip, is_made in found.items() if is_made]
 
 
-def explanations(given: dict[str, Floats], cases: list[Case], wanted: str, has_density: bool) -> Iterator[list[str]]:
+def explanations(
+    given: dict[str, Floats], cases: list[CheckCase], wanted: str, has_density: bool
+) -> Iterator[list[str]]:
     """Each set of slips that gives these numbers on all the cases. An empty one means that they are right."""
     powers = list(product((1, 0.5, 2), repeat=2))
     for version in (Version(*choices) for choices in product(_COMBINE, (0, 1), powers, (False, True), (-1, 1))):

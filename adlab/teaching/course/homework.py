@@ -6,7 +6,7 @@ from functools import cached_property
 
 from adlab.core.errors import AdlabError
 from adlab.core.wording import count
-from adlab.teaching.challenge.store import Entry, Round, Store
+from adlab.teaching.challenge.store import Round, Store, Submission
 from adlab.teaching.course.assignments import Assignment, Assignments
 from adlab.teaching.course.record import Answer, Record
 from adlab.teaching.course.store import Member
@@ -80,7 +80,7 @@ class Homework:
         return {each.place[1]: each for each in every if each.assignment == self.assignment.id}
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[Submission]:
         round_ = self.assignment.round
         return Store(self.database).entries_by(self.member.id, round_) if round_ else []
 

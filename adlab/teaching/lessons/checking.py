@@ -17,7 +17,7 @@ from adlab.core.wording import count
 from adlab.experiment.evaluate import evaluate
 from adlab.experiment.result import Result
 from adlab.language.columns import Columns
-from adlab.language.tree import Comparison, Number, tests_in
+from adlab.language.tree import Comparison, Constant, tests_in
 from adlab.language.values import Calculator
 from adlab.language.writing import with_numbers
 from adlab.preprocessing import STEPS
@@ -55,7 +55,7 @@ def _dragged(run: StepRun, result: Result) -> Iterator[StepRun]:
         return
     calculator = Calculator(Columns(result.data), len(result.data))
     for test in tests_in(rule.tree):
-        if isinstance(test, Comparison) and isinstance(test.right, Number):
+        if isinstance(test, Comparison) and isinstance(test.right, Constant):
             for limit in np.nanquantile(calculator.numbers(test.left), np.linspace(0, 1, MOST_THRESHOLDS)):
                 yield run.with_rule(with_numbers(rule, {test.right.span: limit}))
 
