@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import adlab
@@ -20,12 +21,21 @@ from adlab.workspace import Host
 
 SAMPLES = Path(__file__).parent / "samples"
 RELEASE_2 = SAMPLES / "release-2"
+RELEASE_3 = SAMPLES / "release-3"  # made from the tables of release 2
 RECORDED = [
-    json.loads(line) | {"folder": path.parent}
-    for path in (SAMPLES / "recorded-runs-1.jsonl", RELEASE_2 / "recorded-runs.jsonl")
+    json.loads(line) | {"folder": tables}
+    for path, tables in (
+        (SAMPLES / "recorded-runs-1.jsonl", SAMPLES),
+        (RELEASE_2 / "recorded-runs.jsonl", RELEASE_2),
+        (RELEASE_3 / "recorded-runs.jsonl", RELEASE_2),
+    )
     for line in path.read_text().splitlines()
 ]
-MODELS = json.loads((RELEASE_2 / "recorded-models.json").read_text())
+MODELS = {
+    name: recorded | {"path": folder / f"{name}.adlab"}
+    for folder in (RELEASE_2, RELEASE_3)
+    for name, recorded in json.loads((folder / "recorded-models.json").read_text()).items()
+}
 
 
 def counts(part):
@@ -47,10 +57,16 @@ def test_a_link_and_a_saved_experiment_give_the_recorded_result(recorded):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_model_file_flags_the_recorded_rows(name):
-    scored = adlab.score(RELEASE_2 / f"{name}.adlab", RELEASE_2 / MODELS[name]["file"])
+    scored = adlab.score(MODELS[name]["path"], RELEASE_2 / MODELS[name]["file"])
     assert np.flatnonzero(scored["flagged"]).tolist() == MODELS[name]["flagged"]
     assert scored["anomaly_score"].mean() == pytest.approx(MODELS[name]["mean_score"])
     assert not any("no longer gives" in note for note in scored.attrs["notes"])
+
+
+def test_the_rows_recorded_for_a_rule_are_those_that_meet_it():
+    table = pd.read_csv(RELEASE_2 / "payments.csv")
+    meets = (table["Amount"] / table["Items"] > 40) | ((table["Amount"] > 120) & (table["Shop"] == "food"))
+    assert np.flatnonzero(meets).tolist() == MODELS["rule"]["flagged"]
 
 
 def test_a_workspace_with_files_and_a_room_opens_whole(tmp_path):
