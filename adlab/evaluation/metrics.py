@@ -1,7 +1,8 @@
 """Figures for flagged rows. None means undefined. Unlabelled rows count for nothing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 import numpy as np
 import scipy  # its parts load on first use, which keeps the start quick
@@ -57,6 +58,25 @@ class Counts:
     @property
     def false_alarm_rate(self) -> float | None:
         return _ratio(self.fp, self.fp + self.tn)
+
+
+@dataclass(frozen=True)
+class Evaluation(Counts):
+    """The figures for the labelled rows of one part. None means undefined."""
+
+    roc_auc: float | None
+    average_precision: float | None
+    by_stretch: tuple[Counts, ...] = field(default=(), repr=False)  # only for a series
+
+    @property
+    def intervals(self) -> dict[str, Interval]:
+        return intervals(self, self.by_stretch)
+
+    def as_dict(self) -> dict[str, Any]:
+        shares = ("precision", "recall", "f1", "accuracy", "false_alarm_rate")
+        figures = asdict(self) | {name: getattr(self, name) for name in shares}
+        del figures["by_stretch"]
+        return figures | {"intervals": self.intervals} if self.rows else dict.fromkeys(figures)
 
 
 def share_interval(part: int, whole: int) -> Interval:

@@ -10,6 +10,7 @@ from adlab.core.arrays import Ints
 from adlab.core.errors import AdlabError
 from adlab.datasets import Dataset
 from adlab.detectors import DETECTORS, TYPED_RULE, DetectorEntry
+from adlab.evaluation.metrics import Evaluation
 from adlab.experiment import in_time
 from adlab.experiment.cache import remember
 from adlab.experiment.fit import Fit, Prepared, load_dataset
@@ -18,7 +19,7 @@ from adlab.experiment.lasting import lasting, why_no_lasting
 from adlab.experiment.parts import PartName
 from adlab.experiment.pattern_fit import PatternFit
 from adlab.experiment.queue import SLOW, WORKER_FIT_SECONDS, QueueFull, effort, is_heavy
-from adlab.experiment.result import Evaluation, Result
+from adlab.experiment.result import Result
 from adlab.experiment.rule_fit import RuleFit
 from adlab.experiment.score_fit import ScoreFit
 from adlab.experiment.value import Choice, Experiment

@@ -204,10 +204,6 @@ class Fit:
         scores[data.kept] = found
         return scores
 
-    def score_frame(self, features: pd.DataFrame) -> Floats:
-        """For rows that stand alone. Rows in time or in groups go through `NewRows`."""
-        return self.score(self.preparation.code(self.prepared.context.apply(PlacedRows(features)).features))
-
     @property
     def scores(self) -> Floats:
         """Of every row, in the dataset's order."""

@@ -1,6 +1,6 @@
 """scores -> threshold -> evaluation. Cheap enough to redo on every move of the threshold."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,7 @@ from adlab.detectors import TYPED_RULE
 from adlab.evaluation.causes import CaughtCause, caught_by_cause
 from adlab.evaluation.causes import in_words as causes_in_words
 from adlab.evaluation.costs import Costs
-from adlab.evaluation.metrics import OUTCOMES, Counts, Interval, counts_by_stretch, intervals
+from adlab.evaluation.metrics import OUTCOMES, Counts, Evaluation, counts_by_stretch
 from adlab.evaluation.promise import Promise
 from adlab.evaluation.rules import RULES
 from adlab.evaluation.sweep import Sweep
@@ -39,25 +39,6 @@ FALLBACK_RULE = choose(RULES, "contamination")
 def place(rule: Choice, evidence: Evidence) -> Threshold:
     rule = FALLBACK_RULE if RULES[rule.key].why_unusable(evidence) else rule
     return RULES[rule.key].build(evidence, **rule.params)
-
-
-@dataclass(frozen=True)
-class Evaluation(Counts):
-    """The figures for the labelled rows of one part. None means undefined."""
-
-    roc_auc: float | None
-    average_precision: float | None
-    by_stretch: tuple[Counts, ...] = field(default=(), repr=False)  # only for a series
-
-    @property
-    def intervals(self) -> dict[str, Interval]:
-        return intervals(self, self.by_stretch)
-
-    def as_dict(self) -> dict[str, Any]:
-        shares = ("precision", "recall", "f1", "accuracy", "false_alarm_rate")
-        figures = asdict(self) | {name: getattr(self, name) for name in shares}
-        del figures["by_stretch"]
-        return figures | {"intervals": self.intervals} if self.rows else dict.fromkeys(figures)
 
 
 def evidence_of(fit: Fit, gap: int, costs: Costs) -> Evidence:

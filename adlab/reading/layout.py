@@ -174,9 +174,10 @@ def _without_footer(body: pd.DataFrame, head: _Head, reading: Reading, sheet: Sh
         cells = body.iloc[-1].replace("", None).dropna()
         after_gap = body.index[-1] - body.index[-2] > 1
         out_of_place = after_gap or head.numeric[body.columns.get_loc(cells.index[0])] or " " in cells.iloc[0]
+        is_lone_cell = len(cells) == 1 and head.usual > 1
         if not reading.keep_totals and (any(_TOTAL.fullmatch(cell) for cell in cells.iloc[:2]) or _adds_up(body)):
             sheet.notes.append(f"Line {body.index[-1] + 1:,} holds totals, and was left out.")
-        elif len(cells) == 1 < head.usual and is_word(cells.astype("str")).all() and out_of_place:
+        elif is_lone_cell and is_word(cells.astype("str")).all() and out_of_place:
             sheet.notes.append(f"Line {body.index[-1] + 1:,} is a note under the table, and was left out.")
         else:
             break

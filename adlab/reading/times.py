@@ -181,7 +181,3 @@ def order_of(moments: pd.Series) -> Ints:
     if isinstance(moments.dtype, pd.DatetimeTZDtype):
         moments = moments.dt.tz_convert(None)
     return np.argsort(moments.to_numpy(), kind="stable")
-
-
-def time_order(times: pd.Series) -> Ints:
-    return order_of(moments_of(times))

@@ -10,11 +10,12 @@ from adlab.choosing.given_scores import listed_as
 from adlab.core.arrays import ANOMALY, Flags, Ints
 from adlab.core.wording import listing
 from adlab.datasets import Dataset
+from adlab.evaluation.metrics import Evaluation
 from adlab.evaluation.objectives import rates_by_group
 from adlab.evaluation.rules import FOLLOW_MARKS, RULES
 from adlab.evaluation.sweep import Sweep
 from adlab.experiment.parts import PartName
-from adlab.experiment.result import Evaluation, Result
+from adlab.experiment.result import Result
 from adlab.experiment.rule_fit import RuleFit
 from adlab.experiment.value import Choice, Experiment
 from adlab.judging.rivals import has_seen

@@ -8,6 +8,7 @@ from adlab.explanation.kinds import diverse, kinds
 from adlab.explanation.reasons import Explainer
 from adlab.explanation.review import Review
 from adlab.explanation.what_if import changed_columns, clearing_change
+from tests.scoring import score_frame
 
 
 def planted(detector, steps="standard", seed=0):
@@ -65,7 +66,7 @@ def test_what_if_starts_at_the_tables_score_and_a_suggestion_clears_the_flag(det
     result = adlab.run("hypothyroid", detector=detector)
     explainer, sizes = Explainer(result.fit), []
     for row in result.alerts[:: len(result.alerts) // 6]:
-        assert result.fit.score_frame(result.data.features.iloc[[row]])[0] == pytest.approx(result.scores[row])
+        assert score_frame(result.fit, result.data.features.iloc[[row]])[0] == pytest.approx(result.scores[row])
         cleared = clearing_change(explainer, result.fit.prepared.coded[row], result.line.score)
         sizes.append(len(changed_columns(result.fit.prepared.coded[row], cleared)))
         assert not flagged(result.fit.score(cleared[None]), result.line.score)[0]

@@ -10,6 +10,7 @@ import adlab
 from adlab.new_data import model
 from adlab.sharing import saved
 from adlab.ui import widgets
+from tests.scoring import score_frame
 
 UPLOADER = "A new table"
 
@@ -96,7 +97,7 @@ def test_share_gives_the_new_rows_and_a_script_that_scores_them(visit, monkeypat
     assert len(tables) == 2 and "Live report" not in dict(offered) and "'leak'" in script
     for table in (*tables, pd.read_csv("scored.csv")):
         assert table["flow"].tolist() == april["flow"].tolist()
-        assert table["anomaly_score"].to_numpy() == pytest.approx(result.fit.score_frame(april))
+        assert table["anomaly_score"].to_numpy() == pytest.approx(score_frame(result.fit, april))
 
 
 def test_a_renamed_column_is_matched_on_the_page(visit):

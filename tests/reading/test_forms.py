@@ -12,7 +12,7 @@ from scipy.io import savemat
 from adlab import AdlabError
 from adlab.reading.choices import Reading
 from adlab.reading.table import read
-from adlab.reading.times import time_order
+from adlab.reading.times import moments_of, order_of
 
 RNG = np.random.default_rng(0)
 TABLE = pd.DataFrame(
@@ -142,9 +142,10 @@ def test_a_sheet_can_be_chosen():
 def test_any_spelling_of_dates_gives_the_same_order(form):
     dates = pd.Series(pd.date_range("2023-12-20", periods=30, freq="5D")).sample(frac=1, random_state=0)
     table = table_of(TABLE.assign(When=dates.dt.strftime(form).to_numpy()).to_csv(index=False))
-    assert table.roles["When"] == "time" and np.array_equal(time_order(table.shown["When"]), dates.argsort())
+    assert table.roles["When"] == "time"
+    assert np.array_equal(order_of(moments_of(table.shown["When"])), dates.argsort())
 
 
 def test_dates_that_can_be_read_both_ways_are_named():
     with pytest.raises(AdlabError, match="day or the month first"):
-        time_order(pd.Series(["03/03/2024", "01/02/2024", "02/01/2024"]))
+        moments_of(pd.Series(["03/03/2024", "01/02/2024", "02/01/2024"]))

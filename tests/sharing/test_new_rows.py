@@ -11,6 +11,7 @@ from adlab.cli import app
 from adlab.core.errors import AdlabError
 from adlab.new_data.figures import Figures
 from adlab.new_data.new_rows import NewRows
+from tests.scoring import score_frame
 
 
 def month(seed, rows=600, share=0.1):
@@ -88,7 +89,7 @@ def test_a_guessed_sheet_carries_over_too(tmp_path):
 def test_the_decimal_mark_carries_over_where_it_fits(tmp_path, told):
     month(0).to_csv(tmp_path / "old.csv", sep="\t", decimal=",", index=False)
     result, new = trained(tmp_path / "old.csv", **told), tmp_path / "new.csv"
-    expected = result.fit.score_frame(pd.DataFrame({"temp": [20.125], "flow": [5.25], "site": ["north"]}))
+    expected = score_frame(result.fit, pd.DataFrame({"temp": [20.125], "flow": [5.25], "site": ["north"]}))
     for row in ("20,125\t5,250", "20.125\t5.250", "20.125\t5.25"):
         new.write_text(f"temp\tflow\tsite\n{row}\tnorth\n")
         assert score(result, new).scores == pytest.approx(expected), row

@@ -6,7 +6,7 @@ import streamlit as st
 from jinja2 import Template
 
 from adlab.core.wording import decimal
-from adlab.experiment.result import Evaluation
+from adlab.evaluation.metrics import Evaluation
 
 _CARDS = Template(
     """<div class="adlab-matrices">{% for name, counts in evaluations.items() %}<div>
