@@ -42,7 +42,10 @@ class IsolationForest(Detector):
         return -self.model_.score_samples(self.without_units(X))
 
     def without_units(self, X: Floats) -> Floats:
-        """The library rounds to 32 bits and takes a range below 1e-7 for none, which loses offset and tiny columns."""
+        """Centres and scales the columns.
+
+        The library rounds to 32 bits and takes a range below 1e-7 for none, which loses offset and tiny columns.
+        """
         return np.clip((X - self.centre_) / self.unit_, -FAR, FAR)
 
 
@@ -85,7 +88,10 @@ class GaussianMixture(Detector):
         return self
 
     def _drop_lone_components(self, sizes: Ints, features: int) -> None:
-        """A component with too few rows for a covariance shrinks onto them, and makes them the most normal of all."""
+        """Gives no weight to the components that cover too few rows.
+
+        A component with too few rows for a covariance shrinks onto them, and makes them the most normal of all.
+        """
         too_few = min(features + 2, max(1, LONE_SHARE * sizes.sum()))
         lone = (sizes > 0) & (sizes <= too_few) & (sizes < sizes.max())
         if lone.any():

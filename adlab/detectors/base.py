@@ -23,7 +23,10 @@ INSTALL_DEEP = 'pip install ".[deep]"'
 
 
 class Detector(ABC):
-    """A higher score is more anomalous, and depends on the row and the training rows alone."""
+    """Learns from training rows with `fit`, and gives each row a number with `score`.
+
+    A higher score is more anomalous, and depends on the row and the training rows alone.
+    """
 
     seed = 0
     labels: Ints | None = None  # of the training rows, for a supervised detector only
@@ -130,6 +133,9 @@ def need_rows(X: Floats, rows: int, purpose: str) -> None:
 
 
 def centre_and_spread(X: Floats) -> tuple[Floats, Floats]:
-    """For standardising. A constant column is one whose extremes are equal, since its variance is seldom quite 0."""
+    """Each column's mean and standard deviation. A constant column gets the spread 1.
+
+    It is known by its equal extremes, since its variance is seldom quite 0.
+    """
     constant = np.ptp(X, axis=0) == 0
     return np.where(constant, X[0], X.mean(axis=0)), np.where(constant, 1.0, X.std(axis=0))

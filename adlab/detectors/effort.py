@@ -35,5 +35,5 @@ def mixture(rows: int, columns: int, components: int) -> float:
 
 
 def network(rows: int, columns: int, /, **settings: Any) -> float:
-    """Networks train one at a time whatever their size, so even the smallest counts as slow."""
+    """The effort of a neural detector. Networks train one at a time, so even the smallest counts as slow."""
     return 10 + 1e-4 * rows

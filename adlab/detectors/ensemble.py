@@ -13,7 +13,10 @@ from adlab.detectors.base import Detector, DetectorEntry
 
 @dataclass
 class Ensemble(Detector):
-    """Each member's score is first put on a common scale, learnt from its scores for the training rows."""
+    """Combines the scores of several detectors.
+
+    Each member's score is first put on a common scale, learnt from its scores for the training rows.
+    """
 
     members: Sequence[DetectorEntry]
     combine: str

@@ -18,7 +18,10 @@ def expected_depth(rows: Ints) -> Floats:
 
 
 class Tree:
-    """Node i has the children 2i and 2i + 1, and the root is 1. A whole level is cut at once."""
+    """One tree of random cuts.
+
+    Node i has the children 2i and 2i + 1, and the root is 1. A whole level is cut at once.
+    """
 
     def __init__(self, X: Floats, tilted: int, rng: Generator) -> None:
         self.levels, d = int(np.ceil(np.log2(len(X)))), X.shape[1]

@@ -24,7 +24,10 @@ def _is_from_pyod(model: Any) -> bool:
 
 @dataclass
 class Foreign(Detector):
-    """The original is left unfitted. PyOD's scores rise with the anomaly, and scikit-learn's fall."""
+    """Fits a copy of a library's detector, and turns its scores so that higher is more anomalous.
+
+    PyOD's scores rise with the anomaly, and scikit-learn's fall.
+    """
 
     estimator: Any
 
@@ -67,7 +70,10 @@ OWN = DetectorEntry(
 
 
 def is_from_a_library(given: Any) -> bool:
-    """A class with a density is plain, even if it is written as an estimator."""
+    """Whether it scores as the detectors of PyOD and scikit-learn do.
+
+    A class with a density is plain, even if it is written as an estimator.
+    """
     has_library_scores = hasattr(given, "score_samples") or hasattr(given, "decision_function")
     return has_library_scores and not (isinstance(given, type) or hasattr(given, "density"))
 

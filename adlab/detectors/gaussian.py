@@ -99,7 +99,7 @@ class MultivariateGaussian(Detector):
 
 @dataclass
 class PCA(Detector):
-    """A row's squared projections on the principal axes, each over that axis's variance."""
+    """The score is the sum of a row's squared projections on the principal axes, each divided by its variance."""
 
     skip: int
 

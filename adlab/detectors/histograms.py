@@ -14,7 +14,10 @@ ON_THE_EDGE = 1e-5  # of a bin's width
 
 
 def _surprise(values: Floats, densities: Floats, edges: Floats) -> Floats:
-    """A value that is far outside the histogram scores as its lowest bar does."""
+    """-log2 of the height of each value's bar.
+
+    A value that is far outside the histogram scores as its lowest bar does.
+    """
     bars = np.searchsorted(edges[1:-1], values)
     outside = np.maximum(edges[0] - values, values - edges[-1])
     density = np.where(outside > OVERHANG * (edges[1] - edges[0]), densities.min(), densities[bars])
@@ -37,7 +40,10 @@ class HBOS(Detector):
         return np.column_stack([_surprise(values, *histogram) for values, histogram in columns]).sum(axis=1)
 
     def _without_units(self, X: Floats) -> Floats:
-        """In standard deviations, since a fixed amount is added to densities, which depend on the unit."""
+        """Measures each column in standard deviations.
+
+        A fixed amount is added to the densities, so they must not depend on the column's unit.
+        """
         place = (X - self.low_) / self.range_ * self.bins
         # Rounding must not decide the bin of a value on an edge, so move it just inside the upper one.
         edge = np.round(place)

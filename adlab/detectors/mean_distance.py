@@ -14,7 +14,10 @@ ROWS_AT_ONCE = 128  # so that their distances stay in the processor's cache
 
 @dataclass
 class MeanDistance(Detector):
-    """As in kNN, a row is not its own neighbour: where it equals a reference row, one such copy is left out."""
+    """The score is a row's mean distance to its nearest reference rows, which are drawn from the training rows.
+
+    As in kNN, a row is not its own neighbour: where it equals a reference row, one such copy is left out.
+    """
 
     share: float
     rows: int
@@ -44,5 +47,8 @@ class MeanDistance(Detector):
         return (distances[:, :k].sum(axis=1) + has_a_copy * distances[:, k]) / k
 
     def _on_grid(self, X: Floats) -> Floats:
-        """Whole numbers multiply and add exactly, so a matrix product gives a row the same score in any batch."""
+        """Rounds the rows to a grid of whole numbers.
+
+        Whole numbers multiply and add exactly, so a matrix product gives a row the same score in any batch.
+        """
         return np.rint((X - self.centre_) / self.step_)

@@ -15,8 +15,9 @@ TREE_DIMENSIONS = 16  # beyond this a tree prunes too little to beat matrix prod
 
 
 class Neighbours:
-    """A row is never its own neighbour: where it equals a training row, one such copy is left out.
+    """Finds a row's nearest training rows.
 
+    A row is never its own neighbour: where it equals a training row, one such copy is left out.
     So a training row, a new row and a what-if row with the same values all get the same answer.
     """
 
@@ -90,9 +91,9 @@ class LOF(Detector):
         return 1 / (np.maximum(distances, self.radius_[rows]).mean(axis=1) + self.least_reach_)
 
     def _without_piles(self, X: Floats) -> tuple[Floats, Flags]:
-        """More than k copies of a row would be infinitely dense, and make everything near them an outlier.
+        """Keeps at most k copies of each row. Gives the rows that are kept, and which of them had too many copies.
 
-        Gives the rows that are kept, and which of them lie in a pile.
+        More than k copies would be infinitely dense, and make everything near them an outlier.
         """
         hashes = pd.util.hash_pandas_object(pd.DataFrame(X + 0.0), index=False)
         kept = hashes.groupby(hashes).cumcount().to_numpy() < self.neighbours

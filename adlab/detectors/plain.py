@@ -74,7 +74,7 @@ class Plain:
 
 @dataclass
 class PlainDetector(Detector):
-    """The original is left unfitted. A density p becomes the score −ln p, as adlab's own Gaussian has it."""
+    """Fits a copy of the user's object. A density p becomes the score −ln p, as in adlab's own Gaussian."""
 
     given: Any
 
@@ -101,7 +101,7 @@ class PlainDetector(Detector):
         return -np.log(np.maximum(numbers, SMALLEST_DENSITY))
 
     def _inversion_note(self, usual: Floats) -> str:
-        """Rows far outside the training rows must not be the most normal ones."""
+        """A warning if rows far outside the training rows get normal scores. Otherwise it is empty."""
         far = usual.mean(axis=0) + np.outer([-6, 6], usual.std(axis=0))
         numbers = self.plain_.numbers(np.vstack([far, usual])) * (-1 if self.plain_.has_density else 1)
         if not (numbers[:2] < np.median(numbers[2:])).all():

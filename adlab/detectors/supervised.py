@@ -24,7 +24,10 @@ def forest_effort(rows: int, columns: int, trees: int) -> float:
 
 @dataclass
 class SupervisedForest(Detector):
-    """A forest knows its training rows by heart, so only the trees that never saw such a row score it (out of bag)."""
+    """A random forest that learns from the training labels.
+
+    A forest knows its training rows by heart, so only the trees that never saw such a row score it (out of bag).
+    """
 
     trees: int
 

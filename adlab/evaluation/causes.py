@@ -55,7 +55,7 @@ def _says_yes(column: pd.Series) -> Flags:
 
 
 def caught_by_cause(data: Dataset, flagged: Flags, rows: Ints | Flags) -> list[CaughtCause]:
-    """Among `rows`, for each cause that occurs there. `flagged` is of every row."""
+    """Counts the anomalies of each cause among `rows`, and how many are caught. `flagged` covers every row."""
     among_rows = {name: its_rows[rows] for name, its_rows in causes_of(data).items()}
     is_flagged = flagged[rows]
     return [
@@ -66,7 +66,7 @@ def caught_by_cause(data: Dataset, flagged: Flags, rows: Ints | Flags) -> list[C
 
 
 def in_words(causes: Sequence[CaughtCause]) -> str:
-    """The cause that is caught best, against the one that is caught worst. `live/causes.js` says the same."""
+    """A sentence that compares the cause caught best with the one caught worst. `live/causes.js` says the same."""
     named = [cause for cause in causes if cause.name != NO_CAUSE]
     common = [cause for cause in named if cause.anomalies >= FEWEST_TO_COMPARE]
     ranked = sorted(common if len(common) > 1 else named, key=lambda cause: -cause.recall)

@@ -86,7 +86,7 @@ def share_interval(part: int, whole: int) -> Interval:
 
 
 def counts_by_stretch(flags: Flags, stretches: Stretches) -> tuple[Counts, ...]:
-    """`flags` are of every row."""
+    """The four counts in each stretch of time. `flags` covers every row."""
     tally = stretches.tally(2 * stretches.anomalous + flags[stretches.rows], 4)
     return tuple(Counts(tp, fp, fn, tn) for tn, fp, fn, tp in tally.tolist())
 

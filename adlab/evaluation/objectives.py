@@ -8,7 +8,7 @@ from adlab.evaluation.metrics import Counts
 
 
 def stretches(inside: Flags) -> Ints:
-    """The start, and the end beyond it, of each unbroken run."""
+    """Where each unbroken run of True starts and ends. The end is the first position after the run."""
     return np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2)
 
 
@@ -20,7 +20,10 @@ def event_delays(flags: Flags, anomalous: Flags) -> Floats:
 
 
 def severity_ndcg(scores: Floats, severity: Floats) -> float:
-    """Over as many top rows as there are anomalous ones. Rows with equal scores share their gains."""
+    """How well the scores put the most severe anomalies first (NDCG).
+
+    It looks at as many top rows as there are anomalies. Rows with equal scores share their gains.
+    """
     from sklearn.metrics import ndcg_score
 
     return float(ndcg_score([severity], [scores], k=max(1, int(np.count_nonzero(severity)))))
@@ -44,7 +47,7 @@ def brier(risk: Floats, anomalous: Flags) -> float:
 
 
 def rates_by_group(flags: Flags, labels: Ints, groups: pd.Series) -> pd.DataFrame:
-    """For the twelve largest groups."""
+    """The flag rate of the twelve largest groups, and their error rates if there are labels."""
     groups, table = groups.astype("str").fillna("(missing)"), []
     for name in groups.value_counts().index[:12]:
         inside = (groups == name).to_numpy()

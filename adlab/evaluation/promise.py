@@ -24,12 +24,18 @@ class Promise:
 
     @property
     def rows_needed(self) -> int:
-        """With fewer, even a threshold above all of them has too high a chance of breaking the promise."""
+        """The fewest normal rows with which the promise can be made.
+
+        With fewer, even a threshold above all of them has too high a chance of breaking the promise.
+        """
         return math.ceil(math.log1p(-self.confidence) / math.log1p(-self.rate))
 
     @property
     def allowed_false_alarms(self) -> int:
-        """The largest k for which at most k successes, in one trial for each row, are unlikely enough. Else 0."""
+        """How many of the normal rows the threshold may flag.
+
+        It is the largest k for which k or fewer false alarms would be unlikely enough at the promised rate, or else 0.
+        """
         counts = np.arange(math.ceil(self.rate * self.normal_rows) + 1)
         # The binomial distribution function. The first page would wait half a second for `scipy.stats` to load.
         chances = 1 - scipy.special.betainc(counts + 1, self.normal_rows - counts, self.rate)
@@ -61,7 +67,7 @@ class Promise:
         return f"{shortage} The threshold flags none of them, which promises at most {self._lowest_rate()}."
 
     def _lowest_rate(self) -> str:
-        """Rounded up, so that it can be promised as it is written."""
+        """The lowest rate that these rows can promise. It is rounded up, so that it holds as it is written."""
         rate = 1 - (1 - self.confidence) ** (1 / self.normal_rows)
         step = 10 ** (math.floor(math.log10(rate)) - 1)
         return _percent(math.ceil(rate / step) * step)

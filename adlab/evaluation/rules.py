@@ -1,4 +1,4 @@
-"""The catalogue of threshold rules."""
+"""The catalogue of threshold methods."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class ThresholdMethod(Entry[Threshold]):
 
     @property
     def in_the_list(self) -> dict[str, str]:
-        """Plain words come first, and the method's own name stands in its line of help."""
+        """The title and the help in the list of methods. The title is in plain words, and the help has the name."""
         return {"title": self.purpose, "help": f"{self.title}: {self.summary}"}
 
     def why_unusable(self, evidence: Evidence) -> str:

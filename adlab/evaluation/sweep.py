@@ -9,7 +9,10 @@ from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 
 @dataclass(frozen=True)
 class Sweep:
-    """Cut k flags the rows that have the k highest distinct scores, so cut 0 flags nothing and ties move together."""
+    """The catches and false alarms at every threshold.
+
+    Cut k flags the rows that have the k highest distinct scores, so cut 0 flags nothing and ties move together.
+    """
 
     scores: Floats
     tp: Ints
@@ -74,7 +77,7 @@ class Sweep:
         return len(self.scores) - np.searchsorted(self.scores[::-1], thresholds, side="right")
 
     def gap(self, cut: int) -> tuple[float, float]:
-        """Thresholds from the first value up to, but not including, the second make this cut."""
+        """The range of thresholds that make this cut. It includes the first value, but not the second."""
         top, bottom = float(self.scores[0]), float(self.scores[-1])
         if cut == 0:
             return top, top + 0.02 * (abs(top) or 1)

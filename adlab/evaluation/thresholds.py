@@ -27,7 +27,10 @@ class Threshold:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`sweep` covers the tuning rows. Unless `labelled`, it counts all of them as normal."""
+    """All that a threshold method may look at.
+
+    `sweep` covers the tuning rows. Unless `labelled`, it counts all of them as normal.
+    """
 
     sweep: Sweep
     labelled: bool
@@ -171,7 +174,10 @@ def within_budget(evidence: Evidence) -> Threshold:
 
 
 def cheapest_within_budget(evidence: Evidence) -> Threshold:
-    """Among equally cheap thresholds, the one with the fewest alerts wins."""
+    """The cheapest threshold whose alerts the team can review.
+
+    Among equally cheap thresholds, the one with the fewest alerts wins.
+    """
     work = evidence.workload
     costs = np.where(work.alerts <= evidence.costs.capacity + ROUNDING_ERROR, work.cost, np.inf)
     return evidence.best(np.argmax(costs <= costs.min() * (1 + ROUNDING_ERROR)))

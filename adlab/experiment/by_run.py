@@ -19,7 +19,10 @@ _SHARES = ["precision", "recall", "false_alarm_rate"]
 
 
 def by_run(result: "Result", with_test: bool = True) -> list[dict[str, Any]]:
-    """The shares count a run's labelled rows that did not train. They are None where it has none."""
+    """The figures of each run.
+
+    The shares count a run's labelled rows that did not train. They are None where it has none.
+    """
     data, split, runs = result.data, result.fit.split, result.data.runs
     if runs is None:
         return []
@@ -40,7 +43,10 @@ def by_run(result: "Result", with_test: bool = True) -> list[dict[str, Any]]:
 
 
 def titled_runs(result: "Result", with_test: bool = True, words: Words = TECHNICAL) -> pd.DataFrame:
-    """For reading. Without `with_test`, no figure rests on a test row's label. Plain words give only counts."""
+    """The figures of each run, as a table to show.
+
+    Without `with_test`, no figure rests on a test row's label. Plain words give only counts.
+    """
     table = pd.DataFrame(by_run(result, with_test))
     if table.empty:
         return table

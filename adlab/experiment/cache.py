@@ -25,7 +25,10 @@ _watchers: dict[int, list[str]] = {}
 
 
 def remember(work: Callable[..., T], *arguments: Any, title: str = "", queue: WorkQueue | None = None) -> T:
-    """`work(*arguments)`, which must depend on nothing else. `title` names the work while the visitor waits."""
+    """Gives `work(*arguments)`, from the cache if it is there.
+
+    The work must depend on its arguments alone. `title` names it while the visitor waits.
+    """
     key = key_of([work, *arguments])
     with _lock:
         if key in _cache:

@@ -42,7 +42,7 @@ class Run:
 
     @property
     def result(self) -> Result:
-        """Refuses, with the reason, unless the run is ok."""
+        """The run's result. If the run is not ok, this raises an AdlabError with the reason."""
         if self.outcome is None:
             raise AdlabError(self.message)
         return self.outcome

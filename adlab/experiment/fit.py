@@ -37,7 +37,10 @@ def load_dataset(dataset: Choice) -> Dataset:
 
 
 def split_rows(way: Choice, data: Dataset, seed: int) -> Split:
-    """What the user knows is applied after the split, so that it never draws other test rows."""
+    """Divides the rows into training, validation and test rows.
+
+    What the user knows is applied after the split, so that it never draws other test rows.
+    """
     split = SPLITS[way.key].build(data, np.random.default_rng(seed), **way.params)
     if data.healthy is not None:
         split = _with_healthy_rows(split, data, np.flatnonzero(data.healthy))
@@ -50,7 +53,10 @@ def split_rows(way: Choice, data: Dataset, seed: int) -> Split:
 
 
 def _with_healthy_rows(split: Split, data: Dataset, healthy: Ints) -> Split:
-    """They train, wherever they lie. If they are enough, the other training rows are free to be judged."""
+    """Moves the rows that the user calls healthy into the training rows.
+
+    If they are enough, the other training rows become validation rows.
+    """
     train, validation, test = (np.setdiff1d(rows, healthy) for rows in split.named.values())
     is_freed = served_by_healthy_rows(data)[train]
     return Split(np.union1d(train[~is_freed], healthy), np.union1d(train[is_freed], validation), test)
@@ -165,7 +171,7 @@ class Fit:
         self.training_notes = list(self.trained.notes)
 
     def kept(self, work: Callable[..., T], *arguments: object) -> T:
-        """`work(self, *arguments)`. The latest result of each function is kept for as long as this fit is."""
+        """Gives `work(self, *arguments)`, and keeps each function's latest result for as long as this fit lives."""
         latest = self._kept.get(work)
         if latest is None or latest[0] != arguments:
             latest = self._kept[work] = arguments, work(self, *arguments)
@@ -196,7 +202,7 @@ class Fit:
         return self.trained.score(self.preparation.transform(coded)) if len(coded) else np.empty(0)
 
     def score_table(self, data: Dataset, coded: Floats) -> Floats:
-        """Every row of a table, whose coded rows are given. A row that is left out gets the lowest score."""
+        """Scores every row of a table from its coded rows. A row that is left out gets the lowest score."""
         if data.left_out is None:
             return self.score(coded)
         found = self.score(coded[data.kept])
@@ -206,7 +212,7 @@ class Fit:
 
     @property
     def scores(self) -> Floats:
-        """Of every row, in the dataset's order."""
+        """The score of every row, in the dataset's order."""
         # Python 3.11's cached_property has one lock for all instances, so one slow detector would hold up the rest.
         if self._scores is None:
             started = time.perf_counter()

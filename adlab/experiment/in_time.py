@@ -46,7 +46,10 @@ def one_class_note(fit: Fit) -> str:
 
 
 def training_scores(fit: Fit) -> Floats:
-    """For setting a threshold. Overlapping windows would make a training row's own score too low."""
+    """The training rows' scores, for setting a threshold.
+
+    Overlapping windows would make a row's own score too low, so such rows are scored again in blocks.
+    """
     return fit.kept(_training_scores)
 
 
@@ -78,14 +81,20 @@ def _blocked_scores(fit: Fit) -> tuple[Floats, list[Ints]]:
 
 
 def _as_in_a_typical_block(scores: Floats, blocks: list[Ints]) -> Floats:
-    """Each rank gets its median score over the blocks. Otherwise one long incident lifts the threshold above itself."""
+    """Gives each rank its median score over the blocks.
+
+    Otherwise one long incident would lift the threshold above its own scores.
+    """
     ranked = [block[np.argsort(scores[block])][-len(blocks[-1]) :] for block in blocks]  # the last is the shortest
     scores[ranked] = np.median(scores[ranked], axis=0)
     return scores
 
 
 def known_labels(fit: Fit) -> Ints:
-    """In the timeline's order, without the test rows' own. One that lies inside an incident is taken as part of it."""
+    """The labels in the timeline's order, with those of the test rows hidden.
+
+    A row without a label that lies between two anomalies counts as part of their incident.
+    """
     labels = fit.data.labels.copy()
     labels[fit.split.test] = UNKNOWN
     labels = labels[fit.data.rows.timeline.order]
@@ -97,7 +106,7 @@ def known_labels(fit: Fit) -> Ints:
 
 
 def stretches(fit: Fit, rows: Ints) -> Stretches | None:
-    """The labelled ones of these rows in stretches of time, or None where the rows are independent."""
+    """Groups the labelled rows among `rows` into stretches of time. Gives None if the rows are no series."""
     return Stretches.of(fit.data.rows.timeline, fit.data.labels, fit.scores, rows) if is_series(fit) else None
 
 
@@ -115,7 +124,10 @@ def event_figures(fit: Fit, gap: int) -> EventFigures:
 
 
 def _soundings(fit: Fit) -> list[Sounding]:
-    """With hindsight a score is known only later. A part of it is known sooner, and that may already be enough."""
+    """When each row's alarm could first sound.
+
+    With hindsight a score is known only later. A part of it is known sooner, and that may already be enough.
+    """
     if not (isinstance(fit, PatternFit) and fit.patterns.hindsight):
         return []
     rows, findings = fit.data.rows, fit.judged().findings
@@ -130,7 +142,7 @@ def _soundings(fit: Fit) -> list[Sounding]:
 
 
 def alarms(fit: Fit, gap: int) -> Alarms | None:
-    """None unless the rows are a series with dates."""
+    """The events at every threshold, and the days that they cover. None unless the rows are a series with dates."""
     return fit.kept(_alarms, gap) if is_series(fit) and fit.data.rows.timeline.is_dated else None
 
 

@@ -22,7 +22,10 @@ LARGEST = 1e100  # of a formula's result. Its square must still be a number
 
 
 def informed(knowledge: Knowledge, data: Dataset) -> Dataset:
-    """The rows stay the same, and in their order. Data that has this knowledge already is given back as it is."""
+    """Applies what the user knows to the dataset.
+
+    The rows stay the same, and in their order. Data that has this knowledge already is given back as it is.
+    """
     if data.knowledge == knowledge:
         return data
     original = data.uninformed
@@ -40,7 +43,7 @@ def informed(knowledge: Knowledge, data: Dataset) -> Dataset:
 
 
 def checked(knowledge: Knowledge, data: Dataset) -> Knowledge:
-    """For what has just been typed. It refuses any mistake, and spells each name as the table does."""
+    """Checks knowledge that was just typed. It refuses any mistake, and spells each name as the table does."""
     original = data.uninformed
     causes = _each_once(_cause_column(name, original) for name in knowledge.causes)
     data, formulas = _without_causes(causes, original), []
@@ -76,7 +79,10 @@ def new_columns(knowledge: Knowledge) -> list[str]:
 
 
 def formulas_of(data: Dataset) -> list[Formula]:
-    """Each is read as it was when its column was made, before the later ones had a name."""
+    """Parses the dataset's formulas.
+
+    Each is read as it was when its column was made, before the later ones had a name.
+    """
     formulas, before = [], _without_causes(data.knowledge.causes, data.uninformed)
     for text in data.knowledge.columns:
         formulas.append(parse_formula(text, Columns(before), is_strict=False))
@@ -127,7 +133,10 @@ def _cause_column(name: str, data: Dataset) -> str:
 
 
 def _without_causes(causes: tuple[str, ...], data: Dataset) -> Dataset:
-    """A cause is known only after the outcome, so no detector or formula may see it."""
+    """Takes the columns of causes out of the features.
+
+    A cause is known only after the outcome, so no detector or formula may see it.
+    """
     if not causes:
         return data
     causes = tuple(_cause_column(name, data) for name in causes)

@@ -21,7 +21,10 @@ _of_large_values: WeakKeyDictionary[Any, Hashable] = WeakKeyDictionary()
 
 
 def key_of(value: Any) -> Hashable:
-    """A dataclass is known by its fields. So a class that computes something lists its inputs as fields."""
+    """The cache key of a value.
+
+    A dataclass is known by its fields. So a class that computes something lists its inputs as fields.
+    """
     if value is None or isinstance(value, str | range | Path | datetime):
         return value
     if isinstance(value, int | float | np.generic):
@@ -45,7 +48,10 @@ def key_of(value: Any) -> Hashable:
 
 
 def _of_dataclass(value: Any) -> Hashable:
-    """A frozen one that is compared by identity holds whole tables, so its key is derived only once."""
+    """The key of a dataclass, made from its fields.
+
+    A frozen one that is compared by identity holds whole tables, so its key is derived only once.
+    """
     is_large = value.__dataclass_params__.frozen and not value.__dataclass_params__.eq
     if is_large and value in _of_large_values:
         return _of_large_values[value]

@@ -22,7 +22,7 @@ def lasting(fit: Fit, rows: int) -> Fit:
 
 
 def lasting_in_new_rows(scores: Floats, new: Dataset, rows: int) -> Floats:
-    """The count starts again with a new file."""
+    """Lowers each new score to the level that has lasted for `rows` rows. The count starts again in a new file."""
     if new.time is None:
         raise AdlabError(f"An alarm must last {rows:,} rows in order of time, and this file lacks a time column.")
     return lasted(scores, new.rows, rows)

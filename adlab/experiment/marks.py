@@ -16,7 +16,10 @@ from adlab.reading.choices import Source
 
 
 def all_marks(experiment: Experiment) -> dict[int, Mark]:
-    """A mark that is in use counts even if the reviewer's own list lacks it, as in a call from Python."""
+    """The reviewer's marks, together with those that are used as labels.
+
+    A mark that is in use counts even if the reviewer's own list lacks it, as in a call from Python.
+    """
     marks: dict[int, Mark] = dict(experiment.marks)
     for row, mark in experiment.knowledge.marks.items():
         marks.setdefault(row, mark)
@@ -24,13 +27,16 @@ def all_marks(experiment: Experiment) -> dict[int, Mark]:
 
 
 def mark_text(experiment: Experiment, row: int) -> str:
-    """Such as “Marked normal: a test run”. Empty for a row with no mark and no comment."""
+    """A row's mark and comment, such as “Marked normal: a test run”. Empty if it has neither."""
     mark = experiment.marks.get(row) or experiment.knowledge.marks.get(row)
     return ": ".join(filter(None, [mark and f"Marked {mark}", experiment.comments.get(row)]))
 
 
 def check_same_rows(experiment: Experiment, data: Dataset) -> None:
-    """Marks are kept by row, so in a file that is read another way they would label other records."""
+    """Refuses to use marks as labels if the file is now read in another way.
+
+    Marks are kept by row number, so they would label other records.
+    """
     if not (experiment.knowledge.marks and experiment.file and data.source):
         return
     for name in ("separator", "sheet", "header", "keep_totals"):
@@ -59,7 +65,7 @@ def tunes_on_marks_alone(fit: Fit) -> bool:
 
 
 def hand_picked_note(fit: Fit, words: Words = TECHNICAL) -> str:
-    """To stand beside the figures of the rows that set the threshold."""
+    """A warning that the figures rest on hand-picked rows. Empty if there are none."""
     picked = len(hand_picked(fit))
     if not picked:
         return ""

@@ -10,7 +10,10 @@ from adlab.datasets import Dataset
 
 
 def weight(value: object) -> int:
-    """A dataset inside something else is left out, as it is counted where it is kept."""
+    """Roughly how many bytes a value holds.
+
+    A dataset inside something else is left out, as it is counted where it is kept.
+    """
     seen, waiting, total = {}, [value], 0
     while waiting:
         item = waiting.pop()

@@ -14,7 +14,10 @@ PartName = Literal["validation", "test"]
 
 @dataclass(frozen=True)
 class Part:
-    """`name` is "training", "validation" or "test". It is empty for training rows that are the whole table."""
+    """The training, validation or test rows.
+
+    `name` is "training", "validation" or "test". It is empty for training rows that are the whole table.
+    """
 
     name: str
     rows: Ints
@@ -30,7 +33,7 @@ class Part:
 
 
 class Parts:
-    """A held-out part counts its labelled rows, or all of its rows if none has a label."""
+    """The three parts of a split. A held-out part counts its labelled rows, or all of its rows if none has a label."""
 
     def __init__(self, split: Split, labels: Ints) -> None:
         is_whole = len(split.train) == len(labels)

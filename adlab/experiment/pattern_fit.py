@@ -70,7 +70,10 @@ class Judged:
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
-    """From a model file. Its rows are a sample, so they bring their scores. `history` holds the last rows in time."""
+    """The patterns as a model file holds them.
+
+    Its rows are only a sample, so their scores are stored too. `history` holds the last rows in time.
+    """
 
     patterns: Patterns
     scores: Floats
@@ -98,7 +101,7 @@ class PatternFit(Fit):
             raise AdlabError(f"“{self.entry.title}” needs a column of numbers, and the training rows have none.")
 
     def judged(self, data: Dataset | None = None) -> Judged:
-        """Of the fitted data, or of new rows. Those go on from the old rows where they follow them."""
+        """Applies the patterns to the fitted data or to new rows. Those continue the old ones if they follow them."""
         is_own = data is None or data is self.data
         return self.momentary.kept(_own_rows) if is_own else self.momentary.kept(_new_rows, data)
 
@@ -135,7 +138,7 @@ class PatternFit(Fit):
 
 
 def _signals(data: Dataset) -> dict[str, Kind]:
-    """Switches count only where there is nothing else."""
+    """The numeric columns to judge, each with its kind. Switches count only if there is nothing else."""
     kinds = {name: data.kinds.get(name, "level") for name in data.features.select_dtypes("number")}
     kinds.pop("" if data.group is None else str(data.group.name), None)
     return {name: kind for name, kind in kinds.items() if kind != "switch"} or kinds

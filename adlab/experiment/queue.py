@@ -24,7 +24,7 @@ has_turn: ContextVar[bool] = ContextVar("has_turn", default=False)
 
 
 class QueueFull(AdlabError):
-    """Says nothing about the work itself, which may be tried again."""
+    """Too much work is waiting. Nothing is wrong with the work itself, so it may be tried again."""
 
 
 class WorkQueue:
@@ -34,7 +34,7 @@ class WorkQueue:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Work inside a turn does not queue again."""
+        """Waits for a free slot in the queue, and holds it. Work inside a turn does not queue again."""
         if has_turn.get():
             yield
             return
@@ -56,7 +56,7 @@ ORDINARY = WorkQueue(at_once=2, waiting=60)
 
 @contextmanager
 def holding(lock: Any, waiting_for: str = "") -> Iterator[None]:
-    """Reports progress while it waits, which lets the visitor cancel."""
+    """Takes the lock and holds it. It reports progress while it waits, which lets the visitor cancel."""
     while not lock.acquire(timeout=_SECONDS_BETWEEN_REPORTS):
         with progress.task(waiting_for):
             pass
@@ -80,7 +80,7 @@ def is_heavy(experiment: Experiment, data: Dataset) -> bool:
 
 
 def queue_for(experiments: Iterable[Experiment], data: Dataset, most_rows: int | None = None) -> WorkQueue:
-    """For a study, or other work that takes many fits or scorings."""
+    """Chooses the queue for a study, or for other work that takes many fits or scorings."""
     efforts = [effort(experiment, data, most_rows) for experiment in experiments]
     is_slow = max(efforts, default=0) > HEAVY_FIT_SECONDS or sum(efforts) > HEAVY_STUDY_SECONDS
     return SLOW if is_slow else ORDINARY

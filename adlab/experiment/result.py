@@ -1,4 +1,4 @@
-"""scores -> threshold -> evaluation. Cheap enough to redo on every move of the threshold."""
+"""A fit with its threshold, and the figures that follow. It is cheap enough to redo on every move of the threshold."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -76,7 +76,7 @@ class Result:
 
     @property
     def threshold(self) -> float:
-        """On the displayed scale: ε for the Gaussian detectors."""
+        """The threshold on the displayed scale, which is ε for the Gaussian detectors."""
         return self.fit.scale.value(self.line.score)
 
     @property
@@ -85,7 +85,7 @@ class Result:
 
     @property
     def obstacle(self) -> str:
-        """Another name for `why_rule_unusable`."""
+        """The first release's name for `why_rule_unusable`. It stays for the scripts that use it."""
         return self.why_rule_unusable
 
     @property
@@ -116,7 +116,7 @@ class Result:
 
     @property
     def promise(self) -> Promise | None:
-        """On false alarms, if a threshold method that makes one has placed the threshold."""
+        """The promise on false alarms, if the threshold method makes one."""
         if self.fixed_line or not RULES[self.rule.key].makes_promise:
             return None
         return promise_of(self.rule, self.experiment, self.fit)
@@ -217,7 +217,10 @@ class Result:
         return result_html(self)
 
     def verdict(self, against: str = "") -> "Verdict":
-        """On the test rows, where there are any. `against` is a rule to compare with, such as “TSH above 6”."""
+        """Compares the detector with simple baselines, on the test rows if there are any.
+
+        `against` is a further rule to compare with, such as “TSH above 6”.
+        """
         from adlab.judging.verdict import final_verdict
 
         return final_verdict(self, against)
@@ -260,7 +263,7 @@ class Result:
 
     @property
     def on_all_rows(self) -> str:
-        """For a rule that the user typed. It learnt from no row, so every labelled row can judge it."""
+        """A sentence on how a typed rule fares on all labelled rows. It learnt from none, so all can judge it."""
         counts = Counts.of(self.flagged[self.data.kept], self.data.labels[self.data.kept])
         if self.experiment.detector.key != TYPED_RULE or not counts.rows:
             return ""

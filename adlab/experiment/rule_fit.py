@@ -43,7 +43,10 @@ def rows_to_learn_from(data: Dataset, split: Split) -> Ints:
 
 @dataclass(eq=False)
 class RuleFit(Fit):
-    """`typed` is the user's own text. `imitated` holds the flags to learn from, in place of labels."""
+    """A rule that was typed or learnt, as a fit.
+
+    `typed` is the user's own text. `imitated` holds the flags to learn from, in place of labels.
+    """
 
     typed: str = ""
     imitated: Flags | None = None
@@ -84,7 +87,7 @@ class RuleFit(Fit):
 
     @property
     def scores_rows_alone(self) -> bool:
-        """A rule may also name columns that are no features, such as the time."""
+        """Whether the rule names only features. It may also name other columns, such as the time."""
         return all(column.name in self.data.features for column in columns_in(self.rule.tree))
 
     def cells_of(self, coded: Floats) -> Cells:
@@ -102,7 +105,7 @@ class RuleFit(Fit):
 
     @property
     def likeness(self) -> str:
-        """How closely it imitates."""
+        """A sentence on how closely the rule imitates another detector. Empty if it imitates none."""
         if self.imitated is None:
             return ""
         ours, alerts = self.scores > 0, int(self.imitated.sum())

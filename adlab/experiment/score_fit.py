@@ -18,7 +18,7 @@ NO_MODEL = "adlab has these scores but not the model behind them"
 
 
 def score_column(data: Dataset, name: str) -> str:
-    """As the table spells it."""
+    """The name of the column of scores, as the table spells it. It must exist and hold numbers."""
     columns = Columns(data)
     if (found := name if name in list(columns) else find_column(name, columns)) is None:
         raise AdlabError(f"The scores are read from a column “{name}”, and this table has none.")
@@ -40,7 +40,7 @@ class ScoreFit(Fit):
         self.entry = replace(self.entry, title=f"The column {self.column}")
 
     def score_table(self, data: Dataset, coded: Floats) -> Floats:
-        """A row without a score counts as the most normal one."""
+        """Reads the scores from their column. A row without a score counts as the most normal one."""
         scores = self.scale.values(scores_in(data, self.column))
         return np.where(data.kept & ~np.isnan(scores), scores, np.nanmin(scores))
 

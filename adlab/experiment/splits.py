@@ -74,7 +74,10 @@ def in_order(data: Dataset, rng: Generator, train: float, validation: float) -> 
 
 
 def by_run(data: Dataset, rng: Generator, train: float, validation: float) -> Split:
-    """A fault tends to fill the middle of a run. So the rest of a run is not cut again, but goes to one part whole."""
+    """Trains on the start of each run, and gives the rest of that run to validation or to test.
+
+    The rest is not cut again, because a fault tends to fill the middle of a run.
+    """
     if data.runs is None:
         raise AdlabError("This split needs several files as runs of one machine. Choose another split.")
     runs = pd.factorize(data.runs)[0][data.order]
@@ -86,7 +89,10 @@ def by_run(data: Dataset, rng: Generator, train: float, validation: float) -> Sp
 
 
 def no_training(data: Dataset, rng: Generator, validation: float) -> Split:
-    """For scores that come with the table. The validation rows stand in where training rows are asked for."""
+    """Splits into validation and test rows only, for scores that come with the table.
+
+    The validation rows stand in where training rows are asked for.
+    """
     tuned, _, test = _join(*(_cut(_shuffled(data, label, rng), validation, 0) for label in (NORMAL, ANOMALY)))
     return Split(np.setdiff1d(np.arange(len(data)), test), tuned, test)
 
@@ -183,7 +189,7 @@ SPLITS = Catalogue(
 
 
 def possible_splits(data: Dataset) -> list[str]:
-    """Those that leave rows to train on."""
+    """The keys of the splits that work on this data and leave rows to train on."""
 
     def works(entry: SplitEntry) -> bool:
         try:

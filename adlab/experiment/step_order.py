@@ -9,7 +9,10 @@ from adlab.preprocessing.base import Stage
 
 
 def in_running_order(steps: Sequence[Choice]) -> list[Choice]:
-    """Only a step on the numbers can run twice. Of any other that is listed twice, the last one counts."""
+    """Sorts the steps by their stage.
+
+    Only a step on the numbers can run twice. Of any other that is listed twice, the last one counts.
+    """
     running = [
         step
         for place, step in enumerate(steps)
@@ -19,7 +22,7 @@ def in_running_order(steps: Sequence[Choice]) -> list[Choice]:
 
 
 def order_note(steps: Sequence[Choice]) -> str:
-    """Empty if the steps run as they are listed."""
+    """A note on the order in which the steps run. Empty if they run as they are listed."""
     running = in_running_order(steps)
     if running == list(steps):
         return ""

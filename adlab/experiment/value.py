@@ -66,13 +66,16 @@ def key_and_params(given: object) -> tuple[str, dict[str, Any]]:
 
 
 def choose(catalogue: Catalogue[Any], given: object) -> Choice:
-    """With every parameter spelled out, so that a stored experiment does not depend on today's defaults."""
+    """Makes a checked choice from a catalogue.
+
+    Every parameter is spelled out, so that a stored experiment does not depend on today's defaults.
+    """
     key, params = key_and_params(given)
     return Choice(key=key, params=catalogue[key].complete(params))
 
 
 def brief(catalogue: Catalogue[Any], choice: Choice) -> str:
-    """As text, with only the parameters that differ from their defaults."""
+    """The choice as text, with only the parameters that differ from their defaults."""
     defaults = catalogue[choice.key].complete({})
     return str(
         Choice(
@@ -82,7 +85,10 @@ def brief(catalogue: Catalogue[Any], choice: Choice) -> str:
 
 
 def detector_title(detector: object) -> str:
-    """With any setting that is not the default, as in “Gaussian (mean)”. A cap on rows is no part of the name."""
+    """The detector's name with each setting that is not the default, as in “Gaussian (mean)”.
+
+    A cap on rows is no part of the name.
+    """
     key, params = key_and_params(detector)
     if key not in DETECTORS:
         return str(detector)
@@ -114,27 +120,28 @@ def _step_list(given: Any) -> Any:
 
 
 def _current_version(given: object) -> int:
-    """Each version only adds fields to the one before."""
+    """Accepts any version up to today's, because each one only adds fields to the one before."""
     if str(given) not in map(str, range(1, VERSION + 1)):
         raise AdlabError(f"This is format version {given}; this adlab reads up to {VERSION}. Update adlab.")
     return VERSION
 
 
 class AutoChoice(Frozen):
-    """What the preset `auto` said of its choice, and the threshold rule that it began with."""
+    """What the preset `auto` said of its choice, and the threshold method that it began with."""
 
     why: str = Field(max_length=600)
     rule: str = Field(max_length=200)
 
     @property
     def in_one_line(self) -> str:
-        """For a place where the choice itself is on screen."""
+        """Only the reason for the choice, for a place where the choice itself is on screen."""
         return f"Auto chose this, because {self.why.rpartition(', because ')[2]}"
 
 
 class Experiment(Frozen):
-    """Exactly one of `dataset` (a catalogue entry) and `file` (a user's own) is set.
+    """All that decides a result: the data, what the user knows, the split, steps, detector, threshold and seed.
 
+    Exactly one of `dataset` (a catalogue entry) and `file` (a user's own) is set.
     `preset` and `own` record where it came from: the preset, and the parts that the user chose in its place.
     They change no result, so they do not count when two experiments are compared.
     """

@@ -13,7 +13,10 @@ _warm: set[str] = set()
 
 
 def warm_up(detector: Choice, columns: int) -> None:
-    """A wide table can take another path through a detector than a narrow one."""
+    """Fits the detector once on a few random rows, so that its libraries are loaded.
+
+    `columns` matters, because a wide table can take another path through a detector than a narrow one.
+    """
     columns = min(columns, _MOST_COLUMNS)
     entry = DETECTORS[detector.key]
     least_work = {param.key: param.low for param in entry.params if type(param.default) is int and param.low}

@@ -31,7 +31,7 @@ _idle_workers: LifoQueue[ProcessPoolExecutor] = LifoQueue()
 
 
 def _end_first_if_memory_runs_out() -> None:
-    """Linux would otherwise end the largest process, which may be the server."""
+    """Asks Linux to end this worker first. It would otherwise end the largest process, which may be the server."""
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
 
@@ -76,7 +76,10 @@ def _started(work: Future[Fit]) -> Future[Fit]:
 
 
 def fit_within(seconds: float, experiment: Experiment, data: Dataset, kind: type[Fit] = Fit) -> Fit:
-    """Raises TimeoutError once the fit has been stopped. Starting and importing do not count."""
+    """Fits in a worker, and stops it with a TimeoutError after this many seconds.
+
+    The time for starting and importing does not count.
+    """
     with _worker() as worker:
         worker.submit(warm_up, experiment.detector, sum(data.widths)).result()
         return _started(worker.submit(_fit, kind, experiment, data)).result(min(seconds, TIMEOUT_MAX))

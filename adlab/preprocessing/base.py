@@ -15,7 +15,7 @@ from adlab.series.rows import PlacedRows
 
 
 class Stage(IntEnum):
-    """Steps run stage by stage, and inside a stage in the order in which they are listed."""
+    """When a step runs. Steps run stage by stage, and inside a stage in the order in which they are listed."""
 
     GROUP = auto()
     CALENDAR = auto()
@@ -32,7 +32,7 @@ class Step:
 
 @dataclass(frozen=True)
 class StepEntry(Entry[Any]):
-    """`build` is the step's class."""
+    """A step in the catalogue. `build` is the step's class."""
 
     effort: float = 2e-8  # rough seconds for each cell
 
@@ -81,7 +81,10 @@ class ContextStep(Step, ABC):
     reach = 0  # how many rows a row's result depends on, if more than itself
 
     def fit(self, signals: Sequence[ContextColumn], rows: PlacedRows, train: Ints) -> Self:
-        """`signals` and `rows` cover every row. Learn from those at the positions `train` alone."""
+        """Learns from the training rows.
+
+        `signals` and `rows` cover every row, so use only those at the positions `train`.
+        """
         return self
 
     @abstractmethod
@@ -118,7 +121,10 @@ class NumberStep(Step, ABC):
 
 @dataclass(frozen=True)
 class CodedRows:
-    """One float for each column, with a category as its place in `categories`. Only `cells` has missing values."""
+    """The table as numbers.
+
+    One float for each column, with a category as its place in `categories`. Only `cells` has missing values.
+    """
 
     columns: Sequence[str]
     categories: Mapping[str, pd.Index]
@@ -153,7 +159,7 @@ class ColumnStep(Step, ABC):
 
     @abstractmethod
     def fit(self, train: CodedRows) -> Self:
-        """Must set `outputs_`."""
+        """Learns from the training rows, and must set `outputs_`."""
 
     @abstractmethod
     def apply(self, rows: CodedRows) -> Floats: ...

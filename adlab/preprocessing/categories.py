@@ -104,14 +104,18 @@ class WithinCategory(ColumnStep):
 
 
 def _by_category(category: Term, known: Sequence[str], values: Floats) -> Term:
-    """`values` has one for each code, and last that of an unseen category. NaN is missing."""
+    """Looks up a category's value, for SQL.
+
+    `values` has one for each code, and last that of an unseen category. NaN is missing.
+    """
     *by_code, unseen = (None if np.isnan(value) else float(value) for value in values)
     return as_number(looked_up(category, dict(zip(known, by_code, strict=False)), unseen))
 
 
 def surprises(codes: Floats) -> Floats:
-    """For each category's code, and last for an unseen one. It never falls as a category gets rarer.
+    """How surprising each category is.
 
+    There is one number for each code, and a last one for an unseen category. A rarer category never gets less.
     A value is surprising if it is rarer than the commonest, and if few rows have so rare a value. The second
     condition keeps a column of many small categories from making every row surprising.
     """
@@ -137,7 +141,10 @@ class Grouping:
     spread_left: float
 
     def deviations(self, coded: Floats) -> Floats:
-        """In spreads from the centre of the row's own category, with long tails pulled in. 0 where it is not known."""
+        """How far each number lies from the centre of its row's category.
+
+        It is measured in spreads, with long tails pulled in, and is 0 where it is not known.
+        """
         codes = np.nan_to_num(coded[:, self.category], nan=-1).astype(int)
         centres, spreads = (np.append(values, np.nan)[codes] for values in (self.centres, self.spreads))
         return np.nan_to_num(2 * np.arcsinh((coded[:, self.number] - centres) / spreads / 2))

@@ -47,7 +47,10 @@ class OwnUnit:
 
 
 class Context:
-    """Learns from the training rows. `derived` holds the features of all the rows that it was given."""
+    """Fits the steps on groups and time, and applies them.
+
+    Learns from the training rows. `derived` holds the features of all the rows that it was given.
+    """
 
     def __init__(self, rows: PlacedRows, train: Ints, steps: Steps, sides: Mapping[str, Side] | None = None) -> None:
         self._steps: list[ContextStep] = [entry.build(**params) for entry, params in steps if entry.needs_context]
@@ -81,7 +84,10 @@ class Context:
 
 
 def _as_features(signals: Sequence[ContextColumn], rows: PlacedRows) -> Derived:
-    """The categories come first. If no step has made a column, the table keeps its own order."""
+    """Puts the steps' columns together as a table of features.
+
+    The categories come first. If no step has made a column, the table keeps its own order.
+    """
     made = [each for signal in signals for each in (signal, *signal.companions)]
     names = {signal.name for signal in signals}
     columns = {name: column for name, column in rows.features.items() if name not in names}

@@ -44,8 +44,9 @@ class WithinGroup(ContextStep):
 
 
 class GroupNorm:
-    """A small or new group is shrunk toward the whole table, by the weight w = n τ² / (n τ² + σ²).
+    """The centre and spread of one number in each group.
 
+    A small or new group is shrunk toward the whole table, by the weight w = n τ² / (n τ² + σ²).
     n is the group's rows, τ² the variance between groups, and σ² the variance within them.
     """
 
@@ -75,7 +76,10 @@ class GroupNorm:
         return float(np.exp(value) if self._is_ratio else value)
 
     def around_own_median(self, deviation: float, group: str) -> float:
-        """For a reason, which a reader checks against the file. The centre that the score uses is a shrunk one."""
+        """The value that lies this many spreads from the group's own median.
+
+        Reasons use it, because a reader can find that median in the file. The score uses a shrunk centre.
+        """
         value = self._own_medians.get(group, self._centre) + deviation * self._spreads.get(group, self._spread)
         return float(np.exp(value) if self._is_ratio else value)
 

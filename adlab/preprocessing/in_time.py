@@ -61,7 +61,10 @@ class UsualForTime(ContextStep):
 
 @dataclass
 class TrailingWindows(ContextStep):
-    """Where a window is too short, the training rows' median stands in."""
+    """Adds columns that sum up the rows just before each row.
+
+    Where a window is too short, the training rows' median stands in.
+    """
 
     longest: int
 

@@ -22,8 +22,9 @@ Steps = Sequence[tuple[StepEntry, Mapping[str, Value]]]
 
 
 class Preparation:
-    """Works on *coded* rows: one float for each original column, with a category as its index and NaN for missing.
+    """Turns a table's features into the numbers that a detector sees.
 
+    It works on *coded* rows: one float for each original column, with a category as its index and NaN for missing.
     The prepared columns are the numbers after their steps, and then the columns that the later stages make.
     `origins` gives the original column of each, unless steps mix them.
     """
@@ -174,7 +175,10 @@ class Preparation:
         return np.clip(step.apply(rows), *self._bounds_of(step)) if self._sides else step.apply(rows)
 
     def _bounds_of(self, step: ColumnStep) -> tuple[Floats, Floats]:
-        """A number that is measured within its category has 0 as its usual value."""
+        """The bounds that the harmful sides set on a step's columns.
+
+        A number that is measured within its category has 0 as its usual value.
+        """
         sides = [
             self._sides[each.origin] if self._sides and each.within is not None else None for each in step.outputs_
         ]

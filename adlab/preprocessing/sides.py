@@ -20,7 +20,10 @@ def bounds(sides: Sequence[Side | None], usual: Floats) -> tuple[Floats, Floats]
 
 @dataclass
 class HarmfulSides(ContextStep):
-    """For numbers that are measured against their group or their hour. It runs before any window."""
+    """Replaces a value on the harmless side with the usual one.
+
+    It is for numbers that are measured against their group or their hour, and runs before any window.
+    """
 
     sides: Mapping[str, Side]
 

@@ -25,7 +25,7 @@ def notebook(source: str, is_solved: bool) -> str:
 
 
 def write_exercises(folder: Path, with_solutions: bool) -> dict[Path, bool]:
-    """For each notebook, whether it was written. A file that is there already is never touched."""
+    """Writes the notebooks, and says for each whether it was written. A file that exists is never touched."""
     folder.mkdir(parents=True, exist_ok=True)
     written = {}
     for source in sorted((DATA / "exercises").glob("*.md")):

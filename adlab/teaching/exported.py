@@ -27,7 +27,10 @@ def written(grade: float) -> str:
 
 @dataclass(frozen=True)
 class TextExport:
-    """`spans` says where each cell lies in `text`, so that a cell can be replaced and nothing else is written anew."""
+    """An exported gradebook in a text format, such as CSV.
+
+    `spans` says where each cell lies in `text`, so that a cell can be replaced and nothing else is written anew.
+    """
 
     text: str
     encoding: str
@@ -93,7 +96,10 @@ def _unquoted(cell: str) -> str:
 
 
 def _spans(text: str, separator: str) -> list[list[Span]]:
-    """Empty if this separator does not divide the text into cells. The csv module does not tell where a cell lies."""
+    """Finds where each cell lies in the text, which the csv module does not tell.
+
+    The list is empty if this separator does not divide the text into cells.
+    """
     cell = re.compile(rf'( *"(?:[^"]++|"")*+" *|(?! *")[^{separator}\r\n]*+)({separator}|\r\n|\r|\n|\Z)')
     rows: list[list[Span]] = [[]]
     position = int(text.startswith("\ufeff"))

@@ -64,7 +64,7 @@ class Roster:
 
     @cached_property
     def students(self) -> list[int]:
-        """Without empty rows, and without the rows that Canvas adds."""
+        """The rows that hold students. Empty rows, and the rows that Canvas adds, are left out."""
         return [
             row
             for row, cells in enumerate(self.export.rows)
@@ -78,7 +78,7 @@ class Roster:
 
     @cached_property
     def name_columns(self) -> Columns:
-        """Moodle has two of them."""
+        """The columns that hold a student's name. Moodle has two of them."""
         names = [_plain(name) for name in self.header]
         for last in ("last name", "surname"):
             if "first name" in names and last in names:
@@ -92,7 +92,7 @@ class Roster:
         return " ".join(self.cell(row, column) for column in columns).strip()
 
     def fillable(self, identifier: Columns) -> list[int]:
-        """Canvas marks the columns that it works out itself."""
+        """The columns that may be filled. Canvas marks those that it works out itself as read only."""
         return [
             column
             for column in range(len(self.header))
@@ -103,7 +103,10 @@ class Roster:
 
 @dataclass(frozen=True)
 class Matches:
-    """A member is known by their position in the table of grades. The unmatched come with the reason."""
+    """Which row of the export belongs to which member.
+
+    A member is known by their position in the table of grades. The unmatched come with the reason.
+    """
 
     row_of_member: dict[int, int]
     unmatched_members: dict[int, str]
@@ -119,7 +122,10 @@ def _grouped(texts: Mapping[int, str], holds: str) -> dict[str, list[int]]:
 
 
 def _pairs(members: Mapping[int, str], rows: Mapping[int, str]) -> dict[int, int]:
-    """All of these look alike. Where there are several, each member needs an exact row that is theirs alone."""
+    """Pairs members with rows whose identifiers all look alike.
+
+    Where there are several, each member needs an exact row that is theirs alone.
+    """
     if len(members) == len(rows) == 1:
         return dict(zip(members, rows, strict=True))
     exact = {member: [row for row in rows if rows[row] == text] for member, text in members.items()}
@@ -129,7 +135,7 @@ def _pairs(members: Mapping[int, str], rows: Mapping[int, str]) -> dict[int, int
 
 
 def match(roster: Roster, grades: pd.DataFrame, identifier: Columns, holds: str) -> Matches:
-    """`holds` says whether the identifier is a member's Student ID or their Name."""
+    """Finds each member's row. `holds` says whether the identifier is a member's Student ID or their Name."""
     members = {place: _plain(text) for place, text in enumerate(grades[holds].fillna("").astype("str"))}
     rows = {row: _plain(roster.identity(row, identifier)) for row in roster.students}
     members_by_key, rows_by_key = _grouped(members, holds), _grouped(rows, holds)
@@ -163,7 +169,7 @@ def match(roster: Roster, grades: pd.DataFrame, identifier: Columns, holds: str)
 
 
 def suggested_identifier(roster: Roster, grades: pd.DataFrame) -> tuple[Columns, str]:
-    """The one that matches most members. Among equals an ID wins, and then a column that is named like one."""
+    """The identifier that matches most members. Among equals an ID wins, and then a column that is named like one."""
 
     def merit(option: tuple[Columns, str]) -> tuple[int, bool, bool]:
         identifier, holds = option
@@ -174,7 +180,10 @@ def suggested_identifier(roster: Roster, grades: pd.DataFrame) -> tuple[Columns,
 
 
 def _titles(roster: Roster, identifier: Columns) -> dict[int, str]:
-    """Of the columns that can take grades. Moodle writes “Quiz: Title (Real)”, and Canvas “Title (1234)”."""
+    """The bare titles of the columns that can take grades.
+
+    Moodle writes “Quiz: Title (Real)”, and Canvas “Title (1234)”.
+    """
     names = {column: _plain(roster.header[column]) for column in roster.fillable(identifier)}
     return {
         column: re.sub(r"^(assignment|quiz): | \([^()]*\)$", "", name)
@@ -194,13 +203,13 @@ def _named_like(titles: Mapping[int, str], grade: str) -> int | None:
 
 
 def suggested_grade(roster: Roster, identifier: Columns, grades: list[str]) -> str:
-    """The first one that has a column named like it."""
+    """The first grade that has a column named like it, or else the first of all."""
     titles = _titles(roster, identifier)
     return next((grade for grade in grades if _named_like(titles, grade) is not None), grades[0])
 
 
 def suggested_column(roster: Roster, identifier: Columns, grade: str) -> int | None:
-    """One that is named like the grade, or else the only empty one. Otherwise there is no suggestion."""
+    """The column that is named like the grade, or else the only empty one. Otherwise None."""
     titles = _titles(roster, identifier)
     if (alike := _named_like(titles, grade)) is not None:
         return alike
@@ -214,7 +223,10 @@ def grade_columns(grades: pd.DataFrame) -> list[str]:
 
 @dataclass(frozen=True)
 class Filled:
-    """`changes` has the new grade by row. A cell that holds its grade already is no change."""
+    """The export with the grades filled in.
+
+    `changes` has the new grade by row. A cell that holds its grade already is no change.
+    """
 
     content: bytes
     matches: Matches

@@ -56,7 +56,10 @@ CASES = {key: Case(key, **facts) for key, facts in tomllib.loads((DATA / "galler
 
 @dataclass(eq=False)
 class Outcome:
-    """Every detector gets the line that lets through the same share of false alarms among held-out normal rows."""
+    """How one detector fares in one failure case.
+
+    Every detector gets the threshold that allows the same share of false alarms among held-out normal rows.
+    """
 
     experiment: Experiment
     data: Dataset
@@ -96,7 +99,7 @@ class Outcome:
 
     @property
     def as_seen(self) -> Experiment:
-        """With a threshold that flags the same held-out rows."""
+        """The experiment, with a threshold that flags the same held-out rows as the picture does."""
         scores = self.fit.scores[self.rows]
         above = scores[scores > self.line].min(initial=np.inf)
         _, text = self.fit.scale.between(self.line, above if above < np.inf else self.line + 1)
@@ -118,15 +121,16 @@ class Outcome:
         return f"Catches {round(self.caught * len(self._odd))} of {len(self._odd)}, with {alarms}"
 
     def rank(self, score: float) -> int:
-        """Among the held-out normal rows and itself, from 1. A tie counts against it."""
+        """The rank of a score among the held-out normal rows and itself, from 1. A tie counts against it."""
         return 1 + int(np.sum(self._normal >= score))
 
     def rank_text(self, score: float) -> str:
         return f"rank {self.rank(score)} of {self.ranked}"
 
     def rows_at(self, points: Floats) -> Floats:
-        """Any features beyond x and y are copied from the nearest drawn row, so that a point on a row agrees with it.
+        """Turns points of the picture into whole rows.
 
+        Any features beyond x and y are copied from the nearest drawn row, so that a point on a row agrees with it.
         Their medians would not do: no real row is that ordinary in many features at once.
         """
         drawn = self.data.features.to_numpy()[self.rows]
@@ -140,7 +144,10 @@ class Outcome:
         return float(self.fit.score(self.rows_at(np.array([point], float)))[0])
 
     def past_line(self, scores: Any) -> Any:
-        """On a scale that is 0 at the threshold, and on which a few digits are enough for any score."""
+        """How far each score lies beyond the threshold.
+
+        The scale is 0 at the threshold, and a few digits on it are enough for any score.
+        """
         return np.arcsinh((scores - self.line) / self.spread)
 
     @cached_property
@@ -160,12 +167,18 @@ class Outcome:
 
     @property
     def surface(self) -> "Surface | None":
-        """With more than two features there is none: a slice through them would contradict the rows' own verdicts."""
+        """The scores over the whole picture.
+
+        With more than two features there is none: a slice through them would contradict the rows' own verdicts.
+        """
         return None if self.data.features.shape[1] > 2 else self.score_grid
 
 
 class Surface(NamedTuple):
-    """`outranked` is the share of normal rows that each place on the outcome's axes outranks."""
+    """The scores on a grid over the picture.
+
+    `outranked` is the share of normal rows that each place on the outcome's axes outranks.
+    """
 
     outranked: Floats
     x: Floats

@@ -16,7 +16,10 @@ LOCKED_SECONDS = 60
 
 
 class PassphraseGuard:
-    """Counts by address, so that one student's guessing cannot lock the lecturer out."""
+    """Checks the lecturer's passphrase, and limits wrong guesses.
+
+    It counts them by address, so that one student's guessing cannot lock the lecturer out.
+    """
 
     def __init__(
         self, passphrase: str, clock: Callable[[], float] = time.monotonic, is_generated: bool = False
@@ -27,7 +30,10 @@ class PassphraseGuard:
 
     @cached_property
     def stamp(self) -> str:
-        """A sign-in lasts while this stays the same. A generated passphrase changes at each start, and ends none."""
+        """A fingerprint of the passphrase. A sign-in lasts while it stays the same.
+
+        A generated passphrase changes at each start, so it has a fixed stamp and ends no sign-in.
+        """
         if self._is_generated:
             return "generated"
         return hashlib.scrypt(self._passphrase, salt=b"adlab sign-in", n=2**14, r=8, p=1).hex()

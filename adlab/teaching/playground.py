@@ -53,7 +53,7 @@ class Scene:
 
     @cached_property
     def corners(self) -> Corners:
-        """They follow the case's own rows, so that the picture stays still under the brush."""
+        """The corners of the picture. They follow the case's own rows, so that it stays still under the brush."""
         choice = self.case.experiment(self.case.detectors[0], self.settings).dataset
         assert choice
         own = _widened(self.case.corners or corners_of(dataset(choice)))

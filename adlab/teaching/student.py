@@ -18,7 +18,7 @@ class Student:
         return self._workspace.get(_CODE) or self._kept("code")
 
     def _kept(self, column: str) -> str:
-        """For a student whose workspace has expired."""
+        """Reads the name or the code from the database, for a student whose workspace has expired."""
         return self._database.value(f"SELECT {column} FROM name_codes WHERE visitor = ?", self._workspace.id) or ""
 
     @property
@@ -27,7 +27,7 @@ class Student:
 
     @property
     def member(self) -> Member | None:
-        """In the course that they chose last."""
+        """Their membership in the course that they chose last."""
         return next(iter(self.memberships), None)
 
     @property
@@ -37,11 +37,14 @@ class Student:
 
     @property
     def name(self) -> str:
-        """The lecturer may have changed it."""
+        """Their name in their course, which the lecturer may have changed, or else their nickname."""
         return member.name if (member := self.member) else self.nickname
 
     def take_name(self, name: str) -> None:
-        """The code is kept first, so that a name is never claimed with a code that its owner does not have."""
+        """Stores the name that the student typed, together with their code.
+
+        The code is kept first, so that a name is never claimed with a code that its owner does not have.
+        """
         shown = names.spelling(name)[0]
         self._workspace.put(_CODE, self.code or readable_secret(3))
         self._workspace.put(_NAME, shown)

@@ -28,7 +28,7 @@ class AutoencoderWithMixture(nn.Module):
             nn.init.normal_(weights, std=0.02)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        """z, and the squared reconstruction error."""
+        """Gives z, the input of the mixture, and the squared reconstruction error."""
         code = self.encode(x)
         rebuilt = self.decode(code)
         relative_error = (x - rebuilt).norm(dim=1) / (x.norm(dim=1) + 1e-6)

@@ -18,7 +18,7 @@ class Embedding(nn.Module):
         self.shared = nn.Linear(PROJECTED, EMBEDDED, bias=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        """Rows × projections × embedding."""
+        """Embeds each projection of each row. The result has the shape rows × projections × embedding."""
         return nn.functional.leaky_relu(torch.einsum("nd,mde->nme", x, self.shared(self.projections)), 0.2)
 
 

@@ -19,7 +19,10 @@ _GLOBAL_SEED = threading.Lock()  # layers and dropout draw from torch's one gene
 
 @dataclass
 class Network(Detector):
-    """Trains in float32. Scores in float64, where a row's score does not depend on its batch."""
+    """The base of the neural detectors.
+
+    Trains in float32. Scores in float64, where a row's score does not depend on its batch.
+    """
 
     epochs: int
     rows: int

@@ -25,7 +25,10 @@ MOST_CELLS_IN_FULL, MOST_SIGNALS_IN_FULL = 3_000_000, 60
 
 @dataclass(frozen=True)
 class Patterns:
-    """Each series, such as a machine, a sensor or a run, has patterns of its own."""
+    """All that the detector has learnt from the training rows.
+
+    Each series, such as a machine, a sensor or a run, has patterns of its own.
+    """
 
     settings: Settings
     names: list[str]
@@ -43,7 +46,10 @@ class Patterns:
         longest: int,
         hindsight: bool,
     ) -> "Patterns":
-        """`trains` and `is_faulty` are by row. A row that is known to be faulty shows no normal pattern."""
+        """Learns the normal patterns of the table's signals.
+
+        `trains` and `is_faulty` are by row. A row that is known to be faulty shows no normal pattern.
+        """
         sizes = table.series_names[trains].value_counts()
         groups = list(sizes.index[sizes >= ROWS_OF_ITS_OWN]) if _has_several(table) else []
         groups = groups if len(groups) * len(kinds) <= MOST_SIGNALS_OF_THEIR_OWN else []
@@ -90,7 +96,7 @@ class Patterns:
                 yield machine, Log.of(table, places, (machine.step, machine.pause))
 
     def findings(self, table: PlacedRows) -> Findings:
-        """By row. A signal's number is its place among `names`."""
+        """The strongest oddity of each row. A signal's number is its place among `names`."""
         found = Findings(len(table.features))
 
         def add(part: tuple[Machine, Log]) -> None:

@@ -25,8 +25,9 @@ _DAYS = {"day": 1, "working day": 7, "week": 7, "month": 30}
 
 @dataclass(frozen=True)
 class Cycle:
-    """`values` stand at even places around the cycle, and a line joins each to the next, so that nothing jumps.
+    """One pattern that repeats, such as the course of a day.
 
+    `values` stand at even places around the cycle, and a line joins each to the next, so that nothing jumps.
     `period` is in the unit of the time column, and `offset` puts the first value on a row's own time.
     """
 
@@ -59,7 +60,10 @@ class Cycle:
 
 
 def learn_cycles(values: Floats, log: Log) -> list[Cycle]:
-    """The best of the daily and weekly cycles, or else a period that is found. Then the month, on what is left."""
+    """Finds the cycles of a signal.
+
+    It takes the best daily or weekly cycle, or else a period that it finds. Then it tries a monthly one on the rest.
+    """
     recent = np.arange(len(log)) >= len(log) - MOST_ROWS if log.clock is None else _spread_out(len(log))
     log, values, cycles = log.only(recent), values[recent], []
     for blanks in (_by_the_clock(log) + _found(values, log), _by_the_month(log)):
@@ -103,8 +107,9 @@ def _by_the_month(log: Log) -> list[Cycle]:
 
 
 def _found(values: Floats, log: Log) -> list[Cycle]:
-    """The strongest frequency of the longest unbroken stretch, which may be an overtone of the period.
+    """Looks for a period that the calendar does not give.
 
+    The strongest frequency of the longest unbroken stretch, which may be an overtone of the period.
     Only a whole number of rows counts. Any other is never known exactly, and would slip in next month's rows.
     """
     first = np.bincount(log.first).argmax()

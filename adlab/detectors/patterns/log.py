@@ -14,8 +14,9 @@ PAUSE_STEPS = 10
 
 @dataclass(frozen=True)
 class Log:
-    """`rows` are positions in the table. The other arrays follow their order.
+    """The rows of one machine, in order of time.
 
+    `rows` are positions in the table. The other arrays follow their order.
     `runs` tells apart the series whose times may overlap, and `starts` is set where an unbroken stretch begins.
     `clock` is the local time in seconds, where the rows have dates. `step` is the usual time between two rows,
     and a longer `pause` than this ends a stretch.
@@ -32,7 +33,10 @@ class Log:
 
     @classmethod
     def of(cls, table: PlacedRows, places: Ints, pace: tuple[float, float] | None = None) -> "Log":
-        """Of these places in the timeline's order. `pace` is the step and the pause, if they are known already."""
+        """Makes the log of some rows of a table.
+
+        `places` count in the timeline's order. `pace` is the step and the pause, if they are known already.
+        """
         timeline = table.timeline
         rows, seconds, runs = timeline.order[places], timeline.seconds[places], table.series_numbers[places]
         steps, is_new = np.diff(seconds, prepend=np.nan), np.diff(runs, prepend=-1) != 0
@@ -51,7 +55,7 @@ class Log:
         return self.column(name)[self.rows]
 
     def only(self, wanted: Flags) -> "Log":
-        """A new stretch begins wherever rows were taken out."""
+        """Keeps the wanted rows. A new stretch begins wherever rows were taken out."""
         places = np.flatnonzero(wanted)
         return replace(
             self,

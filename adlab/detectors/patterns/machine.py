@@ -58,8 +58,9 @@ class Findings:
 
 @dataclass(frozen=True)
 class Machine:
-    """`together` leaves out the signals that drift or have a harmless side.
+    """The learnt patterns of one machine's signals.
 
+    `together` leaves out the signals that drift or have a harmless side.
     `step` is the usual time between two rows, and no window crosses a pause that is longer than `pause`.
     """
 
@@ -111,7 +112,7 @@ class Machine:
         return found
 
     def _apart(self, found: Findings, log: Log, has_hindsight: bool) -> Floats:
-        """Offers the rows in which a signal leaves the others. Gives the oddity around each row."""
+        """Adds to `found` the rows in which a signal stops following the others. Gives the oddity around each row."""
         if self.together is None:
             return np.zeros(len(log))
         rests, following = self.steady_rests(log), np.flatnonzero(self.together.limits).tolist()

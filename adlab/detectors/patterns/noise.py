@@ -16,7 +16,10 @@ LEAST_OF_SWING = 0.01
 
 @dataclass(frozen=True)
 class Noise:
-    """`sizes` holds one size for each level of the expected value, and `edges` lie between the levels."""
+    """The usual size of a signal's noise.
+
+    `sizes` holds one size for each level of the expected value, and `edges` lie between the levels.
+    """
 
     edges: Array
     sizes: Array

@@ -10,7 +10,10 @@ RARE = 0.01
 
 
 def local_median(values: Floats, log: Log, has_hindsight: bool) -> Floats:
-    """Of the rows around each one, or only of those before it. A stretch is mirrored at its ends."""
+    """The median of the rows around each row, or without hindsight of those before it.
+
+    A stretch is mirrored at its ends.
+    """
     offsets = np.arange(-AROUND, AROUND + 1) if has_hindsight else np.arange(-AROUND, 0)
     places, around = np.arange(len(log)), np.empty((len(log), len(offsets)))
     for column, offset in enumerate(offsets):

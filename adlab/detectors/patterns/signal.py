@@ -28,7 +28,10 @@ DRIFT_BLOCKS, DRIFT_GROWTH = 4, 2.0
 
 @dataclass(frozen=True)
 class Settings:
-    """`windows_per_width` says how closely the windows follow each other, and `references` how many are kept."""
+    """How the windows are laid over a signal.
+
+    `windows_per_width` says how closely the windows follow each other, and `references` how many are kept.
+    """
 
     longest: int
     has_hindsight: bool
@@ -49,8 +52,9 @@ class Settings:
 
 @dataclass(frozen=True)
 class Signal:
-    """A *rest* is what is left of the judged quantity after its expected value, in units of `spread`.
+    """The learnt pattern of one column of a series.
 
+    A *rest* is what is left of the judged quantity after its expected value, in units of `spread`.
     `band` holds the usual rests. `drift` is how fast the level may move after the time `until`.
     """
 
@@ -70,7 +74,7 @@ class Signal:
 
     @classmethod
     def learn(cls, name: str, kind: Kind, side: Side | None, log: Log, settings: Settings) -> "Signal | None":
-        """None if the training rows hold no value of it."""
+        """Learns one signal from the training rows. Gives None if they hold no value of it."""
         quantity = cls(name, kind, side, [], 0).quantity(log)
         if np.isnan(quantity).all():
             return None
@@ -107,7 +111,10 @@ class Signal:
         return sum((cycle.at(log) for cycle in self.cycles), np.full(len(log), self.centre))
 
     def rests(self, log: Log) -> Floats:
-        """A value on the harmless side counts as the expected one."""
+        """Each value minus its expected value, in units of `spread`.
+
+        A value on the harmless side counts as the expected one.
+        """
         rests = (self.quantity(log) - self.expected(log)) / self.spread
         return rests.clip(0 if self.side == "high" else -np.inf, 0 if self.side == "low" else np.inf)
 
@@ -128,14 +135,14 @@ class Signal:
         return np.nan_to_num(beyond / self.noise.at(expected).max(axis=0)) / SCHEDULE_LIMIT
 
     def spikes(self, rests: Floats, log: Log, settings: Settings) -> Floats:
-        """Like every oddity below, it is above 1 where the row is clearly odd."""
+        """How far each row stands out from the rows around it. Like every oddity, it is above 1 where that is clear."""
         distance = rests - points.local_median(rests, log, settings.has_hindsight)
         harmful = {"high": distance, "low": -distance, None: np.abs(distance)}[self.side]
         return np.nan_to_num(harmful) / self.spike_limit
 
     @property
     def stuck_reach(self) -> int:
-        """A longer run of equal values is no odder than one of this length."""
+        """The length at which a run of equal values stops getting odder."""
         return 2 * self.stuck_limit
 
     def stuck(self, log: Log, settings: Settings) -> Floats:
@@ -173,7 +180,10 @@ def _resolution(quantity: Floats) -> float:
 
 
 def _drift(rests: Floats, log: Log) -> float:
-    """0 unless the level moves more from block to block of the training rows than it does within a block."""
+    """How fast the signal's level may move.
+
+    It is 0 unless the level moves more from block to block of the training rows than it does within a block.
+    """
     blocks = pd.Series(rests).groupby(np.arange(len(log)) * DRIFT_BLOCKS // len(log))
     moved = (DRIFT_BLOCKS - 1) * blocks.median().diff().abs().median()  # so that one jump is no drift
     return float(DRIFT_GROWTH * moved / (len(log) * log.step)) if moved > blocks.std().median() else 0.0

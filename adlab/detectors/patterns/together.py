@@ -19,8 +19,9 @@ LASTING = 16  # rows, over which a small error that lasts stands out from the no
 
 @dataclass(frozen=True)
 class Together:
-    """`weights[:, j]` gives signal j's error from the rests of all. A signal that follows no other has the limit 0.
+    """Predicts each signal from the others.
 
+    `weights[:, j]` gives signal j's error from the rests of all. A signal that follows no other has the limit 0.
     `lasting_limits` are for the mean error of a window.
     """
 
@@ -31,7 +32,7 @@ class Together:
 
     @classmethod
     def learn(cls, rests: Floats) -> "Together | None":
-        """`rests` has one column for each signal."""
+        """Fits the regressions. `rests` has one column for each signal."""
         whole = rests[~np.isnan(rests).any(axis=1)]
         sample = whole[sample_rows(np.arange(len(whole)), MOST_ROWS)]
         if not 1 < sample.shape[1] <= len(sample) / ROWS_FOR_EACH_SIGNAL:
@@ -47,7 +48,7 @@ class Together:
         return together if follows.any() else None
 
     def errors(self, rests: Floats, signal: int) -> Floats:
-        """NaN in a row where any of the signals is missing."""
+        """How far one signal lies from its prediction. It is NaN in a row where any of the signals is missing."""
         return rests @ self.weights[:, signal] - self.centre @ self.weights[:, signal]
 
     def lasting(self, errors: Floats, signal: int, log: Log, has_hindsight: bool) -> tuple[Floats, Floats]:
@@ -62,5 +63,5 @@ def _limit(errors: Floats) -> float:
 
 
 def _window_means(errors: Floats) -> Floats:
-    """Of the window that ends at each place."""
+    """The mean error of the window that ends at each place."""
     return np.convolve(errors, np.full(LASTING, 1 / LASTING))[: len(errors)]

@@ -21,7 +21,7 @@ LEVEL_STATISTICS = [0, 2, 3]  # the mean, the least and the greatest
 
 @dataclass(frozen=True)
 class Windows:
-    """One column for each window. `first` and `last` are its times."""
+    """The statistics and shapes of windows, with one column for each window. `first` and `last` are its times."""
 
     statistics: Array
     shapes: Array
@@ -41,7 +41,10 @@ class Windows:
 
 @dataclass(frozen=True)
 class Width:
-    """`centre` and `spread` standardise the statistics. `usual` and `unit` do the same for the two distances."""
+    """The training windows of one width, against which other windows are judged.
+
+    `centre` and `spread` standardise the statistics. `usual` and `unit` do the same for the two distances.
+    """
 
     rows: int
     references: Windows
@@ -52,7 +55,7 @@ class Width:
 
     @classmethod
     def learn(cls, rows: int, values: Floats, log: Log, most: int) -> "Width | None":
-        """None if the training rows are too few for this width."""
+        """Picks the training windows to compare with. Gives None if the training rows are too few for this width."""
         ends = np.flatnonzero(are_whole(rows, values, log))
         if len(ends) < max(PERIODS, (FEWEST_WIDTHS - 1) * rows):
             return None
@@ -68,7 +71,10 @@ class Width:
         return cls(rows, references, centre, spread, usual, unit[:, None])
 
     def oddity(self, ends: Ints, values: Floats, log: Log, drift: Floats) -> Floats:
-        """In deviations from the usual distance. A window's level may lie outside the training range by `drift`."""
+        """How far each window lies from the training windows, in deviations from the usual distance.
+
+        A window's level may lie outside the training range by `drift`.
+        """
         windows = Windows.ending_at(ends, self.rows, values, log)
         means = self.references.statistics[0] * self.spread[0] + self.centre[0]
         beyond = windows.statistics[0] - windows.statistics[0].clip(means.min(), means.max())
@@ -91,7 +97,10 @@ def _on_grid(values: Floats) -> Floats:
 
 
 def _distances(windows: Windows, references: Windows) -> Floats:
-    """By statistics and by shape. The square root makes them spread more like a bell curve."""
+    """Each window's distance to its nearest references, by statistics and by shape.
+
+    The square root makes the distances spread more like a bell curve.
+    """
     found = np.empty((2, len(windows.runs)))
     pairs = [(windows.statistics, references.statistics), (windows.shapes, references.shapes)]
     # |a − b|² = |a|² − 2ab + |b|². One matrix product gives the last two terms, if a ends in a 1.

@@ -67,7 +67,10 @@ class Sample:
 
 @dataclass(frozen=True)
 class Candidates:
-    """Each array has one entry for each condition. `separation` is that of its column, from 0 to 1."""
+    """The conditions to choose from, and the rows that meet each.
+
+    Each array has one entry for each condition. `separation` is that of its column, from 0 to 1.
+    """
 
     conditions: list[Condition]
     anomalies: Bits
@@ -104,7 +107,7 @@ def candidates(features: pd.DataFrame, sample: Sample, sides: Mapping[str, str])
 
 
 def with_one_spelling(features: pd.DataFrame) -> pd.DataFrame:
-    """A rule ignores letter case and extra spaces, so each category gets the first of its spellings."""
+    """Gives each category the first of its spellings, because a rule ignores letter case and extra spaces."""
     features = features.copy(deep=False)
     for name in features:
         if not _is_numeric(features[name]):

@@ -34,7 +34,10 @@ def with_round_limits(rule: list[Clause], features: pd.DataFrame, is_anomaly: Fl
 def _rounded(
     condition: Condition, features: pd.DataFrame, is_anomaly: Flags, flagged: Flags, deciding: Flags
 ) -> Condition:
-    """`flagged` rows meet another clause. On `deciding` rows, the flag depends on this condition alone."""
+    """Gives the condition with its limit placed and rounded.
+
+    `flagged` rows meet another clause. On `deciding` rows, the flag depends on this condition alone.
+    """
     sign = 1 if condition.test == "above" else -1  # so that the rest need only think of "above"
     values = sign * features[condition.column].to_numpy(float)
     deciding = deciding & ~np.isnan(values)

@@ -11,7 +11,7 @@ Sizes = Sequence[tuple[int, int]]  # the anomalies and the normal rows of the pu
 
 
 def board(entries: pd.DataFrame) -> pd.DataFrame:
-    """Each player stands on their best public entry, on the private board too."""
+    """Ranks the players. Each one's best public entry counts, on the private board too."""
     best = entries.sort_values("Public", ascending=False, kind="stable").drop_duplicates("Nickname")
     table = best.drop(columns="Time (UTC)").assign(Entries=best["Nickname"].map(entries["Nickname"].value_counts()))
     place = table["Public"].rank(ascending=False, method="min").astype(int)
@@ -23,7 +23,7 @@ def board(entries: pd.DataFrame) -> pd.DataFrame:
 
 
 def anonymous(entries: pd.DataFrame, own_name: str) -> pd.DataFrame:
-    """For a round that is graded. Nobody's name or method is left but the viewer's own."""
+    """Hides every name and method but the viewer's own, for a round that is graded."""
     numbers = pd.Series(pd.factorize(entries["Nickname"])[0] + 1, entries.index)
     is_own = entries["Nickname"] == own_name
     return entries.assign(
@@ -33,14 +33,14 @@ def anonymous(entries: pd.DataFrame, own_name: str) -> pd.DataFrame:
 
 
 def _variance(area: pd.Series, anomalies: int, normals: int) -> pd.Series:
-    """Of a ROC-AUC, by Hanley and McNeil (1982)."""
+    """The variance of a ROC-AUC, by Hanley and McNeil (1982)."""
     q1, q2 = area / (2 - area), 2 * area**2 / (1 + area)
     spread = area * (1 - area) + (anomalies - 1) * (q1 - area**2) + (normals - 1) * (q2 - area**2)
     return spread / (anomalies * normals)
 
 
 def overfitted(final: pd.DataFrame, sizes: Sizes) -> list[str]:
-    """Those who chose among several entries, and whose figure then fell by more than noise explains."""
+    """The players who chose among several entries, and whose figure then fell by more than noise explains."""
     fall, area = final["Public"] - final["Private"], (final["Public"] + final["Private"]) / 2
     noise = NOISE * (_variance(area, *sizes[0]) + _variance(area, *sizes[1])) ** 0.5
     return list(final["Nickname"][(final["Entries"] > 1) & (fall > noise)])

@@ -29,7 +29,10 @@ def exists(workspace: Workspace) -> bool:
 
 
 class PracticeStore(Store):
-    """Built in memory from what the workspace keeps, so the rules are those of a shared round."""
+    """The store of one visitor's practice round.
+
+    It is built in memory from what the workspace keeps, so the rules are those of a shared round.
+    """
 
     is_shared = False
 
@@ -51,7 +54,7 @@ class PracticeStore(Store):
     def enter(
         self, round_id: int, nickname: str, code: str, method: str, scores: Floats, member: Member | None = None
     ) -> tuple[float, int]:
-        """Practice counts for no course."""
+        """Scores an entry and keeps it in the workspace. Practice counts for no course."""
         outcome = super().enter(round_id, nickname, code, method, scores)
         self._keep()
         return outcome

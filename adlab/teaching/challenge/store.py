@@ -26,7 +26,10 @@ USUAL_SET = "transactions"
 
 @dataclass(frozen=True)
 class Round:
-    """Without a `course`, every visitor may play. With `has_own_order`, each member gets the test rows shuffled."""
+    """One round of the challenge.
+
+    Without a `course`, every visitor may play. With `has_own_order`, each member gets the test rows shuffled.
+    """
 
     id: int
     title: str
@@ -66,7 +69,10 @@ class Store:
         has_board: bool = True,
         has_own_order: bool = False,
     ) -> int:
-        """`source` is a generated dataset, whose twin becomes the secret, or a labelled table."""
+        """Starts a round, and gives its ID.
+
+        `source` is a generated dataset, whose twin becomes the secret, or a labelled table.
+        """
         secret = secrets.randbits(63)
         packed = packed_rows(source, secret)
         terms = Round(0, title.strip()[:80] or "Untitled", entry_limit, False, course, has_board, has_own_order)
@@ -88,7 +94,7 @@ class Store:
         self._database.flush()
 
     def rounds(self) -> dict[int, Round]:
-        """The newest first."""
+        """All rounds by their ID, the newest first."""
         query = "SELECT id, title, entry_limit, closed, course, has_board, has_own_order FROM rounds ORDER BY id DESC"
         return {row[0]: Round(*row) for row in self._rows(query)}
 
@@ -104,7 +110,10 @@ class Store:
         return RoundRows(train, shuffled.assign(**{ROW: test[ROW]}))
 
     def _order(self, round_id: int, member: "Member | None", size: int) -> np.ndarray:
-        """All get the same rows, so the task is equally hard. But another student's file fits only their own order."""
+        """The order in which this member gets the test rows.
+
+        All get the same rows, so the task is equally hard. With orders of their own, a copied file does not fit.
+        """
         if member and self.round(round_id).has_own_order:
             return np.random.default_rng([member.seed, round_id]).permutation(size)
         return np.arange(size)
@@ -152,7 +161,7 @@ class Store:
                 self._rows("UPDATE players SET nickname = ? WHERE round = ? AND key = ?", name, round_id, key)
 
     def entries_left(self, round_id: int, nickname: str, code: str) -> int:
-        """Refuses unless this visitor may enter under this nickname now."""
+        """How many entries this player has left. It refuses unless they may enter under this nickname now."""
         round_ = self.round(round_id)
         if round_.closed:
             raise AdlabError("This round is closed.")
@@ -165,7 +174,7 @@ class Store:
     def enter(
         self, round_id: int, nickname: str, code: str, method: str, scores: Floats, member: "Member | None" = None
     ) -> tuple[float, int]:
-        """The public ROC-AUC and the entries left, once the entry is on disk. A first entry claims the nickname."""
+        """Stores an entry, and gives its public ROC-AUC and the entries left. A first entry claims the nickname."""
         if self.round(round_id).course not in (None, member and member.course):
             raise AdlabError("Only the members of its course can enter this round.")
         in_stored_order = scores[np.argsort(self._order(round_id, member, len(scores)))]
@@ -180,7 +189,7 @@ class Store:
         return public, left - 1
 
     def entries_by(self, member: int, round_id: int) -> list[Submission]:
-        """With the private figure, for the gradebook."""
+        """One member's entries with their private figures, for the gradebook."""
         query = """SELECT round, public, private, CAST(strftime('%s', at) AS REAL) FROM entries
                    WHERE member = ? AND round = ? ORDER BY id"""
         return [Submission(*row) for row in self._rows(query, member, round_id)]
@@ -192,7 +201,7 @@ class Store:
         return self._entries(round_id, "1")
 
     def _entries(self, round_id: int, condition: str, *values: object) -> pd.DataFrame:
-        """In the order in which they came. The private figure appears once the round is closed."""
+        """The entries in the order in which they came. The private figure appears once the round is closed."""
         query = f"""SELECT nickname, method, at, public, private FROM entries
                     JOIN players ON players.round = entries.round AND key = player
                     WHERE entries.round = ? AND {condition} ORDER BY id"""

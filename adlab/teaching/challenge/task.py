@@ -29,7 +29,7 @@ MOST_ROWS = 20_000
 
 @dataclass(frozen=True)
 class RoundRows:
-    """All that students may see."""
+    """The training and test rows of a round. They are all that students may see."""
 
     train: pd.DataFrame
     test: pd.DataFrame
@@ -50,8 +50,9 @@ class HiddenLabels:
 
 
 def deal(data: Dataset, secret: int) -> tuple[RoundRows, HiddenLabels]:
-    """Half of the rows train, a fifth make the public board, and the rest the private one.
+    """Divides a dataset into a round's rows and its hidden labels.
 
+    Half of the rows train, a fifth make the public board, and the rest the private one.
     Only features are handed out, in an order that the secret sets, as IDs or positions could give labels away.
     """
     data = capped(data, MOST_ROWS)
@@ -70,8 +71,9 @@ def deal(data: Dataset, secret: int) -> tuple[RoundRows, HiddenLabels]:
 
 
 def scores_by_experiment(rows: RoundRows, experiment: Experiment) -> Floats:
-    """Its steps and detector, trained on the training rows that are not known anomalies.
+    """Scores the round's test rows with an experiment's steps and detector.
 
+    They are trained on the training rows that are not known anomalies.
     What the user knows applies too, apart from marks and causes, which belong to the rows of their own table.
     """
     known = rows.train[LABEL].fillna(UNKNOWN).to_numpy(np.int8)
@@ -95,7 +97,7 @@ def scores_by_experiment(rows: RoundRows, experiment: Experiment) -> Floats:
 
 
 def _id_column(values: pd.DataFrame) -> str | None:
-    """By its name. Failing that, the column that pandas writes for its index, whose header is empty."""
+    """Finds the column of row IDs by its name, or else takes the one that pandas writes for its index."""
     names = {re.sub(r"[\W_]", "", name).lower(): name for name in values}
     named = next((names[key] for key in ("rowid", "row", "id", "index") if key in names), None)
     first = values.columns[0]
@@ -103,7 +105,10 @@ def _id_column(values: pd.DataFrame) -> str | None:
 
 
 def scores_from_file(raw: bytes, name: str, size: int) -> Floats:
-    """The column named anomaly_score or score, or the only one. Rows are matched by their ID if there is one."""
+    """Reads the scores that a student hands in.
+
+    It takes the column named anomaly_score or score, or the only one. Rows are matched by their ID if there is one.
+    """
     values = read(raw, name, Reading()).values
     row = _id_column(values)
     others = [column for column in values if column != row]

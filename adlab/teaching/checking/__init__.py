@@ -47,7 +47,10 @@ class _Comparison:
         self._names = type(detector).__name__, f"the reference, {detector_title(reference)}"
 
     def by_values(self) -> CheckReport:
-        """A density must be equal. A score may be any number that puts the rows in the same order."""
+        """Compares the student's numbers with the reference's.
+
+        A density must be equal. A score may be any number that puts the rows in the same order.
+        """
         telling = [cases.ONE_FEATURE, cases.TWO_FEATURES, cases.FIVE_FEATURES]
         given = {case.title: self._theirs(case) for case in telling}
         wanted = str(self._reference.params["combine"])
@@ -100,7 +103,7 @@ class _Comparison:
             raise self._difference(constant, [advice])
 
     def _general_slips(self, case: CheckCase) -> list[str]:
-        """Those that show without knowing the formula."""
+        """Looks for the slips that show without knowing the formula."""
         if _rank_correlation(self._as_scores(case), self._ours(case)) < -SIMILAR_RANKING:
             return [slips.REVERSED]
         some = CheckCase(case.title, case.train, case.scored[:3])
@@ -143,6 +146,6 @@ class _Comparison:
 
 
 def _rank_correlation(one: Floats, other: Floats) -> float:
-    """0 where either holds NaN or has one value throughout."""
+    """Spearman's correlation. It is 0 where either holds NaN or has one value throughout."""
     with np.errstate(all="ignore"):
         return float(np.nan_to_num(np.corrcoef(scipy.stats.rankdata(one), scipy.stats.rankdata(other))[0, 1]))

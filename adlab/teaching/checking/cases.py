@@ -46,7 +46,7 @@ MANY_FEATURES = _drawn("220 features", np.repeat([1e4, 1e-4], [80, 140]), 60)
 
 
 def two_clusters() -> CheckCase:
-    """For rankings. Rows between the clusters are odd, although they lie near the mean."""
+    """A case for comparing rankings. Rows between the clusters are odd, although they lie near the mean."""
     rng = np.random.default_rng(0)
     train = np.vstack([rng.normal([-4, -4], 1, (200, 2)), rng.normal([4, 4], 1, (200, 2))])
     return CheckCase("two clusters", train, np.vstack([train[::10] + 0.1, rng.uniform(-8, 8, (60, 2))]))

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, repr=False)
 class CheckReport:
-    """`slips` holds one sentence for each usual slip that explains the difference. It is true if it has `passed`."""
+    """The outcome of a check. It counts as true if it has `passed`.
+
+    `slips` holds one sentence for each usual slip that explains the difference.
+    """
 
     passed: bool
     lines: tuple[str, ...]

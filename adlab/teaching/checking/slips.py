@@ -37,7 +37,10 @@ AS_DENSITY: Forms = {
 
 @dataclass(frozen=True)
 class Version:
-    """The powers are those of the variance, under the root and in the exponent. Both are 1 in the right version."""
+    """One way to write the Gaussian, right or with slips.
+
+    The powers are those of the variance, under the root and in the exponent. Both are 1 in the right version.
+    """
 
     combine: str
     ddof: int
@@ -76,5 +79,5 @@ def explanations(
 
 
 def are_close(given: Floats, wanted: Floats) -> bool:
-    """Loose enough for 32-bit numbers, and for a small floor under the variance."""
+    """Whether the numbers agree. It allows for 32-bit numbers, and for a small floor under the variance."""
     return bool(np.allclose(given, wanted, rtol=1e-3, atol=0))

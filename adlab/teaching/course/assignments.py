@@ -24,7 +24,10 @@ class Terms:
 
 @dataclass(frozen=True)
 class Assignment:
-    """A lesson, or the rows of a `round`. A round without a board is a file of scores to hand in."""
+    """One piece of homework: a lesson, or the rows of a `round`.
+
+    A round without a board is a file of scores to hand in.
+    """
 
     id: int
     course: int
@@ -40,7 +43,7 @@ class Assignment:
 
     @property
     def lesson(self) -> Lesson:
-        """As it was when it was assigned."""
+        """The lesson as it was when it was assigned."""
         return lesson_from(self.lesson_key, self.source)
 
 
@@ -49,7 +52,7 @@ class Assignments:
         self._database, self._rows = database, database.rows
 
     def of(self, course: int) -> dict[int, Assignment]:
-        """The one that is due first comes first."""
+        """A course's assignments by their ID, in the order in which they are due."""
         query = "SELECT * FROM assignments WHERE course = ? ORDER BY due, id"
         return {row[0]: Assignment(*row) for row in self._rows(query, course)}
 
@@ -75,7 +78,7 @@ class Assignments:
         return self._add(course, terms, round_, "", "", 1, 0)
 
     def _check(self, course: int, terms: Terms) -> str:
-        """Gives the title. It names the assignment's columns in the gradebook, so no two may share it."""
+        """Checks the title and the due date, and gives the title. It must be new, as it names gradebook columns."""
         title = checked_title(terms.title, "assignment")
         if any(each.title == title for each in self.of(course).values()):
             raise AdlabError("This course has an assignment with this name already. Choose another name.")
@@ -93,7 +96,7 @@ class Assignments:
         self._rows("UPDATE assignments SET due = ? WHERE id = ?", due, assignment)
 
     def extend(self, assignment: Assignment, member: Member, due: float | None) -> None:
-        """None takes the extension back."""
+        """Gives one member a later due date. None takes the extension back."""
         if due is None:
             self._rows("DELETE FROM extensions WHERE (assignment, member) = (?, ?)", assignment.id, member.id)
         elif due <= assignment.due:
@@ -112,7 +115,7 @@ class Assignments:
         return bool(self._rows(query, lesson, time.time()))
 
     def delete(self, assignment: Assignment) -> None:
-        """With all the work on it."""
+        """Deletes the assignment, with all the work on it."""
         with self._database.transaction():
             for table in ("answers", "attempts"):
                 self._rows(f"DELETE FROM {table} WHERE assignment = ?", assignment.id)

@@ -139,7 +139,7 @@ class Gradebook:
 
 
 def _or_missing(figure: float | None) -> float:
-    """So that a column without any figure is still one of numbers."""
+    """Turns None into NaN, so that a column without any figure is still one of numbers."""
     return float("nan") if figure is None else figure
 
 

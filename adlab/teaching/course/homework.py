@@ -17,7 +17,7 @@ from adlab.workspace import Database
 
 @dataclass(frozen=True)
 class Homework:
-    """It reads the record once, so make a new one after each change."""
+    """One member's work on one assignment. It reads the record once, so make a new one after each change."""
 
     database: Database
     assignment: Assignment
@@ -49,7 +49,7 @@ class Homework:
 
     @property
     def shows_answers(self) -> bool:
-        """Those to the questions that the student has answered."""
+        """Whether the student may see the right answers to the questions that they have answered."""
         return self.is_past_due or not self.assignment.holds_answers
 
     def step(self, number: int) -> LessonStep:
@@ -69,13 +69,16 @@ class Homework:
         Record(self.database).attempt(self.member, (self.assignment.lesson_key, number), "", True, self.assignment.id)
 
     def check_entry(self) -> None:
-        """A late entry must not replace one that came in time, since the result may have been shown meanwhile."""
+        """Refuses a further entry after the due date.
+
+        A late entry must not replace one that came in time, since the result may have been shown meanwhile.
+        """
         if self.is_past_due and self.entries:
             raise AdlabError("The due date has passed, so what you have handed in is final.")
 
     @cached_property
     def answers(self) -> dict[int, Answer]:
-        """By the step's number."""
+        """The member's answers, by the step's number."""
         every = Record(self.database).answers(self.member.course, self.member)
         return {each.place[1]: each for each in every if each.assignment == self.assignment.id}
 
@@ -91,7 +94,10 @@ class Homework:
 
     @cached_property
     def goals_met(self) -> set[int]:
-        """Playing with a step after the due date adds nothing to work that was in time."""
+        """The numbers of the steps whose goal the member has met.
+
+        Playing with a step after the due date adds nothing to work that was in time.
+        """
         every = Record(self.database).goals(self.member.course, self.member)
         own = (goal for goal in every if goal.assignment == self.assignment.id)
         return {goal.place[1] for goal in own if self.is_late or (goal.at or 0) <= self.due}
@@ -132,7 +138,10 @@ class Homework:
 
     @property
     def shows_grade(self) -> bool:
-        """A figure from the private rows waits until it cannot guide another entry."""
+        """Whether the student may see their grade.
+
+        A figure from the private rows waits until it cannot guide another entry.
+        """
         if not self.assignment.round:
             return self.shows_answers
         return self.is_closed or (self.is_past_due and not self.has_board)

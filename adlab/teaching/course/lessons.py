@@ -36,7 +36,7 @@ class CourseLessons:
         return self._sources().get(key) or library.source(key)
 
     def add(self, name: str, source: str) -> str:
-        """Gives its key. It replaces an upload of the same name."""
+        """Stores an uploaded lesson, and gives its key. It replaces an upload of the same name."""
         if len(self._sources().keys() | {_UPLOADED + name}) > MOST_UPLOADS:
             raise AdlabError(f"A course can have {MOST_UPLOADS} uploaded lessons. Remove one first.")
         self._rows("INSERT OR REPLACE INTO course_lessons VALUES (?, ?, ?)", self._course, _UPLOADED + name, source)

@@ -19,7 +19,10 @@ _NO_FILE = "The lesson's file is missing, so the right answer is not known."
 
 @dataclass(frozen=True)
 class Answer:
-    """`counts` is false if the student could have seen the answer or the votes. `points` is None until it is graded."""
+    """One student's answer to one question.
+
+    `counts` is false if the student could have seen the answer or the votes. `points` is None until it is graded.
+    """
 
     id: int
     member: int
@@ -74,7 +77,7 @@ class Record:
         ballot: int = 1,
         counts: bool = True,
     ) -> None:
-        """The first answer stays. A later one to the same question changes nothing."""
+        """Grades and stores an answer. The first one stays, so a later one to the same question changes nothing."""
         answer = question.accepted(answer)
         if not self._rows("SELECT 1 FROM members WHERE id = ?", member.id):
             raise AdlabError("You are no longer in this course.")
@@ -91,14 +94,17 @@ class Record:
         self._rows(update, points, comment.strip()[:LONGEST_ANSWER], answer)
 
     def attempt(self, member: Member, place: Place, threshold: str, goal_met: bool, assignment: int = IN_CLASS) -> None:
-        """A goal that was met once stays met, and an empty threshold keeps the earlier one."""
+        """Stores a member's threshold on a step, and whether they met its goal.
+
+        A goal that was met once stays met, and an empty threshold keeps the earlier one.
+        """
         insert = """INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (member, assignment, lesson, step)
                     DO UPDATE SET threshold = coalesce(nullif(excluded.threshold, ''), threshold),
                     goal_met = goal_met OR excluded.goal_met, met_at = coalesce(met_at, excluded.met_at)"""
         self._rows(insert, member.id, *place, threshold, goal_met, assignment, time.time() if goal_met else None)
 
     def answers(self, course: int, member: Member | None = None) -> list[Answer]:
-        """In the order in which they came."""
+        """The answers of a course or of one member, in the order in which they came."""
         query = f"""SELECT answers.id, member, assignment, lesson, step, ballot, setting, answer, counts, question,
                     points, comment, at FROM answers {_whose(member)} ORDER BY answers.id"""
         found = []
@@ -114,7 +120,7 @@ class Record:
         return [MetGoal(who, assignment, (lesson, step), at) for who, assignment, lesson, step, at in rows]
 
     def complete_old_votes(self, steps: Mapping[Place, LessonStep]) -> None:
-        """Version 3 of the database kept only the choice. Each such vote gets its question and its grade, once."""
+        """Adds the question and the grade to each vote from version 3 of the database, which kept only the choice."""
         for lesson, step, vote in self._rows(
             "SELECT DISTINCT lesson, step, answer FROM answers WHERE question IS NULL"
         ):

@@ -21,7 +21,10 @@ Place = tuple[str, int]  # a lesson, and the number of one of its steps
 
 @dataclass(frozen=True)
 class Course:
-    """From `is_open` on, the fields say where its live room is. `moves` counts the lecturer's moves."""
+    """A course and the state of its live room.
+
+    From `is_open` on, the fields say where its live room is. `moves` counts the lecturer's moves.
+    """
 
     id: int
     name: str
@@ -38,7 +41,7 @@ class Course:
         return self.lesson, self.step
 
     def seconds(self, on_the_clock: datetime) -> float:
-        """The moment at which the lecturer's clock shows this."""
+        """Turns a time on the lecturer's clock into seconds since 1970."""
         return on_the_clock.replace(tzinfo=ZoneInfo(self.zone)).timestamp()
 
     def clock(self, seconds: float) -> datetime:
@@ -74,7 +77,7 @@ class Courses:
         self._database, self._rows = database, database.rows
 
     def all(self) -> dict[int, Course]:
-        """The newest first."""
+        """All courses by their ID, the newest first."""
         return {row[0]: Course(*row) for row in self._rows(f"{_COURSES} ORDER BY id DESC")}
 
     def get(self, course: int) -> Course:
@@ -83,7 +86,7 @@ class Courses:
         return Course(*found[0])
 
     def with_code(self, code: str) -> Course:
-        """Letter case, spaces and the dash do not matter."""
+        """The course with this join code. Letter case, spaces and the dash do not matter."""
         letters = re.sub(r"[\W_]", "", code).lower()
         query = f"{_COURSES} WHERE replace(code, '-', '') = ? OR (? = '' AND NOT needs_code)"
         if not (found := self._rows(query, letters, letters)):
@@ -116,7 +119,7 @@ class Courses:
         return [Member(*row) for row in self._rows(f"{_MEMBERS} WHERE course = ? ORDER BY key", course)]
 
     def memberships(self, code: str) -> list[Member]:
-        """Of the student who holds this code. The course that they chose last comes first."""
+        """The memberships of the student who holds this code. The course that they chose last comes first."""
         query = f"{_MEMBERS} WHERE code_digest = ? ORDER BY chosen DESC, id DESC"
         return [Member(*row) for row in self._rows(query, names.digest(code))]
 
@@ -124,7 +127,7 @@ class Courses:
         self._rows("UPDATE members SET chosen = ? WHERE id = ?", time.time(), member)
 
     def join(self, course: int, name: str, code: str, student_id: str = "") -> None:
-        """A student who joins again stays the same member."""
+        """Adds a student to a course. A student who joins again stays the same member."""
         with self._database.transaction():
             if not any(each.course == course for each in self.memberships(code)):
                 if self._database.value("SELECT count(*) FROM members WHERE course = ?", course) >= MOST_MEMBERS:
@@ -140,14 +143,14 @@ class Courses:
         self._rows("UPDATE members SET student_id = ? WHERE id = ?", student_id.strip()[:LONGEST_ID], member.id)
 
     def rename(self, member: Member, name: str) -> None:
-        """On the challenge's boards too, wherever nobody else has that name."""
+        """Renames a member, also on those of the challenge's boards where nobody else has that name."""
         with self._database.transaction():
             shown, key = self._free_name(member.course, name, member.id)
             self._rows("UPDATE members SET name = ?, key = ? WHERE id = ?", shown, key, member.id)
             Store(self._database).rename(member.id, shown)
 
     def remove(self, member: Member) -> None:
-        """With all of their answers and entries."""
+        """Removes a member, with all of their answers and entries."""
         self._erase("DELETE FROM members WHERE id = ?", member.id)
 
     def _free_name(self, course: int, name: str, own_id: int = 0) -> tuple[str, str]:
@@ -157,7 +160,7 @@ class Courses:
         return shown, key
 
     def _erase(self, deletion: str, key: int) -> None:
-        """Also takes away the names that nothing refers to afterwards."""
+        """Runs a deletion, and then takes away the names that nothing refers to."""
         with self._database.transaction():
             self._rows(deletion, key)
             self._rows("DELETE FROM players WHERE (round, key) NOT IN (SELECT round, player FROM entries)")

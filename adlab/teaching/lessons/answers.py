@@ -13,7 +13,10 @@ from adlab.workspace import Workspace
 
 @dataclass(frozen=True)
 class Answers:
-    """A step's record may hold `first`, `prediction`, `answer`, `goal_met` and `tried`, its controls' changes."""
+    """Reads and writes a student's work on lesson steps.
+
+    A step's record may hold `first`, `prediction`, `answer`, `goal_met` and `tried`, its controls' changes.
+    """
 
     workspace: Workspace
 
@@ -24,7 +27,7 @@ class Answers:
         self.workspace.put(f"lesson {lesson} {step}", {**self.of(lesson, step), **changes})
 
     def clear(self, lesson: str, step: int) -> None:
-        """The first prediction stays, and so does the fact that the answer was seen."""
+        """Starts a step again. The first prediction stays, as does the fact that they saw the answer."""
         done = self.of(lesson, step)
         first = done.get("first", done.get("prediction"))
         kept = {"first": first, "saw_answer": self.has_seen_answer(lesson, step)}

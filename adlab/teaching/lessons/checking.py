@@ -48,7 +48,7 @@ def reachable(step: LessonStep) -> Iterator[StepRun]:
 
 
 def _dragged(run: StepRun, result: Result) -> Iterator[StepRun]:
-    """With the threshold moved, or with one limit of a rule."""
+    """The runs that a student gets by moving the threshold, or one limit of a rule."""
     if (rule := result.fit.condition) is None:
         cuts = np.unique(np.geomspace(1, len(result.fit.sweep.scores), MOST_THRESHOLDS).astype(int))
         yield from (run.with_threshold(result.evidence.cut(cut).text) for cut in [0, *cuts])
@@ -97,7 +97,7 @@ def _mistakes_in_step(step: LessonStep, seeds: int) -> list[str]:
 
 
 def mistakes_in_source(name: str, source: str, seeds: int = 0) -> list[str]:
-    """`seeds` is the number of students' own seeds to try as well."""
+    """Runs a lesson's text, and lists its mistakes. `seeds` is the number of students' own seeds to try as well."""
     try:
         draft = draft_of(name, source)
     except AdlabError as error:

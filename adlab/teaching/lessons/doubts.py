@@ -13,7 +13,7 @@ _LOST_BACKSLASH = re.compile(r"[\b\f]|\r(?!\n)|\$[^$\n]*\t[a-z][^$\n]*\$")
 
 
 def doubts(step: LessonStep) -> Iterator[str]:
-    """Each one begins with its field."""
+    """The mistakes that do not stop a step from running. Each one begins with the name of its field."""
     for field, text in step.texts:
         if step.version > 1 or field != "reveal":  # in version 1, a mistake there stops the step from being read
             yield from (f"{field}: {doubt}" for doubt in _about_a_text(step, text))

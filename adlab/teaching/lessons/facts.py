@@ -49,7 +49,7 @@ NOW = {
 
 
 def of_result(result: Result) -> Facts:
-    """On the validation rows, as the control shows them."""
+    """The figures of a result on the validation rows, as the control shows them."""
     counts = result.evaluate(result.fit.tuning_rows)
     prevalence = (counts.tp + counts.fn) / counts.rows if counts.rows else None
     return {name: getattr(counts, name) for name in ("precision", "recall", "accuracy", "f1", "roc_auc", "rows")} | {
@@ -65,7 +65,10 @@ def of_result(result: Result) -> Facts:
 
 
 def of_repeats(repeats: Repeats, names: Sequence[str]) -> Facts:
-    """`clear_lead` is 1 if the other leads beyond noise, -1 if the first does, and 0 otherwise."""
+    """The figures of two experiments that are compared over several seeds.
+
+    `clear_lead` is 1 if the other leads beyond noise, -1 if the first does, and 0 otherwise.
+    """
     first, other = (repeats.table[name] for name in names)
     means = {"f1": first.mean(), "other_f1": other.mean(), "f1_gain": other.mean() - first.mean()}
     clear_lead = 0 if repeats.is_within_noise else 1 if means["f1_gain"] > 0 else -1
@@ -111,6 +114,6 @@ def defined(value: float | None) -> float:
 
 
 def band(value: float | None, limits: Sequence[float]) -> int:
-    """The first band whose upper limit the value stays below."""
+    """The index of the first band whose upper limit lies above the value."""
     figure = defined(value)
     return sum(figure >= limit for limit in limits)

@@ -11,5 +11,5 @@ def named_in(text: str, version: int) -> list[str]:
 
 
 def literal(text: str) -> str:
-    """Plain text that is to stand inside a line of Markdown."""
+    """Escapes plain text, so that it can stand inside a line of Markdown."""
     return re.sub(r"[\\`*\[\]<>$|~&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))

@@ -39,7 +39,7 @@ class Draft:
 
 
 def problems_in(error: ValidationError) -> Iterator[str]:
-    """Each one begins with its field."""
+    """Turns pydantic's errors into sentences. Each one begins with the name of its field."""
     for problem in error.errors():
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
         for line in problem["msg"].removeprefix("Value error, ").splitlines():
@@ -121,7 +121,7 @@ def _parsed(name: str, source: str) -> Lesson:
 
 
 def lesson_from(name: str, source: str) -> Lesson:
-    """For a text that was uploaded or stored. It can name no file on the server."""
+    """Reads a lesson from a text that was uploaded or stored. It can name no file on the server."""
     return remember(_parsed, name, source)
 
 
@@ -187,7 +187,7 @@ def lesson_files(own_folder: Path | None) -> list[Path]:
 
 
 def read_lessons(paths: Iterable[Path]) -> tuple[dict[str, Lesson], list[str]]:
-    """By file name, and the mistakes in them. A later file replaces one of the same name."""
+    """Gives the lessons by file name, and the mistakes in them. A later file replaces one of the same name."""
     lessons, mistakes = {}, []
     for path in paths:
         try:

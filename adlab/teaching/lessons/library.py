@@ -7,13 +7,13 @@ from adlab.teaching.lessons.files import Lesson, LessonStep, lesson_files, read_
 
 
 def lessons() -> tuple[dict[str, Lesson], list[str]]:
-    """With the mistakes in those that cannot be read. They are read again whenever a file changes."""
+    """The lessons on offer, and the mistakes in those that cannot be read. A changed file is read again."""
     own = os.environ.get("ADLAB_LESSONS")
     return read_lessons(lesson_files(Path(own) if own else None))
 
 
 def every_step() -> dict[tuple[str, int], LessonStep]:
-    """In order, by the lesson's key and the step's number."""
+    """The steps of all lessons in order, by the lesson's key and the step's number."""
     return {(key, number): step for key, each in lessons()[0].items() for number, step in enumerate(each.steps, 1)}
 
 

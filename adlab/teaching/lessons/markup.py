@@ -34,7 +34,7 @@ _REFUSED = re.compile(
 
 
 def _small_values_only(tag: str, attribute: str, value: str) -> str | None:
-    """A formula may not push the rest of the page away."""
+    """Drops a formula's attribute if its value is large, so that it cannot push the rest of the page away."""
     return value if tag not in _MATH_TAGS or _SMALL_VALUE.fullmatch(value) else None
 
 
@@ -47,7 +47,7 @@ _CLEANER = nh3.Cleaner(
 
 
 def _mathml(latex: str, is_block: bool) -> str | None:
-    """None if the formula cannot be drawn. A macro is refused, because it can grow without end."""
+    """LaTeX as MathML, or None if it cannot be drawn. A macro is refused, because it can grow without end."""
     if len(latex) > LONGEST_FORMULA or _REFUSED.search(latex):
         return None
     latex = re.sub(r"(?<!\\)%", r"\\%", latex)  # a figure such as 84% must not begin a comment
@@ -90,13 +90,13 @@ def _rendered(text: str) -> str:
 
 
 def as_html(source: LessonStep | Question, text: str) -> str:
-    """`text` is one of the source's texts, with its figures filled in."""
+    """Renders one text of a step or a question. Its figures must be filled in already."""
     return _rendered(text) if source.is_markdown else f"<p>{escape(text)}</p>"
 
 
 @lru_cache(maxsize=2048)
 def broken_formulas(text: str) -> tuple[str, ...]:
-    """Those that would be shown as their source."""
+    """The formulas in a text that cannot be drawn, and would be shown as their source."""
     tokens = [each for token in _MARKDOWN.parse(text) for each in token.children or [token]]
     formulas = [token.content.strip() for token in tokens if token.type.startswith("math_")]
     return tuple(latex for latex in formulas if _mathml(latex, False) is None)

@@ -17,8 +17,9 @@ LONGEST_ANSWER = 2000
 
 
 class Question(Frozen):
-    """`mistake` says why the step cannot run. Its answers are then kept, but not graded.
+    """What a step asks, and its right answer.
 
+    `mistake` says why the step cannot run. Its answers are then kept, but not graded.
     `is_share` says that the number is known to lie between 0 and 1.
     """
 
@@ -66,7 +67,10 @@ class Question(Frozen):
         return f"{value + 0.0:.12g}"
 
     def is_right(self, answer: str) -> bool | None:
-        """None for a slide, for free text, which the lecturer grades, and for a step that could not run."""
+        """Whether the answer is right.
+
+        It is None for a slide, for free text, which the lecturer grades, and for a step that could not run.
+        """
         if self.mistake or self.kind in ("slide", "text"):
             return None
         if self.kind == "choice":
@@ -94,13 +98,13 @@ class Question(Frozen):
         return "\n\n".join(filter(None, [*paragraphs, self.explanation]))
 
     def _shown_number(self) -> str:
-        """Rounded, unless the rounded number would be a wrong answer."""
+        """The right number as it is shown: rounded, unless the rounded number would be a wrong answer."""
         rounded = f"{round(float(self.right), 4):.12g}"
         return rounded if self.is_right(rounded) else self.right
 
 
 def _accepted_text(answer: str) -> str:
-    """Without control characters, which a spreadsheet cannot hold."""
+    """Checks a free answer, and takes out control characters, which a spreadsheet cannot hold."""
     lines = answer.encode(errors="replace").decode().splitlines()
     text = "\n".join("".join(letter for letter in line if letter >= " " or letter == "\t") for line in lines).strip()
     if not text:

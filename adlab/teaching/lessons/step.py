@@ -30,7 +30,7 @@ _ABOUT_THE_QUESTION = ("question", "choices", "measure", "limits", "answer", "re
 
 
 def _experiment(given: Any, info: ValidationInfo) -> Experiment:
-    """A preset fills in what the file leaves out."""
+    """Builds a step's experiment from its table in the file. A preset fills in what the file leaves out."""
     if not isinstance(given, Mapping):
         raise ValueError('Write a table, such as { dataset = "wisconsin" }')
     try:
@@ -75,7 +75,10 @@ class Goal(Frozen):
 
 
 class LessonStep(Frozen):
-    """`version` and `tables` are the lesson's, and `first_seed` is a student's. A step in a file cannot set them."""
+    """One step of a lesson, as its file describes it.
+
+    `version` and `tables` are the lesson's, and `first_seed` is a student's. A step in a file cannot set them.
+    """
 
     version: Literal[1, 2] = 1
     tables: dict[str, OwnTable] = Field(default={}, exclude=True, repr=False)  # the experiment has the table's digest
@@ -232,7 +235,7 @@ class LessonStep(Frozen):
         return self.filled_in(self.reveal, facts.as_texts(known))
 
     def filled_in(self, text: str, values: Mapping[str, str]) -> str:
-        """A name that is not among the values stays as it is."""
+        """Puts the values in place of their names in a text. A name that is not among them stays as it is."""
         if self.version == 1:
             return figures.DOLLAR.sub(lambda found: values.get(found[1], found[0]), text)
         escaped = {name: figures.literal(value) for name, value in values.items()}

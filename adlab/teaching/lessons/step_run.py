@@ -25,7 +25,7 @@ from adlab.teaching.lessons.step import LessonStep
 
 @dataclass(frozen=True)
 class StepRun:
-    """`step` is the file's step, with whatever the student has changed."""
+    """Runs one lesson step. `step` is the file's step, with whatever the student has changed."""
 
     step: LessonStep
 
@@ -107,7 +107,7 @@ def _starting_figures(step: LessonStep) -> dict[str, str]:
 
 
 def worded(step: LessonStep, text: str) -> str:
-    """With the starting figures that it names. The step runs only if there are any."""
+    """Fills in the figures that a text names, as they are at the start. The step runs only if it names any."""
     if set(figures.named_in(text, step.version)).isdisjoint(facts.NAMES[step.show]):
         return text
     return step.filled_in(text, remember(_starting_figures, step))

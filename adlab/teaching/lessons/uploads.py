@@ -13,7 +13,7 @@ LONGEST_KEY = 60
 
 @dataclass(frozen=True)
 class UploadedLesson:
-    """It has a source only if it can be read."""
+    """An uploaded lesson and its mistakes. It has a source only if it can be read."""
 
     name: str
     mistakes: list[str]

@@ -33,7 +33,10 @@ class StepWork:
     def vote(
         self, member: Member, question: Question, answer: str, knows_answer: bool = False, setting: Setting = "room"
     ) -> None:
-        """A member's first vote on a ballot stays. It is a prediction only before anything was shown."""
+        """Records a member's vote.
+
+        Their first vote on a ballot stays. It counts as a prediction only before anything was shown.
+        """
         with self.database.transaction():
             phase = self.phase
             if phase.is_revealed and setting == "room":
@@ -42,21 +45,21 @@ class StepWork:
             Record(self.database).add(member, self.place, question, answer, setting, ballot=phase.ballot, counts=counts)
 
     def _has_answered(self, member: Member) -> bool:
-        """As homework too, which may have shown the answer."""
+        """Whether the member has answered this step before. Homework counts too, as it may have shown the answer."""
         query = "SELECT 1 FROM answers WHERE (member, lesson, step) = (?, ?, ?)"
         return bool(self.database.rows(query, member.id, *self.place))
 
     def votes_of(self, member: Member) -> dict[int, str]:
-        """By ballot."""
+        """The member's answers, by ballot."""
         return dict(self.database.rows(f"SELECT ballot, answer FROM answers {_OWN} ORDER BY 1", member.id, *self.place))
 
     def may_try(self, member: Member, question: Question) -> bool:
-        """The control can give the right choice away, so a student chooses first."""
+        """Whether the member may use the control. It can give the right choice away, so they must choose first."""
         phase = self.phase
         return phase.may_try and (question.kind != "choice" or phase.is_revealed or bool(self.votes_of(member)))
 
     def tally(self, ballot: int) -> dict[str, int]:
-        """The commonest answer comes first."""
+        """The number of votes for each answer, the commonest first."""
         query = f"SELECT answer, count(*) FROM answers {_OF_COURSE} AND ballot = ? GROUP BY answer ORDER BY 2 DESC"
         return dict(self.database.rows(query, self.course, *self.place, ballot))
 
