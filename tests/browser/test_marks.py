@@ -41,21 +41,23 @@ def middles_of_uncovered_marks(picture):
 
 @pytest.mark.parametrize("theme", PAPERS)
 @pytest.mark.parametrize(
-    "address, pictures",
+    "addresses, pictures",
     [
-        ("failures?case=clump", ".pad > svg, .small > svg"),
-        ("failures?case=ghosts", ".pad > svg, .small > svg"),
-        ("?dataset=wisconsin&view=map&plain=1", ".map .plane, .icons svg"),
+        (["failures?case=clump", "failures?case=clump&clump-large=iforest"], ".pad > svg"),
+        (["failures?case=ghosts", "failures?case=ghosts&ghosts-large=knn"], ".pad > svg"),
+        (["?dataset=wisconsin&view=map&plain=1"], ".map .plane, .icons svg"),
     ],
+    ids=["clump", "ghosts", "map"],
 )
-def test_solid_marks_are_solid_and_hollow_marks_are_hollow(open_page, server, address, pictures, theme):
-    page = open_page(f"{server.url}/{address}", color_scheme=theme, device_scale_factor=ZOOM)
-    page.locator(pictures).first.locator(".passed").first.wait_for(state="attached")
-    page.locator(".boundary, .probe, .working").evaluate_all("(lines) => lines.forEach((line) => line.remove())")
+def test_solid_marks_are_solid_and_hollow_marks_are_hollow(open_page, server, addresses, pictures, theme):
     fillings = {"caught": ORANGE, "missed": PAPERS[theme], "flagged": BLUE, "passed": PAPERS[theme]}
     checked = set()
-    for picture in page.locator(pictures).all():
-        for outcome, middle in middles_of_uncovered_marks(picture):
-            assert np.abs(middle - fillings[outcome]).max() < 30, outcome
-            checked.add(outcome)
+    for address in addresses:
+        page = open_page(f"{server.url}/{address}", color_scheme=theme, device_scale_factor=ZOOM)
+        page.locator(pictures).first.locator(".passed").first.wait_for(state="attached")
+        page.locator(".boundary, .probe, .working").evaluate_all("(lines) => lines.forEach((line) => line.remove())")
+        for picture in page.locator(pictures).all():
+            for outcome, middle in middles_of_uncovered_marks(picture):
+                assert np.abs(middle - fillings[outcome]).max() < 30, outcome
+                checked.add(outcome)
     assert checked == set(fillings)
