@@ -29,7 +29,19 @@ def _pattern(decimal: str) -> str:
     return f"[+-]?(?:{whole}(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 
+def _may_need_trimming(cells: pa.LargeStringArray) -> bool:
+    """Looks only at the first and the last byte of each cell, which is much quicker than trimming it."""
+    _, offsets, content = cells.buffers()
+    if not len(cells) or not content:
+        return False
+    bounds = np.frombuffer(offsets, np.int64, len(cells) + 1, 8 * cells.offset)
+    codes = np.frombuffer(content, np.int8)  # with a sign, so that all beyond ASCII comes before the apostrophe too
+    return any(codes.take(places, mode="clip").min() <= ord("'") for places in (bounds[:-1], bounds[1:] - 1))
+
+
 def trimmed(text: pd.Series) -> pd.Series:
+    if not any(map(_may_need_trimming, pa.chunked_array(pa.array(text.array)).cast(pa.large_string()).chunks)):
+        return text
     text = text.str.strip()
     return text.str.replace(r"^'(.*)'$", r"\1", regex=True) if text.str.startswith("'").any() else text
 
@@ -97,7 +109,8 @@ def as_numbers(text: pd.Series, decimal: str) -> Parsed | None:
     """None unless most cells are numbers. `decimal` settles cells such as 1,234 that can be read both ways."""
     if decimal == "." and (plain := plain_numbers(text)) is not None:
         return finite(pd.Series(plain, text.index), str(text.name))
-    if text.str.contains("[0-9０-９]").sum() <= (text.count() - text.str.fullmatch(_NO_NUMBER).sum()) / 2:
+    with_digits = text.str.contains("[0-9０-９]").sum()
+    if not with_digits or with_digits <= (text.count() - text.str.fullmatch(_NO_NUMBER).sum()) / 2:
         return None
     text = text.mask(text.str.fullmatch(_NO_NUMBER))
     bare, numbers = _undecorated(text), pd.Series(np.nan, text.index)

@@ -23,6 +23,8 @@ SPARE_LINES = 100  # titles, a header and totals do not count against the row li
 SAMPLE = 200
 _MARKDOWN = re.compile(r"^ *(?:```[^`\r\n]*|~~~\w*|\|?(?: *:?-{3,}:? *\|)+(?: *:?-{3,}:?)? *)(?=\r?$)", re.MULTILINE)
 _SAMPLE_LENGTH = 100_000
+_PRINTABLE = bytes(range(32, 127)) + b"\t\r\n"
+_ENOUGH_ASCII = 1_000_000
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 
 csv.field_size_limit(MAX_EXPANDED_BYTES)  # the module has no such setting for a single reader
@@ -32,9 +34,9 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
     import chardet
 
     if encoding is None:
-        found = chardet.detect(
-            raw, max_bytes=len(raw) or 1, include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-        )
+        # One odd byte anywhere can decide it. Without any, the rest of a file says no more than its start.
+        enough = _ENOUGH_ASCII if raw.isascii() and not raw.translate(None, _PRINTABLE) else len(raw)
+        found = chardet.detect(raw, max_bytes=enough, include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"])
         encoding = found["encoding"] or "utf-8"
     name = codecs.lookup(encoding).name.removesuffix("-sig").replace("-", "_")  # as `Reading` spells it
     advice = f"The file is not text in {name}. Choose its encoding, or save it as CSV in UTF-8."
@@ -50,7 +52,7 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
 def _top(text: str) -> str:
     """The start of the text, without any cell that is long enough to fill it alone."""
     kept, start = "", 0
-    for cell in _QUOTED.finditer(text) if '"' in text[:_SAMPLE_LENGTH] else ():
+    for cell in _QUOTED.finditer(text, 0, text.rfind('"') + 1) if '"' in text[:_SAMPLE_LENGTH] else ():
         if len(kept) + cell.start() - start > _SAMPLE_LENGTH:
             break
         if cell.end() - cell.start() > _SAMPLE_LENGTH:
@@ -108,7 +110,10 @@ def _is_regular(data: bytes, separator: str) -> bool:
         return True
     ends = rf"{separator}\r\n"
     cell = rf'(?:"(?:[^"]|"")*"| *(?:[^" {ends}][^{ends}]*)?)'
-    return bool(pa.compute.match_substring_regex(pa.scalar(data), rf"\A(?:{cell}[{ends}])*{cell}\z").as_py())
+    # The lines after the last quotation mark cannot be wrong, and often only the header has one.
+    end = data.find(b"\n", data.rfind(b'"'))
+    quoted = pa.scalar(data if end < 0 else data[:end])
+    return bool(pa.compute.match_substring_regex(quoted, rf"\A(?:{cell}[{ends}])*{cell}\z").as_py())
 
 
 def _regular_grid(data: bytes, separator: str, width: int) -> pd.DataFrame:
@@ -159,7 +164,8 @@ def read_delimited(raw: bytes, reading: Reading) -> Sheet:
     if _MARKDOWN.search(text[:2000]):
         text = _MARKDOWN.sub("", text)  # the lines stay, empty, so that rows keep their numbers
     separator = reading.separator or _separator(text) or "\t"
-    data, ends_mid_line = text.encode(), not text.endswith(("\n", "\r"))
+    is_unchanged = encoding in ("utf_8", "cp1252") and len(text) == len(raw) and raw.isascii()
+    data, ends_mid_line = raw if is_unchanged else text.encode(), not text.endswith(("\n", "\r"))
     del text
     if separator == " " and b'"' not in data:
         data = _single_spaced(data)

@@ -21,6 +21,8 @@ _NORMAL = _CLEAR_NORMAL | {"0", "no", "n", "false", "negative", "good", "pass", 
 _ANOMALOUS = {"anomaly", "anomalous", "abnormal", "outlier", "fraud", "malignant", "yes", "y", "true", "bad", "fail"}
 _UNKNOWN = {"unknown", "unsure", "unlabelled", "unlabeled"}
 _DASH = "-"
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")  # as in camelCase
 _FLAG_NAMES = {"flag", "alarm", "alert", "incident", "class", "target", "outcome", "fault", "defect"}
 _FAMILIAR = _NORMAL | _ANOMALOUS | {"1", "-1"}
 _VERDICT_WORDS = _SURE_NAMES - {"diagnosis"} | {"changepoint"}
@@ -29,7 +31,7 @@ _TWIN_WORDS = _SURE_NAMES | _LIKELY_NAMES | {"type", "cause", "reason", "kind", 
 
 
 def words_of(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub("([a-z])([A-Z])", r"\1 \2", name).lower())
+    return _WORD.findall(_HUMP.sub(" ", name).lower())
 
 
 def canonical(value: object) -> str:
@@ -50,12 +52,25 @@ def _dash_is_normal(counts: pd.Series) -> bool:
     return bool(others) and counts.idxmax() == _DASH and not (others & _NORMAL or numbered)
 
 
+def _class_names(values: pd.Index, counts: Ints) -> pd.Series:
+    """The class of each of a column's different values. It is missing where the value says “unknown”."""
+    names = pd.Series([canonical(value) for value in values], dtype="str")
+    unknown = _UNKNOWN if _dash_is_normal(pd.Series(counts).groupby(names).sum()) else _UNKNOWN | {_DASH}
+    return names.mask(names.isin(unknown))
+
+
 def classes_of(column: pd.Series) -> pd.Series:
     codes, values = pd.factorize(column)
-    names = pd.Series([canonical(value) for value in values], dtype="str")
-    counts = pd.Series(np.bincount(codes[codes >= 0], minlength=len(names))).groupby(names).sum()
-    unknown = _UNKNOWN if _dash_is_normal(counts) else _UNKNOWN | {_DASH}
-    return pd.Series(names.mask(names.isin(unknown)).array.take(codes, allow_fill=True), column.index, name=column.name)
+    names = _class_names(values, np.bincount(codes[codes >= 0], minlength=len(values)))
+    return pd.Series(names.array.take(codes, allow_fill=True), column.index, name=column.name)
+
+
+def _class_shares(column: pd.Series) -> pd.Series:
+    """The commonest class comes first."""
+    found = column.value_counts()
+    counts = found.to_numpy(np.int64)
+    totals = pd.Series(counts).groupby(_class_names(found.index, counts)).sum()
+    return totals.sort_values(ascending=False) / totals.sum()
 
 
 def is_label_name(name: str) -> bool:
@@ -82,7 +97,7 @@ def may_be_label(name: str, column: pd.Series, is_last: bool, has_header: bool) 
         return name == "Column 1" and 2 <= first.nunique() <= min(10, len(first) / 5)
     if not (is_last or hints_at_label(name) or _holds_label_word(name)) or first.nunique() > MAX_CLASSES:
         return False
-    shares = classes_of(column).value_counts(normalize=True)
+    shares = _class_shares(column)
     return len(shares) == 2 and (_are_numbers(shares.index) or set(shares.index) <= _FAMILIAR or shares.iloc[0] >= 0.8)
 
 
@@ -98,7 +113,7 @@ def evidence(name: str, column: pd.Series, is_last: bool, has_header: bool) -> i
     first = column.head(5000)
     if first.nunique() > MAX_CLASSES and not _says_normal(map(canonical, first.value_counts().index[:5])):
         return 0
-    shares = classes_of(column).value_counts(normalize=True)
+    shares = _class_shares(column)
     if len(shares) > MAX_CLASSES_BESIDE_NORMAL:
         return 0
     values = set(shares.index)

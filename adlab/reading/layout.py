@@ -43,7 +43,7 @@ def _trimmed(cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     saved = _flat(cells).astype("str")
     flat = trimmed(saved)
     filled = pd.DataFrame(_where(lambda text: text > "", flat, cells), cells.index, cells.columns)
-    if flat.equals(saved):
+    if flat is saved or flat.equals(saved):
         return cells, filled
     rows = len(cells)
     columns = {name: flat.array[place * rows : (place + 1) * rows] for place, name in enumerate(cells)}
@@ -52,7 +52,7 @@ def _trimmed(cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def _rows(cells: pd.DataFrame, places: pd.Index) -> pd.DataFrame:
     """A slice, which costs no memory, unless there are gaps."""
-    span = cells.loc[places[0] : places[-1]]
+    span = cells if len(cells) == len(places) else cells.loc[places[0] : places[-1]]
     return span if len(span) == len(places) else span.loc[places]
 
 
@@ -74,8 +74,9 @@ class _Head:
     def __init__(self, grid: pd.DataFrame, reading: Reading) -> None:
         header, self.as_in_version_2 = reading.header or 0, reading.as_in_version_2
         top = grid.head(min(HEAD, max(2 * header, 30, HEAD_CELLS // grid.shape[1])))
-        flat = _flat(top)
-        self.rows = pd.DataFrame(flat.to_numpy().reshape(top.shape, order="F"), top.index, top.columns, dtype=object)
+        cells = _flat(top).to_numpy()
+        flat = pd.Series(cells, dtype="str")  # in one piece, or each pattern would be compiled for each column
+        self.rows = pd.DataFrame(cells.reshape(top.shape, order="F"), top.index, top.columns, dtype=object)
         number = _where(is_number, flat, top)
         word = _where(is_word, flat.mask(number.ravel(order="F")), top)
         self.is_number, self.is_word = number, word
@@ -234,8 +235,8 @@ def find_table(sheet: Sheet, reading: Reading) -> tuple[pd.DataFrame, pd.DataFra
     if gaps := len(body) and int(body.index[-1] - body.index[0]) + 1 - len(body):
         sheet.notes.append(f"{count(gaps, 'blank line')} left out.")
     names = grid.iloc[top] if header is not None else pd.Series(None, grid.columns, dtype="str")
-    if header is not None:
-        suspects = body[body.iloc[:, -1] == names.iloc[-1]]
+    if header is not None and (is_suspect := body.iloc[:, -1] == names.iloc[-1]).any():
+        suspects = body[is_suspect]
         if len(repeats := suspects.index[(suspects == names).all(axis=1)]):
             sheet.notes.append(f"The header comes again on line {listing(repeats + 1)}, which was left out.")
             body = body.drop(repeats)

@@ -23,6 +23,7 @@ class Meaning:
 
     def __init__(self, frame: pd.DataFrame, reading: Reading, recorded: Guesses) -> None:
         self.reading, self.recorded = reading, recorded
+        self.columns = dict(frame.items())  # looking a column up in a frame is slow, which adds up in a wide table
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.chosen = {column_named(name, frame.columns): role for name, role in reading.roles.items()}
@@ -33,7 +34,7 @@ class Meaning:
         given = [column_named(name, frame.columns) for name in reading.categories]
         open_names = [name for name in frame.columns if name not in self.chosen and name not in given]
         if recorded.roles is None:
-            self.codes = [name for name in open_names if is_code(name, frame[name])]
+            self.codes = [name for name in open_names if is_code(name, self.columns[name])]
         else:
             self.codes = [name for name in open_names if name in recorded.categories]
         self.categories = (*given, *self.codes)
@@ -45,7 +46,7 @@ class Meaning:
         }
         if self.recorded.as_in_version_1:
             guesses = version_1.with_ids(guesses)
-        guesses = self._with_label(frame, guesses, sheet.label, has_header)
+        guesses = self._with_label(guesses, sheet.label, has_header)
         if self.recorded.roles is not None:
             recorded = {name: self.recorded.roles.get(name, "feature") for name in guesses}
             guesses |= {name: (role, _RECORDED) for name, role in recorded.items() if role != guesses[name][0]}
@@ -55,7 +56,7 @@ class Meaning:
                 self.notes.append(f"{name} is {_ROLE_WORDS[role]}, not a feature, because {reason}.")
             elif role == "feature" and name in self.codes:
                 self.notes.append(f"{name} is read as categories, because its name says that it is a code.")
-        self._ask(frame, has_header, is_settled=bool(sheet.label))
+        self._ask(has_header, is_settled=bool(sheet.label))
         self._read_labels(frame)
 
     @property
@@ -65,24 +66,23 @@ class Meaning:
         anomalies = self.anomalies if self.label and self.reading.anomalies is None else None
         return {"roles": roles, "categories": self.codes, "anomalies": anomalies}
 
-    def _ask(self, frame: pd.DataFrame, has_header: bool, is_settled: bool) -> None:
+    def _ask(self, has_header: bool, is_settled: bool) -> None:
         """A user who says which values are anomalies has answered that the doubtful column is the label."""
-        question = None if is_settled else label_question(frame, self.roles, self.chosen, has_header)
+        question = None if is_settled else label_question(self.columns, self.roles, self.chosen, has_header)
         if question and self.reading.anomalies:
             self.roles[question.column] = "label"
         self.question = None if self.reading.anomalies else question
 
-    def _with_label(
-        self, frame: pd.DataFrame, guesses: dict[str, Guess], label: str | None, has_header: bool
-    ) -> dict[str, Guess]:
+    def _with_label(self, guesses: dict[str, Guess], label: str | None, has_header: bool) -> dict[str, Guess]:
         """`label` is the column that the file's own format names as the label."""
         features = [name for name, (role, _) in guesses.items() if role == "feature"]
         if chosen := _label_in(self.chosen.items()):
             label = chosen
         elif not label:
-            empty = [name for name, (role, _) in guesses.items() if role == "ignored" and frame[name].isna().all()]
+            ignored = [name for name, (role, _) in guesses.items() if role == "ignored"]
+            empty = [name for name in ignored if self.columns[name].isna().all()]
             candidates = {*features, *empty, *filter(labels.is_label_name, guesses)}
-            columns = {name: frame[name] for name in guesses if name in candidates}
+            columns = {name: self.columns[name] for name in guesses if name in candidates}
             label = labels.guess_label(columns, has_header)
             if self.recorded.as_in_version_1:
                 label = label or version_1.label(columns)
@@ -93,7 +93,7 @@ class Meaning:
         guesses[label] = ("label", "")
         if self.chosen.get(label, "label") == "label":
             for name in features:
-                if name != label and (reason := labels.why_second_label(frame[name], frame[label])):
+                if name != label and (reason := labels.why_second_label(self.columns[name], self.columns[label])):
                     guesses[name] = ("ignored", reason)
         return guesses
 

@@ -46,7 +46,8 @@ def _plain_marks(text: pd.Series) -> set[str] | None:
 
 def _loses_digits(text: pd.Series, values: pd.Series) -> bool:
     cells, numbers = pa.array(text.array), values.to_numpy()
-    whole = cells.filter(numbers == np.floor(numbers)) if numbers.dtype.kind == "f" else cells
+    whole = cells.filter(numbers == np.floor(numbers))
+    whole = whole.filter(pc.greater(pc.binary_length(whole), 1))  # spares the pattern a column of 0 and 1
     return len(whole) > 0 and bool(pc.any(pc.match_substring_regex(whole, _LOSES_DIGITS)).as_py())
 
 
@@ -75,9 +76,10 @@ def parse(
         elif name in texts:
             decimal = reading.decimal or _decimal(column, marks[name] or in_file, sheet)
             parsed = cells.as_numbers(column, decimal) or cells.as_categories(column)
-            if parsed.values.dtype.kind == "f" and column.head(5000).str.contains("[.,]").any():
-                sheet.decimals.add(decimal)
-            parsed.exact &= not _loses_digits(column, parsed.values)
+            if parsed.values.dtype.kind == "f":
+                parsed.exact &= not _loses_digits(column, parsed.values)
+                if column.head(5000).str.contains("[.,]").any():
+                    sheet.decimals.add(decimal)
         else:
             parsed = cells.finite(column.astype(float), name)
             parsed.exact = False

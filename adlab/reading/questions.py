@@ -55,14 +55,14 @@ class BlankQuestion:
 
 
 def label_question(
-    frame: pd.DataFrame, roles: Mapping[str, Role], chosen: Container[str], has_header: bool
+    columns: Mapping[str, pd.Series], roles: Mapping[str, Role], chosen: Container[str], has_header: bool
 ) -> LabelQuestion | None:
     """`chosen` holds the columns whose role the user has set. Nothing is asked about those."""
     names = [name for name, role in roles.items() if role in ("feature", "label") or name in chosen]
     label = next((name for name in names if roles[name] == "label"), None)
 
     def is_doubtful(name: str) -> bool:
-        facts = (name, frame[name], name == names[-1], has_header)
+        facts = (name, columns[name], name == names[-1], has_header)
         if label:
             return name == label and labels.evidence(*facts) <= labels.WEAK
         return len(names) > 1 and labels.may_be_label(*facts)
@@ -70,5 +70,5 @@ def label_question(
     doubtful = [name for name in reversed(names) if name not in chosen and is_doubtful(name)]
     if not doubtful:
         return None
-    values = sorted(labels.classes_of(frame[doubtful[0]]).dropna().unique())
+    values = sorted(labels.classes_of(columns[doubtful[0]]).dropna().unique())
     return LabelQuestion(doubtful[0], tuple(values), is_label=label is not None)

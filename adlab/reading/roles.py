@@ -32,12 +32,13 @@ def is_code(name: str, column: pd.Series) -> bool:
 
 
 def guess_roles(values: pd.DataFrame, reads_logs: bool = True) -> dict[str, Guess]:
-    guesses = {name: _guess_role(name, values[name], name == values.columns[0]) for name in values.columns}
+    columns = dict(values.items())
+    guesses = {name: _guess_role(name, column, place == 0) for place, (name, column) in enumerate(columns.items())}
     if any(role == "time" for role, _ in guesses.values()):
         return guesses  # beside a time, calendar parts and counters were added on purpose, as features
     if parts := calendar_parts(values):
         return guesses | dict.fromkeys(parts.values(), ("time", "it is a part of the date"))
-    if reads_logs and (name := next((name for name in guesses if _holds_stamps(name, values[name])), None)):
+    if reads_logs and (name := next((name for name in guesses if _holds_stamps(name, columns[name])), None)):
         return guesses | {name: ("time", "it holds time stamps")}
     for unit, cycle in pairwise(values.columns[:4]):
         if _counts_within(values[unit].head(SAMPLE), values[cycle].head(SAMPLE)):

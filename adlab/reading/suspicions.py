@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from adlab.core.arrays import ANOMALY, UNKNOWN, Ints
+from adlab.core.arrays import ANOMALY, UNKNOWN, Floats, Ints
 from adlab.core.wording import listing
 
 _CODES = (-1.0, -9.0, -99.0, -200.0, -999.0, -9999.0, -99999.0, -999.25, -999.9, 999.0, 9999.0, 99999.0, 999999.0)
@@ -15,7 +15,8 @@ def missing_codes(features: pd.DataFrame) -> dict[float, list[str]]:
     """Round numbers that recur at one end of a column, apart from its other values."""
     found: dict[float, list[str]] = {}
     for name, column in features.select_dtypes("number").items():
-        for code in {column.min(), column.max()}.intersection(_CODES):
+        values = _present(column.to_numpy())
+        for code in {values.min(), values.max()}.intersection(_CODES) if len(values) else ():
             rest = column[column != code].dropna()
             if (column == code).sum() < 1 + (abs(code) < 200) or rest.nunique() < 3:
                 continue
@@ -25,11 +26,15 @@ def missing_codes(features: pd.DataFrame) -> dict[float, list[str]]:
     return found
 
 
+def _present(values: Floats) -> Floats:
+    is_missing = np.isnan(values)
+    return values[~is_missing] if is_missing.any() else values
+
+
 def _gives_away(column: pd.Series, anomalous: pd.Series) -> bool:
-    if column.dtype.kind == "f" and column.head(1000).nunique() > 2:
+    if column.dtype.kind == "f" and len(np.unique(_present(column.to_numpy()[:1000]))) > 2:
         values, is_anomaly = column.to_numpy(), anomalous.to_numpy()
-        present = ~np.isnan(values)
-        odd, usual = values[is_anomaly & present], values[~is_anomaly & present]
+        odd, usual = _present(values[is_anomaly]), _present(values[~is_anomaly])
         return len(odd) >= 5 and len(usual) > 0 and bool(odd.min() > usual.max() or odd.max() < usual.min())
     groups = anomalous.groupby(column).agg(["mean", "size"])
     by_chance = anomalous.mean() ** groups["size"]
