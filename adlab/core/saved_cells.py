@@ -41,7 +41,7 @@ def as_saved(table: pd.DataFrame) -> pd.DataFrame:
     saved = table.attrs.get(_KEY)
     if not isinstance(saved, _SavedCells) or not table.index.isin(saved.cells.index).all():
         return table
-    values, cells = saved.values.loc[table.index], saved.cells.loc[table.index]
+    values, cells = saved.values.reindex(table.index), saved.cells.reindex(table.index)
     restored = table.copy(deep=False)
     for position, (name, column) in enumerate(table.items()):
         if name in cells and column.equals(values[name]):

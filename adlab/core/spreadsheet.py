@@ -3,6 +3,8 @@
 import re
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from adlab.core.saved_cells import as_saved, csv_marks
 from adlab.core.wording import count, listing
@@ -13,7 +15,19 @@ _NUMBER = r" *(?:-|[+-][$€£]?[0-9.,]*[0-9]\.?(?:[eE][+-]?[0-9]+)?(?: ?[%$€�
 _NEVER_TEXT = "biufmM"  # NumPy's kinds of numbers and times
 
 
+def _are_plain_numbers(cells: pd.Series) -> bool:
+    """Much quicker than the patterns. They must be finite, because a spreadsheet takes -inf for a formula."""
+    text = pa.array(cells.array)
+    try:
+        text[:20].cast(pa.float64())  # to fail early, since failing on every cell is slow
+        return bool(pc.all(pc.is_finite(text.cast(pa.float64()))).as_py())
+    except pa.ArrowInvalid:
+        return False
+
+
 def _would_run(cells: pd.Series) -> pd.Series:
+    if _are_plain_numbers(cells):
+        return pd.Series(False, cells.index)
     return cells.str.match(f"(?:{_FORMULA})") & ~cells.str.fullmatch(_NUMBER)
 
 
@@ -21,7 +35,8 @@ def _as_text(cells: pd.Series) -> pd.Series:
     if cells.dtype.kind in _NEVER_TEXT:
         return cells
     cells = cells.astype("str")
-    return cells.mask(_would_run(cells), "'" + cells)
+    runs = _would_run(cells)
+    return cells.mask(runs, "'" + cells) if runs.any() else cells
 
 
 def guard_note(table: pd.DataFrame) -> str:
@@ -52,8 +67,32 @@ def guarded(table: pd.DataFrame) -> pd.DataFrame:
     return safe.set_axis(list(_as_text(pd.Series(table.columns, dtype="str"))), axis=1)
 
 
+def _quoted(cells: pd.Series, separator: str) -> pd.Series:
+    cells = cells.fillna("")
+    if _are_plain_numbers(cells):
+        return cells
+    return cells.mask(cells.str.contains(f'[{separator}"\r\n]'), '"' + cells.str.replace('"', '""') + '"')
+
+
+def _lines(table: pd.DataFrame, separator: str, decimal: str) -> list[str]:
+    """pandas is slow to write text, so pyarrow joins the cells. The other columns look as pandas writes them."""
+    columns = []
+    chunk = max(1, 100_000 // table.shape[1])  # pandas' own size for the whole table; it picks a date's form by chunk
+    for _, cells in table.items():
+        if cells.dtype.kind in _NEVER_TEXT:
+            written = cells.to_csv(index=False, header=False, sep=separator, decimal=decimal, chunksize=chunk)
+            text = pd.Series(written.splitlines(), dtype="str").replace('""', "")
+        else:
+            text = _quoted(cells, separator)
+        columns.append(pa.array(text.array, pa.large_string()))
+    lines = pc.binary_join_element_wise(*columns, pa.scalar(separator, pa.large_string())).to_pylist()
+    return [line or '""' for line in lines]  # an empty line would not count as a row
+
+
 def csv_bytes(table: pd.DataFrame) -> bytes:
     """Excel needs the byte order mark to read UTF-8. With this line ending, a cell with either character is quoted."""
     separator, decimal = csv_marks(table)
-    text = guarded(as_saved(table)).to_csv(index=False, sep=separator, decimal=decimal, lineterminator="\r\n")
-    return text.encode("utf-8-sig")
+    safe = guarded(as_saved(table))
+    header = safe.head(0).to_csv(index=False, sep=separator, lineterminator="\r\n").removesuffix("\r\n")
+    lines = [] if safe.empty else _lines(safe, separator, decimal)
+    return "\r\n".join([header, *lines, ""]).encode("utf-8-sig")
