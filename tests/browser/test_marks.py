@@ -43,7 +43,7 @@ def middles_of_uncovered_marks(picture):
 @pytest.mark.parametrize(
     "addresses, pictures",
     [
-        (["failures?case=clump", "failures?case=clump&clump-large=iforest"], ".pad > svg"),
+        (["failures?case=clump", "failures?case=clump&clump-large=gaussian"], ".pad > svg"),
         (["failures?case=ghosts", "failures?case=ghosts&ghosts-large=knn"], ".pad > svg"),
         (["?dataset=wisconsin&view=map&plain=1"], ".map .plane, .icons svg"),
     ],

@@ -10,6 +10,7 @@ TRIALS = 2000
 
 
 @cache
+@cache  # many trials have the same counts
 def intervals_of(tp, fp, fn):
     return intervals(Counts(tp, fp, fn, 0))
 
@@ -22,7 +23,7 @@ def test_six_of_six_is_no_certainty():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("sizes_are_fixed", [True, False])
-@pytest.mark.parametrize("anomalies", [6, *(pytest.param(size, marks=pytest.mark.slow) for size in (20, 100))])
+@pytest.mark.parametrize("anomalies", [6, 20, 100])
 def test_intervals_cover_the_truth(anomalies, sizes_are_fixed):
     rng = np.random.default_rng(0)
     for recall, false_alarms in [(0.3, 2), (0.6, 10), (0.9, 0.5), (0.9, 10), (0.99, 3)]:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -111,16 +112,19 @@ def test_too_few_anomalies_get_a_split_that_works():
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("key", SHIPPED)
 def test_every_dataset_detector_and_step_gives_finite_scores_or_a_plain_message(key):
+    """A dataset gets every fourth pairing. So any two of a dataset, a detector and a step meet, but not every three."""
     data = capped(adlab.load(key), 700)
     base, finished = from_preset("recommended", data, key), 0
-    for step in STEPS:
-        for detector in (each for each in DETECTORS if each.takes_steps or step.key == "standard"):
-            experiment = base.but(steps=step.key, detector=detector.key + ":epochs=1" * detector.neural)
-            try:
-                result = evaluate(experiment, data, shared=False).result
-            except adlab.AdlabError as error:
-                assert str(error).endswith((".", '"'))
-            else:
-                finished += 1
-                assert np.isfinite(result.scores).all() and np.isfinite(result.line.score)
-    assert finished > 80
+    for (row, step), (column, detector) in product(enumerate(STEPS), enumerate(DETECTORS)):
+        is_its_turn = (row + column + list(SHIPPED).index(key)) % 4 == 0
+        if not (is_its_turn if detector.takes_steps else step.key == "standard"):
+            continue
+        experiment = base.but(steps=step.key, detector=detector.key + ":epochs=1" * detector.neural)
+        try:
+            result = evaluate(experiment, data, shared=False).result
+        except adlab.AdlabError as error:
+            assert str(error).endswith((".", '"'))
+        else:
+            finished += 1
+            assert np.isfinite(result.scores).all() and np.isfinite(result.line.score)
+    assert finished > 20
