@@ -10,7 +10,6 @@ TRIALS = 2000
 
 
 @cache
-@cache  # many trials have the same counts
 def intervals_of(tp, fp, fn):
     return intervals(Counts(tp, fp, fn, 0))
 
