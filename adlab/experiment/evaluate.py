@@ -107,7 +107,8 @@ def _fit_in_a_worker(seconds: float, kind: type[Fit], prepared: Prepared, detect
 def _shared_fit(experiment: Experiment, data: Dataset) -> Fit:
     title = f"Fitting {DETECTORS.title(experiment.detector.key)}"
     inputs = _kind_of(experiment), prepare(experiment, data), experiment.detector
-    if (seconds := effort(experiment, data)) > WORKER_FIT_SECONDS:
+    seconds = effort(experiment, data)
+    if seconds > WORKER_FIT_SECONDS and DETECTORS[experiment.detector.key].available:
         return remember(_fit_in_a_worker, seconds, *inputs, title=title, queue=SLOW)
     queue = SLOW if is_heavy(experiment, data) else None  # one quick fit never waits behind others' studies
     return remember(_scored_fit, *inputs, title=title, queue=queue)
