@@ -11,7 +11,7 @@ from adlab.experiment.fit import Prepared
 
 
 class Arrays(NamedTuple):
-    """In `y_validation`, 1 is an anomaly, 0 is normal and -1 is unknown."""
+    """The rows for a detector of your own. In `y_validation`, 1 is an anomaly, 0 is normal and -1 is unknown."""
 
     X_train: Floats
     X_validation: Floats

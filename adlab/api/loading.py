@@ -86,7 +86,7 @@ def dataset_for(
 
 
 def with_score_role(reading: dict[str, Any], data: Data | Dataset | None, scores: object) -> dict[str, Any]:
-    """So that a column of scores is no feature for the baselines."""
+    """Gives the column of scores its role in the reading choices, so that it is no feature for the baselines."""
     is_read = not isinstance(data, Dataset) and not (isinstance(data, str) and key_and_params(data)[0] in DATASETS)
     if not (is_read and isinstance(scores, str)):
         return reading
@@ -94,7 +94,7 @@ def with_score_role(reading: dict[str, Any], data: Data | Dataset | None, scores
 
 
 def with_score_array(data: Dataset, scores: Any) -> tuple[Dataset, str]:
-    """With these scores as one more column, and that column's name."""
+    """Adds these scores to the data as a column. Gives the data and that column's name."""
     values = np.squeeze(np.asarray(scores))
     if values.shape != (len(data),) or values.dtype.kind not in "biuf":
         raise AdlabError(
@@ -133,6 +133,9 @@ def _other_data(made_on: str) -> AdlabError:
 
 
 def _check_same_file(path: Path, file: Source) -> None:
-    """Before reading, because the recorded choices may not fit another file."""
+    """Refuses any file but the experiment's own.
+
+    It runs before reading, because the recorded choices may not fit another file.
+    """
     if hashlib.sha256(file_bytes(path)).hexdigest() != file.digest:
         raise _other_data(file.name)

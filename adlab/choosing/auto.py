@@ -96,7 +96,10 @@ def choose(start: Experiment, data: Dataset, within: bool = False) -> Experiment
 
 
 def _by_marks(experiments: dict[Candidate, Experiment], data: Dataset) -> tuple[Candidate, str]:
-    """A few marks are weak evidence, so the robust recipe gives way only to one whose flags agree with them better."""
+    """Chooses a recipe by the user's marks.
+
+    A few marks are weak evidence, so the robust recipe gives way only to one whose flags agree with them better.
+    """
     best, best_f1, spent = ROBUST, -1.0, 0.0
     for candidate, experiment in experiments.items():
         cost = effort(experiment, data)
@@ -117,7 +120,7 @@ def _for_given_scores(start: Experiment, data: Dataset) -> Experiment:
 
 
 def _for_a_series(start: Experiment, data: Dataset) -> Experiment:
-    """A series has too few incidents to compare recipes on."""
+    """Chooses `patterns` without trials, because a series has too few incidents to compare recipes on."""
     recipe = in_time(data, start.split if "split" in start.own else None)
     chosen = start.but(**recipe, detector=PATTERNS, own=start.own)
     why = "Auto chose patterns in time, because the rows form a series."
@@ -169,6 +172,9 @@ def merits(scores: Floats, labels: Ints) -> Floats:
 
 
 def _is_tied(run: Run, best: Run) -> bool:
-    """Compares the two anomaly by anomaly, since a hard anomaly tends to be hard for both."""
+    """Whether a recipe is within TIE_MARGIN standard errors of the best.
+
+    It compares the two anomaly by anomaly, since a hard anomaly tends to be hard for both.
+    """
     gaps = _merit(best) - _merit(run)
     return bool(gaps.mean() <= TIE_MARGIN * gaps.std(ddof=1) / np.sqrt(len(gaps)))

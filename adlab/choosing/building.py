@@ -17,7 +17,10 @@ PRESETS: Catalogue[Entry[Any]] = Catalogue("preset", Entry(AUTO, "Auto", _ABOUT_
 
 
 def build(preset: str, choices: Mapping[str, Any], data: Dataset, dataset: str | Choice | None) -> Experiment:
-    """`choices` may hold any field of an experiment, and `within` to measure each number against its own group."""
+    """Makes an experiment from a preset and the user's choices.
+
+    `choices` may hold any field of an experiment, and `within` to measure each number against its own group.
+    """
     fields = {name: value for name, value in choices.items() if name not in ("detector", "within")}
     if "knowledge" in choices:
         data = informed(Knowledge.parse(choices["knowledge"]), data)
@@ -44,7 +47,7 @@ def choices_in(experiment: Experiment) -> dict[str, Any]:
 
 
 def chosen_again(experiment: Experiment, data: Dataset) -> Experiment:
-    """With what `auto` chooses for this data. All that is no part of the recipe stays."""
+    """Lets `auto` choose again for this data. All that is no part of the recipe stays."""
     choices = {name: value for name, value in choices_in(experiment).items() if name != "detector"}
     chosen = build(AUTO, choices | {"gap": experiment.gap}, data, experiment.dataset)
     recipe = {name: getattr(chosen, name) for name in (*RECIPE_FIELDS, "auto", "imitates")}
@@ -52,7 +55,7 @@ def chosen_again(experiment: Experiment, data: Dataset) -> Experiment:
 
 
 def with_picked_detector(experiment: Experiment, data: Dataset, key: str) -> Experiment:
-    """Going back to the detector that `auto` chose also brings back its settings."""
+    """Changes the detector. Going back to the detector that `auto` chose also brings back its settings."""
     if experiment.preset == AUTO and "steps" not in experiment.own:
         again = chosen_again(for_other_scores(experiment, data), data)
         if again.detector.key == key:

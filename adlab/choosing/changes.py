@@ -23,7 +23,10 @@ from adlab.preprocessing.base import Stage
 
 
 def _preset_in_force(experiment: Experiment, data: Dataset) -> str:
-    """A preset's settings and threshold for a detector hold only with its own split and steps."""
+    """The preset that sets up a new detector.
+
+    A preset's settings and threshold for a detector hold only with its own split and steps.
+    """
     if experiment.preset not in FIXED_PRESETS:
         return "recommended"
     usual = from_preset(str(experiment.preset), data, experiment.dataset, experiment.detector.key)
@@ -31,7 +34,10 @@ def _preset_in_force(experiment: Experiment, data: Dataset) -> str:
 
 
 def _with_training_anomalies(split: Choice, wanted: bool) -> Choice:
-    """For a split that the user set up. A share of training anomalies that they chose themselves stays."""
+    """Adds anomalies to the training rows of the user's split, or takes them out.
+
+    A share of training anomalies that the user chose stays.
+    """
     if wanted and split == choose(SPLITS, TWO_PARTS):
         return choose(SPLITS, HALVES_WITH_ANOMALIES)
     usual = SPLITS[split.key].complete({}).get("leak")
@@ -64,7 +70,10 @@ def with_detector(experiment: Experiment, data: Dataset, detector: object) -> Ex
 
 
 def _with_rule_detector(experiment: Experiment, data: Dataset, detector: object) -> Experiment:
-    """The split stays, so that the rule is judged on the same rows as the detector before it."""
+    """Makes a rule the detector.
+
+    The split stays, so that the rule is judged on the same rows as the detector before it.
+    """
     imitates = None
     if not 0 < data.anomalies < data.labelled:
         imitates = experiment.imitates or (USUAL_DETECTOR if experiment.is_rule else experiment.detector)
@@ -72,13 +81,13 @@ def _with_rule_detector(experiment: Experiment, data: Dataset, detector: object)
 
 
 def with_rule(experiment: Experiment, data: Dataset, text: str, counts_all_rows: bool = False) -> Experiment:
-    """With this text as its detector. A mistake in it is refused."""
+    """Makes this text the experiment's detector. A mistake in it is refused."""
     text = parse_rule(text, Columns(with_knowledge(experiment, data))).text
     return with_detector(experiment, data, TYPED_RULE).but(flag_when=text, counts_all_rows=counts_all_rows)
 
 
 def for_other_scores(experiment: Experiment, data: Dataset) -> Experiment:
-    """With a rule that still makes sense after the scores change scale."""
+    """Replaces a threshold method with fixed values, which make no sense after the scores change scale."""
     if RULES[experiment.rule.key].has_fixed_values:
         rule = recommended(data).fields(experiment.detector)["rule"]
         return experiment.but(rule=rule, own=experiment.own_without("rule"))

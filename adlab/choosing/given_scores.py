@@ -17,7 +17,7 @@ NO_TRAINING = "no-training"
 
 
 def key_for(column: str) -> str:
-    """For a list of detectors, in which each column of scores is one more."""
+    """The key that stands for a column of scores in a list of detectors."""
     return str(Choice(key=SCORES, params={"column": column}))
 
 
@@ -36,7 +36,10 @@ def likely_side(experiment: Experiment, data: Dataset, column: str) -> Side:
 
 
 def with_scores(experiment: Experiment, data: Dataset, detector: object) -> Experiment:
-    """The split stays, so that a detector is judged on the same rows, unless the table has no features."""
+    """Makes a column of scores the detector.
+
+    The split stays, so that a detector is judged on the same rows, unless the table has no features.
+    """
     params = key_and_params(detector)[1]
     column = score_column(data, str(params.get("column") or next(iter(data.given_scores.columns), "score")))
     own = experiment.own_without("compared")

@@ -88,7 +88,7 @@ def with_marks_in_use(result: Result) -> Experiment:
 
 
 def before_and_after(before: Result, after: Result, words: Words = TECHNICAL) -> pd.DataFrame:
-    """Counts of flagged rows. No test row's label is read."""
+    """Counts the flagged rows before and after the marks are used. No test row's label is read."""
     marks = after.experiment.knowledge.marks
     groups: dict[str, Ints] = {f"All {words.count(len(after.data))}": np.arange(len(after.data))}
     names: dict[Mark, str] = {"anomaly": f"as {words.anomalous}", "normal": f"as {words.normal}"}
@@ -109,7 +109,10 @@ def what_marks_did(before: Result, after: Result, words: Words = TECHNICAL) -> l
 
 
 def _change_of_alerts(before: Result, after: Result, words: Words) -> str:
-    """Where the marks are the only labels, nobody knows whether the alerts that came and went are real."""
+    """Says how the marks changed the alerts.
+
+    Where the marks are the only labels, nobody knows whether the alerts that came and went are real.
+    """
     if _has_labels_to_tune_on(after) or np.array_equal(before.flagged, after.flagged):
         return effect(before, after, words)
     unmarked = ~np.isin(np.arange(len(after.data)), list(all_marks(after.experiment)))

@@ -14,7 +14,10 @@ def differences(experiment: Experiment, preset: str, data: Dataset) -> list[str]
 
 
 def with_origin(experiment: Experiment, data: Dataset) -> Experiment:
-    """It takes the nearest preset, and whatever differs from that as the user's own choices."""
+    """Gives a preset to an experiment that records none.
+
+    It takes the nearest preset, and whatever differs from that as the user's own choices.
+    """
     if experiment.preset:
         return experiment
     if experiment.auto:

@@ -19,6 +19,6 @@ def sample_rows(rows: Ints, limit: int, seed: int = 0) -> Ints:
 
 
 def two_values(column: Floats) -> Floats:
-    """Those of a 0/1 column, however it was scaled. Empty for any other column."""
+    """The two values of a 0/1 column, however it was scaled. Empty for any other column."""
     ends = np.unique([column.min(), column.max()]) if len(column) else column
     return ends if len(ends) == 2 and np.isin(column, ends).all() else ends[:0]

@@ -17,7 +17,7 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 @dataclass(frozen=True)
 class Param:
-    """Its type is that of its default. A tuple picks several of the choices."""
+    """One setting of a catalogue entry. Its type is that of its default. A tuple picks several of the choices."""
 
     key: str
     title: str
@@ -90,7 +90,7 @@ E = TypeVar("E", bound=Entry[Any])
 
 
 class Catalogue(Generic[E]):
-    """An `unlisted` entry can be looked up, but is offered nowhere."""
+    """Entries by their key. An `unlisted` entry can be looked up, but is offered nowhere."""
 
     def __init__(self, noun: str, *entries: E, unlisted: Sequence[E] = ()) -> None:
         self.noun = noun

@@ -38,7 +38,7 @@ def task(name: str) -> Iterator[None]:
 
 
 def title() -> str:
-    """Of the work that is under way. Empty between tasks."""
+    """The name of the work that is under way. Empty between tasks."""
     return _title.get()
 
 

@@ -16,14 +16,15 @@ BEYOND_ANY_SCORE = 1e300
 
 
 def flagged(scores: Floats, threshold: float) -> Flags:
-    """The one comparison. Rows that tie with the threshold pass."""
+    """Whether each score is above the threshold. Rows that tie with the threshold pass."""
     return scores > threshold
 
 
 @dataclass(frozen=True)
 class Scale:
-    """With `density`, a score is -ln p(x) and the threshold is shown as ε.
+    """Converts between scores and the numbers that the user sees.
 
+    With `density`, a score is -ln p(x) and the threshold is shown as ε.
     Where a score means the same on any data, a row is clearly odd above `limit`.
     """
 

@@ -12,7 +12,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def is_or_are(*numbers: float) -> str:
-    """For “3 are”, or with two numbers for “0 of 1 row is”."""
+    """The verb that fits the numbers, as in “3 are” or “0 of 1 row is”."""
     return "is" if 1 in numbers else "are"
 
 
@@ -21,7 +21,7 @@ def so_many_have(part: int, whole: int) -> str:
 
 
 def with_interval(value: str, low: str, high: str) -> str:
-    """An interval whose ends read alike says nothing, so it is left out."""
+    """A value with its interval in brackets. The interval is left out if its ends read alike."""
     return value if low == high else f"{value} ({low} to {high})"
 
 
@@ -33,7 +33,7 @@ def listing(items: Iterable[object], limit: int = 6) -> str:
 
 
 def _unflattered(value: float, decimals: int, perfect: float) -> str:
-    """With more decimals where rounding would turn a near miss into perfect."""
+    """Writes a figure, with more decimals where rounding would turn a near miss into a perfect one."""
     while decimals < 7 and value < perfect == round(value, decimals):
         decimals += 1
     return f"{value:.{decimals}f}"
@@ -58,7 +58,7 @@ def quantity(value: float, digits: int = 3) -> str:
 
 
 def power_of_ten(number: str) -> int:
-    """Of a number as text, because ε may lie beyond the range of a float, and even of a Decimal."""
+    """The power of ten of a number. It takes text, because ε may lie beyond the range of a float or a Decimal."""
     digits, _, exponent = number.partition("e")
     return Decimal(digits).adjusted() + int(exponent or 0)
 

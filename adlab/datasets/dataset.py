@@ -26,7 +26,10 @@ _BY_ROW = (
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """`table` is what a user sees and exports. `features` is what detectors may use: floats, or text categories."""
+    """A table with its labels, and all that is known about its rows.
+
+    `table` is what a user sees and exports. `features` is what detectors may use: floats, or text categories.
+    """
 
     title: str
     table: pd.DataFrame
@@ -154,7 +157,7 @@ class Dataset:
 
     @cached_property
     def kept_rows(self) -> PlacedRows:
-        """With the numbers of the rows that are left out missing, so that no window over other rows sees them."""
+        """The rows, with NaN for the numbers of those that are left out, so that no window sees them."""
         if self.left_out is None:
             return self.rows
         features = self.features.copy()

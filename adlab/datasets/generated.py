@@ -39,7 +39,7 @@ def at_medians(points: Floats, data: Dataset) -> Floats:
 
 
 def _with_rows(data: Dataset, points: Floats, label: int) -> Dataset:
-    """They come last. Rows without a label train, and then no other row changes its part."""
+    """Adds rows at the end. Rows without a label train, and then no other row changes its part."""
     if not len(points):
         return data
     rows = pd.DataFrame(at_medians(points, data), columns=data.features.columns)
@@ -87,7 +87,7 @@ def _canvas(added: str = "", painted: str = "") -> Dataset:
 class _CanvasEntry(Entry[Dataset]):
     @property
     def available(self) -> bool:
-        """It has no rows of its own, so a menu cannot offer it."""
+        """Always false: the canvas has no rows of its own, so a menu cannot offer it."""
         return False
 
 

@@ -11,7 +11,10 @@ _SCORE_WORDS = {"score", "scores", "probability", "prob", "proba"}
 
 @dataclass(frozen=True)
 class GivenScores:
-    """`auto` takes the first column if they `are_wanted`. If they `are_all` there is, they stand in as features."""
+    """The columns of a table that hold the scores of another model.
+
+    `auto` takes the first column if they `are_wanted`. If they `are_all` there is, they stand in as features.
+    """
 
     columns: tuple[str, ...] = ()
     are_wanted: bool = False

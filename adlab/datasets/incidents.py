@@ -22,7 +22,10 @@ _CLOCK = r"(?i)\d{1,2}:\d\d(?::[\d.]+)? ?(?:[ap]m)?"
 
 
 def with_incidents(knowledge: Knowledge, read: Callable[[Reading], Table], data: Dataset) -> tuple[Knowledge, str]:
-    """Also gives a sentence on what was read. Incidents outside the data are left out."""
+    """Adds a file's incidents to the knowledge, and gives a sentence on what was read.
+
+    Incidents outside the data are left out.
+    """
     if data.time is None:
         raise AdlabError("Incidents need a time column, and this data has none.")
     table = read(Reading())
@@ -42,7 +45,10 @@ def with_incidents(knowledge: Knowledge, read: Callable[[Reading], Table], data:
 
 
 def _starts_and_ends(table: Table, data: Dataset) -> tuple[pd.Series, pd.Series]:
-    """By their names, or else the first two columns that hold times. An incident without an end is one moment."""
+    """Finds the columns of starts and ends by their names, or else takes the first two that hold times.
+
+    An incident without an end is one moment.
+    """
     is_dated = data.rows.timeline.is_dated
     numbers = list(table.values.select_dtypes("number"))
     names = list(table.shown)
@@ -60,7 +66,10 @@ def _starts_and_ends(table: Table, data: Dataset) -> tuple[pd.Series, pd.Series]
 
 
 def _cells(table: pd.DataFrame, names: list[str], dates: list[str], is_dated: bool) -> pd.Series:
-    """The date and the time of day may stand in two columns, and the start and the end may share a date."""
+    """The times of one end of the incidents, as text.
+
+    The date and the time of day may stand in two columns, and the start and the end may share a date.
+    """
     texts = {name: table[name].astype("str") for name in [*names, *dates]}
     clocks = [name for name in names if texts[name].dropna().str.fullmatch(_CLOCK).all()]
     days = [name for name in texts if name not in clocks]
@@ -76,7 +85,10 @@ def _is_series(name: str, data: Dataset) -> bool:
 
 
 def _series(table: Table, data: Dataset) -> list[str]:
-    """From a column that names groups or runs of the data. Without one, an incident holds for all of them."""
+    """The group or run of each incident.
+
+    It comes from a column that names them. Without one, an incident holds for all of them.
+    """
     own = [str(part.name).lower() for part in (data.group, data.runs) if part is not None]
     for name, column in table.shown.items():
         cells = column.astype("str")
@@ -87,7 +99,10 @@ def _series(table: Table, data: Dataset) -> list[str]:
 
 
 def _readings(cells: pd.Series, data: Dataset) -> list[list[str]]:
-    """Each start and its end in turn. A few dates seldom show whether the day comes first, so the data decides."""
+    """The ways to read the times. Each lists every start and its end in turn.
+
+    A few dates seldom show whether the day comes first, so the data decides later.
+    """
     cells = cells.reset_index(drop=True)
     if not data.rows.timeline.is_dated:
         is_number = pd.to_numeric(cells, errors="coerce").notna().all()
@@ -108,7 +123,7 @@ def _year_first(cell: str, order: str) -> str:
 
 
 def _as_iso(cell: str) -> str:
-    """Each cell by itself, since a list that people keep by hand mixes its spellings."""
+    """Writes one time in ISO form. Each cell is read alone, since a list kept by hand mixes its spellings."""
     if re.fullmatch(r"\d{10}(\.\d+)?|\d{13}", cell):
         return str(pd.Timestamp(float(cell) / (1000 if len(cell) == 13 and cell.isdigit() else 1), unit="s", tz="UTC"))
     try:
@@ -122,7 +137,10 @@ def _as_iso(cell: str) -> str:
 
 
 def _inside(times: list[str], series: list[str], data: Dataset) -> list[Stretch]:
-    """A list of incidents often covers more time, and more machines, than the data does."""
+    """Keeps the incidents that lie inside the data.
+
+    A list of incidents often covers more time, and more machines, than the data does.
+    """
     known = {name for name in set(series) if not name or _is_series(name, data)}
     stretches = [
         Stretch(kind="fault", start=start, end=end, series=name)
@@ -133,7 +151,10 @@ def _inside(times: list[str], series: list[str], data: Dataset) -> list[Stretch]
 
 
 def _best_reading(readings: list[list[str]], series: list[str], data: Dataset) -> list[Stretch]:
-    """The one with the most incidents inside the data. With the day and the month swapped, some end too early."""
+    """Takes the reading of the dates that puts the most incidents inside the data.
+
+    With the day and the month swapped, some incidents end too early.
+    """
     found = []
     for times in readings:
         with suppress(AdlabError):

@@ -122,7 +122,7 @@ def statements(knowledge: Knowledge) -> list[Statement]:
 
 
 def with_item(knowledge: Knowledge, field: str, item: str, in_place_of: str = "") -> Knowledge:
-    """An empty `item` removes the one that it stands in place of."""
+    """Adds or replaces one item of the knowledge. An empty `item` only removes `in_place_of`."""
     if field in ("marks", "causes"):  # one statement stands for all of them
         return knowledge.but(**{field: getattr(Knowledge(), field)})
     if field == "stretches":  # the name of a kind stands for all of that kind

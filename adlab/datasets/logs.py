@@ -23,7 +23,10 @@ _MEANINGS = {
 
 
 def understood(data: Dataset, table: Table) -> Dataset:
-    """The user's choices come first, then the recorded guesses, then new guesses."""
+    """Finds a log's series, and the kind of each signal.
+
+    The user's choices come first, then the recorded guesses, then new guesses.
+    """
     source, reading = table.source, table.reading
     keys = tuple(column_named(name, data.table) for name in reading.series or ())
     chosen = {column_named(name, data.table): kind for name, kind in reading.kinds.items()}
@@ -47,7 +50,7 @@ def understood(data: Dataset, table: Table) -> Dataset:
 
 
 def without_found_keys(data: Dataset) -> Dataset:
-    """As one series, unless the user named the keys."""
+    """Treats the data as one series, unless the user named the keys."""
     source = data.source
     if source is None or source.reading.series is not None or not source.guesses.series:
         return data

@@ -21,7 +21,7 @@ _SINGULARS = {
 
 
 class Nouns(Frozen):
-    """They fill the sentence “Of 632 patients, 30 are ill and the rest are healthy”."""
+    """The data's own words, as in “Of 632 patients, 30 are ill and the rest are healthy”."""
 
     rows: str = Field(default="cases", min_length=1, max_length=LONGEST_NOUN)
     anomalous: str = Field(default="abnormal", min_length=1, max_length=LONGEST_NOUN)
@@ -29,7 +29,7 @@ class Nouns(Frozen):
 
     @property
     def row(self) -> str:
-        """One of the `rows`. A word that is no English plural stays as it is."""
+        """The singular of `rows`. A word that is no English plural stays as it is."""
         for plural, singular in _SINGULARS.items():
             if re.search(plural, self.rows):
                 return re.sub(plural, singular, self.rows) or self.rows

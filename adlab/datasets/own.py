@@ -33,7 +33,7 @@ def read_path(path: Path, reading: Reading, guesses: Guesses | None = None) -> T
 
 
 def read_paths(paths: Sequence[Path], reading: Reading, guesses: Guesses | None = None) -> Table:
-    """As runs of one machine. Files of the same name are told apart by their folders."""
+    """Reads files as runs of one machine. Files of the same name are told apart by their folders."""
     paths = list({path.resolve(): path for path in paths}.values())
     check_runs(len(paths))
     names = Counter(path.name for path in paths)

@@ -31,7 +31,7 @@ def label_nouns(column: str, anomalies: Collection[str], normals: Collection[str
 
 
 def _as_noun(text: str) -> str:
-    """Empty for a number, a code such as “M” or “c2”, and a word that would fit any label."""
+    """The text if it can serve as a noun. Empty for a number, a code such as “c2”, or a word that fits any label."""
     words = words_of(text)
     is_word = bool(words) and all(word.isalpha() for word in words) and _GENERAL.isdisjoint(words)
     return text if is_word and 1 < len(text) <= LONGEST_NOUN else ""

@@ -21,8 +21,9 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True)
 class Painting:
-    """Its text is URL-safe Base64 of the number of normal rows, each row's x and y in half precision, and a CRC-32.
+    """Painted normal rows and anomalies.
 
+    Its text is URL-safe Base64 of the number of normal rows, each row's x and y in half precision, and a CRC-32.
     >>> Painting.parse(Painting(normal=((1, 2),), anomalies=((0.5, -3),)).text)
     Painting(normal=((1.0, 2.0),), anomalies=((0.5, -3.0),))
     """

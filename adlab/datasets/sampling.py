@@ -9,7 +9,7 @@ ANOMALIES_KEPT = 100
 
 
 def anomalies_kept(anomalies: int, rows: int, sampled: int) -> int:
-    """The same share, but at least 100 of them or a tenth of the sample."""
+    """How many anomalies a sample keeps: the same share, but at least 100 or a tenth of the sample."""
     return max(round(sampled * anomalies / max(rows, 1)), min(ANOMALIES_KEPT, sampled // 10))
 
 

@@ -30,7 +30,10 @@ def series_titles(data: Dataset) -> pd.Series | None:
 
 
 def rows_of_series(name: str, data: Dataset) -> Flags:
-    """A group's name covers all of its runs, and a run's name all of its groups. A file's ending may be left out."""
+    """The rows of the group or run with this name.
+
+    A group's name covers all of its runs, and a run's name all of its groups. A file's ending may be left out.
+    """
     titles = series_titles(data)
     if titles is None:
         raise AdlabError(f"The data is one series, so a stretch cannot name the series “{name}”.")
@@ -49,7 +52,7 @@ def _has_zone(data: Dataset) -> bool:
 
 
 def _times_and_limit(text: str, data: Dataset) -> tuple[Floats, float]:
-    """A time without a zone is a time on the data's own clock."""
+    """The rows' times and a typed time, on one scale. A time without a zone is a time on the data's own clock."""
     rows = data.rows
     assert rows.moments is not None
     try:
@@ -65,7 +68,7 @@ def _times_and_limit(text: str, data: Dataset) -> tuple[Floats, float]:
 
 
 def rows_in(stretch: Stretch, data: Dataset) -> Flags:
-    """Both ends count. An end that is only a date stands for that whole day."""
+    """The rows inside a stretch. Both ends count, and an end that is only a date stands for that whole day."""
     if data.time is None:
         raise AdlabError("A stretch of time needs a time column, and this data has none.")
     (since, start), (until, end) = (_times_and_limit(text, data) for text in (stretch.start, stretch.end))
@@ -102,7 +105,7 @@ def served_by_healthy_rows(data: Dataset) -> Flags:
 
 
 def with_stretches(stretches: Sequence[Stretch], data: Dataset) -> Dataset:
-    """Where stretches overlap, the later statement holds."""
+    """Applies the user's stretches of time to the data. Where stretches overlap, the later statement holds."""
     if not stretches:
         return data
     kinds = {kind: np.zeros(len(data), bool) for kind in ("healthy", "ignore", "fault")}

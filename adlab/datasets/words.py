@@ -9,7 +9,7 @@ from adlab.datasets.nouns import Nouns
 
 @dataclass(frozen=True)
 class Words:
-    """Whatever writes a sentence for a page with Plain words takes one of these. Without `nouns` it is technical."""
+    """The words for rows and classes in a sentence. They are plain with `nouns`, and technical without."""
 
     nouns: Nouns | None = None
 
@@ -38,7 +38,7 @@ class Words:
 
     @property
     def anomalous(self) -> str:
-        """It ends the sentence “This one is …”."""
+        """The words that end the sentence “This one is …”."""
         return self.nouns.anomalous if self.nouns else "an anomaly"
 
     @property
@@ -51,7 +51,7 @@ class Words:
 
     @property
     def classes(self) -> dict[int, str]:
-        """For a legend."""
+        """The name of each label, for a legend."""
         if self.nouns:
             return {NORMAL: self.normal, ANOMALY: self.anomalous, UNKNOWN: "not known"}
         return {NORMAL: "Normal", ANOMALY: "Anomaly", UNKNOWN: "Unlabelled"}
@@ -60,7 +60,7 @@ class Words:
         return {"anomaly": self.anomalous, "normal": self.normal}.get(mark, mark) if self.nouns else mark
 
     def mark_title(self, mark: str) -> str:
-        """For a button or a cell. A noun keeps its small letter, because “Ill” looks like a Roman three."""
+        """A mark's name on a button or in a cell. A noun keeps its small letter, as “Ill” looks like a Roman three."""
         return self.either(mark.capitalize(), self.mark(mark))
 
     @property
@@ -88,5 +88,5 @@ TECHNICAL = Words()
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves “MRI scan” as it is."""
+    """Makes the first letter a capital. Unlike `str.capitalize`, it leaves “MRI scan” as it is."""
     return text[:1].upper() + text[1:]

@@ -23,7 +23,10 @@ NOUNS = {
 
 
 def sensor_stream(rng: Generator) -> pd.DataFrame:
-    """The first third is free of events. Severity is the harm of an event, which is not how loud it is."""
+    """Generates the signals of a vehicle.
+
+    The first third is free of events. Severity is the harm of an event, which is not how loud it is.
+    """
     steps = np.arange(9000)
     speed = 50 + 12 * np.sin(steps / 70) + 6 * np.sin(steps / 23)
     steering = 8 * np.sin(steps / 37)
@@ -74,7 +77,10 @@ def patient_records(rng: Generator) -> pd.DataFrame:
 
 
 def transactions(rng: Generator) -> pd.DataFrame:
-    """Fraud would be ordinary at another kind of shop. From day 60, people travel and spend more."""
+    """Generates payments at four kinds of shop.
+
+    Fraud would be ordinary at another kind of shop. From day 60, people travel and spend more.
+    """
     size = 6000
     day, shop, fraud = np.sort(rng.uniform(0, 120, size)), rng.integers(4, size=size), rng.random(size) < 0.025
     drift = np.clip((day - 60) / 60, 0, 1)
@@ -93,7 +99,10 @@ def transactions(rng: Generator) -> pd.DataFrame:
 
 
 def card_payments(rng: Generator) -> pd.DataFrame:
-    """Each card has its own usual amount. Fraud is five times that, which is ordinary for many other cards."""
+    """Generates payments by card.
+
+    Each card has its own usual amount. Fraud is five times that, which is ordinary for many other cards.
+    """
     size, cards = 6000, 120
     card, fraud = rng.integers(cards, size=size), rng.random(size) < 0.01
     amount = rng.lognormal(3.5, 1.2, cards)[card] * rng.lognormal(0, 0.25, size) * np.where(fraud, 5, 1)
@@ -102,7 +111,7 @@ def card_payments(rng: Generator) -> pd.DataFrame:
 
 
 def water_flow(rng: Generator) -> pd.DataFrame:
-    """Twelve weeks by the hour. Each incident stays within the range of an ordinary day."""
+    """Generates twelve weeks of water flow, by the hour. Each incident stays within an ordinary day's range."""
     times = pd.date_range("2024-01-01", periods=12 * 7 * 24, freq="h")
     daytime = np.clip(np.sin((times.hour.to_numpy() - 5) / 18 * np.pi), 0, None)
     flow = 30 + 70 * daytime * np.where(times.day_of_week < 5, 1, 0.6)

@@ -58,7 +58,10 @@ class ContextExplainer(Explainer):
 
 
 class _Wording:
-    """For one of the detector's columns. `median` is that of the file's own column, over the training rows."""
+    """Words the reason for one of the detector's columns.
+
+    `median` is that of the file's own column, over the training rows.
+    """
 
     def __init__(self, signal: ContextColumn, rows: PlacedRows, median: float, words: Words) -> None:
         self._words = words
@@ -144,7 +147,7 @@ class _Wording:
         )
 
     def _usual(self, rows: Ints) -> float:
-        """In the file's unit, as the mean over these rows."""
+        """The usual value in the file's unit, as the mean over these rows."""
         in_table = self._signal.in_table
         return float(np.mean([in_table(row, 0) for row in rows])) if in_table else self._median
 
@@ -161,7 +164,7 @@ class _Wording:
         return self._name if self._rows.group is None else f"{self._name} of {self._group(row)}"
 
     def _rows_up_to(self, row: int, window: Trailing) -> Ints:
-        """In order of time. They are fewer than the window's width at the start of a stretch."""
+        """The rows of the window that ends at this row, in order of time. They are fewer at a stretch's start."""
         places, starts = self._in_time
         place = places[row]
         first = starts[np.searchsorted(starts, place, "right") - 1]

@@ -23,7 +23,10 @@ class Range:
 
 
 class Dials:
-    """A column is known by its place among the coded columns. A category is set by its name."""
+    """The controls that change one row's values in a what-if.
+
+    A column is known by its place among the coded columns. A category is set by its name.
+    """
 
     def __init__(self, explainer: Explainer, row: int) -> None:
         fit = explainer.fit
@@ -37,7 +40,7 @@ class Dials:
         return list(self._preparation.categories.get(self._preparation.columns[column], []))
 
     def setting(self, column: int, coded: Floats) -> Setting:
-        """A missing value stands at what the detector puts in its place."""
+        """Where a column's dial stands. A missing value stands at what the detector puts in its place."""
         value = self._preparation.decode(column, self._preparation.fill(coded)[column])
         return value if isinstance(value, str) else float(f"{self._units[column].in_table(value):.12g}")
 

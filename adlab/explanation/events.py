@@ -40,13 +40,13 @@ def _marks_by_event(result: Result, words: Words) -> dict[int, str]:
 
 
 def titled(events: pd.DataFrame, words: Words = TECHNICAL) -> pd.DataFrame:
-    """For reading: the highest peak first."""
+    """The events as a table to show, with the highest peak first."""
     shown = events.sort_values("peak_score", ascending=False).drop(columns=["peak_row", "peak_score"])
     return shown.rename(columns={"rows": words.rows}).rename(columns=str.capitalize)
 
 
 def event_around(result: Result, row: int, words: Words = TECHNICAL) -> str:
-    """Empty unless the row is part of an event."""
+    """A sentence on the event that holds this row. Empty if there is none."""
     if not (result.is_series and result.flagged[row]):
         return ""
     rows, gap = result.data.rows, result.experiment.gap

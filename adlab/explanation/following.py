@@ -11,8 +11,9 @@ from adlab.preprocessing import STEPS
 
 
 class Following:
-    """A column is known by its place among the coded columns.
+    """Recomputes the columns that come from formulas, when a what-if changes a row.
 
+    A column is known by its place among the coded columns.
     A formula that names more than the detector's plain features, such as the time, cannot follow.
     """
 

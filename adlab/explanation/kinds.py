@@ -17,7 +17,10 @@ SMALLEST_SHARE = 0.05  # of the alerts, for a kind to be listed by itself
 
 @dataclass(frozen=True)
 class Kind:
-    """Of its `rows`, `labelled` have a label that may be shown, and `real` of those are anomalies."""
+    """The alerts that share one kind of reason.
+
+    Of its `rows`, `labelled` have a label that may be shown, and `real` of those are anomalies.
+    """
 
     name: str
     rows: list[int]
@@ -30,7 +33,7 @@ class Kind:
 
 
 def kinds(reasons: Mapping[int, Reason]) -> dict[str, list[int]]:
-    """The commonest kind first. Rows keep the order in which they come."""
+    """Groups the rows by their kind of reason, the commonest first. Rows keep their order."""
     groups = defaultdict(list)
     for row, reason in reasons.items():
         groups[reason.kind].append(row)
@@ -64,6 +67,6 @@ def diverse(reasons: Mapping[int, Reason], count: int) -> list[int]:
 
 
 def weightiest(reasons: Mapping[int, Reason], among: Flags) -> Ints:
-    """These columns, by their part in all of the alerts together."""
+    """Sorts these columns by their part in all of the alerts together, the largest first."""
     order = np.argsort(-np.sum([reason.parts for reason in reasons.values()], axis=0))
     return order[among[order]]

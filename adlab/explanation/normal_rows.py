@@ -14,7 +14,7 @@ ORDINARY_SHARE = 0.8
 
 
 class NormalRows:
-    """Takes coded rows, as `Preparation` defines them."""
+    """The normal rows that a reason compares with. It takes coded rows, as `Preparation` defines them."""
 
     def __init__(self, fit: Fit) -> None:
         self.preparation, train = fit.preparation, fit.split.train
@@ -42,12 +42,13 @@ class NormalRows:
         return np.flatnonzero((row < self.least) | (row > self.most))
 
     def differences(self, rows: Floats, others: Floats) -> Floats:
-        """In standard deviations. Another category counts as one."""
+        """How far the rows differ in each column, in standard deviations. Another category counts as one."""
         return np.where(self.preparation.is_category, rows != others, np.abs(rows - others) / self.spread)
 
     def nearest(self, filled: Floats, count: int, ordinary: bool = False, mismatch: float = 1) -> Ints:
-        """Positions among the reference rows; with `ordinary`, among those that the detector too finds ordinary.
+        """Finds the reference rows nearest to each row.
 
+        It gives their positions. With `ordinary`, it looks only at those that the detector too finds ordinary.
         Summed differences keep one wild value from deciding. Another category counts as `mismatch`.
         """
         category = self.preparation.is_category

@@ -58,7 +58,7 @@ class _EqualRuns:
 
 
 def signal_named(machine: Machine, name: str) -> Signal | None:
-    """None if this machine had no value of it among its training rows."""
+    """The machine's signal of this name. None if its training rows had no value of it."""
     return next((signal for signal in machine.signals if signal.name == name), None)
 
 

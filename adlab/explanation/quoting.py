@@ -19,12 +19,15 @@ class Told(NamedTuple):
 
 
 def exact(value: float) -> str:
-    """As in the file."""
+    """Writes a number as the file has it."""
     return f"{value + 0.0:,.12g}"
 
 
 def about(estimate: float, beside: float) -> str:
-    """With two digits of its own, and more where they are needed to tell it from the value `beside` it."""
+    """Writes an estimate, as in “about 40”.
+
+    It has two digits, and more where they are needed to tell it from the value `beside` it.
+    """
     distance = abs(beside - estimate)
     sizes = [abs(estimate), distance if distance > 1e-9 * abs(estimate) else 0]
     size = min((size for size in sizes if size > 0), default=1)
@@ -43,7 +46,7 @@ def moved(before: float, value: float) -> str:
 
 
 def lay_between(values: Floats) -> str:
-    """Of values of which at least one is known."""
+    """Says in which range the values lay. At least one of them must be known."""
     known = values[~np.isnan(values)]
     if known.min() == known.max():
         return f"stayed at {exact(known[0])}"

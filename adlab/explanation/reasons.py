@@ -49,11 +49,11 @@ class Explainer:
         return list(map(self._reason, coded, contributions(self.fit, self.usual, coded)))
 
     def of_rows(self, rows: Ints, new: OtherRows | None = None) -> list[Reason]:
-        """Of the fitted data, or of `new` coded rows."""
+        """The reason for each of these rows, in the fitted data or among the `new` rows."""
         return self.reasons((new.coded if new else self.fit.prepared.coded)[rows])
 
     def of_flagged(self, scores: Floats, rows: Ints, new: OtherRows | None = None) -> dict[int, Reason]:
-        """For the most anomalous of these rows, in that order, up to the limit."""
+        """The reasons for the most anomalous of these rows, in that order, up to the limit."""
         top = rows[np.argsort(-scores[rows], kind="stable")[: self.limit]]
         return dict(zip(top.tolist(), self.of_rows(top, new), strict=True))
 
@@ -156,7 +156,7 @@ class Explainer:
 
 
 def distinct(*numbers: float) -> list[str]:
-    """With enough digits to tell them apart."""
+    """Writes the numbers with enough digits to tell them apart."""
     for digits in range(3, 12):
         texts = [quantity(number, digits) for number in numbers]
         if len(set(texts)) >= len(set(numbers)):

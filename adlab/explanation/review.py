@@ -74,7 +74,7 @@ class Review:
 
     @property
     def precision(self) -> Estimate | None:
-        """None without a mark, or without an alert."""
+        """Estimates the precision from the marks. None without a mark, or without an alert."""
         alerts, real = int(self._flags.sum()), self._anomalies("flagged", 0.05)
         if not (self.marks and alerts):
             return None
@@ -82,7 +82,10 @@ class Review:
 
     @property
     def recall(self) -> Estimate | None:
-        """Each of the two counts gets half of the 5% risk. None without a mark, or where no row can be an anomaly."""
+        """Estimates the recall from the marks.
+
+        Each of the two counts gets half of the 5% risk. None without a mark, or where no row can be an anomaly.
+        """
         caught, missed = self._anomalies("flagged", 0.025), self._anomalies("passed", 0.025)
         if not self.marks or not caught.high + missed.high:
             return None

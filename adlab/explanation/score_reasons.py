@@ -12,7 +12,10 @@ class ScoreExplainer(Explainer):
     fit: ScoreFit
 
     def of_rows(self, rows: Ints, new: OtherRows | None = None) -> list[Reason]:
-        """The columns in which the row is farthest from normal come first, although the model may not use them."""
+        """The reason for each of these rows.
+
+        The columns in which the row is farthest from normal come first, although the model may not use them.
+        """
         data, coded = (new.data, new.coded) if new else (self.fit.data, self.fit.prepared.coded)
         scores, filled = scores_in(data, self.fit.column)[rows], self.fit.preparation.fill(coded[rows])
         distances = self.usual.differences(filled, filled.clip(self.usual.low, self.usual.high))

@@ -16,8 +16,9 @@ _JUDGED_AS = {"total": "Rise of {} in one step", "angle": "Turn of {}"}
 
 @dataclass(frozen=True)
 class Surroundings:
-    """`table` has a line for each of the `rows`: its Time and Value, and with `patterns` also Expected, Low and High.
+    """One signal in the rows around a row.
 
+    `table` has a line for each of the `rows`: its Time and Value, and with `patterns` also Expected, Low and High.
     `place` is the line of the row itself.
     """
 
@@ -28,7 +29,7 @@ class Surroundings:
 
 
 def surroundings(fit: Fit, row: int, name: str) -> Surroundings | None:
-    """Within the row's own series. None for a column of text."""
+    """One column's values around a row, within the row's own series. None for a column of text."""
     placed, column = fit.data.rows, fit.data.features[name]
     if placed.moments is None or not pd.api.types.is_numeric_dtype(column):
         return None

@@ -44,6 +44,6 @@ def changed_columns(row: Floats, other: Floats) -> list[int]:
 
 
 def _rounded(values: Floats, reference: Floats, spread: Floats) -> Floats:
-    """To whole numbers where the column holds only those, otherwise to about a tenth of its spread or finer."""
+    """Rounds to whole numbers where the column holds only those, and otherwise to a tenth of its spread or finer."""
     factor = np.where((reference % 1 == 0).all(axis=0), 1, 10 ** np.maximum(1 - np.floor(np.log10(spread)), 0))
     return np.round(values * factor) / factor

@@ -14,7 +14,10 @@ from adlab.studies.trials import Trial
 
 
 def rival_of(base: Experiment, data: Dataset, detector: str) -> Experiment:
-    """With another detector. A rival of `patterns` would be blind to time without steps that set its rows in time."""
+    """The experiment with another detector.
+
+    A rival of `patterns` also gets steps that set its rows in time, as it would be blind to time without them.
+    """
     rival = with_detector(base, data, detector)
     is_blind = DETECTORS[rival.detector.key].takes_steps and all(
         STEPS[step.key].stage != Stage.WINDOWS for step in rival.steps

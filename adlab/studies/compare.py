@@ -29,7 +29,10 @@ SAME_RANKING = 1 - 1e-7
 def contenders(
     base: Experiment, data: Dataset, keys: Sequence[str], rule: Choice | str | None
 ) -> dict[str, Experiment]:
-    """By title. The base stays as it is and the others are set up as its preset would, unless a rule is given."""
+    """The experiments to compare, by title.
+
+    The base stays as it is. The others are set up as its preset would, unless a threshold method is given.
+    """
     chosen = {}
     for key in keys:
         experiment = base if key == listed_as(base.detector) else rival_of(base, data, key)
@@ -38,7 +41,7 @@ def contenders(
 
 
 def unequal_footing(experiments: Mapping[str, Experiment]) -> str:
-    """Empty if every threshold is chosen in the same way, so that figures at the threshold can be compared."""
+    """A warning if the thresholds are not all chosen in the same way. Otherwise it is empty."""
     rules = {name: experiment.rule for name, experiment in experiments.items() if not experiment.is_rule}
     if len(rules) < 2 or (len(set(rules.values())) == 1 and next(iter(rules.values())).key != "manual"):
         return ""
@@ -76,7 +79,7 @@ def threshold_text(result: Result) -> str:
 
 
 def shared_rules(data: Dataset) -> list[str]:
-    """Those that suit any detector on this data."""
+    """The threshold methods that suit any detector on this data."""
     possible = [rule for rule in RULES if data.anomalies or not (rule.needs_labels or rule.makes_promise)]
     possible = [rule for rule in possible if rule.key != FOLLOW_MARKS or data.has_marks_of_both_kinds]
     return [rule.key for rule in possible if not rule.has_fixed_values]
@@ -87,7 +90,7 @@ def evaluations(results: Mapping[str, Result], part: PartName) -> dict[str, Eval
 
 
 def best_by_f1(results: Mapping[str, Result]) -> list[str]:
-    """On the validation rows. Several if they tie, and none if no F1 is defined."""
+    """The names with the best F1 on the validation rows. Several if they tie, and none if no F1 is defined."""
     defined = {
         name: each.f1 for name, each in evaluations(ranked(results), "validation").items() if each.f1 is not None
     }
@@ -130,7 +133,7 @@ def agreement(results: Mapping[str, Result], part: PartName) -> tuple[int, int]:
 
 
 def disagreements(results: Mapping[str, Result], part: PartName) -> Ints:
-    """Anomalies first."""
+    """The rows that some detectors flag and others pass, with the anomalies first."""
     rows, flags = flag_table(results, part)
     rows = rows[flags.any(axis=1) & ~flags.all(axis=1)]
     labels = next(iter(results.values())).data.labels

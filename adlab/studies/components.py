@@ -63,7 +63,10 @@ def sample(base: Experiment, data: Dataset, plan: Plan) -> tuple[Experiment, Dat
 
 
 def _varied(base: Experiment, **changes: object) -> Experiment:
-    """These studies measure rankings, and a threshold that was typed in means nothing on another scale."""
+    """A variant of the experiment, without its threshold.
+
+    These studies measure rankings, and a threshold that was typed in means nothing on another scale.
+    """
     return without_threshold(base).but(**changes)
 
 
@@ -82,7 +85,7 @@ def study(variants: Mapping[tuple, Experiment], names: list[str], data: Dataset)
 
 
 def figures(table: pd.DataFrame, part: PartName, metric: str = "roc_auc") -> pd.DataFrame:
-    """With each trial's seed and figure in place of the trial."""
+    """The table with each trial's seed and figure in place of the trial."""
     seeds = [trial.experiment.seed for trial in table["trial"]]
     values = [trial.figure(metric, part) for trial in table["trial"]]
     return table.drop(columns="trial").assign(seed=seeds, **{metric: values})
@@ -197,7 +200,7 @@ def _spread(base: Experiment, data: Dataset, repeats: int) -> list[tuple[object,
 
 
 def sources_of_spread(base: Experiment, data: Dataset, repeats: int = 10) -> pd.DataFrame:
-    """Each source varies one thing and holds the others."""
+    """Repeats the experiment for each source of luck, varying that one and holding the others."""
     return _table(remember(_spread, without_threshold(base), data, repeats, title="Running the study"), ["source"])
 
 
@@ -226,7 +229,10 @@ def _thinned_trials(
 
 
 def rarity(base: Experiment, data: Dataset, detectors: Sequence[str], part: PartName = "validation") -> pd.DataFrame:
-    """Anomalies are thinned to each share. The rows train and are judged as one batch, with test rows only if asked."""
+    """Runs the detectors as anomalies get rarer.
+
+    Anomalies are thinned to each share. The rows train and are judged as one batch, with test rows only if asked.
+    """
     rows = remember(_thinned_trials, without_threshold(base), data, detectors, part, title="Running the study")
     return _table(rows, [SHARE, "Detector"])
 

@@ -16,7 +16,10 @@ FEWEST_FOR_A_SHAPE = 5  # a smaller class has no overlap to speak of, and does n
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """`shares` holds each class's share in each bar. For a category, `names` labels the bars."""
+    """One column's histogram, by class.
+
+    `shares` holds each class's share in each bar. For a category, `names` labels the bars.
+    """
 
     name: str
     centres: Floats
@@ -30,7 +33,7 @@ class Profile:
 
 
 def _shares(values: Floats, labels: Ints, edges: Floats) -> dict[int, Floats]:
-    """Values beyond the edges count in the end bars."""
+    """Each class's share in each bar. Values beyond the edges count in the end bars."""
     bars = np.searchsorted(edges[1:-1], values, side="right")
     present = [label for label in (UNKNOWN, NORMAL, ANOMALY) if np.any(labels == label)]
     return {
@@ -85,7 +88,7 @@ def own_columns(prepared: Prepared, rows: Ints) -> tuple[Preparation, Floats]:
 
 
 def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
-    """In the columns' order. The test rows are left out."""
+    """The histogram of each column, in the columns' order. The test rows are left out."""
     preparation, data = prepared.preparation, prepared.data
     seen = np.setdiff1d(np.flatnonzero(data.kept), prepared.split.test, assume_unique=True)
     rows = sample_rows(seen, min(50_000, MOST_CELLS // len(preparation.columns)))
@@ -103,7 +106,7 @@ def column_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
 
 
 def ranked_profiles(prepared: Prepared, after_steps: bool) -> list[Profile]:
-    """The feature that separates the classes best comes first."""
+    """The columns' histograms. The feature that separates the classes best comes first."""
     profiles = column_profiles(prepared, after_steps)
     return sorted(profiles, key=lambda profile: 1 if profile.overlap is None else profile.overlap)
 

@@ -44,7 +44,10 @@ def _is_like_an_id(name: str, cells: pd.Series, size: int) -> bool:
 
 
 def _share_explained(ranks: pd.DataFrame, groups: pd.Series) -> float:
-    """Of the variance of the best column, allowing for the number of groups, as the adjusted R² does."""
+    """The largest share of any column's variance that the groups explain.
+
+    It allows for the number of groups, as the adjusted R² does.
+    """
     squares = ((ranks - ranks.groupby(groups).transform("mean")) ** 2).sum()
     shares = (1 - squares / (groups.count() - groups.nunique()) / ranks.var()).dropna()
     return float(shares.max()) if len(shares) else 0.0

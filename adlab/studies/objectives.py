@@ -37,7 +37,7 @@ class Objective(Entry[float]):
 
 
 def judged(result: Result, part: PartName) -> Ints:
-    """For a sequence, in order of time."""
+    """The rows of one part. For a sequence, they are in order of time."""
     rows = result.fit.parts[part].rows
     return result.data.order[np.isin(result.data.order, rows)] if _is_sequence(result) else rows
 
@@ -69,7 +69,10 @@ def cause_curve(result: Result, part: PartName) -> Ints:
 
 
 def risk_scores(result: Result, part: PartName) -> Floats:
-    """A row's risk never comes from its own label: each half of the validation rows calibrates the other half."""
+    """Each row's chance of being an anomaly.
+
+    A row's risk never comes from its own label: each half of the validation rows calibrates the other half.
+    """
 
     def risks(rows: Ints, known: Ints) -> Floats:
         return measures.risks(result.scores[rows], result.scores[known], result.data.labels[known] == ANOMALY)
@@ -99,7 +102,7 @@ def _latency(result: Result, part: PartName) -> float:
 
 
 def disguised_recall(result: Result, part: PartName, share: float = 0.5) -> float:
-    """With each anomaly's numbers moved toward the most similar ordinary row of its own categories."""
+    """The recall after each anomaly's numbers move toward the most similar ordinary row of its own categories."""
     fit = result.fit
     rows = sample_rows(judged(result, part)[_anomalous(result, part)], MOST_DISGUISED)
     odd = fit.preparation.fill(fit.prepared.coded[rows])
@@ -252,7 +255,7 @@ def against_roc_auc(table: pd.DataFrame, key: str) -> str:
 
 
 def titled(table: pd.DataFrame) -> pd.DataFrame:
-    """With each figure written in its own unit."""
+    """The table to show, with each figure written in its own unit."""
     table = table.apply(lambda column: column.map(OBJECTIVES[column.name].written, na_action="ignore"))
     names = {entry.key: f"{entry.title} ↓" if entry.lower_is_better else entry.title for entry in OBJECTIVES}
     return table.rename(columns=names).rename_axis("Detector").reset_index()

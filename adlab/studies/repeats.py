@@ -34,7 +34,10 @@ def margin(values: Floats, judged_per_training_row: float) -> float:
 
 
 class Repeats:
-    """`table` has a row for each seed and a column for each name, best first. `trials` holds each cell's experiment."""
+    """The figures of several experiments over several seeds.
+
+    `table` has a row for each seed and a column for each name, best first. `trials` holds each cell's experiment.
+    """
 
     def __init__(self, trials: Mapping[str, Sequence[Trial]], metric: str, part: PartName) -> None:
         self.trials = trials

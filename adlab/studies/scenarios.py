@@ -48,7 +48,7 @@ MOST_REVIEWED = 100
 
 
 def sequence(data: Dataset, dataset: Choice | None, longest: int) -> Experiment:
-    """The first third trains, and the last half tests."""
+    """The experiment for a study of a series. The first third trains, and the last half tests."""
     if not data.is_series:
         raise AdlabError("This study needs a series: a time column, and rows that resemble the rows before them.")
     rows = in_order(data, np.random.default_rng(0), 0.33, 0.17).validation
@@ -69,7 +69,10 @@ def cause_sizes(data: Dataset) -> pd.Series:
 
 
 def false_alarms_over_time(result: Result, part: PartName) -> pd.DataFrame:
-    """Refitting uses as many rows as the first fit did, from just before each period, and no labels."""
+    """The false alarms in each period, with and without refitting.
+
+    Refitting uses as many rows as the first fit did, from just before each period, and no labels.
+    """
     data = result.data
     size = len(result.fit.split.train)
 
@@ -111,7 +114,10 @@ def telling_signal(result: Result, part: PartName) -> pd.Series | None:
 
 
 def what_changes(table: pd.DataFrame, goals: Sequence[str]) -> str:
-    """If the job's own goal, the first, agrees with ROC-AUC, this names another that does not."""
+    """Says whether the job's own goal picks another winner than ROC-AUC does.
+
+    The job's goal is the first. If it agrees with ROC-AUC, the text names another goal that does not.
+    """
     usual = set(winners(table, "roc-auc"))
     # Latency is left out because it varies from run to run.
     picks = {goal: winners(table, goal) for goal in goals if goal != "latency"}

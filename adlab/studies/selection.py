@@ -24,7 +24,10 @@ CRITERIA = {
 
 
 def _made_up(rows: Floats, rng: np.random.Generator) -> Floats:
-    """Each redrawn value is one of the column's distinct values, all equally likely."""
+    """Makes up anomalies, by redrawing a third of each row's values.
+
+    Each redrawn value is one of the column's distinct values, all equally likely.
+    """
     redrawn = np.column_stack([rng.choice(np.unique(column), len(rows)) for column in rows.T])
     width = rows.shape[1]
     a_third = np.arange(width) < math.ceil(width / 3)

@@ -28,12 +28,12 @@ def sweep_of(fit: Fit, part: PartName) -> Sweep:
 
 
 def number(figure: float | None) -> float:
-    """A table writes an undefined figure as NaN."""
+    """Turns an undefined figure into NaN, for a table."""
     return np.nan if figure is None else figure
 
 
 def name_of(detector: Choice) -> str:
-    """With the way that it combines its parts, which makes it another detector in all but name."""
+    """The detector's name. It includes the way that it combines its parts, as that changes it so much."""
     title = DETECTORS.title(detector.key)
     if "column" in detector.params:
         return f"Column {detector.params['column']}"
@@ -43,7 +43,7 @@ def name_of(detector: Choice) -> str:
 
 
 def detector_beside(base: Experiment, detector: str) -> Choice:
-    """The key of the experiment's own detector stands for it with all of its settings."""
+    """The choice for a detector's key. The key of the experiment's own detector keeps all of its settings."""
     return base.detector if detector == base.detector.key else choose(DETECTORS, detector)
 
 
@@ -52,7 +52,7 @@ def is_supervised(key: str) -> bool:
 
 
 def without_threshold(experiment: Experiment) -> Experiment:
-    """Equal for all experiments that share a fit."""
+    """The experiment without what only the threshold depends on, so that all that share a fit are equal."""
     plain = {"rule": FALLBACK_RULE, "costs": Costs(), "marks": {}, "nouns": None, "auto": None, "own": ()}
     plain |= {"note": "", "counts_all_rows": False}
     if experiment.imitates:  # the flags that it learns from depend on the threshold
@@ -78,7 +78,7 @@ class Trial:
         return cls(run.experiment, evidence=run.result.evidence, sweeps=sweeps, fixed_line=run.result.fixed_line)
 
     def figure(self, metric: str, part: PartName) -> float:
-        """NaN if the run failed, or the part lacks a class."""
+        """One metric on one part. It is NaN if the run failed, or the part lacks a class."""
         if self.evidence is None or self.sweeps[part].roc_auc is None:
             return np.nan
         sweep = self.sweeps[part]
@@ -98,7 +98,10 @@ def _summarise(experiments: Sequence[Experiment], data: Dataset) -> list[Trial]:
 
 
 def run_trials(experiments: Sequence[Experiment], data: Dataset) -> list[Trial]:
-    """The summaries are remembered apart from the fits, which are large and leave the cache sooner."""
+    """Runs the experiments, and keeps a summary of each.
+
+    The summaries are remembered apart from the fits, which are large and leave the cache sooner.
+    """
     fits = [without_threshold(experiment) for experiment in experiments]
     done = remember(_summarise, fits, data, title="Running the study", queue=queue_for(fits, data))
     return [replace(trial, experiment=experiment) for trial, experiment in zip(done, experiments, strict=True)]
@@ -136,5 +139,5 @@ def over_whole_splits(experiment: Experiment, data: Dataset, seeds: Iterable[int
 
 
 def failures(trials: Iterable[Trial]) -> list[str]:
-    """Each reason once."""
+    """The reasons why trials failed, each once."""
     return list(dict.fromkeys(trial.message for trial in trials if trial.message))

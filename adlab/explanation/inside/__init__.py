@@ -23,6 +23,6 @@ _BY_DETECTOR: dict[type, type[Parts]] = {
 
 
 def parts_of(fit: Fit, coded: Floats) -> Parts | None:
-    """None for a detector whose score has no such parts."""
+    """The parts of one row's score, or None for a detector whose score has no such parts."""
     kind = _BY_DETECTOR.get(type(fit.trained.detector)) if fit.entry.takes_steps else None
     return kind(fit, fit.preparation.transform(coded[None])[0]) if kind else None

@@ -21,7 +21,10 @@ def terms(texts: Sequence[str], sign: str) -> str:
 
 
 class GaussianTerms:
-    """`order` lists the features, with the one that is farthest from its mean first."""
+    """The terms of the Gaussian's score for one row.
+
+    `order` lists the features, with the one that is farthest from its mean first.
+    """
 
     def __init__(self, fit: Fit, row: Floats) -> None:
         detector = cast(Gaussian, fit.trained.detector)
@@ -57,7 +60,10 @@ class GaussianTerms:
 
 
 class Ellipse:
-    """`pair` holds the two features on which the row is farthest out, given how they vary together."""
+    """The multivariate Gaussian's view of one row.
+
+    `pair` holds the two features on which the row is farthest out, given how they vary together.
+    """
 
     def __init__(self, fit: Fit, row: Floats) -> None:
         detector = cast(MultivariateGaussian, fit.trained.detector)

@@ -22,7 +22,10 @@ def usual_depth(rows: int) -> float:
 
 @dataclass(frozen=True)
 class Cut:
-    """`at` is in the table's own units where `Depths.is_in_table_units`. `rows_left` stay on this row's side."""
+    """One cut on a row's path through a tree.
+
+    `at` is in the table's own units where `Depths.is_in_table_units`. `rows_left` stay on this row's side.
+    """
 
     column: int
     at: float
@@ -42,7 +45,10 @@ class Depths:
         return self._detector.model_.estimators_[tree].tree_.decision_path(values).indices.tolist()
 
     def _depths(self, row: Floats) -> Floats:
-        """A tree stops at a fixed depth. Where rows are then left together, the cuts that they would need are added."""
+        """The row's depth in each tree.
+
+        A tree stops at a fixed depth. Where rows are then left together, the cuts that they would need are added.
+        """
         trees = self._detector.model_.estimators_
         paths = [self._path(tree, row) for tree in range(len(trees))]
         sizes = [tree.tree_.n_node_samples[path[-1]] for tree, path in zip(trees, paths, strict=True)]
@@ -50,7 +56,7 @@ class Depths:
 
     @cached_property
     def normal_depths(self) -> Floats:
-        """Of the training row with the median score."""
+        """The depths of the training row with the median score."""
         scores = self._fit.scores[self._fit.split.train]
         return self._depths(self._fit.preparation.prepared_train[np.argsort(scores)[len(scores) // 2]])
 

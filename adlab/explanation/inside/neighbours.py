@@ -17,7 +17,7 @@ def _fingerprints(X: Floats) -> pd.Series:
 
 
 class _Neighbourhood:
-    """`rows` are the neighbours' places in the table, with the nearest first."""
+    """One row's nearest training rows. `rows` are the neighbours' places in the table, with the nearest first."""
 
     def __init__(self, fit: Fit, row: Floats) -> None:
         detector = cast(KNN | LOF, fit.trained.detector)
