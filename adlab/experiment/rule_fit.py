@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from adlab.core.arrays import ANOMALY, NORMAL, UNKNOWN, Flags, Floats, Ints
 from adlab.core.errors import AdlabError
@@ -11,13 +12,20 @@ from adlab.core.wording import count, percent
 from adlab.datasets import Dataset
 from adlab.detectors.rules import Examples
 from adlab.evaluation.thresholds import Threshold
-from adlab.experiment.coded_cells import cells_of_column
 from adlab.experiment.fit import Fit
 from adlab.experiment.splits import Split
 from adlab.language.columns import Cells, Columns
 from adlab.language.parsing import Rule, parse_rule
-from adlab.language.tree import columns_in
+from adlab.language.tree import Column, columns_in
 from adlab.language.values import Calculator
+from adlab.preprocessing import Preparation
+
+
+def cells_of_column(preparation: Preparation, column: Column, coded: Floats) -> pd.Series:
+    """One column of coded rows, as the cells that a formula or a rule reads."""
+    place = preparation.columns.index(column.name)
+    cells = pd.Series(coded[:, place])
+    return cells.map(lambda code: preparation.decode(place, code)) if column.kind == "category" else cells
 
 
 def _kept_outside(data: Dataset, *parts: Ints) -> Ints:

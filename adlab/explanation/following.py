@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from adlab.core.arrays import Floats
-from adlab.experiment.coded_cells import cells_of_column
 from adlab.experiment.fit import Fit
+from adlab.experiment.rule_fit import cells_of_column
 from adlab.language.tree import Node, columns_in
 from adlab.language.values import Calculator
 from adlab.preprocessing import STEPS
