@@ -21,9 +21,9 @@ def screenshot(page: Any, height: int = 768) -> Image.Image:
 
 def with_few_colours(picture: Image.Image) -> Image.Image:
     """Keeps the 255 commonest colours, which makes a small file and leaves every flat area as it is."""
-    commonest = sorted(picture.getcolors(picture.width * picture.height), reverse=True)[:255]
+    colours, counts = np.unique(np.asarray(picture).reshape(-1, 3), axis=0, return_counts=True)
     palette = Image.new("P", (1, 1))
-    palette.putpalette([channel for _, colour in commonest for channel in colour])
+    palette.putpalette(colours[np.argsort(-counts)[:255]].tobytes())
     return picture.quantize(palette=palette, dither=Image.Dither.NONE)
 
 

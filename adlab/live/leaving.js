@@ -2,8 +2,8 @@
 
 /** @import { Move } from "./types.js" */
 
-// A pointer and the Tab key announce themselves before they act. A screen reader only clicks.
-const SIGNS_OF_LEAVING = ["pointerdown", "keyup", "click"];
+// A pointer, the Tab key and the focus announce themselves before the click. A screen reader may only click.
+const SIGNS_OF_LEAVING = ["pointerdown", "keyup", "focusin", "click"];
 
 /**
  * Announces an unanswered move to ui/state/address.js. Gives the function that stops watching.

@@ -39,8 +39,10 @@ def attempt(action: Callable[..., object], *arguments: Any, beside: str = "") ->
 
 def catch_up() -> None:
     """Applies the move of the threshold that came before this message, as a history entry of its own."""
-    if move := moves.carried():
-        _attempt(moves.inbox().take, move)
+    move, inbox = moves.carried(), moves.inbox()
+    # On the next page a move that was taken is settled. Writing the URL again would add a second history entry.
+    if move and (inbox.is_new(move) or url.view().page == inbox.page):
+        _attempt(inbox.take, move)
 
 
 def _attempt(action: Callable[..., object], *arguments: Any, beside: str = "") -> None:

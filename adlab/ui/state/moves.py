@@ -20,10 +20,11 @@ Move = Mapping[str, Any]
 
 @dataclass
 class Inbox:
-    """`receiver` belongs to the control that was drawn last. `dropped` is a move from before Back or Forward."""
+    """`receiver` and `page` are those of the last control. `dropped` is a move from before Back or Forward."""
 
     session: str = field(default_factory=lambda: secrets.token_hex(8))
     receiver: Callable[[Move], None] = lambda move: None
+    page: str = ""
     seen: set[str] = field(default_factory=set)
     last: str | None = None
     dropped: Move | None = None

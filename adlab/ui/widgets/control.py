@@ -12,7 +12,7 @@ from adlab.experiment.result import Result
 from adlab.experiment.value import Experiment
 from adlab.live.payload import Payload
 from adlab.ui import state
-from adlab.ui.state import messages, moves
+from adlab.ui.state import messages, moves, url
 from adlab.ui.widgets import rows, rule_control, say
 
 _MOUNT = """
@@ -84,6 +84,7 @@ def threshold_control(
     `grant` gets what the user asks of the timeline, such as a zoom.
     """
     inbox = moves.inbox()
+    inbox.page = url.view().page
     if result.experiment.is_rule:
         component, key = rule_control.component(), f"{key}-rule"
         payload, inbox.receiver = rule_control.payload_and_receiver(result, keep, plain)
