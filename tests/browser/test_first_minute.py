@@ -47,6 +47,7 @@ def test_the_first_page_is_calm_and_its_caveats_wait_for_a_move(open_page, serve
     expect(page.get_by_role("button", name="Learn it")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_each_way_on_is_one_click_and_back_returns(open_page, server, tmp_path):
     page = open_page(server.url)
     press(page, "Learn it")
@@ -61,6 +62,7 @@ def test_each_way_on_is_one_click_and_back_returns(open_page, server, tmp_path):
     expect(page).to_have_url(re.compile("file.name=own.csv"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("query", ["detector=gaussian", "detector=lof", "detector=gaussian&plain=1"])
 def test_the_flagged_side_is_always_the_right_one(open_page, server, query):
     page = open_page(f"{server.url}/?dataset=wisconsin&{query}")
@@ -69,6 +71,7 @@ def test_the_flagged_side_is_always_the_right_one(open_page, server, query):
     expect(slider).to_have_attribute("aria-valuetext", re.compile(r"\b0 flagged"))
 
 
+@pytest.mark.slow
 def test_escape_closes_share_after_a_download(open_page, server):
     page = open_page(server.url)
     press(page, "Share")

@@ -131,6 +131,7 @@ def test_no_sentence_disagrees_with_the_figures_once_a_control_has_moved(visit, 
         assert not re.search(r"\b(is|are|has|catches|misses|comes|raises) {{", sentence)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [1, 3])
 def test_the_answer_about_the_splits_agrees_with_the_chart(number):
     step = LESSONS["4-fair-comparison"].steps[number - 1]

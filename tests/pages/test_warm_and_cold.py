@@ -73,7 +73,8 @@ def on_screen(visitor):
     [
         (False, 0, 1, VIEWS[2:3]),
         (True, 0, 2, VIEWS[1:4:2]),
-        *(pytest.param(is_series, 1 + is_series, 7, VIEWS, marks=pytest.mark.slow) for is_series in (False, True)),
+        (False, 1, 7, VIEWS),
+        (True, 2, 7, VIEWS),
     ],
 )
 def test_every_page_is_the_same_with_a_warm_cache_and_an_empty_one(
