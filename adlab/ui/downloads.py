@@ -32,7 +32,10 @@ _waiting: dict[bytes, _Download] = {}
 
 
 def ticket_for(owner: str | None, content: bytes | str) -> bytes:
-    """`owner` is the browser's cookie. A browser without one has only the random address to protect it."""
+    """Keeps the content for a short time, and gives the ticket that stands for it.
+
+    `owner` is the browser's cookie. If the browser has none, only the random address protects the download.
+    """
     ticket = _TICKET + secrets.token_hex(32).encode()
     _waiting[ticket] = _Download(owner, content.encode() if isinstance(content, str) else content)
     expiry = threading.Timer(SECONDS_KEPT, _waiting.pop, [ticket, None])
@@ -48,7 +51,10 @@ def forget(owner: str | None) -> None:
 
 
 class OwnDownloads:
-    """Middleware. Media that are not tickets, such as pictures, pass as they are."""
+    """Middleware that swaps a ticket for its content, if the owner asks.
+
+    Other media, such as pictures, pass unchanged.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -70,7 +76,7 @@ class OwnDownloads:
         await send({"type": "http.response.body", "body": body})
 
     async def _whole_answer(self, scope: Scope, receive: Receive) -> tuple[Message, bytes]:
-        """Neither cut nor compressed, so that a ticket can be recognised."""
+        """Gets the app's response in one piece and uncompressed, so that a ticket can be recognised."""
         messages: list[Message] = []
 
         async def collect(message: Message) -> None:

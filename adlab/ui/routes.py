@@ -1,4 +1,4 @@
-"""The plain routes of the room. They answer without a run of any page."""
+"""The HTTP routes of the live room. They answer without running a Streamlit page."""
 
 import asyncio
 import json
@@ -29,7 +29,7 @@ def _answer(token: str | None, sent: dict[str, Any] | None) -> dict[str, object]
 
 
 async def _sent(request: Request) -> dict[str, Any]:
-    # A page of another site cannot send this type without asking first, and is not answered when it asks.
+    # A page of another site may send JSON only after a CORS preflight request, and this route allows none.
     if request.headers.get("content-type") != "application/json":
         raise AdlabError("The request is not JSON.")
     body = b""

@@ -1,4 +1,7 @@
-"""A student's seat in the room, served by plain routes. A full room would swamp the server with script runs."""
+"""What a student sees and sends in the live room.
+
+Plain HTTP routes serve it, because a Streamlit run for each student would overload the server.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -39,13 +42,16 @@ def _control(step: LessonStep, threshold: str) -> _Control:
 
 @ttl_cache(10, ttl=600)
 def _controls_of(step: LessonStep) -> Callable[[str], _Control]:
-    """A class tries the same stops of the slider again and again, so each is worked out once."""
+    """Gives a function that works out this step's control at a threshold.
+
+    A class tries the same stops of the slider again and again, so the function caches its results.
+    """
     return lru_cache(MOST_THRESHOLDS)(partial(_control, step))
 
 
 @dataclass(frozen=True, eq=False)
 class _LiveStep:
-    """`public` is what every seat may see from the start."""
+    """The lesson step that the room is on. `public` is what every student may see from the start."""
 
     step: LessonStep
     question: Question
@@ -73,7 +79,7 @@ def _live_step(database: Database, course: Course) -> _LiveStep | None:
 
 @ttl_cache(100, ttl=1)
 def _tallies(live: _LiveStep, phase: Phase) -> list[list[int]]:
-    """Those that the lecturer has shown. Every seat asks for them every second."""
+    """Counts the votes of each ballot that the lecturer has shown. It is cached, as every seat asks every second."""
     choices = live.question.choices
     tallies = [live.work.tally(ballot + 1) for ballot in range(phase.tallies_shown) if choices]
     return [[tally.get(choice, 0) for choice in choices] for tally in tallies]
@@ -91,7 +97,10 @@ class NotSeatedError(AdlabError):
 
 
 class Seat:
-    """It gives out the student's own answers, and what the lecturer has revealed. Nothing else leaves the server."""
+    """One student's place in the live room.
+
+    It gives out only the student's own answers, and what the lecturer has revealed.
+    """
 
     def __init__(self, token: str | None) -> None:
         database = host().database
@@ -145,7 +154,10 @@ class Seat:
         return self.state()
 
     def threshold(self, sent: dict[str, Any]) -> dict[str, Any]:
-        """Takes a released threshold. Without one, it gives all that the control needs to start."""
+        """Records the threshold at which the student let go of the slider, and gives the control's new state.
+
+        If no threshold was sent, it gives all that the control needs to start.
+        """
         live, released = self._open_step(sent), sent.get("setting")
         if not (live.work.may_try(self._member, live.question) and live.step.is_only_a_threshold):
             raise AdlabError("The control opens when you have voted and the lecturer allows it.")

@@ -43,7 +43,7 @@ def _entry(file: StoredFile) -> None:
 
 
 def _date(seconds: float) -> str:
-    """By the browser's clock."""
+    """Writes a moment as a date and a time, in the browser's time zone."""
     local = datetime.fromtimestamp(seconds, UTC) - timedelta(minutes=st.context.timezone_offset or 0)
     return f"{local.day} {local:%b %Y, %H:%M}"
 

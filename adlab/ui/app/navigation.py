@@ -24,7 +24,10 @@ TITLES = {
 
 @dataclass(frozen=True)
 class NewPlace:
-    """Where a released path leads now. `renamed` gives an old setting its new key, or None to drop it."""
+    """The page and the settings to which an old path now leads.
+
+    `renamed` gives an old setting its new key, or None to drop it.
+    """
 
     page: str
     opening: Mapping[str, str]

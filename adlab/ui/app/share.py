@@ -1,4 +1,4 @@
-"""The one control from which everything leaves, and by which a saved experiment comes back."""
+"""The Share dialog, which offers links and downloads, and opens a saved experiment."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -33,7 +33,7 @@ _SAME_VIEW = "This link shows the page as you see it."
 
 
 def button(**options: Any) -> None:
-    # The callback does nothing but bring the URL up to date.
+    # The callback is empty, but every callback brings the URL up to date.
     if widgets.button("Share", lambda: None, **options):
         _dialog()
 
@@ -100,7 +100,10 @@ def _keep_note() -> None:
 
 
 def _of_new_data() -> None:
-    """The new rows and what scored them. The training rows are not on this page, so they are not offered."""
+    """Fills the dialog on the New data page, with the new rows and what scored them.
+
+    The training rows are not on this page, so they are not offered.
+    """
     view, experiment, has_model_file = url.view(), state.experiment(), new_data.uses_model_file()
     is_own_file = new_data.chosen(new_data.FILE) not in ("", *EXAMPLES)
     privacy = " It holds none of your rows, so whoever opens it needs the same files."
@@ -158,7 +161,10 @@ def _model(result: Result) -> None:
 
 
 def row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue, where: str = "") -> None:
-    """`where` tells apart two sets of the same buttons that are on screen together."""
+    """Draws a download button for each file format that can hold this many rows.
+
+    `where` tells apart two sets of the same buttons that are on screen together.
+    """
     name, title = f"scored-{noun.replace(' ', '-')}", noun.capitalize()
 
     def write(kind: Format) -> bytes:

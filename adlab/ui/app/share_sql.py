@@ -34,7 +34,7 @@ def draw(result: Result) -> None:
 
 
 def _use_short_rule() -> None:
-    """A rule that cannot be learnt changes nothing."""
+    """Makes a short rule the detector. If no rule can be learnt, the experiment stays as it is."""
     data = state.dataset()
     state.put(evaluate(with_detector(state.experiment(), data, SHORT_RULE), data).result.experiment)
     tell("The detector is now a short rule. Check what it flags, and then open Share again for its query.")

@@ -1,4 +1,7 @@
-"""The experiment's controls, all drawn from catalogue entries. They stay on screen whatever the page refuses."""
+"""The sidebar, with the experiment's controls.
+
+They are all drawn from catalogue entries, and they stay on screen when the page shows an error.
+"""
 
 from functools import partial
 from typing import Any
@@ -46,7 +49,11 @@ def show() -> None:
 
 
 def redraw_recipe_with(fragment: str) -> None:
-    """For a fragment's callback that changed the experiment. In a full room, a run of the whole page costs too much."""
+    """Reruns the recipe picker together with this fragment, if the recipe's name has changed.
+
+    Call it from a fragment's callback that changed the experiment. With a whole class connected, a run of the whole
+    page costs too much.
+    """
     shown = st.session_state.get("recipe-shown")
     if shown is not None and not PROJECTOR.value and shown != _recipe_name(state.dataset()):
         st.rerun([fragment, "recipe"])
@@ -69,7 +76,10 @@ def _dataset() -> None:
 
 
 def _recipe_name(data: Dataset) -> tuple[str, str]:
-    """A preset's own name stands only for that preset exactly, so that choosing it always resets."""
+    """Gives the key and the title that the recipe picker shows.
+
+    A preset that was changed gets another name, so that choosing the preset again always resets it.
+    """
     experiment = with_origin(state.experiment(), data)
     preset = PRESETS[str(experiment.preset)]
     return (preset.key, preset.title) if is_unchanged(experiment, data) else (_OWN_RECIPE, f"{preset.title}, changed")

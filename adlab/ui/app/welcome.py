@@ -1,4 +1,4 @@
-"""The first minute: one line that says what to do, and three ways on."""
+"""The welcome for a new visitor: one line that says what to do, and three ways to go on."""
 
 import streamlit as st
 
@@ -14,7 +14,7 @@ _WAS_DISMISSED = "welcome/dismissed"
 
 
 def begin_visit() -> None:
-    """Only a visit that starts at the bare address gets the welcome. A link opens just as it was sent."""
+    """Turns the welcome on if the visit starts at the bare address. A link opens just as it was sent."""
     is_bare_start = "has_begun" not in st.session_state and url.view().page == url.FIRST_PAGE and not st.query_params
     if is_bare_start and not workspace().get(_WAS_DISMISSED):
         url.begin_with({WELCOME.key: WELCOME.text(True)})
@@ -26,12 +26,15 @@ def is_shown() -> bool:
 
 
 def is_first_look() -> bool:
-    """Further controls wait until the newcomer has changed something."""
+    """Whether the newcomer sees the welcome and has changed nothing yet. Some controls are hidden until then."""
     return is_shown() and state.experiment() == url.opening_experiment()
 
 
 def caveats_wait() -> bool:
-    """The chapter's own threshold is shown without comment, until it is moved or the visitor asks for more."""
+    """Whether to hold back the verdict and the warnings.
+
+    The opening example is shown without them, until the visitor changes it or asks for more.
+    """
     return state.experiment() == url.opening_experiment() and url.view().settings.keys() <= {WELCOME.key}
 
 

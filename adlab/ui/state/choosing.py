@@ -60,7 +60,7 @@ def pick_file(digest: str, name: str) -> None:
 
 
 def pick_preset(preset: str, detector: str | None = None) -> None:
-    """The recipe starts afresh. A detector that the user chose stays, unless `auto` is to choose one."""
+    """Starts the recipe again from a preset. A detector that the user chose stays, unless `auto` is to choose one."""
     data = current.dataset()
     old = with_origin(current.experiment(), data)
     kept = ("seed", "costs", "marks", "gap", "lasts", "nouns", "note", "flag_when")
@@ -72,7 +72,10 @@ def pick_preset(preset: str, detector: str | None = None) -> None:
 
 
 def rescore(new: Experiment) -> None:
-    """For a change that gives other scores, on which a threshold set by hand would mean nothing."""
+    """Switches to an experiment that gives other scores.
+
+    A threshold that was set by hand would mean nothing on them, so a threshold method replaces it.
+    """
     put_rescored(for_other_scores(new, current.data_of(new)))
 
 
@@ -85,7 +88,7 @@ def put_rescored(new: Experiment) -> None:
 
 
 def change_data(**source: object) -> None:
-    """The same data with other settings, and so perhaps with other rows."""
+    """Changes the settings of the current data. The rows may change too, so the marks are looked up again."""
     _leave_data()
     rescore(marks.restored(marks.with_last_used(current.experiment().but(**source))))
 
@@ -97,14 +100,14 @@ def open_saved(experiment: Experiment) -> None:
 
 
 def keep_model(upload: Upload) -> str:
-    """Gives its digest. A damaged one is refused before it is kept."""
+    """Stores a model file in the workspace, and gives its digest. A damaged file is refused, and is not stored."""
     model.unpack(upload.raw)
     has_suffix = upload.name.lower().endswith(model.SUFFIX)
     return workspace().add_file(upload.raw, upload.name[-200:] + ("" if has_suffix else model.SUFFIX))
 
 
 def receive(upload: Upload, reading: Reading | None = None) -> None:
-    """A table, or anything that adlab saved."""
+    """Opens an uploaded file, which may be a table, a model file or a saved experiment."""
     if model.is_model_file(upload.name, upload.raw):
         url.go("new-data", model=keep_model(upload))
         discard_draft()
@@ -117,7 +120,10 @@ def receive(upload: Upload, reading: Reading | None = None) -> None:
 
 
 def _receive_table(upload: Upload, reading: Reading | None) -> None:
-    """A file that cannot be read stays in the session as a draft, so that other ways to read it can be tried."""
+    """Stores an uploaded table and opens it, with its earlier experiment if it has one.
+
+    A file that cannot be read stays in the session as a draft, so that other ways to read it can be tried.
+    """
     workspace().check_room(0 if workspace().has_file(upload.digest) else len(upload.raw))
     awaited = current.experiment().file if current.awaits_file() else None
     is_awaited = awaited is not None and awaited.digest == upload.digest
@@ -168,7 +174,7 @@ def guess_again() -> None:
 
 
 def measure_within(column: str) -> None:
-    """An empty name goes back to the whole table."""
+    """Measures each value against its own group in this column. An empty name goes back to the whole table."""
     old = with_origin(current.experiment(), current.dataset())
     if not old.file:
         rescore(with_groups(old, bool(column)))
@@ -183,7 +189,10 @@ def measure_within(column: str) -> None:
 
 
 def _read_again(source: Source, old: Experiment | None = None) -> None:
-    """The preset starts again, as other labels or columns may need another recipe."""
+    """Reads the current file in another way.
+
+    The preset starts again, because other labels or columns may need another recipe.
+    """
     old = with_origin(old or current.experiment(), current.dataset())
     data = uploads.open_file(uploads.with_guesses(source)).data
     _leave_data()

@@ -22,7 +22,7 @@ def subject_of(experiment: Experiment) -> str:
 
 
 def put(new: Experiment) -> None:
-    """For a callback under `attempt`."""
+    """Makes this the experiment on screen, and keeps it in the workspace. Call it from a callback under `attempt`."""
     url.show(url.view().with_experiment(new))
     keep(new)
 
@@ -32,7 +32,7 @@ def change(**fields: object) -> None:
 
 
 def keep(experiment: Experiment) -> None:
-    """As the last experiment on its data. Marks and comments are kept apart, by record."""
+    """Saves the experiment as the last one on its data. Its marks and comments are saved separately, by record."""
     if not experiment.file or workspace().has_file(experiment.file.digest):
         workspace().keep_experiment(subject_of(experiment), experiment.model_copy(update={"marks": {}, "comments": {}}))
 
@@ -58,7 +58,10 @@ def dataset() -> Dataset:
 
 
 def dataset_if_any() -> Dataset | None:
-    """For controls that stay on screen while the page says why there is no data."""
+    """Gives the current data, or None if it cannot be loaded.
+
+    It is for controls that stay on screen while the page says why there is no data.
+    """
     try:
         return dataset()
     except AdlabError:

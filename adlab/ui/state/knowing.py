@@ -51,13 +51,13 @@ def name_causes(columns: list[str]) -> None:
 
 
 def mark_stretch(kind: StretchKind, first_row: int, last_row: int) -> None:
-    """The time between two rows of one series, which count from 0."""
+    """Marks the time between two rows of one series as a stretch of this kind. The rows count from 0."""
     stretch, known = stretch_between(kind, first_row, last_row, current.dataset()), current.experiment().knowledge
     tell_adlab(known.but(stretches=[*known.stretches, stretch]), statements(Knowledge(stretches=(stretch,)))[0].text)
 
 
 def receive_incidents(upload: Upload) -> None:
-    """Only the times are kept, in the experiment. The file is not."""
+    """Adds the incidents in an uploaded table to the experiment. Their times are kept, but the file is not."""
     read_file = partial(read, upload.raw, upload.name)
     tell_adlab(*with_incidents(current.experiment().knowledge, read_file, current.dataset()))
 

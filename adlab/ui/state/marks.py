@@ -1,7 +1,7 @@
 """A reviewer's marks and comments.
 
-The experiment holds them by row, and the workspace by record, which no way of reading moves. Comments would make the
-address long, so the experiment on screen has none: `commented` adds them to what leaves the page.
+The experiment holds them by row. The workspace holds them by record, whose number stays the same however the file is
+read. Comments would make the address long, so the experiment on screen has none: `commented` adds them for downloads.
 """
 
 from collections.abc import Mapping
@@ -25,7 +25,10 @@ _AWAITED = "awaited comments"
 
 
 def _place(experiment: Experiment) -> tuple[str, str]:
-    """The data, and the sheet of a file or the settings of a generated table."""
+    """Gives the two keys under which the workspace keeps this experiment's marks.
+
+    The first names the data. The second is the sheet of a file, or the settings of a generated table.
+    """
     part = current.uninformed_data_of(experiment).sheet if experiment.file else str(experiment.dataset)
     return current.subject_of(experiment), part
 
@@ -45,16 +48,19 @@ def _save(experiment: Experiment, marks: Mapping[int, Mark | None]) -> None:
 
 
 def keep(experiment: Experiment) -> None:
-    """Before other rows are shown. Marks that came with a link become the visitor's too."""
+    """Saves the experiment's marks in the workspace. Call it before other rows are shown.
+
+    Marks that came with a link become the visitor's too.
+    """
     _save(experiment, experiment.marks)
-    # A record that this way of reading leaves out stays in use, for when it is back.
+    # If this way of reading leaves a record out, its mark stays in use, in case the record comes back.
     used: dict[int, Mark | None] = dict.fromkeys(last_used(experiment))
     used.update(experiment.knowledge.marks)
     workspace().set_used_marks(*_place(experiment), _by_record(experiment, used))
 
 
 def restored(experiment: Experiment) -> Experiment:
-    """With the marks that the visitor has made on these records."""
+    """Gives the experiment with the marks that the visitor has made on its records."""
     return experiment.but(marks=_by_row(experiment, workspace().marks(*_place(experiment))))
 
 
@@ -64,12 +70,15 @@ def last_used(experiment: Experiment) -> dict[int, Mark]:
 
 
 def with_last_used(experiment: Experiment) -> Experiment:
-    """For an experiment whose rows have just changed, so that its own used marks would point at other records."""
+    """Gives the experiment with the marks that were last in use on its records.
+
+    Call it when the rows have just changed, because the experiment's own used marks would then point at other records.
+    """
     return experiment.but(knowledge=experiment.knowledge.but(marks=last_used(experiment)))
 
 
 def mark(row: int, verdict: Mark | None) -> None:
-    """None takes the mark back."""
+    """Marks a row, in the experiment and in the workspace. None takes the mark back."""
     _save(current.experiment(), {row: verdict})
     marks = current.experiment().marks | {row: verdict}
     current.change(marks={row: mark for row, mark in marks.items() if mark})
@@ -81,7 +90,7 @@ def undo() -> None:
 
 
 def elsewhere() -> dict[int, Mark]:
-    """Marks that the URL lacks, as they were made in another tab or before Back was pressed."""
+    """Gives the saved marks that the URL lacks, because they were made in another tab or before Back was pressed."""
     experiment = current.experiment()
     return {row: mark for row, mark in restored(experiment).marks.items() if row not in experiment.marks}
 
@@ -113,7 +122,10 @@ def commented(result: Result) -> Result:
 
 
 def take_comments(experiment: Experiment) -> None:
-    """From a saved experiment. Without its file their records are not known, so they wait for the upload."""
+    """Stores the comments of a saved experiment in the workspace.
+
+    If its file is missing, their records are not known yet, so they wait for the upload.
+    """
     if not experiment.comments:
         return
     if experiment.file and not workspace().has_file(experiment.file.digest):
@@ -130,7 +142,7 @@ def _awaited_comments(experiment: Experiment) -> dict[int, str]:
 
 
 def take_awaited_comments(experiment: Experiment) -> None:
-    """Once the file of a saved experiment has arrived."""
+    """Stores the comments that waited for the file of a saved experiment, now that it has arrived."""
     if awaited := _awaited_comments(experiment):
         _save_comments(experiment, awaited)
         workspace().put(_AWAITED, None)
@@ -157,6 +169,6 @@ def use() -> None:
 
 
 def latest_use() -> Use | None:
-    """Only for as long as nothing else has changed."""
+    """Gives what “Use my marks” last did, or None if the experiment or the wording has changed since then."""
     latest = st.session_state.get("use_of_marks")
     return latest if latest and (latest.experiment, latest.words) == (current.experiment(), wording.words()) else None

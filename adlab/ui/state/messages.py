@@ -1,4 +1,4 @@
-"""What a callback has to say. The next run shows it once."""
+"""Runs callbacks, and keeps their errors and notices. The next run shows each of them once."""
 
 import time
 from collections.abc import Callable
@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_UPDATES = 0.5
 
 
 class _LateBar:
-    """Progress for a callback, which runs before the page has a place for it. Quick work draws nothing."""
+    """A progress bar for a callback, which runs before the page has a place for one. Quick work draws nothing."""
 
     def __init__(self) -> None:
         self._slot: Any = None
@@ -32,15 +32,19 @@ class _LateBar:
 
 
 def attempt(action: Callable[..., object], *arguments: Any, beside: str = "") -> None:
-    """Every callback goes through here. A refusal changes nothing, and is shown beside the control with that key."""
+    """Runs a callback's action as one change of the URL. Every callback goes through here.
+
+    If the action raises an `AdlabError`, the view stays as it was. The error is shown beside the control whose key is
+    `beside`.
+    """
     catch_up()
     _attempt(action, *arguments, beside=beside)
 
 
 def catch_up() -> None:
-    """Applies the move of the threshold that came before this message, as a history entry of its own."""
+    """Applies a move of the threshold that the browser's message still carries, as a history entry of its own."""
     move, inbox = moves.carried(), moves.inbox()
-    # On the next page a move that was taken is settled. Writing the URL again would add a second history entry.
+    # On another page, skip a move that was already applied. Writing the URL again would add a second history entry.
     if move and (inbox.is_new(move) or url.view().page == inbox.page):
         _attempt(inbox.take, move)
 
@@ -59,7 +63,7 @@ def _attempt(action: Callable[..., object], *arguments: Any, beside: str = "") -
 
 
 def take_problem(beside: str | None = "") -> str:
-    """With None, whichever control it belongs to."""
+    """Gives the error that waits for the control with this key, and forgets it. None stands for any control."""
     place, _ = st.session_state.get("problem", (None, ""))
     if place is None or beside not in (place, None):
         return ""
@@ -67,7 +71,7 @@ def take_problem(beside: str | None = "") -> str:
 
 
 def tell(*notices: str) -> None:
-    """For what changed although the visitor did not ask for it."""
+    """Keeps notices for the next run to show, such as what changed although the visitor did not ask for it."""
     st.session_state.setdefault("notices", []).extend(filter(None, notices))
 
 

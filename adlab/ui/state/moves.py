@@ -20,7 +20,11 @@ Move = Mapping[str, Any]
 
 @dataclass
 class Inbox:
-    """`receiver` and `page` are those of the last control. `dropped` is a move from before Back or Forward."""
+    """Records which moves this session has applied, and who receives the next one.
+
+    `receiver` and `page` belong to the control that was drawn last. `dropped` is a move from before Back or Forward,
+    which is ignored.
+    """
 
     session: str = field(default_factory=lambda: secrets.token_hex(8))
     receiver: Callable[[Move], None] = lambda move: None
@@ -31,14 +35,20 @@ class Inbox:
 
     @property
     def ack(self) -> str:
-        """A new session starts with an id of its own, which tells the browser to stop waiting for the old session."""
+        """The id of the last move that was handled, which tells the browser to stop waiting for it.
+
+        A new session starts with an id of its own, so that the browser also stops waiting for the old session.
+        """
         return self.last or self.session
 
     def is_new(self, move: Move) -> bool:
         return "id" in move and move["id"] not in self.seen
 
     def take(self, move: Move) -> None:
-        """For use under `attempt`. A run that is cut short leaves the move new, for the next run to take."""
+        """Hands a new move to the receiver, and notes it as seen. Call it under `attempt`.
+
+        A run that is cut short leaves the move new, for the next run to take.
+        """
         if not self.is_new(move):
             return
         try:

@@ -45,7 +45,7 @@ def is_model(name: str) -> bool:
 
 
 def names(models: bool) -> dict[str, str]:
-    """Of the visitor's model files or of their tables, by digest."""
+    """Gives the names of the visitor's model files, or else of their tables, by digest."""
     return {file.digest: file.name for file in workspace().files() if is_model(file.name) == models}
 
 
@@ -58,7 +58,10 @@ def uses_model_file() -> bool:
 
 
 def choose(setting: str, digest: str | None) -> None:
-    """Corrections belong to one file."""
+    """Puts the chosen new file or model in the URL.
+
+    Choosing a file drops all corrections, because they belong to one file.
+    """
     changes = {setting: digest or None} | ({CORRECTIONS: None} if setting == FILE else {})
     url.show(url.view().with_settings(changes))
     if setting == MODEL:
@@ -75,7 +78,11 @@ def stored(setting: str) -> Stored:
 
 
 def receive(upload: Upload) -> None:
-    """What cannot be read is not kept. A table with other columns is: a match or another model may make it fit."""
+    """Opens an upload on the New data page: a model file, a saved experiment or a table to score.
+
+    A file that cannot be read is not kept. A table with other columns is kept, because matching its columns or choosing
+    another model may make it fit.
+    """
     if model.is_model_file(upload.name, upload.raw):
         choose(MODEL, choosing.keep_model(upload))
     elif saved.is_experiment(upload.raw):
@@ -87,7 +94,7 @@ def receive(upload: Upload) -> None:
 
 
 def open_stored(digest: str, name: str) -> None:
-    """A model file is no dataset, so it opens where it is of use."""
+    """Opens one of the visitor's files: a table as the current data, and a model file on the New data page."""
     if is_model(name):
         url.go(PAGE, **{MODEL: digest})
     else:
@@ -110,7 +117,7 @@ def _example_bytes(result: Result, name: str) -> bytes:
 
 
 def new_file() -> Stored:
-    """An example is made again from its name, so a link to it works for every visitor."""
+    """Gives the file to score. An example is made again from its name, so a link to it works for every visitor."""
     if (name := chosen(FILE)) not in EXAMPLES:
         return stored(FILE)
     raw = remember(_example_bytes, scorer().result, name)
@@ -124,7 +131,10 @@ def _checked(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def corrections() -> dict[str, Any]:
-    """Fields of `Reading`, and `match` for the columns that were renamed."""
+    """Gives the visitor's corrections to how the new file is read, or none if the URL's text is damaged.
+
+    They are fields of `Reading`, and `match` for the columns that were renamed.
+    """
     try:
         return _checked(dict(json.loads(chosen(CORRECTIONS))))
     except (ValueError, TypeError, AdlabError):
@@ -132,7 +142,7 @@ def corrections() -> dict[str, Any]:
 
 
 def correct(**changes: Any) -> None:
-    """None goes back to what carries over, or to the guess."""
+    """Changes how the new file is read. None removes a correction, so the training file's way or a guess applies."""
     merged = {name: value for name, value in (corrections() | changes).items() if value is not None}
     merged = _checked(merged)
     url.show(url.view().with_settings({CORRECTIONS: json.dumps(merged, separators=(",", ":")) if merged else None}))
@@ -193,12 +203,15 @@ def _score(result: Result, figures: Figures, file: Stored, choices: dict[str, An
 
 
 def words(by: model.Model) -> Words:
-    """A model file has nouns of its own."""
+    """Gives the words for this model's results. Plain words use the model's own nouns."""
     return Words(by.result.nouns if wording.is_plain() else None)
 
 
 def page_words() -> Words:
-    """For what is said before a model is open. The experiment's nouns are not those of a model file."""
+    """Gives the words to use before a model is open.
+
+    With a model file, plain words use general nouns, because the experiment's nouns may not fit that model.
+    """
     return Words(Nouns()) if wording.is_plain() and uses_model_file() else wording.words()
 
 

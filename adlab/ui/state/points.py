@@ -15,7 +15,7 @@ def _is_in_reach(point: Point) -> bool:
 
 @dataclass(frozen=True)
 class Points(Setting[tuple[Point, ...]]):
-    """Written as "x,y|x,y". Beyond `most`, the oldest give way."""
+    """A setting that holds points, written as "x,y|x,y". If there are more than `most`, the oldest are dropped."""
 
     default: tuple[Point, ...] = ()
     most: int = 1

@@ -14,7 +14,7 @@ def _remember() -> None:
 
 
 def mount() -> None:
-    """It also gives each chart its buttons for saving."""
+    """Adds the script that reports whether the screen is narrow. It also gives each chart its buttons for saving."""
     component = st.components.v2.component("screen", js=live.script("page.js") + _MOUNT)
     component(key="screen", data=is_narrow(), on_narrow_change=_remember)
 

@@ -19,7 +19,7 @@ _SEPARATOR = "|"
 
 @dataclass(frozen=True)
 class Setting(Generic[T]):
-    """`key` is its name in the URL, and `title` labels its widget."""
+    """One value of a page, kept in the URL. `key` is its name there, and `title` labels its widget."""
 
     key: str
     title: str
@@ -29,7 +29,7 @@ class Setting(Generic[T]):
         assert not link.is_ours(self.key), f"The experiment already uses “{self.key}” in the URL."
 
     def parse(self, text: str) -> T:
-        """Raises ValueError or KeyError for a text that stands for no value."""
+        """Turns the URL's text into a value. Raises ValueError or KeyError if the text stands for no value."""
         raise NotImplementedError
 
     def text(self, value: T) -> str:
@@ -47,11 +47,11 @@ class Setting(Generic[T]):
             return self.usual
 
     def set(self, value: T) -> None:
-        """For a callback under `state.attempt`."""
+        """Puts the value in the URL, or removes it if it is the default. Call it under `state.attempt`."""
         url.show(url.view().with_settings({self.key: None if value == self.usual else self.text(value)}))
 
     def but(self, **changes: Any) -> Self:
-        """For options, limits or a default that depend on the data."""
+        """Gives a copy with these fields changed, for options, limits or a default that depend on the data."""
         return replace(self, **changes)
 
 
@@ -76,7 +76,7 @@ class Text(Setting[str]):
 
 @dataclass(frozen=True)
 class Number(Setting[Any]):
-    """Whole if its default is."""
+    """A number from `low` to `high`. It is a whole number if its default is an int."""
 
     low: float = 0
     high: float = 1
@@ -90,7 +90,7 @@ class Number(Setting[Any]):
 
 @dataclass(frozen=True)
 class _Choosing(Setting[T]):
-    """`options` may map each value to its label."""
+    """The base of the settings that offer options. `options` lists the values, or maps each to its label."""
 
     options: Mapping[Any, str] | Iterable[Any] = ()
 
@@ -106,7 +106,7 @@ class _Choosing(Setting[T]):
 
 @dataclass(frozen=True)
 class Option(_Choosing[Any]):
-    """One of the options. The first stands in for a default that is not among them."""
+    """A setting that holds one of its options. If the default is not among them, the first option is used."""
 
     def parse(self, text: str) -> Any:
         return self._option(text)
@@ -118,7 +118,7 @@ class Option(_Choosing[Any]):
 
 @dataclass(frozen=True)
 class Options(_Choosing[list[Any]]):
-    """Several of the options, in order."""
+    """A setting that holds several of its options, in order."""
 
     default: Iterable[Any] = ()
     most: int | None = None

@@ -42,11 +42,11 @@ class OwnFile:
 
     @property
     def source(self) -> Source:
-        """The dataset's, which also records what was guessed about a log."""
+        """The file and how it was read. The dataset's source is preferred, as it also has the guesses about a log."""
         return self.data.source or self.table.source
 
 
-# Apart from the cache of results, so that fitting never pushes out the table. One that is dropped is read again.
+# Tables have a cache of their own, so that fitting never pushes one out. A table that is dropped is read again.
 _read_files: TTLCache[Source, OwnFile] = TTLCache(UPLOAD_BYTES, SECONDS_IN_MEMORY, getsizeof=lambda own: own.weight)
 _lock = threading.Lock()
 
@@ -67,14 +67,17 @@ def _hold(source: Source, own: OwnFile) -> OwnFile:
 
 
 def store(upload: Upload, reading: Reading, guesses: Guesses | None = None) -> OwnFile:
-    """Nothing is kept of a file that cannot be read."""
+    """Reads an upload, and stores it in the workspace. Nothing is kept of a file that cannot be read."""
     own = _read(upload, reading, guesses)
     workspace().add_file(upload.raw, own.source.name)
     return _hold(own.source, own)
 
 
 def open_file(source: Source) -> OwnFile:
-    """Knowing a file's digest is not enough: this visitor must have uploaded it."""
+    """Gives a stored file as a table and a dataset, from memory if it was read recently.
+
+    Knowing a file's digest is not enough: this visitor must have uploaded it.
+    """
     if not workspace().has_file(source.digest):
         raise AdlabError(
             f"This experiment was made on {source.name}, which is not among your files. Upload it in the sidebar."
@@ -88,7 +91,7 @@ def open_file(source: Source) -> OwnFile:
 
 
 def with_guesses(source: Source) -> Source:
-    """With the guesses filled in that it does not record yet."""
+    """Reads the file, and gives its source with the guesses that it did not record yet."""
     own = open_file(source)
     with _lock:
         _read_files.pop(source, None)
@@ -108,7 +111,10 @@ def as_one(several: list[Upload]) -> Upload:
 
 
 def take(file: UploadedFile) -> Upload:
-    """Frees Streamlit's copy, which would otherwise stay, outside our bound, until the session ends."""
+    """Takes an uploaded file from Streamlit, and frees Streamlit's copy.
+
+    That copy would otherwise stay until the session ends, and our memory limit does not count it.
+    """
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
     return Upload(file.getvalue(), file.name)

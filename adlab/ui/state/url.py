@@ -39,7 +39,10 @@ class View:
 
     @property
     def address(self) -> dict[str, str]:
-        """The query as the address bar has it. Without a cookie, a reload would not find the workspace again."""
+        """The query as the address bar has it, shortened if it is long.
+
+        Without a cookie it stays whole, because a reload would not find the workspace that holds the rest.
+        """
         return short_address.shortened(self.query, visitor.workspace()) if visitor.cookie() else self.query
 
     @property
@@ -47,12 +50,12 @@ class View:
         return base_path() + ("" if self.page == FIRST_PAGE else self.page)
 
     def with_settings(self, changes: Mapping[str, str | None]) -> "View":
-        """None removes a setting."""
+        """Gives the view with these settings changed. None removes a setting."""
         merged = {**self.settings, **changes}
         return replace(self, settings={key: text for key, text in merged.items() if text is not None})
 
     def with_experiment(self, experiment: Experiment) -> "View":
-        """A row's number means nothing in another table."""
+        """Gives the view with another experiment. If the table changes, settings that name its rows are dropped."""
         same_rows = (experiment.dataset, experiment.file) == (self.experiment.dataset, self.experiment.file)
         return replace(self, experiment=experiment).with_settings({} if same_rows else dict.fromkeys(OF_ONE_TABLE))
 
@@ -72,12 +75,12 @@ def view() -> View:
 
 
 def show(new: View) -> None:
-    """For use inside `one_change`, which writes the URL."""
+    """Makes this the current view. It does not write the URL: `one_change` does that when it ends."""
     st.session_state.view = new
 
 
 def begin_with(settings: Mapping[str, str]) -> None:
-    """Adds to the view that was just read. It lasts even if this run is cut short before the address has it."""
+    """Adds settings to the view that was just read. They last even if this run is cut short before the URL has them."""
     show(view().with_settings(settings))
     _note_visit(view())
 
@@ -92,13 +95,13 @@ def is_leaving() -> bool:
 
 
 def is_between_pages() -> bool:
-    """From the run that leads the browser to another page, until the next run has read the URL."""
+    """Whether the browser has been sent to another page, and the next run has not read the URL yet."""
     return st.session_state.get("is_between_pages", False)
 
 
 @contextmanager
 def one_change() -> Iterator[None]:
-    """All that is changed inside becomes one history entry. An error leaves the view as it was."""
+    """Writes all changes made inside it to the URL, as one history entry. An `AdlabError` leaves the view as it was."""
     before = view()
     try:
         yield

@@ -1,4 +1,4 @@
-"""Whose visit this is."""
+"""Finds the visitor's cookie and workspace."""
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ def cookie() -> str | None:
 
 
 def workspace() -> Workspace:
-    """Without a cookie it lasts as long as the session."""
+    """Gives the visitor's workspace. Without a cookie, it lasts only as long as the session."""
     if token := cookie():
         return host().workspace(token)
     return host().workspace(st.session_state.setdefault("token", new_token()), has_cookie=False)

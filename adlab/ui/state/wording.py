@@ -9,7 +9,7 @@ WITH_PLAIN_WORDS = ("threshold", "explain", "new-data")
 
 
 def is_plain() -> bool:
-    """The switch stays on while the visitor is on another page, but only some pages follow it."""
+    """Whether this page uses plain words. The switch stays on across all pages, but only some of them follow it."""
     return PLAIN.value and url.view().page in WITH_PLAIN_WORDS
 
 

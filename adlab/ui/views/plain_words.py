@@ -18,7 +18,7 @@ _QUESTIONS = {
 
 
 def heading(title: str, question: str) -> Any:
-    """Gives the row in which the page's switches stand."""
+    """Draws the page's heading, and gives its row, in which the page's switches also stand."""
     row = st.container(horizontal=True, vertical_alignment="center", key="heading")
     with row:
         say.heading(title, question)

@@ -79,9 +79,10 @@ def threshold_control(
     is_first_look: bool = False,
     grant: Callable[[Mapping[str, Any]], None] = lambda wish: None,
 ) -> None:
-    """`keep` gets the experiment with its new threshold or limits, on release. `after` runs once the URL has it.
+    """Draws the live control for the threshold, or for a rule's limits.
 
-    `grant` gets what the user asks of the timeline, such as a zoom.
+    When the visitor lets go, `keep` gets the experiment with its new threshold or limits. `after` runs once the URL has
+    it. `grant` gets what the visitor asks of the timeline, such as a zoom.
     """
     inbox = moves.inbox()
     inbox.page = url.view().page

@@ -42,7 +42,7 @@ def formula_field(
     example: str = "",
     is_compact: bool = False,
 ) -> None:
-    """A text that `apply` refuses stays in the field, with the reason below it."""
+    """Draws the field, and hands its text to `apply`. A refused text stays in the field, with the reason below it."""
     accepted = f"{key}-accepted"
 
     def take(text: str) -> None:

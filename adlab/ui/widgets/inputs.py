@@ -24,7 +24,10 @@ _LEADING = ("gaussian", "iforest")
 
 
 def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object], key: str, **options: Any) -> Any:
-    """Shows `value`, and hands a change to `apply`. A refusal appears beside the widget, which goes back."""
+    """Draws a widget that shows `value`, and hands a change to `apply`.
+
+    If `apply` refuses the change, the reason appears beside the widget, and the widget shows `value` again.
+    """
     name = key
     if "options" in options:
         labels = _distinct({option: options.get("format_func", str)(option) for option in options["options"]})
@@ -35,7 +38,7 @@ def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object]
     pages = st.session_state.setdefault("page-of-widget", {})
     if pages.get(key) != url.view().page or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key], pages[key] = value, url.view().page
-    if widget is not st.expander:  # whose default is part of its identity
+    if widget is not st.expander:  # another default would make Streamlit take it for a new expander
         options |= _as_default(widget, value, options.get("options", []))
 
     def on_change() -> None:
@@ -51,7 +54,10 @@ def bound(widget: Widget, label: str, value: Any, apply: Callable[[Any], object]
 
 
 def _as_default(widget: Widget, value: Any, offered: list[Any]) -> dict[str, Any]:
-    """A run that Back cuts short may never tell the browser the value, and the browser then shows the default."""
+    """Gives the argument that makes `value` the widget's default.
+
+    A run that Back cuts short may never tell the browser the value, and the browser then shows the default.
+    """
     name = _name_of_default(widget)
     if name == "index":
         return {name: offered.index(value) if value in offered else None}
@@ -75,7 +81,7 @@ def _distinct(labels: Mapping[Any, str]) -> dict[Any, str]:
 def pick(
     label: str, value: Any, labels: Mapping[Any, str], apply: Callable[[Any], object], key: str, **options: Any
 ) -> None:
-    """One of the labelled options, or several if `value` is a list."""
+    """Draws a menu for choosing one of the labelled options, or several if `value` is a list."""
     widget: Widget = st.selectbox
     if isinstance(value, list):
         widget = st.multiselect
@@ -83,7 +89,11 @@ def pick(
 
 
 def button(label: str, action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
-    """The arguments date from this run, so an action must read a field or a store itself."""
+    """Draws a button that runs `action(*arguments)` under `state.attempt`.
+
+    The arguments are fixed when the button is drawn. So an action that needs the latest value of a field or a store
+    must read it itself.
+    """
     return st.button(label, on_click=state.attempt, args=(action, *arguments), **options)
 
 
@@ -93,14 +103,14 @@ def select(setting: Option, **options: Any) -> Any:
 
 
 def multiselect(setting: Options, **options: Any) -> list[Any]:
-    """While nothing is chosen, the default stands in."""
+    """Draws a menu for several options, and gives those chosen. While nothing is chosen, it gives the default."""
     options = {"max_selections": setting.most} | options
     pick(setting.title, setting.value, setting.labels, setting.set, f"setting-{setting.key}", **options)
     return setting.value or setting.usual
 
 
 def tabs(setting: Option) -> Any:
-    """Tabs of which only the open one is computed."""
+    """Draws tabs, and gives the open one, so that the page computes only that tab."""
     options = {"options": setting.labels, "format_func": setting.labels.get, "label_visibility": "collapsed"}
     key = f"setting-{setting.key}"
     bound(st.segmented_control, setting.title, setting.value, setting.set, key, required=True, **options)
@@ -119,13 +129,17 @@ def toggle(setting: Flag, **options: Any) -> bool:
 
 
 def folded(label: str, key: str, expanded: bool = False) -> Any:
-    """An expander whose content is worth computing only if `.open`. The URL says whether it is."""
+    """Draws an expander whose state is kept in the URL. Compute its content only if its `.open` is true."""
     setting = Flag(f"show-{key}", label, expanded)
     return bound(st.expander, label, setting.value, setting.set, setting.key, expanded=expanded)
 
 
 def detector_titles(with_rules: bool = True, has_time: bool = False) -> dict[str, str]:
-    """A rule ranks nothing, so a page that studies rankings goes without. One detector needs a time column."""
+    """Gives the titles of the detectors for a menu, by key.
+
+    A rule ranks nothing, so a page that studies rankings leaves the rules out. A detector for series is offered only if
+    the data has a time column.
+    """
     entries = (
         entry for entry in DETECTORS if (with_rules or not entry.is_rule) and (has_time or not entry.needs_series)
     )
@@ -133,7 +147,7 @@ def detector_titles(with_rules: bool = True, has_time: bool = False) -> dict[str
 
 
 def in_menu_order(titles: Mapping[str, str]) -> dict[str, str]:
-    """The textbook's two detectors lead, and those that are not installed come last."""
+    """Sorts detectors for a menu: the textbook's two come first, and those that are not installed come last."""
     missing = {entry.key for entry in DETECTORS if not entry.available}
     return dict(sorted(titles.items(), key=lambda item: (item[0] not in _LEADING, item[0] in missing)))
 

@@ -36,7 +36,7 @@ def comment_field(row: int, **options: Any) -> None:
 
 
 def mark_buttons(row: int, draw: Callable[..., object] = button, place: str = "") -> None:
-    """Each row has buttons of its own, so that a late click cannot reach the next row."""
+    """Draws the buttons that mark a row. Each row has its own, so that a late click cannot reach the next row."""
     chosen = all_marks(state.experiment()).get(row)
     for mark in get_args(Mark):
         look = {"type": "primary", "icon": ":material/check:"} if mark == chosen else {}

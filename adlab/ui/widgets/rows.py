@@ -35,7 +35,10 @@ def row_table(
     with_labels: bool = True,
     offers_use: bool = True,
 ) -> None:
-    """`describe` gives the columns that go before the data's own. `offers_use` is for “Use my marks”."""
+    """Draws a table of rows, in which the visitor can mark a row or open its explanation.
+
+    `describe` gives the columns that go before the data's own. `offers_use` adds “Use my marks” below the table.
+    """
     listed = np.asarray(rows, int)[: max(10, min(MOST_LISTED, MOST_CELLS // data.table.shape[1]))]
     words = wording.words()
     ours = pd.DataFrame({words.row_title: listed + 1, **_marks_of(listed, words), **describe(listed)})
@@ -60,7 +63,7 @@ def row_table(
 
 
 def _marks_of(rows: Ints, words: Words) -> dict[str, list[str]]:
-    """The column of comments is there only if one of these rows has a comment."""
+    """Gives the column of marks for these rows, and the column of comments if any of them has a comment."""
     made, comments = all_marks(state.experiment()), marks.comments()
     columns = {"Your mark": [words.mark_title(made[row]) if row in made else UNMARKED for row in rows.tolist()]}
     texts = [comments.get(row, "") for row in rows.tolist()]
@@ -68,7 +71,7 @@ def _marks_of(rows: Ints, words: Words) -> dict[str, list[str]]:
 
 
 def row_scatter(figure: Any, about: str, key: str) -> None:
-    """Each point's `customdata` is its row."""
+    """Draws a scatter plot in which a click on a point explains its row. Each point's `customdata` must be its row."""
 
     def selected() -> None:
         points = use_up(key).selection.points

@@ -31,7 +31,7 @@ def component() -> Any:
 
 
 def with_limits(result: Result, move: moves.Move) -> Experiment:
-    """A rule that was learnt becomes the user's own."""
+    """Gives the experiment with the rule's limits moved. A rule that was learnt becomes the user's own."""
     outline, limits = outline_of(result.fit), move.get("limits")
     fits = isinstance(limits, list) and len(limits) == len(outline.limits)
     if not (fits and all(isinstance(limit, int | float) and math.isfinite(limit) for limit in move["limits"])):

@@ -1,4 +1,4 @@
-"""What surrounds a script's run, and a fragment's."""
+"""Shows progress and errors while a page or a fragment runs."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -18,7 +18,10 @@ _SECONDS_BETWEEN_UPDATES = 0.25
 
 @contextmanager
 def progress_shown(slot: Any) -> Iterator[None]:
-    """Each update of the bar also lets Streamlit cancel work that the visitor has moved on from."""
+    """Shows a progress bar in `slot` for the work done inside.
+
+    Each update of the bar also lets Streamlit cancel work that the visitor has moved on from.
+    """
     last_update: float | None = None
 
     def update(share: float) -> None:
@@ -46,7 +49,7 @@ def refusals_shown() -> Iterator[None]:
 
 
 def fragment(part: Callable[..., None], is_quick: bool = False) -> Callable[..., None]:
-    """A part of a page that reruns alone when one of its own widgets changes. A quick one has no progress bar."""
+    """Makes a part of a page rerun alone when one of its own widgets changes. A quick part has no progress bar."""
 
     @wraps(part)
     def run(*arguments: Any) -> None:

@@ -1,4 +1,4 @@
-"""Sentences on a page. All go through one escape, so that a user's text is never Markdown or HTML."""
+"""Draws sentences on a page. All are escaped, so that a user's text is never read as Markdown or HTML."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,10 @@ def _paragraph(kind: str, text: str, role: str = "") -> str:
 
 
 def literal(text: str) -> str:
-    """For a widget's label, which is always Markdown."""
+    """Escapes Markdown, so that a text appears as it is in a widget's label.
+
+    Streamlit reads every label as Markdown.
+    """
     return re.sub(r"[!-/:-@[-`{-~]", r"\\\g<0>", text)
 
 
@@ -59,7 +62,7 @@ def verdict(good: bool | None, text: str) -> None:
 
 
 def problem(beside: str) -> None:
-    """The refusal that the control with this key met, once."""
+    """Shows the error of the control with this key, if it has one. Each error is shown once."""
     if message := take_problem(beside):
         error(message)
 

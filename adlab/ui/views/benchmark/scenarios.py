@@ -50,7 +50,10 @@ SHOWN = Option("shown", "Detector in the pictures", "kNN")
 
 @dataclass(frozen=True)
 class Scenario:
-    """`goals` are keys of objectives, and the first is the job's own. `form` writes its figure on a bar."""
+    """One job, with its story, its data, its experiment and its picture.
+
+    `goals` are keys of objectives, and the first is the job's own. `form` is the number format of that goal's bars.
+    """
 
     story: str
     experiment: Experiment
@@ -169,7 +172,7 @@ def _say_what_changes(results: Results, goals: Sequence[str]) -> None:
 
 
 def _pictures(scenario: Scenario, results: Results, part: PartName) -> None:
-    """The job's own picture, and beside it the detectors by the usual measure and by the job's goal."""
+    """Draws the job's own picture, and beside it the detectors by ROC-AUC and by the job's goal."""
     left, right = st.columns([3, 2])
     with left:
         scenario.picture(results, part)
@@ -186,7 +189,10 @@ def _pictures(scenario: Scenario, results: Results, part: PartName) -> None:
 
 
 def _offer_winners(results: Results, goal: str, part: PartName) -> None:
-    """Those that the scenario's own objective and ROC-AUC pick."""
+    """Offers “Use this” for the detectors that win by the job's goal or by ROC-AUC.
+
+    If the validation rows lack a class, there is no winner, so it offers every detector.
+    """
     if not has_both_classes(next(iter(results.values())), "validation"):
         use_this.buttons(results, part)
         return

@@ -22,7 +22,7 @@ ROUND = Option("round", "Round")
 
 
 def _visible_rounds() -> dict[int, Round]:
-    """Those for every visitor, and those of the visitor's own courses."""
+    """Gives the rounds with a board that are for everyone, or for the visitor's courses. The lecturer sees them all."""
     courses = {None, *(each.course for each in member.student().memberships)}
     with_board = (each for each in rounds.shared_store().rounds().values() if each.has_board)
     is_lecturer = sign_in.is_lecturer()
@@ -30,7 +30,7 @@ def _visible_rounds() -> dict[int, Round]:
 
 
 def _newest_round() -> int:
-    """Homework has its own due date, so a newer round does not replace it."""
+    """Gives the ID of the newest open round, or 0. Homework does not count, because it has its own due date."""
     every = rounds.shared_store().rounds().values()
     return max((each.id for each in every if not (each.closed or each.course)), default=0)
 

@@ -30,7 +30,10 @@ def _titles() -> dict[int, str]:
 
 
 def chosen() -> Course | None:
-    """The address names even the newest course, so that a course made in another tab does not take its place."""
+    """Gives the course on screen, or None if a new one is being made.
+
+    It writes even the newest course into the URL, so that a course made in another tab does not take its place.
+    """
     if (key := COURSE.but(options=_titles()).value) == NEW:
         return None
     url.fill_in(COURSE.key, str(key))

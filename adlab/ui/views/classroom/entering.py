@@ -52,7 +52,7 @@ class Player:
         return Homework(host().database, assignment, seated) if assignment and (seated := self.seated) else None
 
     def enter(self, method: str, scores: Callable[[], Floats]) -> None:
-        """`scores` runs only if the entry can be accepted."""
+        """Submits an entry to the round. `scores` is called only if the entry can be accepted."""
         self.check()
         student = member.student()
         if work := self.homework:

@@ -14,7 +14,10 @@ from adlab.ui.widgets import outputs, say
 
 
 def fill_in(grades: pd.DataFrame, key: str) -> None:
-    """`grades` has a row for each member: "Name", "Student ID", and columns of numbers."""
+    """Asks for an exported gradebook, and offers it back with one column of grades filled in.
+
+    `grades` has a row for each member: "Name", "Student ID", and columns of numbers.
+    """
     if grades.empty or not filling.grade_columns(grades):
         say.aside("There are no grades to fill in yet.")
         return

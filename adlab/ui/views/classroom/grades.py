@@ -73,7 +73,7 @@ def _written(book: Gradebook) -> None:
     if not written:
         say.answer("Nobody has sent a written answer yet.")
         return
-    # Those that wait come first, so that saving a grade brings up the next one.
+    # Answers without a grade come first, so that saving a grade brings up the next one.
     written.sort(key=lambda each: (each.points is not None, each.assignment, each.place))
     waiting = sum(each.points is None for each in written)
     say.answer(f"You have {count(waiting, 'answer')} left to grade." if waiting else "All written answers are graded.")

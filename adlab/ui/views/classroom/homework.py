@@ -32,7 +32,10 @@ def _go(work: Homework, number: int) -> None:
 
 
 def _open(work: Homework) -> None:
-    """A lesson opens after the steps that are answered in a row, so that no slide is skipped."""
+    """Opens an assignment where the student left off.
+
+    An unfinished lesson opens just after the last answer before its first open question, so that no slide is skipped.
+    """
     if work.has_board:
         state.go("class", tab="challenge", round=work.assignment.round)
         return

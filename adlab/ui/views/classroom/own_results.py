@@ -1,4 +1,4 @@
-"""A student's own results. Nothing here tells an answer before its time."""
+"""A student's own results. They do not show whether an answer is right until the student may know it."""
 
 import pandas as pd
 import streamlit as st

@@ -42,7 +42,10 @@ def _is_local(address: str) -> bool:
 
 
 def join_address() -> str:
-    """The lecturer's own address, unless only this machine can open that."""
+    """Gives the address at which students join.
+
+    It is the one that the lecturer uses. If only this machine can open that, `ADLAB_CLASSROOM` takes its place, if set.
+    """
     own = st.context.url or ""
     return urljoin(os.environ.get("ADLAB_CLASSROOM", own) if _is_local(own) else own, f"{url.base_path()}class")
 
@@ -73,7 +76,10 @@ def _phase_buttons(work: StepWork, step: LessonStep) -> None:
     phase = work.phase
 
     def offer(label: str, is_offered: bool, **changes: object) -> None:
-        """Every button keeps its place, so that the second half of a double click never lands on another."""
+        """Draws a button that moves the step on, disabled unless it is offered.
+
+        Every button keeps its place, so that the second half of a double click never lands on another.
+        """
         action = partial(Room(work.database, work.course).advance, work.place, **changes)
         sign_in.button(label, action, disabled=not is_offered)
 
@@ -93,7 +99,10 @@ def _phase_buttons(work: StepWork, step: LessonStep) -> None:
 
 
 def _thresholds(work: StepWork, step: LessonStep) -> Any:
-    """Gives the place for the votes: beside its two charts, or below them once the test rows need the room."""
+    """Draws the class's thresholds in two charts, and gives the container for the votes.
+
+    That container is beside the charts, or below them once the test rows are shown and need the space.
+    """
     result = evaluate(step.experiment, StepRun(step).data).result
     fit, axis, with_test = result.fit, payload_of(result).axis, work.phase.test_shown
     students = class_thresholds(fit, work.attempts())
@@ -120,7 +129,10 @@ def _thresholds(work: StepWork, step: LessonStep) -> Any:
 
 
 def _votes(question: Question, phase: Phase, votes: list[dict[str, int]]) -> None:
-    """Written answers stay off the projector, because they are for the lecturer alone."""
+    """Draws the votes once the lecturer shows them, and until then the choices.
+
+    Written answers stay off the projector, because they are for the lecturer alone.
+    """
     if phase.tallies_shown and question.kind in ("choice", "number"):
         choices = question.choices or sorted(list(votes[phase.tallies_shown - 1])[:MOST_NUMBERS], key=float)
         right = {each for each in choices if phase.is_revealed and question.is_right(each)}
@@ -141,7 +153,7 @@ def _live_results(course: Course, work: StepWork, step: LessonStep) -> None:
             say.text(f"{voted}Join at {join_address()} with the code {course.code}.")
         if phase.may_try and step.goal and not phase.test_shown:
             met = sum(attempt.goal_met for attempt in work.attempts())
-            goal = f": {step.goal.text}" if step.is_only_a_threshold else "."  # otherwise it stands beside this
+            goal = f": {step.goal.text}" if step.is_only_a_threshold else "."  # else the view shows the goal
             say.verdict(None, f"{so_many_have(met, joined)} met the goal{goal}")
         has_thresholds = phase.may_try and step.is_only_a_threshold and work.attempts()
         with _thresholds(work, step) if has_thresholds else st.container():
@@ -172,7 +184,7 @@ def _lesson_step(course: Course, step: LessonStep) -> None:
 
 
 def show(course: Course, controls: Any) -> None:
-    """`controls` is the row for the buttons that move the room."""
+    """Draws the lecturer's view of the room. `controls` is the row for the buttons that move the room."""
     room = steering.room_of(course)
     if not course.is_open:
         with controls:

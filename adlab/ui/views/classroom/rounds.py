@@ -26,7 +26,10 @@ def shared_store() -> Store:
 
 
 def show_round(round_id: int) -> None:
-    """Names even the newest round, so that the link still leads to it when another has been opened."""
+    """Opens a round's page.
+
+    The URL names even the newest round, so that its link still works after a newer one opens.
+    """
     state.go("class", tab="challenge", round=round_id)
 
 
@@ -44,7 +47,7 @@ def rows_from(picked: str) -> Choice | Dataset:
 
 def _open_round() -> None:
     title, key, limit = asked = tuple(st.session_state[f"round-{field}"] for field in ("title", "data", "limit"))
-    # A second click can stop this run at any use of the session, so the record is changed in place.
+    # A second click can stop this run whenever it touches `st.session_state`, so the record is changed in place.
     record = st.session_state.setdefault("last-round", [None, 0, 0.0])
     last, opened, when = record
     is_still_open = any(each.id == opened and not each.closed for each in shared_store().rounds().values())

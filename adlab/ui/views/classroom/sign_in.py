@@ -21,7 +21,10 @@ def is_lecturer() -> bool:
 
 
 def as_lecturer(action: Callable[..., object], *arguments: Any) -> None:
-    """Checked at the click, because another tab may have signed out since the control was drawn."""
+    """Runs the action only if the visitor is signed in as the lecturer.
+
+    This is checked at the click, because another tab may have signed out since the control was drawn.
+    """
     if not is_lecturer():
         raise AdlabError("You have been signed out. Sign in again.")
     action(*arguments)
@@ -32,7 +35,10 @@ def button(label: str, action: Callable[..., object], *arguments: Any, **options
 
 
 def confirmed(label: str, yes: str, action: Callable[..., object], *arguments: Any) -> None:
-    """The key names what is acted on, so that the question closes instead of passing on to the next one."""
+    """Draws a lecturer's button that asks for confirmation before it acts.
+
+    Its key names what is acted on. So the question closes afterwards, and does not stay open for the next item.
+    """
     with st.popover(label, type="tertiary", key=f"{label}-{[getattr(each, 'id', each) for each in arguments]}"):
         button(yes, action, *arguments, type="primary")
 

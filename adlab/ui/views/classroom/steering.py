@@ -49,7 +49,7 @@ def step_picker(course: Course) -> None:
 def _send(course: Course) -> None:
     view = url.view()
     query = {key: text for key, text in view.settings.items() if key not in _ONLY_THE_LECTURERS}
-    if query.get("round") == str(PRACTICE):  # nobody else has it
+    if query.get("round") == str(PRACTICE):  # a practice round is private, so students could not open it
         del query["round"]
     place = query.get("lesson", ""), int(query["step"]) if query.get("step", "").isdecimal() else 1
     if view.page == "lessons" and place in library.every_step():

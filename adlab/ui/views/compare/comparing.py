@@ -1,4 +1,4 @@
-"""What the views that compare several detectors share. One that fails gives its reason while the rest finish."""
+"""The parts shared by the views that compare detectors. If one detector fails, it says why, and the others finish."""
 
 from collections.abc import Mapping, Sequence
 
@@ -28,7 +28,10 @@ NOTHING_TO_CHOOSE_ON = "Naming the best needs labelled anomalies and normal rows
 
 
 def choose_part(prepared: Prepared) -> PartName:
-    """The rows whose figures are shown. What a page names best always comes from the validation rows."""
+    """Draws the switch to the test rows, if they have labels, and gives the part whose figures are shown.
+
+    What a page names best always comes from the validation rows.
+    """
     if prepared.parts.test.has_labels and widgets.toggle(
         CHECK, help="This shows the test figures. It never changes what is named best."
     ):
@@ -37,7 +40,7 @@ def choose_part(prepared: Prepared) -> PartName:
 
 
 def footing(results: Mapping[str, Result]) -> str:
-    """Empty unless the rivals' thresholds are chosen in different ways."""
+    """Gives a warning if the rivals' thresholds are chosen in different ways, and otherwise an empty text."""
     return compare.unequal_footing({name: result.experiment for name, result in compare.ranked(results).items()})
 
 

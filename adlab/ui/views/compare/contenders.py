@@ -23,7 +23,10 @@ CONTAMINATION = Number("contamination", "Contamination")
 
 
 def _rule(base: Experiment, data: Dataset, keys: list[str]) -> Choice | str | None:
-    """None leaves the current experiment its own rule, and gives each other detector the preset's."""
+    """Draws the controls for a threshold method that all detectors share, and gives that method.
+
+    None means that they share none: the current experiment keeps its own, and each other detector gets the preset's.
+    """
     usual = for_other_scores(base, data).rule
     offered = {key: RULES.title(key) for key in compare.shared_rules(data)}
     start = usual.key if usual.key in offered else "contamination"

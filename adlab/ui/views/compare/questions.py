@@ -1,4 +1,4 @@
-"""What Compare can be asked. A key is the value of `view` in a link."""
+"""The questions that the Compare page answers. A key is the value of `view` in a link."""
 
 from functools import partial
 

@@ -171,7 +171,7 @@ def fairness(results: Results, data: Dataset, part: PartName) -> None:
 
 
 def show(view: Callable[[Results, Dataset, PartName], None], top_row: Any) -> None:
-    """`top_row` takes the switch to the test rows."""
+    """Runs the chosen detectors, and draws `view` of their results. The switch to the test rows goes in `top_row`."""
     data = state.dataset()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = contenders.choose(data)

@@ -208,7 +208,7 @@ def _say_what_stands_in(base: Experiment) -> None:
 
 
 def show(view: Callable[[Experiment, Dataset, PartName], None], top_row: Any) -> None:
-    """`top_row` takes the switch to the test rows."""
+    """Draws the study `view` for the current experiment. The switch to the test rows goes in `top_row`."""
     data = state.dataset()
     base = ranking_base(state.experiment(), data)
     _say_what_stands_in(base)

@@ -44,7 +44,7 @@ def in_words(result: Result, part: PartName) -> str:
 
 
 def buttons(results: Mapping[str, Result], part: PartName) -> None:
-    """For runs whose own figures are on the page already."""
+    """Draws a “Use this” button for each result. It adds no figures, because the page shows them already."""
     with st.container(horizontal=True):
         for name, result in results.items():
             _button(f"Use this: {name}", result.experiment, part, name)
@@ -58,7 +58,10 @@ def winners(results: Mapping[str, Result], part: PartName) -> None:
 
 
 def picker(experiments: Mapping[str, Experiment], best: str, data: Dataset, part: PartName) -> None:
-    """For cells that show a mean or a sample. The chosen one runs once on the whole data, as Threshold will run it."""
+    """Lets the visitor pick one experiment of a study, and shows its figures with a “Use this” button.
+
+    A study shows a mean or a sample, so the chosen experiment runs once on the whole data, as Threshold will run it.
+    """
     start = best if best in experiments else next(iter(experiments))
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -1,4 +1,4 @@
-"""The control that measures each value against its own card, machine or store."""
+"""The control that measures each value against its own group, such as a card, a machine or a store."""
 
 from adlab.choosing.changes import is_within_groups
 from adlab.datasets import Dataset
@@ -19,7 +19,7 @@ def control(experiment: Experiment, data: Dataset) -> None:
     if data.is_series and not is_on and not DETECTORS[experiment.detector.key].takes_steps:
         return  # a series is judged by its own usual values already
     chosen = str(data.group.name) if is_on and data.group is not None else ""
-    columns = [*columns, chosen] if chosen else columns  # two keys together are no column
+    columns = [*columns, chosen] if chosen else columns  # a group made of two keys is not in the list
     titles = {"": "The whole table"} | {name: f"Its own {name}" for name in columns}
     widgets.pick("Measure each value against", chosen, titles, choosing.measure_within, "within", width=300)
     if suggested and not is_on:

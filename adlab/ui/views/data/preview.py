@@ -25,7 +25,7 @@ _NO_COLUMN_CHOICES: dict[str, Any] = {"roles": {}, "categories": (), "anomalies"
 
 
 def draft() -> None:
-    """For a file that could not be read as guessed."""
+    """Offers other ways to read an upload that could not be read as guessed. Draws nothing if there is none."""
     upload = choosing.draft()
     if upload is None:
         return
@@ -81,7 +81,7 @@ def format_choices(used: Mapping[str, Any], sheets: tuple[str, ...], apply: Call
 
 
 def _reformat(**changes: Any) -> None:
-    """Another layout may bring other columns, so choices about columns start again."""
+    """Reads the file with another layout. That may bring other columns, so choices about columns start again."""
     columns: dict[str, Any] = {} if "decimal" in changes else dict(_NO_COLUMN_CHOICES)
     choosing.reread(**changes, **columns, **({"header": None} if "sheet" in changes else {}))
 
@@ -105,12 +105,12 @@ def _warning(text: str, fixes: Mapping[str, Callable[[], None]], key: str) -> No
 
 
 def _own_codes(table: Table) -> dict[str, tuple[float, ...]]:
-    """By the names that the table has for its columns."""
+    """Gives the missing-value codes that the visitor has set, by the table's own column names."""
     return {column_named(name, table.roles): codes for name, codes in table.reading.missing_in.items()}
 
 
 def _accept_code(table: Table, code: float) -> None:
-    """Only for the columns that the warning names. In others, the same number may be a real value."""
+    """Reads this number as missing in the columns that the warning names. In others, it may be a real value."""
     codes = _own_codes(table)
     choosing.reread(missing_in=codes | {name: (*codes.get(name, ()), code) for name in table.likely_codes[code]})
 

@@ -51,7 +51,10 @@ def show(experiment: Experiment, data: Dataset) -> None:
 
 
 def harmless_button(column: str, harmless_side: Side, key: str) -> None:
-    """Draws nothing unless the column is a feature that holds numbers, and both of its sides still count."""
+    """Draws a button that calls one side of a column harmless.
+
+    It draws nothing unless the column is a feature that holds numbers, and both of its sides still count.
+    """
     data = state.dataset()
     if column in _numbers(data) and column not in data.knowledge.sides:
         label = say.literal(f"{harmless_side.title()} {column} is harmless")
@@ -130,7 +133,10 @@ def leave_out_field(data: Dataset, value: str = "") -> None:
 
 
 def rule_field(experiment: Experiment, data: Dataset, then: str = "") -> None:
-    """`then` is the page to open once the rule is in use. Without one, this is the sidebar's field."""
+    """Draws the field in which the visitor types a rule.
+
+    `then` is the page to open once the rule is in use. Without it, the field is the sidebar's compact one.
+    """
 
     def use(text: str) -> None:
         knowing.use_rule(text)

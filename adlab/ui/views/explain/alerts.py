@@ -24,7 +24,7 @@ MOST_PLOTTED = 1000
 
 
 def show(result: Result, labels: Ints, listed: Option) -> None:
-    """`labels` holds only those that may be shown."""
+    """Draws the alerts by kind, with examples and a plot. `labels` holds only the labels that may be shown."""
     reasons = alert_reasons(result, wording.words())
     if not reasons:
         say.answer("Nothing is flagged at this threshold.")

@@ -1,4 +1,4 @@
-"""One row's score being made: the formula with its numbers, and a picture of the parts."""
+"""Shows how one row's score is made: the formula with its numbers, and a picture of the parts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -41,7 +41,10 @@ export default ({ data, parentElement, setTriggerValue }) =>
 
 @dataclass
 class _Drawing:
-    """`lines` and `level` are what a picture adds to the plane, on data with two features."""
+    """What the picture of one row's score is drawn from.
+
+    On data with two features, a picture sets `lines` and `level` to add them to the plane.
+    """
 
     result: Result
     coded: Floats
@@ -192,14 +195,20 @@ def _work_out(drawing: _Drawing, words: Any, picture: Any) -> Floats:
 
 
 def workings(result: Result, coded: Floats, axes: list[dict[str, Any]]) -> tuple[probe.Lines, float | None]:
-    """For a page that draws the plane itself. Gives the lines to add to it, and any score whose contour is wanted."""
+    """Draws how a point's score is made, for a page that draws the plane itself.
+
+    It gives the lines to add to that plane, and the score whose contour to draw, if there is one.
+    """
     drawing = _Drawing(result, coded, screen.charts_across(), [], axes=axes)
     _work_out(drawing, st.container(), st.container())
     return drawing.lines, drawing.level
 
 
 def show(result: Result, row: int) -> None:
-    """On data with two features, a point that the visitor has dragged takes the row's place."""
+    """Draws how a row's score is made.
+
+    On data with two features, a point that the visitor drags takes the row's place.
+    """
     fit, is_flat = result.fit, has_two_features(result.fit)
     coded = np.array(POINT.value[0]) if is_flat and POINT.value else fit.prepared.coded[row]
     drawing, words = _Drawing(result, coded, 1 if is_flat else screen.charts_across(), []), st.container()

@@ -32,12 +32,15 @@ ROW = Number("row", "Any row, by number", low=1)
 
 
 def _other_names(data: Dataset, listed: list[int], words: Words) -> dict[int, str]:
-    """So that any row can be found by typing its ID."""
+    """Gives the names of the rows that are not listed yet, so that any row can be found by typing its ID."""
     return {row + 1: data.row_name(row, words) for row in sorted(set(range(len(data))) - set(listed))}
 
 
 def pick(result: Result) -> int:
-    """Rows count from 1 on screen and in the URL, and from 0 in the code."""
+    """Draws the controls that choose a row, and gives that row.
+
+    Rows count from 1 on screen and in the URL, and from 0 in the code.
+    """
     top, words = remember(most_unusual, result.fit, 100), wording.words()
     row = ROW.but(default=top[0] + 1, high=len(result.data)).value - 1
     url.fill_in(ROW.key, str(row + 1))  # another detector or step has another default, and this row must stay
@@ -66,7 +69,7 @@ def pick(result: Result) -> int:
 
 
 def show(result: Result, row: int, labels: Ints) -> None:
-    """`labels` holds those that may be shown."""
+    """Explains why one row is flagged or not. `labels` holds only the labels that may be shown."""
     words = wording.words()
     if not result.data.kept[row]:
         say.answer(f"{result.data.row_name(row, words)} is left out by what you told adlab, so it is never flagged.")
@@ -145,7 +148,7 @@ def _pictures(result: Result, row: int) -> None:
 
 
 def signal_around(result: Result, row: int, name: str) -> bool:
-    """Draws the signal around the row, unless the column holds text."""
+    """Draws the signal around the row, and gives whether it did. A column of text is not drawn."""
     if (around := surroundings(result.fit, row, name)) is None:
         return False
     this = f"This {wording.words().row}"

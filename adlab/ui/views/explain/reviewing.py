@@ -1,4 +1,4 @@
-"""The expert's queue."""
+"""The review queue, in which an expert marks one row after another."""
 
 import streamlit as st
 

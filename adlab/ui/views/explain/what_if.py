@@ -39,7 +39,10 @@ EDITS = _Edits("what-if", "What if", {})
 
 
 def is_possible(result: Result) -> bool:
-    """One value cannot change alone where the score comes from a window of rows."""
+    """Whether the visitor can change a row's values and see its new score.
+
+    One value cannot change alone where the score comes from a window of rows.
+    """
     return result.fit.scores_rows_alone and not result.fit.prepared.context.reach
 
 
@@ -66,7 +69,7 @@ def _edit(row: int, name: str, value: Setting) -> None:
 
 
 def _number_format(step: float) -> str:
-    """With "g", a browser writes any number below a millionth with an exponent."""
+    """Gives a slider's number format. Tiny steps get fixed decimals, because "g" would write them with an exponent."""
     return "%.6g" if step >= 1e-6 else f"%.{round(-math.log10(step))}f"
 
 

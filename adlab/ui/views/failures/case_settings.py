@@ -19,7 +19,7 @@ TOOL = Option(
 
 
 class CaseSettings:
-    """Each case has its own, so a visitor can look at another case and come back."""
+    """The URL settings of one case. Each case has its own, so a visitor can look at another case and come back."""
 
     def __init__(self, case: Case) -> None:
         self.case, key = case, case.key
@@ -48,7 +48,7 @@ class CaseSettings:
         return not (self.point.value or self.added.value or self.painted.value)
 
     def painting(self) -> tuple[Painting, str]:
-        """With the reason, if the link's rows are refused."""
+        """Gives the painted rows and an empty text. If the link's rows are refused, it gives no rows and the reason."""
         try:
             return Painting.parse(self.painted.value), ""
         except AdlabError as error:

@@ -44,7 +44,7 @@ def outcomes(scene: Scene, detectors: list[str]) -> Outcomes:
 
 
 def workings(outcome: Outcome, point: Point) -> dict[str, Any]:
-    """Gives what they add to the large plot."""
+    """Draws how the detector scores the point, and gives the lines and the contour to add to the large plot."""
     say.section(f"How {outcome.title} scores the point at x = {point[0]:g}, y = {point[1]:g}")
     result = evaluate(outcome.as_seen, outcome.data).result
     try:

@@ -28,7 +28,10 @@ export default ({ data, parentElement }) => {
 
 @dataclass(frozen=True)
 class Answering:
-    """Where the student stands on a step, and where their work goes: the Lessons page, homework, or a preview."""
+    """A student's answer to one step, and the callbacks that record their work.
+
+    The Lessons page, homework and a preview each record it in their own way.
+    """
 
     question: Question
     given: str | None
@@ -39,7 +42,7 @@ class Answering:
 
 
 def _html(html: str, key: str) -> None:
-    """`st.html` would strip a formula, so a text with one gets a component."""
+    """Draws HTML. `st.html` would strip a formula, so a text with one is drawn by a component."""
     if "<math" in html:
         st.components.v2.component("lesson-text", js=_MOUNT, isolate_styles=False)(key=key, data=html)
     else:
@@ -52,7 +55,7 @@ def lesson_text(step: LessonStep | Question, text: str, key: str, is_question: b
 
 
 def feedback(step: LessonStep, question: Question, given: str | None, key: str) -> None:
-    """The right answer and its reasons, marked by whether the given answer is right."""
+    """Draws the right answer and its reasons, with a mark that says whether the given answer is right."""
     if text := question.feedback(given):
         mark, kind = _MARKS[None if given is None else question.is_right(given)]
         words = f'<div class="lesson-text">{as_html(step, text)}</div>'
@@ -60,7 +63,10 @@ def feedback(step: LessonStep, question: Question, given: str | None, key: str) 
 
 
 def _typed_answer(answering: Answering, key: str) -> None:
-    """A form sends the field together with the click, also on a phone, where the field may never lose the focus."""
+    """Draws the form for a number or a written answer.
+
+    A form sends the field together with the click, also on a phone, where the field may never lose the focus.
+    """
     question, field = answering.question, f"{key}-answer"
 
     def send() -> None:
@@ -111,7 +117,10 @@ def _words(step: LessonStep, answering: Answering, key: str) -> None:
 
 
 def show(step: LessonStep, answering: Answering, key: str, after_words: Callable[[], object] = lambda: None) -> None:
-    """The words stand beside the view, and above it on a phone. `after_words` can add a button below them."""
+    """Draws a step, with its words beside its view, or above it on a phone.
+
+    `after_words` can add more below the words.
+    """
     if step.has_view:
         words, view = st.container(key="lesson-step").columns([2, 3], gap="medium")
     else:

@@ -135,7 +135,7 @@ def draw(run: StepRun, changed: Callable[[], None], key: str) -> None:
 
 
 def play(step: LessonStep, changed: Callable[[], None], key: str) -> bool:
-    """The goal, the controls and the view. Gives whether the goal is met."""
+    """Draws the goal, the controls and the view. Gives whether the goal is met."""
     if not step.has_view:
         return False
     above = st.container()
@@ -152,7 +152,10 @@ def play(step: LessonStep, changed: Callable[[], None], key: str) -> bool:
 
 
 def in_the_room(step: LessonStep, place: tuple[str, int], record: Callable[[bool], None] = lambda is_met: None) -> None:
-    """The URL names the step that its changes belong to, because the lecturer can move on at any time."""
+    """Draws a step in the live room, and tells `record` whether its goal is met.
+
+    The lecturer can move on at any time, so the URL names the step that its changes belong to. Another step drops them.
+    """
     name = "{}-{}".format(*place)
     if url.view().settings.get("at") != name:
         restore({"at": name})
@@ -160,7 +163,7 @@ def in_the_room(step: LessonStep, place: tuple[str, int], record: Callable[[bool
 
 
 def picture(step: LessonStep, key: str) -> None:
-    """What the step shows before its question is answered. It gives no answer away."""
+    """Draws the picture that a step shows before its question is answered. It gives no answer away."""
     if not step.has_view:
         return
     try:

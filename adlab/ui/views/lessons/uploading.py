@@ -19,7 +19,10 @@ _UPLOADER = "lesson-upload"
 
 
 def uploader(keep: Callable[[str, str], object]) -> None:
-    """Shows a lesson's mistakes, and hands `keep` the key and the source of one that can be read."""
+    """Draws the uploader for a lesson, and shows the lesson's mistakes.
+
+    If the lesson can be read, `keep` gets its key and its source.
+    """
 
     def receive(files: list[uploads.Upload]) -> None:
         st.session_state.pop("uploaded_lesson", None)

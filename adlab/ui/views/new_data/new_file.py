@@ -60,7 +60,10 @@ def offer_examples(result: Result, words: Words) -> None:
 
 
 def ask_about(unseen: UnseenLabels, words: Words) -> None:
-    """One click settles every unseen value. A list under “How the new file was read” allows any other mixture."""
+    """Asks whether label values that training never saw are anomalies, or says how they are counted.
+
+    One click settles all of them. A list under “How the new file was read” allows any other mixture.
+    """
     if not unseen.is_open:
         say.aside(unseen.told_in(words))
         return
@@ -95,7 +98,7 @@ def ask_for_columns(absent: Unmatched) -> None:
 
 
 def _relayout(**changes: Any) -> None:
-    """Another layout may bring other columns, so the choice of label starts again."""
+    """Reads the new file with another layout. That may bring other columns, so the choice of label starts again."""
     columns = {} if "decimal" in changes else {"roles": None, "anomalies": None}
     new_data.correct(**changes, **columns, **({"header": None} if "sheet" in changes else {}))
 
@@ -125,7 +128,7 @@ def _label(table: Table) -> None:
 
 
 def corrections(table: Table | None) -> None:
-    """Without a table, the file could not be scored as it is read now."""
+    """Draws the controls that correct how the new file is read. `table` is None if the file could not be scored."""
     if table is None:
         used = dict.fromkeys(["encoding", "separator", "header"]) | new_data.corrections()
         preview.format_choices(used, new_data.sheets(), _relayout, "new-format")

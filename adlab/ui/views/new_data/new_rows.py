@@ -26,7 +26,7 @@ def histograms(new: NewRows) -> None:
 
 
 def listed(new: NewRows) -> None:
-    """The flagged rows, and then the rows that passed although they hold something unfamiliar."""
+    """Lists the flagged rows, and then the rows that passed although they hold something unfamiliar."""
     verdicts, own, words = new.verdicts, new.read.shown, new.words
     order = np.argsort(-new.scores, kind="stable")
     chosen = order[((verdicts["reason"] != "").to_numpy() & new.kept)[order]]

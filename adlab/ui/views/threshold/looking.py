@@ -25,13 +25,13 @@ STATEMENTS: dict[str, StretchKind] = {kind: kind for kind in get_args(StretchKin
 
 
 def _places(timeline: Timeline, text: str) -> list[int]:
-    """Of row numbers such as "120-480". Empty for a damaged text."""
+    """Turns row numbers such as "120-480" into places on the timeline. A damaged text gives an empty list."""
     rows = [int(part) if part.isdecimal() and len(part) < 12 else 0 for part in text.split("-")]
     return [place_of(timeline, row - 1) for row in rows] if all(0 < row <= len(timeline.order) for row in rows) else []
 
 
 def _span(timeline: Timeline, places: list[int]) -> Span | None:
-    """None unless these are two places of one series."""
+    """Gives the span between two places, or None unless they are two places of one series."""
     if len(places) != 2 or not all(isinstance(place, int) and 0 <= place < len(timeline.order) for place in places):
         return None
     return Span(min(places), max(places)) if timeline.units[places[0]] == timeline.units[places[1]] else None
@@ -43,13 +43,13 @@ def signals_setting(result: Result) -> Options:
 
 
 def look(result: Result, usual: Span) -> Look:
-    """`usual` is shown while the URL names no stretch."""
+    """Reads from the URL what the timeline shows. `usual` is the span to show while the URL names none."""
     timeline, setting = result.data.rows.timeline, signals_setting(result)
     span = _span(timeline, _places(timeline, ZOOM.value)) or usual
     event = next((place for place in _places(timeline, EVENT.value) if span.first <= place <= span.last), None)
     signals = setting.value or setting.usual
     behind = None if event is None else signal_behind(result.fit, timeline.order[event])
-    if behind and behind not in signals:  # the reason speaks of it, so it must be in view
+    if behind and behind not in signals:  # the event's reason names this signal, so it must be in view
         signals = [behind, *signals[: max(len(signals), USUALLY_STACKED) - 1]]
     return Look(tuple(signals), span, event)
 
@@ -69,7 +69,10 @@ def _wanted_event(events: Events, action: str, now: Look, span: Span | None, eve
 
 
 def grant(wish: Mapping[str, Any], usual: Span) -> None:
-    """`wish` names an action and, for some actions, the first and the last place of a stretch."""
+    """Does what the visitor asks of the timeline, such as zooming, opening an event or marking a stretch.
+
+    `wish` names an action and, for some actions, the first and the last place of a stretch.
+    """
     result, action = state.result(), str(wish.get("action"))
     timeline, now = result.data.rows.timeline, look(result, usual)
     span = _span(timeline, [wish.get("first", -1), wish.get("last", wish.get("first", -1))])
