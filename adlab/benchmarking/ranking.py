@@ -27,7 +27,10 @@ def holm(p_values: Floats) -> Flags:
 
 
 class Ranking:
-    """`figures` has a row for each dataset and a column for each detector. Incomplete rows are left out."""
+    """Ranks detectors over several datasets, and tests which of them differ.
+
+    `figures` has a row for each dataset and a column for each detector. Incomplete rows are left out.
+    """
 
     def __init__(self, figures: pd.DataFrame) -> None:
         complete = figures.dropna().round(12).sort_index().sort_index(axis=1)
@@ -39,7 +42,7 @@ class Ranking:
 
     @cached_property
     def friedman_p(self) -> float | None:
-        """None with two detectors, where Wilcoxon's test stands alone."""
+        """Returns the p-value of Friedman's test. With two detectors it is None, and only Wilcoxon's test is used."""
         if self.figures.shape[1] < 3:
             return None
         all_tied = (self.figures.nunique(axis=1) == 1).all()
@@ -47,12 +50,15 @@ class Ranking:
 
     @property
     def datasets_needed(self) -> int:
-        """With n datasets, Wilcoxon's p cannot be below 2 / 2ⁿ."""
+        """Returns the fewest datasets with which any pair can differ significantly.
+
+        With n datasets, Wilcoxon's p cannot be below 2 / 2ⁿ, and Holm's correction divides α by the number of pairs.
+        """
         return int(np.ceil(np.log2(2 * comb(len(self.mean_ranks), 2) / ALPHA)))
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        """Each pair's test. None is significant unless Friedman's test has found some difference."""
+        """Tests each pair of detectors. No pair is significant unless Friedman's test has found some difference."""
         pairs = pd.DataFrame(combinations(self.figures, 2), columns=["Detector", "Against"])
         p_values = np.array([wilcoxon(self.figures[a], self.figures[b]) for a, b in pairs.to_numpy()])
         can_differ = (self.friedman_p or 0) <= ALPHA and len(self.figures) >= self.datasets_needed
@@ -60,7 +66,7 @@ class Ranking:
 
     @cached_property
     def groups(self) -> list[list[str]]:
-        """Groups in the order of rank. Two detectors share one exactly if they do not differ significantly.
+        """Groups the detectors, in order of rank. Two share a group exactly if they do not differ significantly.
 
         A group may skip a detector, because a pair's test looks at that pair alone, and not at the mean ranks.
         """
@@ -78,12 +84,12 @@ class Ranking:
         return groups
 
     def joined_with(self, name: str) -> list[str]:
-        """The other detectors in this one's groups."""
+        """Lists the other detectors that share a group with this one."""
         joined = {member for group in self.groups if name in group for member in group}
         return [other for other in self.figures if other in joined and other != name]
 
     def place(self, name: str) -> int:
-        """Detectors with the same mean rank share the better place."""
+        """Returns the detector's place, counted from 1. Detectors with the same mean rank share the better place."""
         return 1 + int((self.mean_ranks < self.mean_ranks[name]).sum())
 
     def place_in_words(self, name: str) -> str:

@@ -23,7 +23,7 @@ _NOTE = "benchmark-results"
 
 @dataclass(frozen=True, eq=False)
 class Runs:
-    """`table` holds every run, and `succeeded` those that can be ranked."""
+    """Wraps a results table. `table` holds every run, and `succeeded` those that can be ranked."""
 
     table: pd.DataFrame
 
@@ -87,7 +87,7 @@ def own(workspace: Workspace) -> Runs | None:
 
 
 def keep(workspace: Workspace, table: pd.DataFrame) -> None:
-    """Replaces the visitor's results. A refusal leaves the earlier ones in place."""
+    """Saves these results in place of the visitor's earlier ones. If they are refused, the earlier ones stay."""
     packed = base64.b64encode(gzip.compress(table.to_csv(index=False).encode(), compresslevel=6))
     if len(table) > MOST_RUNS or len(packed) > MOST_BYTES:
         raise AdlabError(

@@ -1,4 +1,4 @@
-"""The results table: one CSV line a run, on disk before the next is accepted."""
+"""The results table: a CSV file with one line for each run. Each line is saved to disk before the next is added."""
 
 import csv
 import gzip
@@ -31,7 +31,7 @@ def as_table(rows: list[dict[str, object]]) -> pd.DataFrame:
 
 
 def parse(raw: bytes) -> pd.DataFrame:
-    """A last line without its end was cut off by a kill, and does not count."""
+    """Reads a results table from CSV. A last line with no line break is ignored, as a killed process cut it off."""
     try:
         table = pd.read_csv(
             io.BytesIO(raw[: raw.rfind(b"\n") + 1]),

@@ -1,4 +1,4 @@
-"""A results table cut by a taxonomy, and the places where a slice reverses the overall order."""
+"""Slices of a results table, such as by size or domain, and the slices that reverse the overall order."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -19,7 +19,7 @@ FEWEST_FOR_A_REVERSAL = 6
 
 
 def described(results: pd.DataFrame) -> pd.DataFrame:
-    """The runs that succeeded, with a column for each facet, the protocol and the detector's name."""
+    """Returns the runs that succeeded, with a column for each facet, the protocol and the detector's name."""
     table = results[results["status"] == "ok"].drop(columns=["experiment", "libraries", "message"])
     table = table.dropna(subset=["dataset", "detector", "steps", "split", "anomaly_type"])
 
@@ -46,13 +46,19 @@ def figure_1_names(table: pd.DataFrame) -> list[str]:
 
 
 def _figures(table: pd.DataFrame, names: Sequence[str], metric: str) -> pd.DataFrame:
-    """Means over the seeds, summed in one order so that the order of the rows cannot break a tie."""
+    """Returns the metric's mean over the seeds, for each dataset and detector.
+
+    The values are sorted before they are summed, so that the order of the rows cannot break a tie by rounding.
+    """
     means = table.sort_values(metric).groupby(["dataset", "name"])[metric].mean()
     return means.unstack().reindex(columns=names)
 
 
 def _overall(table: pd.DataFrame) -> pd.DataFrame:
-    """Real anomalies, if there are any. Generated ones appear only under their own type."""
+    """Selects the runs for the overall ranking: those with real anomalies or, if there are none, of one other type.
+
+    Apart from that, generated anomalies appear only in the slice of their own type.
+    """
     kinds = set(table["anomaly_type"])
     return table[table["anomaly_type"] == (REAL if REAL in kinds else min(kinds, default=REAL))]
 
@@ -69,7 +75,10 @@ def ranking(
 
 
 def reversals(table: pd.DataFrame, names: Sequence[str], metric: str) -> pd.DataFrame:
-    """Pairs whose order flips in a slice, with Wilcoxon's p there at most 5%. The clearest come first."""
+    """Finds the pairs of detectors whose order flips in a slice, with Wilcoxon's p there at most 5%.
+
+    The clearest come first.
+    """
     overall, found = ranking(table, names, metric).mean_ranks, []
     for facet in FACETS:
         for value, rows in (table if facet == FACETS[0] else _overall(table)).groupby(facet, observed=True):

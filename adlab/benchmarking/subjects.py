@@ -25,7 +25,7 @@ REAL = "real"
 
 @dataclass(frozen=True)
 class Subject:
-    """`data` is the reason instead, where it could not be had."""
+    """One dataset of a benchmark, with facts about it. If it could not be loaded, `data` is the error message."""
 
     data: Dataset | str
     facts: dict[str, object]
@@ -33,7 +33,7 @@ class Subject:
 
 
 def expand(sources: Sequence[str | Path]) -> list[str | Path]:
-    """Catalogue keys stay text. A folder becomes its tables."""
+    """Lists the datasets to run on. A catalogue key stays text, and a folder is replaced by the tables in it."""
     found: list[str | Path] = []
     for source in sources:
         if isinstance(source, str) and key_and_params(source)[0] in DATASETS and not Path(source).is_dir():
@@ -81,7 +81,10 @@ def subjects(source: str | Path, anomaly_types: Sequence[str], max_rows: int) ->
 
 
 def data_digest(data: Dataset) -> str:
-    """Names the data in a results file. Stored results hold these, so what goes into them must never change."""
+    """Returns a hash that identifies the data in a results file.
+
+    Stored results hold these hashes, so what goes into them must never change.
+    """
     digest = hashlib.sha256(data.labels.astype(np.int8).tobytes())
     digest.update(repr([list(data.table.columns), list(data.features.columns)]).encode())
     if data.parts is not None:

@@ -10,7 +10,10 @@ _BAND = "rgba(138,143,152,0.22)"
 
 
 def around_a_row(table: pd.DataFrame, place: int, flagged: Flags, title: str, marked: str = "This row") -> go.Figure:
-    """`table` holds Time and Value, and perhaps Expected, Low and High. The row itself is at `place`."""
+    """Draws a signal around one row, which is at `place` in the table and gets a ring.
+
+    `table` has the columns Time and Value, and may also have Expected, Low and High.
+    """
     time, values, traces = table["Time"], table["Value"], []
     if "Expected" in table:
         edge = {"x": time, "mode": "lines", "line": {"width": 0}, "hoverinfo": "skip"}

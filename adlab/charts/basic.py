@@ -13,7 +13,7 @@ from adlab.datasets.words import TECHNICAL, Words
 
 
 def _listed(names: Sequence[object]) -> dict[str, Any]:
-    """An axis of names by position, since shortened names may coincide."""
+    """Returns an axis that is labelled with names. It places them by position, as two shortened names may be equal."""
     return {
         "tickvals": list(range(len(names))),
         "ticktext": [plain(name) for name in names],
@@ -34,7 +34,7 @@ def bars(values: pd.Series, x: str, form: str = ".2f") -> go.Figure:
 
 
 def spreads(samples: Mapping[str, Floats], x: str) -> go.Figure:
-    """A small dot for each run, and a large one for their mean."""
+    """Draws a small dot for each run, and a large square for their mean."""
     traces = []
     for place, values in enumerate(samples.values()):
         y = place + np.linspace(-0.2, 0.2, len(values))
@@ -56,7 +56,7 @@ def curves(
 
 
 def lines(table: pd.DataFrame, y: str, **layout: Any) -> go.Figure:
-    """One line for each column, along the index."""
+    """Draws one line for each column, with the table's index on the x axis."""
     return curves({name: (table.index, table[name]) for name in table}, str(table.index.name), y, dots=True, **layout)
 
 
@@ -94,7 +94,7 @@ def scatter(points: list[go.Scatter], x: str, y: str) -> go.Figure:
 
 
 def pictures(images: Mapping[str, Floats]) -> go.Figure:
-    """Side by side, each under its name."""
+    """Draws the images side by side, each under its name."""
     height, width = next(iter(images.values())).shape
     strip = np.hstack([part for image in images.values() for part in (image, np.full((height, 2), np.nan))])
     trace = go.Heatmap(z=strip, colorscale="Greys", showscale=False, hoverinfo="skip")

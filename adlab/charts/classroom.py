@@ -1,4 +1,4 @@
-"""The room on the projector: its votes, and its thresholds."""
+"""Charts of a class's votes and thresholds, for the projector."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -14,7 +14,10 @@ BINS = 50
 
 
 def tally(choices: Sequence[str], ballots: Sequence[Mapping[str, int]], right: Collection[str] = ()) -> go.Figure:
-    """The second vote stands beside the first. `right` has the choices to mark, once the answer is public."""
+    """Draws the votes for each choice as bars, with the second vote beside the first.
+
+    `right` holds the choices to mark as correct, once the answer is public.
+    """
     styles = [("First vote", NEUTRAL), ("Second vote", THRESHOLD)]
     counts = {"texttemplate": "%{x}", "textposition": "outside", "textfont": {"size": 16}, "cliponaxis": False}
     traces = [
@@ -37,7 +40,10 @@ def _dots(x: Any, y: Any, names: Sequence[str], **style: Any) -> go.Scatter:
 def on_the_scores(
     rows: Mapping[int, Floats], thresholds: Floats, ticks: Mapping[str, float], names: Sequence[str]
 ) -> go.Figure:
-    """All places are positions along the threshold's slider, from 0 to 1. `rows` holds them by label."""
+    """Draws each student's threshold as a dot above the histograms of the scores.
+
+    All values are positions along the threshold's slider, from 0 to 1. `rows` holds the rows' positions by label.
+    """
     traces: list[Any] = []
     for label, places in rows.items():
         counts, edges = np.histogram(places, BINS, (0, 1))
@@ -55,7 +61,10 @@ def on_the_scores(
 def on_the_curve(
     recall: Floats, precision: Floats, students: pd.DataFrame, names: Sequence[str], with_test: bool
 ) -> go.Figure:
-    """With `with_test`, a line leads from each choice to what it gives on the test rows."""
+    """Draws each student's choice as a dot on the precision-recall curve.
+
+    With `with_test`, a line leads from each choice to what it gives on the test rows.
+    """
     traces = [go.Scatter(x=recall, y=precision, mode="lines", name="Validation rows", line={"color": NEUTRAL})]
     if with_test:
         x, y = (

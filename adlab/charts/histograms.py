@@ -22,7 +22,10 @@ def histograms(
     row_height: int = 165,
     marked: str = "This row",
 ) -> go.Figure:
-    """With `marks`, one row's values are shown in place of the bell curves."""
+    """Draws a small histogram for each feature, split by class, with its bell curve.
+
+    With `marks`, one row's values are shown in place of the bell curves.
+    """
     across = min(across, len(profiles))
     height = row_height * math.ceil(len(profiles) / across) - _GAP + _TOP
     traces: list[Any] = []

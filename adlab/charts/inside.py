@@ -19,7 +19,7 @@ _PANEL, _TITLE = 120, 26
 
 
 def _panels(drawn: Sequence[tuple[str, list[go.Scatter]]], across: int) -> go.Figure:
-    """Small charts in rows, each under its title."""
+    """Arranges small charts in rows, each under its title."""
     across = min(across, len(drawn))
     height = _PANEL * math.ceil(len(drawn) / across)
     layout: dict[str, Any] = {"annotations": []}
@@ -38,7 +38,7 @@ def _panels(drawn: Sequence[tuple[str, list[go.Scatter]]], across: int) -> go.Fi
 
 
 def _bell(mean: float, deviation: float, value: float, only_at: Floats) -> go.Scatter:
-    """A column with just two values gets a stem at each, as nothing lies between them."""
+    """Draws a column's bell curve. A column with only two values gets a stem at each, as nothing lies between them."""
     x = only_at if len(only_at) else np.union1d(np.linspace(mean - 4 * deviation, mean + 4 * deviation, 61), [value])
     y = np.exp(-(((x - mean) / deviation) ** 2) / 2) / (deviation * np.sqrt(2 * np.pi))
     if not len(only_at):

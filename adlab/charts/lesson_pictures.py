@@ -28,7 +28,7 @@ class Picture(NamedTuple):
 
 
 def picture_of(step: LessonStep, across: int) -> Picture:
-    """`across` is the number of small charts that fit side by side."""
+    """Chooses and draws the picture for a lesson step. `across` is how many small charts fit side by side."""
     if step.show == "ranking":
         return _contestants(step.detectors)
     prepared = prepare(step.experiment, step.data)
@@ -93,7 +93,10 @@ def _by_class(prepared: Prepared, across: int) -> Picture:
 
 
 def _training_rows(prepared: Prepared, across: int) -> Picture:
-    """In the columns' order and without the classes, because the question may be which feature separates them."""
+    """Draws histograms of the first features in the training rows.
+
+    They keep the columns' order and hide the classes, because the question may be which feature separates them.
+    """
     preparation = prepared.preparation
     columns = list(zip(preparation.names, preparation.prepared_train.T, strict=True))
     shown = [profile(name, values, np.full(len(values), UNKNOWN)) for name, values in columns[:MOST_FEATURES]]

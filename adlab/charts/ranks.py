@@ -11,12 +11,12 @@ from adlab.charts.style import NEUTRAL, TEAL, figure, plain
 
 
 def _group_line(x: Sequence[float], y: Sequence[float]) -> go.Scatter:
-    """A dot for each member, because the line may pass a detector that is none."""
+    """Draws the line that joins a group. Each member gets a dot, because the line may also pass other detectors."""
     return go.Scatter(x=x, y=y, mode="lines+markers", line={"color": TEAL, "width": 3}, marker={"size": 10})
 
 
 def _kept_apart(mean_ranks: pd.Series, gap: float) -> pd.Series:
-    """Positions near the ranks and at least `gap` apart, so that tied detectors each have their own stem."""
+    """Returns positions near the ranks and at least `gap` apart, so that tied detectors each have their own stem."""
     steps = gap * np.arange(len(mean_ranks))
     moved_right = (mean_ranks - steps).cummax()
     moved_left = (mean_ranks - steps)[::-1].cummin()[::-1]
@@ -24,7 +24,7 @@ def _kept_apart(mean_ranks: pd.Series, gap: float) -> pd.Series:
 
 
 def ranks_as_rows(ranking: Ranking) -> go.Figure:
-    """For a narrow screen: a row for each detector, and an upright line beside each group."""
+    """Draws the ranking for a narrow screen: a row for each detector, and an upright line beside each group."""
     mean_ranks, groups = ranking.mean_ranks, ranking.groups
     rows = {name: row for row, name in enumerate(mean_ranks.index)}
     texts = [f" {rank:.2f}" for rank in mean_ranks]
@@ -57,7 +57,10 @@ def ranks_as_rows(ranking: Ranking) -> go.Figure:
 
 
 def critical_difference(ranking: Ranking) -> go.Figure:
-    """The better half is named on the left, and the rest on the right. A line with dots joins each group."""
+    """Draws the detectors along an axis of mean rank, and joins each group with a line and dots.
+
+    The better half is named on the left, and the rest on the right.
+    """
     mean_ranks, groups = ranking.mean_ranks, ranking.groups
     size, half, first = len(mean_ranks), (len(mean_ranks) + 1) // 2, 0.5 * len(groups) + 1.3
     stems = _kept_apart(mean_ranks, 0.03 * size)

@@ -65,7 +65,7 @@ def _is_axis(key: str) -> bool:
 
 
 def with_wrapped_titles(chart: go.Figure, letters: int) -> go.Figure:
-    """Plotly cuts off an axis title that is wider than the chart."""
+    """Breaks the x axis title into lines, because Plotly cuts off a title that is wider than the chart."""
     lines = wrap(chart.layout.xaxis.title.text or "", letters, break_long_words=False)
     return chart.update_layout(xaxis_title_text="<br>".join(lines), height=chart.layout.height + 18 * len(lines[1:]))
 

@@ -20,19 +20,25 @@ OTHER_DETECTORS = ("knn", "iforest", "hbos")
 
 @dataclass(frozen=True)
 class Agreement:
-    """The share of the top rows that each other run also has on top. `kept` counts the rows that are not left out."""
+    """Holds, for each other run, the share of this fit's top rows that the run also ranks on top.
+
+    The top is the first `top` of `rows` compared rows. `kept` counts the rows that are not left out.
+    """
 
     kept: int
     rows: int
     top: int
     seeds: dict[str, float]
     detectors: dict[str, float]
-    lacks_labels: bool  # of a class in the whole table, and not only in each part
+    lacks_labels: bool  # the whole table, and not only each part, has no labels of one class or of both
 
 
 @dataclass(frozen=True)
 class UncheckedRule:
-    """A rule ranks nothing, so no other run can agree with it. `likeness` says how closely it imitates a detector."""
+    """Stands in for `Agreement` when the detector is a rule, which has no ranking to compare.
+
+    `likeness` says how closely the rule imitates a detector.
+    """
 
     kept: int
     likeness: str
@@ -40,7 +46,10 @@ class UncheckedRule:
 
 @dataclass(frozen=True)
 class UncheckedSeries:
-    """Detectors that see each row alone look for other things, so their disagreement would say nothing."""
+    """Stands in for `Agreement` when the detector needs a series.
+
+    The other detectors see each row alone and look for other things, so their disagreement would mean nothing.
+    """
 
     kept: int
 
@@ -49,7 +58,10 @@ Unlabelled = Agreement | UncheckedRule | UncheckedSeries
 
 
 def agreement(fit: Fit) -> Unlabelled:
-    """Each other run draws its own training rows, as another seed does. A large table is sampled."""
+    """Measures how far other seeds and other detectors put the same rows on top as this fit.
+
+    Each other run draws its own training rows, as another seed does. A large table is sampled.
+    """
     kept = np.flatnonzero(fit.data.kept)
     if isinstance(fit, RuleFit):
         return UncheckedRule(len(kept), fit.likeness)
@@ -69,7 +81,7 @@ def agreement(fit: Fit) -> Unlabelled:
         shares = {}
         for title, (entry, choice) in runs.items():
             train = fit.preparation.transform(coded[rng.choice(pool, trained_rows, replace=False)])
-            with suppress(AdlabError):  # a run that cannot fit so few rows has no opinion
+            with suppress(AdlabError):  # a run that cannot be fitted on so few rows is left out
                 trained = entry.train(train, choice.params if choice else {}, int(rng.integers(2**31)))
                 shares[title] = len(on_top(trained.score(scored)) & on_top(fit.scores[rows])) / top
         return shares

@@ -52,7 +52,10 @@ def _labelled_outside(data: Dataset, *parts: Ints) -> Ints:
 
 
 def best_column(data: Dataset, split: Split) -> BestColumn | None:
-    """By ROC-AUC, on a side that may be harmful. Validation rows help to choose only where the others are too few."""
+    """Finds the single column with the highest ROC-AUC, trying only the sides that may be harmful.
+
+    The validation rows help to choose it only if the other labelled rows are too few.
+    """
     rows = _labelled_outside(data, split.validation, split.test)
     if not has_both_classes(data.labels[rows], ENOUGH_TO_CHOOSE):
         rows = _labelled_outside(data, split.test)
@@ -77,7 +80,7 @@ def _sides(name: str, data: Dataset) -> tuple[Side, ...]:
 
 
 def _lead(scores: Floats, anomalous: Flags) -> float:
-    """ROC-AUC less one half."""
+    """Returns the ROC-AUC minus one half."""
     ranks = scipy.stats.rankdata(scores)
     return float(ranks[anomalous].mean() - ranks[~anomalous].mean()) / len(ranks)
 
@@ -95,7 +98,10 @@ def _as_detector(column: pd.Series, side: Side, rows: Ints, anomalous: Flags) ->
 
 
 def _anomaly_shares(column: pd.Series, rows: Ints, anomalous: Flags) -> Floats:
-    """Each category's share of anomalies. A row's own label is left out, or a column of names would look perfect."""
+    """Scores each row by the share of anomalies in its category.
+
+    A row's own label is left out, because a column of unique names would otherwise look perfect.
+    """
     codes, categories = pd.factorize(column, use_na_sentinel=False)
 
     def shares(used: Flags) -> Floats:

@@ -10,7 +10,7 @@ FEW_ROWS, SMALL_SHARE = 30, 0.2  # a class within both is too small for the norm
 
 
 def p_of_chance(scores: Floats, anomalous: Flags, stretches: Stretches | None) -> float:
-    """The one-sided p-value of “better than chance”."""
+    """Returns the one-sided p-value of “better than chance”."""
     if stretches:
         return _by_moving_incidents(scores, stretches)
     if anomalous.mean() > 0.5:
@@ -24,7 +24,10 @@ def p_of_chance(scores: Floats, anomalous: Flags, stretches: Stretches | None) -
 
 
 def _by_moving_incidents(scores: Floats, stretches: Stretches) -> float:
-    """Moves each stretch of incidents, whole, to a random time. The series' end is joined to its start."""
+    """Finds the p-value for a series by moving each stretch of incidents, whole, to a random time.
+
+    A stretch that passes the end of the series continues at its start.
+    """
     ranks = np.repeat(scipy.stats.rankdata(scores), stretches.spans)
     numbers = np.repeat(stretches.numbers, stretches.spans)
     sum_before = np.append(0, np.tile(ranks, 2).cumsum())

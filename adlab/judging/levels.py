@@ -5,5 +5,9 @@ RECIPES_TRIED = 13  # The most that `auto` compares on the validation rows, whic
 
 
 def level_for_a_lead(part: str) -> float:
-    """Tuning can flatter a lead, but never a loss. So only a lead must be clearer outside the test rows."""
+    """Returns the significance level that a lead must reach on this part of the rows.
+
+    It is stricter outside the test rows, because tuning can make a lead look larger. Tuning does not do that to a loss,
+    so a loss needs no stricter level.
+    """
     return LEVEL if part == "test" else LEVEL / RECIPES_TRIED

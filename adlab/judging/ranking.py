@@ -27,9 +27,10 @@ GOOD_ROC_AUC = 0.8
 
 @dataclass(frozen=True)
 class Baseline:
-    """`standing` is the detector's against this one, and None where these rows give no fair comparison.
+    """Holds the figures of one method in the verdict's comparison.
 
-    `rule` is the text that flags the rows which `f1` and `counts` are about.
+    `standing` says how the detector does against this method. It is None if these rows give no fair comparison. `f1`
+    and `counts` are about the rows that `rule` flags.
     """
 
     name: str
@@ -49,7 +50,7 @@ class Baseline:
 
 @dataclass(frozen=True)
 class JudgedRival:
-    """`flagged` is of the judged rows. It `is_fair` if the rule has not learnt from them."""
+    """Holds a rival rule and its flags on the judged rows. `is_fair` says that it has not learnt from those rows."""
 
     rule: str
     flagged: Flags
@@ -84,19 +85,22 @@ class JudgedRanking:
 
     @cached_property
     def cases(self) -> int:
-        """The independent anomalies: rows, or in a series, stretches of incidents."""
+        """Counts the independent anomalies: the anomalous rows or, in a series, the stretches of incidents."""
         if self.stretches:
             return len(np.unique(self.stretches.numbers[self.anomalous]))
         return int(self.anomalous.sum())
 
     @property
     def has_too_few_cases(self) -> bool:
-        """Whether a coin could win them all too often for any lead over another ranking to count."""
+        """Tells whether the cases are so few that even winning all of them against another ranking could be luck."""
         return self.cases < -math.log2(level_for_a_lead(self.part))
 
 
 def judge_ranking(fit: Fit, with_test: bool) -> JudgedRanking | Unlabelled:
-    """Judges on the last part that has both classes. Without one, it asks whether other runs agree."""
+    """Judges the ranking on the first of the test, validation and training rows that have both classes.
+
+    The test rows are used only `with_test`. If no part has both classes, it measures whether other runs agree.
+    """
     fit = without_marks(fit)  # hand-picked rows are no evidence
     parts = [fit.parts.test] if with_test else []
     for part in (*parts, fit.parts.validation, fit.parts.training):
@@ -121,7 +125,7 @@ def _judged_on(fit: Fit, part: str, rows: Ints, one_class_test: tuple[Ints, int]
     found = rivals(fit)
     column_ranking = None
     if (column := found.column) and not fit.condition:
-        # A column that was chosen on these very rows is flattered too.
+        # A column that was chosen on these same rows looks too good as well, so its lead must be clearer.
         columns_tried = len(SIDES) * fit.data.features.shape[1] if np.isin(column.chosen_on, rows).any() else 1
         lead = by_roc_auc(ours - placements(column.scores[rows], anomalous), anomalous, stretches)
         standing = lead.standing(level, LEVEL / columns_tried)

@@ -41,7 +41,7 @@ _learnt: WeakKeyDictionary[Prepared, Rivals] = WeakKeyDictionary()
 
 
 def rivals(fit: Fit) -> Rivals:
-    """A detector that is a rule gets no rival that is the same as itself."""
+    """Returns the rules to compare the detector with. If the detector is a rule, a rival equal to it is left out."""
     if (found := _learnt.get(fit.prepared)) is None:
         found = _learnt[fit.prepared] = _learn(fit.prepared.data, fit.prepared.split)
     if fit.condition is None:
@@ -79,6 +79,9 @@ def _cut_off(data: Dataset, column: BestColumn, rows: Ints) -> str:
 
 
 def has_seen(fit: Fit, learnt_on: Ints, rows: Ints) -> bool:
-    """Whether a rule is flattered on these rows. In a shuffled series, their neighbours give their labels away."""
+    """Tells whether a rule has learnt from any of these rows, which would make it look too good on them.
+
+    In a shuffled series, any learning counts, because a row's neighbours reveal its label.
+    """
     is_shuffled_series = in_time.is_series(fit) and SPLITS[fit.prepared.way_to_split.key].shuffles
     return len(learnt_on) > 0 and (is_shuffled_series or bool(np.isin(rows, learnt_on).any()))

@@ -30,7 +30,7 @@ def comparisons(part: str, detector: Baseline, baselines: list[Baseline]) -> str
     def those(standing: str) -> list[str]:
         return [named(baseline) for baseline in baselines if baseline.standing == standing]
 
-    # A tuned threshold can beat flagging everything by luck, which is no praise for a ranking that is only chance.
+    # Wins are named only if the ranking beats chance, since a tuned threshold can beat flagging everything by luck.
     better = listing(those("better")) if baselines[0].standing == "better" else ""
     groups = {"no better": " or ".join(those("no better")), "worse": listing(those("worse"))}
     failings = ", and ".join(f"{standing} than {names}" for standing, names in groups.items() if names)
@@ -85,7 +85,7 @@ def plain_nearly_all_flagged(share: float) -> str:
 
 
 def one_class_test(part: str, label: int, share_in_test: float, ours: Counts) -> str:
-    """What test rows of one class can say: the share that is flagged, beside that of the judged part."""
+    """Describes test rows of only one class: it compares their flagged share with that class's in the judged part."""
     lacking, kind, share = "anomalies", "normal", ours.false_alarm_rate
     if label != NORMAL:
         lacking, kind, share = "normal rows", "anomalous", ours.recall
@@ -135,7 +135,7 @@ def plain_rule(ours: Counts, rule: Baseline) -> str:
 
 
 def table(ranking: JudgedRanking, detector: Baseline, baselines: list[Baseline]) -> list[dict[str, str]]:
-    """A rule ranks nothing, so its table has no figures for a ranking."""
+    """Returns the rows of the verdict's table. A rule ranks nothing, so it gets no ROC-AUC or average precision."""
 
     def cells(baseline: Baseline) -> dict[str, str]:
         of_ranking = {

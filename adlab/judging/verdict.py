@@ -23,9 +23,10 @@ THE_SHORT_RULE = "the short rule"
 
 @dataclass(frozen=True)
 class Verdict:
-    """`good` is None where the answer is mixed or cannot be known.
+    """Says whether a result is good, with the sentences and the table that explain why.
 
-    `offers` are the baselines that can be used as the detector. `better` is the one that `advice` recommends.
+    `good` is None where the answer is mixed or cannot be known. `offers` are the baselines that can be used as the
+    detector. `better` is the one that `advice` recommends.
     """
 
     sentence: str
@@ -56,7 +57,10 @@ class Verdict:
         return pd.DataFrame(self.cells)
 
     def beside(self, final: "Verdict") -> "Verdict":
-        """This verdict as it is shown together with the one that saw the test rows. A tick needs both."""
+        """Returns this verdict as it is shown next to `final`, which saw the test rows.
+
+        A good verdict stays good only if `final` is good too.
+        """
         if not self.good or final.good:
             return self
         return self.with_doubt("The test rows do not confirm this.", "The check below does not confirm this.")
@@ -85,7 +89,10 @@ def judge(
     rule: TypedRule | None = None,
     counts_all_rows: bool = False,
 ) -> Verdict:
-    """`counts_all_rows` says that the detector is a rule whose limits were set with the test rows in view."""
+    """Gives the verdict on the flags at one threshold.
+
+    `counts_all_rows` says that the detector is a rule whose limits were set with the test rows in view.
+    """
     shares = {"all rows": int(np.count_nonzero(flagged)) / ranking.kept}
     if isinstance(ranking, UncheckedRule):
         verdict = _of_unchecked_rule(ranking, flagged, rule)
@@ -144,7 +151,10 @@ def _with_labels(ranking: JudgedRanking, flagged: Flags, rule: TypedRule | None)
 
 
 def _baselines(ranking: JudgedRanking, ours: Flags) -> tuple[list[Baseline], list[Baseline]]:
-    """All of them, and those that have a rule to use. A column ranks rows, so it meets a ranking by ROC-AUC."""
+    """Returns all the baselines, and then those with a rule that can be used as the detector.
+
+    The best column ranks the rows, so it is compared by ROC-AUC with a detector that also ranks them.
+    """
     column, cut_off, short_rule = ranking.column_ranking, None, None
     if ranking.column and ranking.cut_off:
         cut_off = _by_f1(ranking.column.title, ranking.cut_off, ranking, ours)
@@ -171,7 +181,7 @@ def _by_f1(name: str, rival: JudgedRival, ranking: JudgedRanking, ours: Flags) -
 
 
 def _mark(ranking: JudgedRanking, baselines: list[Baseline]) -> tuple[bool | None, str]:
-    """Whether the result is good, and a caveat where the rows are too few to tell."""
+    """Decides whether the result is good, and gives a caveat if the rows are too few to tell."""
     standings = {baseline.standing for baseline in baselines} - {None}
     beats_chance = ranking.chance.standing == "better"
     if "worse" in standings or not (beats_chance or ranking.may_be_good):
@@ -184,7 +194,7 @@ def _mark(ranking: JudgedRanking, baselines: list[Baseline]) -> tuple[bool | Non
 
 
 def _better_offer(ranking: JudgedRanking, offers: list[Baseline], detector: Baseline) -> Baseline | None:
-    """The one with the highest F1, if that is above the detector's. Among equals, the column is the simpler.
+    """Returns the offer with the highest F1, if that is above the detector's. In a tie, the simpler column wins.
 
     A rule's F1 on rows that it learnt from proves nothing. There, only a column that clearly ranks better counts.
     """

@@ -22,6 +22,6 @@ def _imports_first(module: str) -> Iterator[str]:
 
 @cache
 def script(module: str = "control.js") -> str:
-    """A module and all that it imports as one text, because neither a component nor a report can load files."""
+    """Joins a JS module and all that it imports into one text, because a component or a report cannot load files."""
     joined = "\n".join(map(asset, dict.fromkeys(_imports_first(module))))
     return _EXPORT.sub("", _IMPORT.sub("", joined))

@@ -10,13 +10,14 @@ from adlab.core.scale import Scale
 from adlab.core.wording import power_of_ten, tick_texts
 
 MARGIN = 0.03
-READABLE_POWERS = 60  # of ten, below a typical density. Rows beyond that gather at the end of the axis
+READABLE_POWERS = 60  # powers of ten below a typical density. Rows beyond that gather at the end of the axis
 
 
 class Axis:
-    """Even in ε where densities are alike. Otherwise even in the score, with far-out scores drawn in.
+    """Converts between scores and positions on the slider.
 
-    The flagged side is always on the right, so ε falls along the axis.
+    The axis is linear in ε if the densities are of similar size. Otherwise it is linear in the score near the median,
+    and compresses the scores that are far from it. The flagged side is always on the right, so ε falls along the axis.
     """
 
     def __init__(self, scores: Floats, scale: Scale) -> None:
@@ -48,7 +49,7 @@ class Axis:
         return self._centre + self._spread * np.sinh(stretched)
 
     def even_texts(self, count: int, inset: float = 0.0, tolerance: float = 0.3) -> list[str]:
-        """Short thresholds, each within a fraction of a step of an evenly spaced position."""
+        """Returns thresholds as short texts. Each is within `tolerance` steps of an evenly spaced position."""
         positions = np.linspace(inset, 1 - inset, count)
         leeway = tolerance / count
         ends = np.sort([self.score_at(positions - leeway), self.score_at(positions + leeway)], axis=0)

@@ -19,7 +19,10 @@ LEAST_MARGIN = 30  # rows on each side of an event
 
 @dataclass(frozen=True)
 class Event:
-    """`number` counts from 1 in order of time, series by series. `peak` is the place of its highest score."""
+    """A group of flagged rows that lie close together in time.
+
+    `number` counts from 1 in order of time, series by series. `peak` is the place of the highest score.
+    """
 
     number: int
     span: Span
@@ -27,7 +30,7 @@ class Event:
 
 
 class Events:
-    """Those of one result, by their places."""
+    """Finds the events of one result by place, which is a row's position in the timeline's order."""
 
     def __init__(self, result: Result) -> None:
         self._timeline = result.data.rows.timeline
@@ -46,7 +49,7 @@ class Events:
         return self.at(span.first + int(np.argmax(self._scores[span.part])))
 
     def beside(self, place: int, direction: int) -> Event | None:
-        """The next event after this place, or with -1 the one before it. After the last comes the first."""
+        """Returns the next event after this place, or with -1 the one before. After the last event comes the first."""
         others = np.flatnonzero((self._numbers > 0) & (self._numbers != self._numbers[place]))
         if not len(others):
             return self.at(place)
@@ -66,7 +69,7 @@ def event_in_words(result: Result, events: Events, place: int, words: Words = TE
 
 
 def normal_like(result: Result, signals: tuple[str, ...], odd: Span) -> Span | None:
-    """From the same machine or sensor, in any of its runs."""
+    """Finds the normal stretch that looks most like `odd`, in any run of the same machine or sensor."""
     fit, table = result.fit, result.data.rows
     order, notable = table.timeline.order, fit.kept(notable_rows)
     is_normal = ~result.flagged & result.data.kept & (table.units == table.units.iloc[order[odd.first]]).to_numpy()

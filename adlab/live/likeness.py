@@ -10,14 +10,18 @@ LEAST_NORMAL_SHARE = 0.25
 
 
 def _usable_so_far(is_usable: Flags, starts: Flags) -> Ints:
-    """For each place, the length of the unbroken run of usable rows that ends there."""
+    """Returns, for each place, the length of the unbroken run of usable rows that ends there."""
     places = np.arange(len(is_usable))
     before_run = np.where(is_usable, np.where(starts, places - 1, -1), places)
     return places - np.maximum.accumulate(before_run)
 
 
 def _squared_distances(values: Floats, query: Span, counts: Flags) -> Floats:
-    """From the query to the window that begins at each place, in standard deviations. A blank counts as the mean."""
+    """Returns the squared distance from the query to the window that begins at each place.
+
+    Values are measured in standard deviations, and a missing one counts as the mean. Only the rows of the query that
+    are True in `counts` are compared.
+    """
     from scipy.signal import fftconvolve  # slow to import, and needed only once an event is opened
 
     known = values[np.isfinite(values)]
@@ -30,7 +34,11 @@ def _squared_distances(values: Floats, query: Span, counts: Flags) -> Floats:
 
 
 def most_similar(signals: list[Floats], odd: Span, is_normal: Flags, starts: Flags) -> Span | None:
-    """It crosses no gap and does not overlap `odd`. If none is as long, it matches the middle of `odd`."""
+    """Finds the normal stretch that looks most like `odd`, or returns None if none is long enough.
+
+    The stretch crosses no gap and does not overlap `odd`. If no normal stretch is as long as `odd`, a shorter one is
+    matched to the middle of `odd`.
+    """
     is_usable = is_normal.copy()
     is_usable[odd.part] = False
     lengths = _usable_so_far(is_usable, starts)

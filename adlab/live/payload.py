@@ -37,9 +37,9 @@ _WITHOUT_LABELS = (CLEARLY_ODD, "contamination", "alert-budget", "robust-z", "tu
 
 @dataclass(eq=False)
 class Payload:
-    """Built once for a fit and an event gap. `current` adds the little that changes with the threshold.
+    """Prepares the threshold control's data for the browser. It is built once for each fit and event gap.
 
-    With `nouns` it is in plain words.
+    `current` adds the little that changes with the threshold. With `nouns`, the texts are in plain words.
     """
 
     fit: Fit
@@ -63,7 +63,10 @@ class Payload:
         return {"key": self.key, "fixed": self.fixed} | shown | rule
 
     def _promise(self, result: Result) -> dict[str, Any]:
-        """The one in force, or else the one that a click on its button makes."""
+        """Describes the promise about the false alarm rate.
+
+        If the result makes no promise, it describes the one that a click on the promise's button would make.
+        """
         promise = result.promise or promise_of(choose(RULES, _PROMISE), result.experiment, self.fit)
         text = promise.in_words(result.nouns, self.words.is_plain)
         return {"rule": _PROMISE, "rate": promise.rate, "holds": promise.holds, "text": text}
@@ -98,14 +101,14 @@ class Payload:
         keys: tuple[str, ...] = _WITHOUT_LABELS
         if self.fit.tunes_with_labels and sweep.normals:
             keys = _WITH_LABELS if sweep.anomalies else (_PROMISE, *_WITHOUT_LABELS)
-        if tunes_on_marks_alone(self.fit):  # the other methods would take a few hand-picked rows for a sample
+        if tunes_on_marks_alone(self.fit):  # the other methods would treat a few hand-picked rows as a fair sample
             keys = (FOLLOW_MARKS, "contamination", "robust-z", "tukey-fence")
         covers_days = self.evidence.alarms and self.evidence.alarms.days >= FEWEST_DAYS
         for key in (*keys, *(_FOR_A_SERIES if covers_days else ())):
             rule = RULES[key]
             if not rule.why_unusable(self.evidence) and (self.axis.linear or not rule.needs_density):
                 param = next((vars(param) for param in rule.params), None)
-                if param and self.nouns:  # the browser has its own questions
+                if param and self.nouns:  # in plain words, the browser supplies these texts itself
                     param = param | {"title": "", "help": ""}
                 stop = self._stop(rule.build(self.evidence, **rule.complete({})))
                 offered.append({"key": key, "param": param, "stop": stop})
@@ -118,13 +121,16 @@ class Payload:
         return {"bins": np.histogram(positions, BINS, (0, 1))[0].tolist()}
 
     def _causes(self, anomalies: Ints) -> list[dict[str, Any]]:
-        """With ranks in place of scores: a threshold that catches n anomalies catches those ranked below n."""
+        """Lists each cause with the ranks of its anomalies, where rank 0 has the highest score.
+
+        A threshold that catches n anomalies catches those whose rank is less than n.
+        """
         ranked = anomalies[np.argsort(-self.fit.scores[anomalies])]
         ranks = {name: np.flatnonzero(rows[ranked]).tolist() for name, rows in causes_of(self.fit.data).items()}
         return [{"name": name, "ranks": its_ranks} for name, its_ranks in ranks.items() if its_ranks]
 
     def _name(self, row: int) -> str:
-        """With its mark, if that is in use."""
+        """Returns the row's name, followed by its mark if the experiment uses one for this row."""
         mark = self.fit.data.knowledge.marks.get(row)
         return self.fit.data.row_name(row, self.words) + (f", marked {self.words.mark(mark)}" if mark else "")
 

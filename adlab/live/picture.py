@@ -18,12 +18,15 @@ from adlab.series.gaps import pauses_in
 
 BUCKETS = 1500  # more than a screen has pixels for, so a shorter stretch is drawn row by row
 MOST_GAPS = 200
-GAP_SHARE, ALL_GAPS_SHARE = 0.03, 0.3  # of the recorded time. A long pause must not squeeze the rows out of sight
+GAP_SHARE, ALL_GAPS_SHARE = 0.03, 0.3  # the most width for gaps, as shares of the recorded time, so rows stay visible
 DIGITS = 8  # a meter's reading may change only in its last digits
 
 
 def notable_rows(fit: Fit) -> dict[str, Flags]:
-    """In the timeline's order, by the name of their mark in the picture. No test row's label is among them."""
+    """Returns the rows that get each kind of mark in the picture, as flags in the timeline's order.
+
+    The labels of the test rows stay hidden.
+    """
     order = fit.data.rows.timeline.order
     said = np.full(len(order), "", "U7")
     for stretch in fit.data.knowledge.stretches:  # where two overlap, the later one holds
@@ -37,7 +40,7 @@ def notable_rows(fit: Fit) -> dict[str, Flags]:
 
 
 def _positions(seconds: Floats, after_gaps: Ints) -> Floats:
-    """From 0 to 1, to the scale of time, except that long gaps are drawn short."""
+    """Places the rows from 0 to 1 in proportion to their time, but shortens long gaps."""
     steps = np.diff(seconds, prepend=seconds[0])
     recorded = steps.sum() - steps[after_gaps].sum()
     if not recorded > 0:

@@ -32,7 +32,7 @@ def plane(across: dict[str, Any], up: dict[str, Any], may_be_equal: bool) -> dic
 
 
 def grid(fit: Fit, axes: list[dict[str, Any]], is_swapped: bool = False) -> dict[str, Any]:
-    """For data with two features. `is_swapped` means that the second feature runs across."""
+    """Scores a grid of points, for data with two features. With `is_swapped`, the second feature is on the x axis."""
     x, y = (np.linspace(each["low"], each["high"], GRID) for each in axes)
     places = np.dstack(np.meshgrid(x, y)).reshape(-1, 2)
     places = places[:, ::-1] if is_swapped else places

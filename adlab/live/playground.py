@@ -9,7 +9,10 @@ from adlab.teaching.gallery import Corners, Outcome
 
 
 def plot(outcome: Outcome) -> dict[str, Any]:
-    """Its grid is there even with hidden features, where it serves the point but is not drawn."""
+    """Returns what the browser needs to draw one detector's scene.
+
+    The grid of scores is always sent, to score the dragged point. It is not drawn if some features are hidden.
+    """
     places, is_anomaly = outcome.data.features.to_numpy()[:, :2], outcome.data.labels == ANOMALY
     is_other = ~outcome.is_judged
     others = {"normal": places[is_other & ~is_anomaly], "anomalies": places[is_other & is_anomaly]}
@@ -23,12 +26,12 @@ def plot(outcome: Outcome) -> dict[str, Any]:
 
 
 def blank_plot(corners: Corners, reason: str) -> dict[str, Any]:
-    """For a detector that has nothing to show. It can still be painted on."""
+    """Returns an empty plot for a detector that has nothing to show. The user can still paint on it."""
     nothing = dict.fromkeys(["rows", "others", "grid", "shades", "scale", "survives"])
     return frame(corners) | nothing | {"verdict": reason}
 
 
 def reading(outcome: Outcome, point: tuple[float, float]) -> dict[str, Any]:
-    """The point's exact score."""
+    """Returns the point's exact score, its rank, and whether it is flagged."""
     score = outcome.score_at(point)
     return {"value": outcome.fit.scale.text(score), "isFlagged": score > outcome.line, "rank": outcome.rank_text(score)}

@@ -1,4 +1,4 @@
-"""Data with two features, and a point on it whose score is being made."""
+"""The picture of data with two features, which shows how one point gets its score."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,7 @@ Lines = list[list[list[float]]]
 
 
 def backdrop(fit: Fit) -> dict[str, Any]:
-    """All that stays the same while the point moves."""
+    """Returns what stays the same while the point moves: the axes, some training rows and the grid of scores."""
     every = fit.preparation.fill(fit.prepared.coded)
     axes = [axis(name, values) for name, values in zip(fit.preparation.columns, every.T, strict=True)]
     x, y = every[sample_rows(fit.split.train, MOST_POINTS)].T
@@ -27,7 +27,7 @@ def spokes(point: Floats, neighbours: Floats) -> Lines:
 
 
 def cut_lines(cuts: Sequence[Cut], axes: list[dict[str, Any]]) -> Lines:
-    """Each cut crosses only the box that the earlier ones left around the point."""
+    """Returns a line for each cut of a tree. It crosses only the box that the earlier cuts left around the point."""
     box, lines = np.array([[each[end] for each in axes] for end in ("low", "high")]), []
     for cut in cuts:
         line = box.copy()

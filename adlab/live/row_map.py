@@ -15,14 +15,17 @@ MOST_ROWS, MOST_ANOMALIES = 1300, 400
 
 
 def numeric_features(fit: Fit, words: Words = TECHNICAL) -> list[str]:
-    """Plain words leave out the statistics of a window, which the user's table does not have."""
+    """Lists the features that hold numbers.
+
+    In plain words, the statistics of a window are left out, because the user's table does not have them.
+    """
     made = fit.prepared.context.derived.made
     hidden = [name for name, signal in made.items() if signal.window and words.is_plain]
     return [name for name in fit.preparation.columns if name not in fit.preparation.categories and name not in hidden]
 
 
 def _thinned(rows: Ints, most: int) -> Ints:
-    """At most `most` of the rows: every one at the start, then fewer and fewer, and an even sample throughout."""
+    """Keeps at most `most` of the rows: all at the start, then fewer and fewer, and an even sample throughout."""
     if len(rows) <= most:
         return rows
     whole, last = most // 2, len(rows) - 1
@@ -31,7 +34,10 @@ def _thinned(rows: Ints, most: int) -> Ints:
 
 
 def drawn_rows(fit: Fit) -> Ints:
-    """Prefers the rows that a threshold gets wrong first: anomalies with low scores, and other rows with high ones."""
+    """Chooses the rows to draw on the map.
+
+    It prefers those that a threshold gets wrong first: anomalies with low scores, and other rows with high ones.
+    """
     rising = fit.tuning_rows[np.argsort(fit.scores[fit.tuning_rows], kind="stable")]
     if len(rising) <= MOST_ROWS:
         return np.sort(rising)
@@ -66,7 +72,7 @@ def _projection(fit: Fit, rows: Ints, words: Words) -> tuple[Floats, list[str], 
 
 
 def map_panel(fit: Fit, features: tuple[str, str] | None, words: Words = TECHNICAL) -> str:
-    """As JSON. Without `features`, the axes are a projection."""
+    """Returns the map of rows as JSON. Without `features`, its axes are a projection of all features."""
     rows = drawn_rows(fit)
     names = [fit.data.row_name(row, words) for row in rows]
     if features:

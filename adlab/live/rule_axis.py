@@ -18,7 +18,10 @@ FINEST = 1e-11  # as a share of the values' size. Smaller differences are roundi
 
 
 class ValueAxis:
-    """A skewed quantity gets a stretched axis: even within about `scale` of `centre`, and logarithmic beyond."""
+    """Lays out the axis for the values of one quantity.
+
+    A skewed quantity gets a stretched axis, which is linear within about `scale` of `centre` and logarithmic beyond.
+    """
 
     def __init__(self, values: Floats) -> None:
         values = values[np.isfinite(values)].clip(-LARGEST, LARGEST)
@@ -37,12 +40,15 @@ class ValueAxis:
         return np.arcsinh((values - self.centre) / self.scale) if self.scale else values
 
     def _evenly(self, parts: int) -> Floats:
-        """The values that cut the axis into parts of equal width."""
+        """Returns the values that cut the axis into parts of equal width."""
         places = np.linspace(self._stretched(self.least), self._stretched(self.most), parts + 1)
         return np.sinh(places) * self.scale + self.centre if self.scale else places
 
     def _choose_stretch(self, values: Floats, noise: float) -> None:
-        """The first that leaves the bulk enough room: none, one around zero, or one around the median."""
+        """Chooses how to stretch the axis, so that the middle 90% of the rows get enough room.
+
+        It tries no stretch, then a stretch around zero, and last a stretch around the median.
+        """
         bulk = np.quantile(values, [0.05, 0.95])
         # The last is the hardest to read, so it is used only when the bulk would get very little.
         for centre, share, enough in ((0.0, 0.15, LEAST_BULK), (float(np.median(values)), 0.8, LEAST_BULK / 2)):
@@ -53,7 +59,7 @@ class ValueAxis:
             self.centre, self.scale = centre, float(np.quantile(distances[distances > noise / 2], share))
 
     def _bins(self) -> Floats:
-        """On an even axis, each bin holds equally many of the values that the column can take."""
+        """Returns the edges of the bins. On a linear axis, each bin covers equally many of the possible values."""
         if self.scale:
             return self._evenly(BINS)
         steps = round((self.most - self.least) / self.resolution) + 1
@@ -63,7 +69,10 @@ class ValueAxis:
 
     @property
     def stops(self) -> list[float]:
-        """No finer than the data: a column of whole numbers gets whole limits."""
+        """Returns the round numbers at which a dragged limit can stop.
+
+        They are no finer than the data, so a column of whole numbers gets whole limits.
+        """
         finest = 10.0 ** math.floor(math.log10(self.resolution * 1.001))
         found = set()
         for low, high in pairwise(self._evenly(STOPS).tolist()):
@@ -73,7 +82,7 @@ class ValueAxis:
 
     @property
     def ticks(self) -> list[float]:
-        """The most important first, because the browser leaves out one that has no room."""
+        """Returns the ticks. The most important come first, because the browser leaves out any that has no room."""
         if self.scale:
             parts = (pairwise(self._evenly(number).tolist()) for number in (TICKS // 2, TICKS, 2 * TICKS))
             return list(dict.fromkeys(_roundest(low, high) for part in parts for low, high in part))
@@ -89,18 +98,18 @@ class ValueAxis:
 
 
 def _round_step(least: float) -> float:
-    """The smallest of 1, 2 and 5 times a power of ten that is at least this large."""
+    """Rounds `least` up to 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(least))
     return power * next(factor for factor in (1, 2, 5, 10) if factor * power >= least * 0.999)
 
 
 def _multiple(times: int, step: float) -> float:
-    """Without the rounding error that makes 0.30000000000000004 of 3 × 0.1."""
+    """Multiplies `step` by `times` and removes the rounding error, so 3 × 0.1 is 0.3, not 0.30000000000000004."""
     return float(f"{times * step:.14g}")
 
 
 def _roundest(low: float, high: float) -> float:
-    """The number between the two that has the fewest digits."""
+    """Returns the number between `low` and `high` that has the fewest digits."""
     power = 10.0 ** math.ceil(math.log10(max(abs(low), abs(high), 1 / LARGEST)))
     for step in (power * factor / 10**digits for digits in range(15) for factor in (1, 0.5, 0.2)):
         if (multiple := _multiple(math.ceil(low / step), step)) <= high:

@@ -18,7 +18,10 @@ _TIGHTEST = 5
 
 
 class Outline:
-    """A limit is a plain number that a quantity must be above or below. Each such quantity gets one chart."""
+    """Splits a rule into limits, which the user can move, and fixed tests.
+
+    A limit is a plain number that a quantity must be above or below. Each such quantity gets one chart.
+    """
 
     def __init__(self, rule: Rule) -> None:
         self.rule = rule
@@ -35,12 +38,12 @@ class Outline:
 
     @property
     def shape(self) -> str:
-        """The same for two rules that differ only in their limits."""
+        """Returns the rule's text with all limits at 0, so rules that differ only in their limits have one shape."""
         return self.text_with([0.0] * len(self.limits))
 
     @property
     def pieces(self) -> list[str | int]:
-        """The rule's text, with each limit as its place among the limits."""
+        """Returns the rule's text in pieces, with each limit replaced by its index."""
         pieces, done = list[str | int](), 0
         for place, number in sorted(enumerate(self._numbers), key=lambda pair: pair[1].span):
             pieces += [self.rule.text[done : number.span[0]], place]
@@ -82,7 +85,10 @@ class Outline:
 
     @property
     def sentence(self) -> dict[str, Any]:
-        """The outermost “or” or “and” joins clauses, each of which stays together on screen."""
+        """Returns the rule in words, split into clauses at the outermost “or” or “and”.
+
+        Each clause stays together on screen.
+        """
         top = self.rule.tree
         if not isinstance(top, tree.AllOf | tree.AnyOf) or self._between(top):
             return {"joint": "", "clauses": [self._words(top)]}
@@ -123,7 +129,7 @@ class Outline:
 
 
 def _place_in(items: list[Any], item: object) -> int:
-    """Adds the item if it is new."""
+    """Returns the item's index in the list, and appends the item first if it is new."""
     if item not in items:
         items.append(item)
     return items.index(item)
@@ -147,7 +153,10 @@ def fixed_text(test: tree.Test, verb: str = "is") -> str:
 
 
 def quantity_text(quantity: tree.Quantity, binding: int = 0) -> str:
-    """For reading only. It is in brackets if it holds together less tightly than `binding`."""
+    """Writes a quantity as text for people to read, not for parsing.
+
+    The text is put in brackets if the precedence of its operator is lower than `binding`.
+    """
     match quantity:
         case tree.Column(name):
             return name

@@ -33,7 +33,7 @@ def _digest(text: str) -> str:
 
 @dataclass(frozen=True)
 class Shaped:
-    """A rule's fit, whose cache key leaves out the limits."""
+    """Wraps a rule's fit with a cache key that leaves out the rule's limits."""
 
     prepared: Prepared
     shape: str
@@ -41,10 +41,10 @@ class Shaped:
 
 
 class RuleTable:
-    """The rows for every rule of one shape, so that a moved limit needs no new table.
+    """Encodes the rows for the browser, once for all rules of one shape, so that a moved limit needs no new table.
 
-    It is exact at each stop of an axis, and at `typed`, which holds further limits for each chart.
-    A group holds the rows that count alike: they share a label, a part and their causes.
+    Counts are exact at each stop of an axis, and at the further limits that `typed` lists for each chart. A group holds
+    the rows that are counted in the same way: they share a label, a part and their causes.
     """
 
     def __init__(self, shaped: Shaped, typed: list[list[float]]) -> None:
@@ -122,7 +122,10 @@ def table_for(fit: Fit) -> RuleTable:
 
 
 def rule_payload(result: Result, plain: bool = False) -> dict[str, Any]:
-    """`key` names the rule apart from its limits, and `version` names the table in `fixed`."""
+    """Returns what the browser needs to show a rule and to move its limits.
+
+    `key` identifies the rule without its limits, and `version` identifies the table in `fixed`.
+    """
     fit, experiment = result.fit, result.experiment
     outline, table = outline_of(fit), table_for(fit)
     return {

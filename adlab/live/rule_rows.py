@@ -10,26 +10,32 @@ import pandas as pd
 from adlab.core.arrays import Floats, Ints
 
 EVERY_VALUE_UP_TO = 12_000
-MOST_ROWS = 250_000  # that differ from one another
+MOST_ROWS = 250_000  # distinct rows. With more, the browser gets a sample
 MOST_CELLS = 2_000_000
 SMALL_GROUP = 5000  # rows. A sample keeps all of such a group, so that rare anomalies stay exact
 
 
 def edges_for(values: Floats, needed: list[float]) -> tuple[Floats, bool]:
-    """The numbers against which each row's place is known, and whether that is enough for any limit at all."""
+    """Returns the edges, which are the numbers that `codes_of` compares each value with.
+
+    It also returns whether every distinct value is an edge. If so, the codes are exact for any limit.
+    """
     distinct = np.unique(values[np.isfinite(values)])
     has_every_value = len(distinct) <= EVERY_VALUE_UP_TO
     return np.union1d(distinct if has_every_value else [], needed), has_every_value
 
 
 def codes_of(values: Floats, edges: Floats) -> Ints:
-    """0 is missing, 1 is below the first edge, 2 is on it, 3 is between the first two, and so on."""
+    """Replaces each value with a small whole number that says where it lies among the edges.
+
+    0 is missing, 1 is below the first edge, 2 is on it, 3 is between the first two, and so on.
+    """
     places = np.searchsorted(edges, values, "left") + np.searchsorted(edges, values, "right")
     return np.where(np.isnan(values), 0, 1 + places)
 
 
 def kinds_of(columns: list[Any]) -> tuple[Ints, Ints]:
-    """Each row's kind, where rows of one kind agree in every column, and the first row of each kind."""
+    """Groups the rows that agree in every column into kinds. Returns each row's kind, and each kind's first row."""
     kinds = np.zeros(len(columns[0]), int)
     for column in columns:
         column = column.astype(int) - column.min()
@@ -38,7 +44,10 @@ def kinds_of(columns: list[Any]) -> tuple[Ints, Ints]:
 
 
 def rows_to_send(groups: Ints, columns: list[Ints]) -> tuple[Ints, Any, bool]:
-    """The rows, how many rows each stands for, and whether they are only a sample."""
+    """Chooses one row of each kind to send to the browser, or a sample of those if they are too many.
+
+    It returns the rows, how many rows each stands for, and whether they are only a sample.
+    """
     kinds, rows = kinds_of([groups, *columns])
     weights = np.bincount(kinds)
     most = min(MOST_ROWS, MOST_CELLS // (len(columns) + 1))
@@ -55,6 +64,6 @@ def rows_to_send(groups: Ints, columns: list[Ints]) -> tuple[Ints, Any, bool]:
 
 
 def packed(numbers: Any) -> dict[str, str]:
-    """In the smallest type that holds them, as base64."""
+    """Encodes numbers as base64. Whole numbers get the smallest type that holds them, and the others float32."""
     kind = np.dtype(np.float32) if numbers.dtype.kind == "f" else np.min_scalar_type(numbers.max())
     return {"type": kind.name, "bytes": base64.b64encode(numbers.astype(kind.newbyteorder("<")).tobytes()).decode()}

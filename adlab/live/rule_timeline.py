@@ -28,12 +28,18 @@ def _buckets(fit: Fit) -> Ints:
 
 
 def moment_of_each_row(fit: Fit) -> Ints:
-    """A row's place in time, or in a long series its bucket. Only rows that share it may be sent as one."""
+    """Returns each row's place in time or, in a long series, its bucket.
+
+    Rows may be merged for the browser only if they share this number.
+    """
     return np.argsort(fit.data.rows.timeline.order) if len(fit.data) <= EVERY_ROW_UP_TO else _buckets(fit)
 
 
 def _for_events(fit: Fit, sent: Ints) -> dict[str, Any]:
-    """For each row. Incidents are numbered from 1, and `waits` is the time since the row's incident began."""
+    """Returns what the browser needs to know about each sent row to count events by itself.
+
+    Incidents are numbered from 1, and `waits` is the time since the row's incident began.
+    """
     timeline, labels = fit.data.rows.timeline, known_labels(fit)
     places = np.argsort(timeline.order)[sent]
     incidents = event_numbers(labels == ANOMALY, timeline.starts(), 0) + 1
@@ -49,7 +55,7 @@ def _for_events(fit: Fit, sent: Ints) -> dict[str, Any]:
 
 
 def timeline_of(fit: Fit, signals: list[Floats], sent: Ints, is_sample: bool) -> dict[str, Any]:
-    """`sent` holds the rows that the browser gets, in order of time."""
+    """Returns what the browser needs to draw a rule's timeline. `sent` holds the rows it gets, in order of time."""
     rows, labels = fit.data.rows, known_labels(fit)
     timeline, firsts = rows.timeline, _firsts(len(labels))
     times = in_seconds(rows.clock)[timeline.order] if timeline.is_dated else timeline.seconds

@@ -12,7 +12,7 @@ USUALLY_STACKED, MOST_STACKED = 3, 6
 
 
 def ranked_signals(fit: Fit) -> list[str]:
-    """Every column of numbers. Those behind the highest scores come first."""
+    """Lists every column of numbers, starting with those that do most to explain the highest scores."""
     numbers = fit.data.features.select_dtypes("number")
     top = np.argsort(-fit.scores)[: max(5, len(numbers) // 20)]
     sample = numbers.iloc[sample_rows(np.arange(len(numbers)), 5000)]
@@ -26,7 +26,7 @@ def ranked_signals(fit: Fit) -> list[str]:
 
 
 def signal_behind(fit: Fit, row: int) -> str | None:
-    """None where the detector does not name one."""
+    """Returns the signal that caused this row's score, or None if the detector does not name one."""
     return fit.patterns.names[fit.judged().findings.signal[row]] if isinstance(fit, PatternFit) else None
 
 
@@ -40,7 +40,10 @@ def signal_title(fit: Fit, name: str) -> str:
 
 
 def lines_of(fit: Fit, name: str) -> Floats:
-    """In the timeline's order: the signal and, if the detector has one, the two ends of its usual band."""
+    """Returns the lines to draw for a signal, in the timeline's order.
+
+    The first is the signal itself. If the detector has a usual band for it, the band's two edges follow.
+    """
     return remember(_lines_of, fit, name)
 
 

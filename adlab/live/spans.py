@@ -9,7 +9,7 @@ from adlab.series.timeline import Timeline
 
 
 class Span(NamedTuple):
-    """From the first place to the last, both included."""
+    """A range of places in a series. Both `first` and `last` are included."""
 
     first: int
     last: int
@@ -40,6 +40,6 @@ def place_of(timeline: Timeline, row: int) -> int:
 
 
 def runs_of(flags: Flags) -> list[list[int]]:
-    """The first and the last index of each unbroken run."""
+    """Returns the first and the last index of each unbroken run of True values."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
     return (edges - [0, 1]).tolist()

@@ -11,7 +11,7 @@ from adlab.teaching.gallery import Corners, Outcome, Surface, corners_of
 
 
 def _judged_rows(outcome: Outcome) -> dict[str, list[list[float | None]]]:
-    """Exactly the rows that the verdict counts, by outcome."""
+    """Returns the coordinates of exactly those rows that the verdict counts, grouped by outcome."""
     places, labels = outcome.data.features.to_numpy()[outcome.rows, :2], outcome.data.labels[outcome.rows]
     flags = flagged(outcome.fit.scores[outcome.rows], outcome.line)
     return {

@@ -16,13 +16,13 @@ from adlab.live.picture import BUCKETS, picture
 from adlab.live.signals import USUALLY_STACKED, ranked_signals
 from adlab.live.spans import Span, series_around, series_firsts
 
-MOST_OFFERED, MOST_IN_A_REPORT = 200, 12  # series, by their highest score
+MOST_OFFERED, MOST_IN_A_REPORT = 200, 12  # numbers of series. Those with the highest scores are chosen
 _PROVISIONAL = "Near the end of a series, what comes next may still change the result."
 
 
 @dataclass(frozen=True)
 class Look:
-    """What is on screen. `event` is a place inside the open event."""
+    """What the timeline shows: which signals, and which span. `event` is a place inside the open event."""
 
     signals: tuple[str, ...]
     span: Span
@@ -31,7 +31,7 @@ class Look:
 
 @dataclass(eq=False)
 class TimelinePanel:
-    """Built once for a fit and a gap."""
+    """Prepares the timeline's data for the browser. It is built once for each fit and event gap."""
 
     payload: Payload
 
@@ -58,7 +58,7 @@ class TimelinePanel:
         return series_around(self._timeline, self._firsts[self._oddest_first[0]])
 
     def current(self, result: Result, look: Look) -> dict[str, Any]:
-        """For the dashboard, where the server draws each zoom afresh."""
+        """Returns the panel for the dashboard, where the server draws a new picture for each zoom."""
         similar = None if look.event is None else remember(normal_like, result, look.signals, look.span)
         words = (
             None
@@ -68,7 +68,10 @@ class TimelinePanel:
         return {"panel": remember(_panel_text, self, look, similar), "exact": self._exact(result) | {"event": words}}
 
     def offline(self, result: Result) -> dict[str, Any]:
-        """For a report, which brings a picture of each series and zooms within it."""
+        """Returns the panel for a report, with a picture of each of the series that score highest.
+
+        A report has no server, so the browser zooms within these pictures.
+        """
         fit, numbers = result.fit, np.sort(self._oddest_first[:MOST_IN_A_REPORT])
         signals, buckets = ranked_signals(fit)[:USUALLY_STACKED], max(BUCKETS // 2, 2 * BUCKETS // len(numbers))
         spans = [series_around(self._timeline, self._firsts[number]) for number in numbers]

@@ -16,7 +16,10 @@ _UNITS = (("day", DAY), ("hour", 3600), ("minute", 60))
 
 
 def days_covered(rows: PlacedRows, among: Flags) -> float:
-    """Without the long pauses. Units run side by side, and runs one after another. `among` is in order of time."""
+    """Returns the days that the rows in `among` cover, without the long pauses.
+
+    Time that several units share counts once, but the times of different runs add up. `among` is in order of time.
+    """
     timeline = rows.timeline
     seconds = pd.Series(timeline.seconds[among])
     spans = seconds.groupby(np.cumsum(timeline.starts())[among]).agg(["min", "max", "idxmin"]).sort_values("min")
@@ -41,7 +44,10 @@ def duration(seconds: float) -> str:
 
 @dataclass(frozen=True)
 class Cover:
-    """`labelled_days` is the time in which a false alarm can be told from a true one."""
+    """Holds the days that a recording covers, and turns counts of events into rates and words.
+
+    `labelled_days` is the time that has labels, in which a false alarm can be told from a true one.
+    """
 
     is_dated: bool
     labelled_days: float

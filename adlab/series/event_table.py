@@ -11,7 +11,7 @@ from adlab.series.rows import PlacedRows
 
 
 def numbers_by_row(rows: PlacedRows, flags: Flags, gap: int) -> pd.Series:
-    """From 1, and missing for a row that is not flagged."""
+    """Returns each row's event number, counted from 1. It is missing for a row that is not flagged."""
     timeline, numbers = rows.timeline, np.empty(len(flags), int)
     numbers[timeline.order] = event_numbers(flags[timeline.order], timeline.starts(), gap) + 1
     return pd.Series(numbers, dtype="Int64").mask(numbers == 0)
@@ -25,7 +25,10 @@ def time_texts(rows: PlacedRows, chosen: Ints) -> list[Any]:
 
 
 def events_among(rows: PlacedRows, flags: Flags, scores: Floats, gap: int) -> pd.DataFrame:
-    """In order of time, unit by unit. `peak_row` counts from 0, and `rows` counts the flagged rows."""
+    """Returns a table with one row for each event, in order of time, unit by unit.
+
+    `peak_row` counts from 0, and `rows` is the number of flagged rows in the event.
+    """
     order = rows.timeline.order[flags[rows.timeline.order]]
     members = pd.DataFrame({"row": order, "score": scores[order]}, order)
     grouped = members.groupby(numbers_by_row(rows, flags, gap).iloc[order].to_numpy(int))

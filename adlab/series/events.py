@@ -14,7 +14,10 @@ from adlab.series.rows import PlacedRows
 
 
 def event_numbers(flags: Flags, starts: Flags, gap: int) -> Ints:
-    """For each row its event, from 0, or -1. At most `gap` passed rows lie between two rows of one event."""
+    """Returns each row's event number, counted from 0, or -1 for a row that is not flagged.
+
+    At most `gap` unflagged rows lie between two neighbouring rows of one event.
+    """
     places, numbers = np.flatnonzero(flags), np.full(len(flags), -1)
     is_new = (np.diff(places, prepend=-gap - 2) > gap + 1) | (np.diff(np.cumsum(starts)[places], prepend=0) != 0)
     numbers[places] = np.cumsum(is_new) - 1
@@ -22,9 +25,10 @@ def event_numbers(flags: Flags, starts: Flags, gap: int) -> Ints:
 
 
 def lasted(scores: Floats, rows: PlacedRows, length: int) -> Floats:
-    """Each row's lowest score over the last `length` rows. Unlike the other arrays here, both are in the table's order.
+    """Returns each row's lowest score over the last `length` rows.
 
-    It is above a threshold exactly where the score has been above it for that long, whatever the threshold.
+    For any threshold, the result is above it exactly where the score has been above it for that long. Unlike the other
+    arrays here, `scores` and the result are in the table's order.
     """
     if length == 1:
         return scores
@@ -42,7 +46,10 @@ def _above(ordered: Floats, thresholds: Floats) -> Ints:
 
 @dataclass(frozen=True)
 class EventStarts:
-    """A row starts an event at thresholds below its score, and not below the highest score just before it."""
+    """Counts the events at any threshold, by counting the rows that start one.
+
+    A row starts an event if its score is above the threshold, and no score in the `gap` + 1 rows before it is.
+    """
 
     scores: Floats
     continuing: Floats
@@ -76,7 +83,9 @@ class Sounding:
 
 
 class EventFigures:
-    """An incident is an unbroken run of anomalies. An event that starts on a normal row is a false alarm.
+    """Computes a series' figures at any threshold: events, false alarms, caught incidents and their delay.
+
+    An incident is an unbroken run of anomalies. An event that starts on a normal row is a false alarm.
 
     One flag catches an incident, but counts for no other row of it: there is no point adjustment.
     Without `soundings`, each score is known at its own row.
@@ -103,7 +112,7 @@ class EventFigures:
         incidents = heard["incident"]
         peaks = heard["score"].groupby(incidents).cummax()
         waits = heard["delay"].groupby(incidents).diff().fillna(heard["delay"]).to_numpy()
-        # The wait for a score counts at thresholds that no earlier score of its incident passes, if a later one does.
+        # Each wait adds to the delay at thresholds where the incident is caught, but not by an earlier score.
         before, top = peaks.groupby(incidents).shift().fillna(-np.inf), peaks.groupby(incidents).transform("max")
         self._waits = _Sums(top.to_numpy(), waits), _Sums(before.to_numpy(), waits)
         self._tops = np.sort(peaks.groupby(incidents).max().to_numpy())
@@ -115,7 +124,10 @@ class EventFigures:
         return {"incidents": self.incidents, "hidesLabels": cover.hides_labels} | spans
 
     def at(self, thresholds: Floats) -> dict[str, list[float]]:
-        """`delay` is the mean time from the start of a caught incident until its alarm could first have sounded."""
+        """Returns the figures at each of the thresholds.
+
+        `delay` is the mean time from the start of a caught incident until its alarm could first have sounded.
+        """
         caught = _above(self._tops, thresholds)
         waited = self._waits[0].above(thresholds) - self._waits[1].above(thresholds)
         figures = {
@@ -130,7 +142,7 @@ class EventFigures:
         return {name: values[0] for name, values in self.at(np.array([threshold])).items()}
 
     def summary(self, threshold: float) -> dict[str, Any]:
-        """None stands for a figure that the data cannot give."""
+        """Returns the figures and their sentence at one threshold. A figure that the data cannot give is None."""
         figures, is_known = self._at_one(threshold), self.incidents > 0
         return {
             "events": figures["events"],
@@ -158,7 +170,10 @@ class EventFigures:
 
 
 def _heard(soundings: Sequence[Sounding], incidents: Ints, starts: Flags, seconds: Floats) -> pd.DataFrame:
-    """The scores of each incident in the order in which they become known. No wait outlasts the recording."""
+    """Lists the scores of each incident in the order in which they become known.
+
+    A score that would be known only after the recording breaks off counts as known at the last row before that.
+    """
     places = np.flatnonzero(incidents >= 0)
     last_places = np.append(np.flatnonzero(starts)[1:], len(starts))[np.cumsum(starts)[places] - 1] - 1
     began = pd.Series(seconds[places]).groupby(incidents[places]).transform("first").to_numpy()

@@ -17,7 +17,10 @@ HOUR = 3600
 
 @dataclass(frozen=True)
 class Gaps:
-    """Each gap runs from the last row before it to the first row after it. The longest comes first."""
+    """Holds the gaps of a log, the longest first. Routine pauses, such as every night, are only counted.
+
+    Each gap runs from the last row before it to the first row after it.
+    """
 
     spans: list[dict[str, str | float]]
     routine: int = 0
@@ -45,7 +48,7 @@ def short(time: str | float) -> str:
 
 
 def pauses_in(timeline: Timeline) -> tuple[Ints, Floats]:
-    """The places after which a gap begins, and the time from every place to the next."""
+    """Returns the places after which a gap begins, and the time from every place to the next."""
     lengths = np.where(np.diff(timeline.units) == 0, np.diff(timeline.seconds), 0)
     is_regular = np.mean(np.isclose(lengths, timeline.step, rtol=0.5)) > 0.8
     return np.flatnonzero(lengths >= (FEWEST_STEPS if is_regular else FEWEST_UNEVEN_STEPS) * timeline.step), lengths
@@ -65,7 +68,7 @@ def gaps_in(rows: PlacedRows) -> Gaps:
 
 
 def _is_routine(starts: Floats, lengths: Floats) -> Flags:
-    """A pause is routine if others of its length begin at the same time on many of the days, or of the weeks."""
+    """Marks the routine pauses: those that recur at the same time and length on many of the days or weeks."""
     others = np.unique(np.linspace(0, len(starts) - 1, MOST_PAUSES).astype(int))
     is_routine = np.zeros(len(starts), bool)
     for pause, (start, length) in enumerate(zip(starts, lengths, strict=True)):

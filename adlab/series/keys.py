@@ -12,7 +12,7 @@ MOST_ROWS, MOST_CANDIDATES, FEWEST_ROWS_EACH = 50_000, 8, 10
 
 
 def group_of(keys: pd.DataFrame) -> pd.Series:
-    """One name for each row's series, such as “M1 / speed”."""
+    """Joins the key columns into one name for each row's series, such as “M1 / speed”."""
     if keys.shape[1] == 1:
         return keys.iloc[:, 0]
     first, *others = (cells.astype("str").str.removesuffix(".0").fillna("") for _, cells in keys.items())
@@ -22,7 +22,10 @@ def group_of(keys: pd.DataFrame) -> pd.Series:
 
 
 def find_keys(columns: pd.DataFrame, features: pd.DataFrame, moments: pd.Series) -> tuple[str, ...]:
-    """The fewest columns that tell apart the rows of one time, if each of their values then has a series."""
+    """Finds the one or two columns that say which series a row belongs to, or returns none.
+
+    They must tell apart the rows that share a time, and the rows that they group must form series.
+    """
     seconds = in_seconds(moments)
     rows = np.argsort(seconds, kind="stable")[:MOST_ROWS]
     stamps = pd.factorize(seconds[rows])[0]
@@ -52,6 +55,9 @@ def find_keys(columns: pd.DataFrame, features: pd.DataFrame, moments: pd.Series)
 
 
 def _is_smoother_apart(signals: pd.DataFrame, units: np.ndarray) -> bool:
-    """A number can also count the readings within one second. Those belong to one series."""
+    """Tells whether the signals change less from row to row when the rows are split by `units`.
+
+    This rejects a column that only counts the readings within one second, since those belong to one series.
+    """
     ranks = signals.iloc[:, :50].rank()
     return bool(ranks.groupby(units).diff().abs().mean().sum() < ranks.diff().abs().mean().sum())

@@ -12,7 +12,10 @@ _ANGLE_WORDS = {"direction", "dir", "wd", "heading", "azimuth", "bearing", "angl
 
 
 def guess_kind(name: str, values: Floats, begins: Flags) -> Kind:
-    """The arrays are in order of time. `begins` marks the first row of each series."""
+    """Guesses whether a signal is a level, a switch, an angle or a running total.
+
+    The arrays are in order of time. `begins` marks the first row of each series.
+    """
     is_known = ~np.isnan(values)
     values, series = values[is_known], np.cumsum(begins)[is_known]
     if len(values) < 2 or (low := values.min()) == (high := values.max()):
@@ -28,7 +31,11 @@ def guess_kind(name: str, values: Floats, begins: Flags) -> Kind:
 
 
 def _is_angle(name: str, low: float, high: float, moves: Floats) -> bool:
-    """It fills a circle, and its large jumps are short steps across the place where the circle closes."""
+    """Tells whether a signal is an angle in degrees.
+
+    It must cover nearly a full circle. Also, either its name suggests an angle, or most of its large jumps are really
+    short steps across the end of the circle, such as from 359 to 1.
+    """
     if not any(start <= low <= start + 20 and start + 340 <= high <= start + FULL_TURN for start in (0, -180)):
         return False
     crossings, jumps = np.sum(moves > 300), np.sum(moves > 120)
@@ -36,7 +43,10 @@ def _is_angle(name: str, low: float, high: float, moves: Floats) -> bool:
 
 
 def _is_total(before: Floats, after: Floats) -> bool:
-    """It rises, and falls only to start again near zero. A rare wrong reading is allowed for."""
+    """Tells whether a signal is a running total, which rises and falls only to start again near zero.
+
+    A rare wrong reading is allowed.
+    """
     rises, falls = (after - before)[after > before], after < before
     if len(rises) < FEWEST_RISES or falls.sum() > len(rises) / 5:
         return False
@@ -46,7 +56,7 @@ def _is_total(before: Floats, after: Floats) -> bool:
 
 
 def judged(kind: Kind, values: Floats, starts: Flags, steps: Floats) -> Floats:
-    """A running total's increase in one usual step, an angle's turn in degrees, or else the values themselves.
+    """Returns what to judge: a running total's increase per usual step, an angle's turn in degrees, or the values.
 
     The arrays are in order of time. `steps` is the time since the row before, in usual steps.
     """

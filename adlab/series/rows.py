@@ -1,4 +1,4 @@
-"""Features with what places each row: its time and its group."""
+"""Rows of features, together with each row's time and group."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +13,10 @@ from adlab.series.timeline import Timeline, in_seconds, on_the_clock, unit_names
 
 @dataclass(frozen=True, eq=False)
 class PlacedRows:
-    """`time` holds the cells as they were read, and `moments` the times that they name.
+    """Holds the features of some rows, with each row's time, group and run.
 
-    A *unit* is a group, such as a machine. A *series* is one run of one unit, where there are several `runs`.
+    `time` holds the cells as they were read, and `moments` the times that they name. A *unit* is a group, such as a
+    machine. A *series* is one run of one unit, where there are several `runs`.
     """
 
     features: pd.DataFrame
@@ -34,7 +35,7 @@ class PlacedRows:
 
     @cached_property
     def series_numbers(self) -> Ints:
-        """In the timeline's order. A series has the same number in every file."""
+        """Numbers each row by its series, in the timeline's order. A series has the same number in every file."""
         timeline = self.timeline
         firsts = timeline.order[np.diff(timeline.units, prepend=-1) != 0]
         return np.array([crc32(name.encode()) for name in self.series_names.iloc[firsts]], np.int64)[timeline.units]
@@ -62,7 +63,10 @@ class PlacedRows:
         return PlacedRows(*(None if part is None else part.iloc[rows].reset_index(drop=True) for part in parts))  # type: ignore[arg-type]
 
     def followed_by(self, later: "PlacedRows", kept: int) -> "PlacedRows":
-        """The later rows, and after them the last `kept` rows of each unit that came before them all."""
+        """Returns the `later` rows, with some of these rows appended as their history.
+
+        The history of a unit is its last `kept` rows from before its first row in `later`.
+        """
         if self.moments is None or later.moments is None or self.timeline.is_dated != later.timeline.is_dated:
             return later
         if self.runs is not None or later.runs is not None:  # a run does not go on from another

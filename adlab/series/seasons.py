@@ -8,7 +8,10 @@ FEWEST_DAYS, DAYS_FOR_WEEKENDS, DAYS_FOR_WEEKDAYS = 3, 21, 42
 
 
 class Season:
-    """The training median for each hour. With enough weeks, weekends and then all weekdays get their own."""
+    """Learns each signal's usual value for each hour of the day, which is its median in the training rows.
+
+    With enough weeks of data, weekends get their own medians. With still more, each day of the week does.
+    """
 
     def __init__(self, numbers: pd.DataFrame, clock: pd.Series) -> None:
         self.days = (clock.max() - clock.min()) / pd.Timedelta(days=1)
@@ -23,7 +26,7 @@ class Season:
         return self._slots(clock).map(self._medians[name]).fillna(self._overall[name]).to_numpy(float)
 
     def in_words(self, moment: pd.Timestamp) -> str:
-        """Such as “on Tuesday at 09:00”. It names the day only where the usual value depends on it."""
+        """Describes a time, such as “on Tuesday at 09:00”. It names the day only if the usual value depends on it."""
         day = f"on {moment.day_name()}" if self.days >= DAYS_FOR_WEEKENDS else ""
         return f"{day} at {moment:%H:%M}".strip() if self._has_hours else day
 

@@ -14,15 +14,16 @@ STRETCHES = ANOMALOUS_STRETCHES + NORMAL_STRETCHES
 RESAMPLES = 4000
 FADED = 1 / np.e  # the autocorrelation at which a series has forgotten a value
 MEMORIES_IN_A_PERIOD = 3
-LONGEST_SPAN = 4  # times the usual one. A longer step is a break between the rows, which no row stands for
+LONGEST_SPAN = 4  # times the median span. A longer step is a break in the rows, so it is cut to this length
 
 
 @dataclass(frozen=True)
 class Stretches:
-    """Labelled rows in the timeline's order, and the number of each one's stretch.
+    """Groups the labelled rows of a series into stretches of time.
 
-    A stretch holds one class. Anomalous stretches hold whole incidents, and have the lower numbers.
-    `spans` is how many rows of the series each row stands for, which is more than one after a shuffled split.
+    `rows` is in the timeline's order, and `numbers` holds each row's stretch. A stretch holds one class. Anomalous
+    stretches hold whole incidents, and have the lower numbers. `spans` is how many rows of the series each row stands
+    for, which is more than one after a shuffled split.
     """
 
     rows: Ints
@@ -54,7 +55,7 @@ class Stretches:
         return self.numbers < ANOMALOUS_STRETCHES
 
     def tally(self, kinds: Ints, how_many: int) -> Ints:
-        """For each stretch, how many of its rows are of each kind."""
+        """Counts the rows of each kind in each stretch. `how_many` is the number of kinds."""
         return np.bincount(how_many * self.numbers + kinds, minlength=how_many * STRETCHES).reshape(STRETCHES, -1)
 
 
@@ -65,7 +66,7 @@ def _periods(seconds: Floats, memory: int, most: int) -> Ints:
 
 
 def _memory(scores: Floats) -> int:
-    """After how many rows the scores no longer resemble themselves."""
+    """Returns the number of rows after which the scores' autocorrelation has fallen to `FADED`."""
     if not len(scores):
         return 1
     centred = scores - scores.mean()
@@ -75,12 +76,12 @@ def _memory(scores: Floats) -> int:
 
 
 def typical_size(sizes: Ints) -> float:
-    """The mean size of the stretch that a row is in."""
+    """Returns the mean size of the stretch that a row is in. The mean is over rows, so large stretches weigh more."""
     return float(sizes @ sizes / sizes.sum()) if sizes.any() else 0.0
 
 
 def resampled(tally: Ints) -> Floats:
-    """For each kind of row, other totals that the series might have given. This is a Bayesian bootstrap."""
+    """Draws other totals that the series might have given for each kind of row, by a Bayesian bootstrap."""
     totals = np.zeros((tally.shape[1], RESAMPLES))
     for stretch, kind in np.argwhere(tally):  # most counts are zero
         totals[kind] += tally[stretch, kind] * _weights()[stretch]
@@ -88,10 +89,10 @@ def resampled(tally: Ints) -> Floats:
 
 
 def one_more(size: float) -> Floats:
-    """For each resample, the rows of one more stretch.
+    """Returns the weight of one extra stretch of `size` rows in each resample.
 
-    A bootstrap knows only what it saw, so it takes six of six for certainty. Adding one case that goes
-    against a claim mends that. For independent rows, it gives exactly Clopper and Pearson's bounds.
+    A bootstrap draws only from the cases that it saw, so six successes in six cases look like certainty. One extra case
+    that goes against the claim corrects this. For independent rows, it gives exactly Clopper and Pearson's bounds.
     """
     return size * _weights()[-1]
 

@@ -18,7 +18,10 @@ _ZONE = r"\s?(?:Z|[+-]\d\d:?\d\d)$"
 
 
 def unit_names(group: pd.Series | None, rows: int) -> pd.Series:
-    """Spelled alike in every file, whether it holds 17, 17.0 or text in another letter case."""
+    """Returns the name of each row's unit, spelled the same way in every file.
+
+    So 17 and 17.0 name the same unit, and the letter case does not matter.
+    """
     if group is None:
         return pd.Series("", pd.RangeIndex(rows), "str")
     cells = group.reset_index(drop=True)
@@ -26,14 +29,17 @@ def unit_names(group: pd.Series | None, rows: int) -> pd.Series:
 
 
 def in_seconds(moments: pd.Series) -> Floats:
-    """Times that are plain numbers stay as they are."""
+    """Converts times to seconds since 1970. Times that are plain numbers stay as they are."""
     if moments.dtype.kind != "M":
         return moments.to_numpy(float)
     return (pd.to_datetime(moments, utc=True) - pd.Timestamp("1970-01-01", tz="UTC")).dt.total_seconds().to_numpy()
 
 
 def on_the_clock(time: pd.Series, moments: pd.Series) -> pd.Series:
-    """The local time, which people's habits follow. `moments` is in UTC wherever the cells name a time zone."""
+    """Returns each row's local time, because people's habits follow the local clock.
+
+    `moments` is in UTC wherever the cells name a time zone.
+    """
     if time.dtype == "str" and time.head(20).str.contains(rf":\d\d(?:\.\d+)?{_ZONE}").all():
         local = pd.to_datetime(time.str.replace(_ZONE, "", regex=True), format="ISO8601", errors="coerce")
         return local.fillna(moments)
@@ -41,7 +47,10 @@ def on_the_clock(time: pd.Series, moments: pd.Series) -> pd.Series:
 
 
 class Timeline:
-    """`order` lists the rows unit by unit, each from its earliest. The other arrays follow that order."""
+    """Sorts the rows by unit, and within each unit by time.
+
+    `order` lists the rows in that order, and the other arrays follow it.
+    """
 
     def __init__(self, moments: pd.Series, group: pd.Series | None) -> None:
         self.is_dated = moments.dtype.kind == "M"
@@ -60,12 +69,12 @@ class Timeline:
         return bool(np.sum(~np.isclose(self._steps, self.step, rtol=0.1)) <= 0.05 * len(self._steps))
 
     def starts(self, step: float | None = None) -> Flags:
-        """Where an unbroken stretch begins: at another unit, or after a long pause."""
+        """Marks the first row of each unbroken stretch. One begins with each unit, and after each long pause."""
         is_pause = np.diff(self.seconds) > GAP_STEPS * (step or self.step)
         return np.append(True, is_pause | (np.diff(self.units) != 0))
 
     def days(self, among: Flags) -> float:
-        """The time that these rows cover, with all units running side by side."""
+        """Returns the days from the first of these rows to the last. Time that several units share counts once."""
         seconds = self.seconds[among]
         return float(np.ptp(seconds) + self.step) / DAY if len(seconds) else 0.0
 
@@ -97,9 +106,10 @@ class Timeline:
         return notes
 
     def is_series(self, features: pd.DataFrame, switches: Collection[str] = ()) -> bool:
-        """Whether most numbers resemble the row before them. Independent rows that carry a time stamp do not.
+        """Tells whether the rows form a series, which means that most signals resemble their value in the row before.
 
-        Switches cannot outvote the other signals.
+        Independent rows that only carry a time stamp are no series. If most of the other signals pass the test, the
+        `switches` cannot change the answer.
         """
         rows, units = self.order[:MOST_JUDGED_ROWS], self.units[:MOST_JUDGED_ROWS]
         numbers = features.select_dtypes("number").iloc[rows, :50].reset_index(drop=True)

@@ -16,14 +16,17 @@ def widths_up_to(longest: int) -> list[int]:
 def trailing_windows(
     values: Floats, raw: Floats, order: Ints, starts: Flags, widths: list[int]
 ) -> dict[Window, Floats]:
-    """By row. A window that would reach back beyond the start of its stretch gives NaN."""
+    """Computes a signal's change, level and spread over the last rows, and whether it is stuck.
+
+    The results are in the table's order. A window that would reach back beyond the start of its stretch gives NaN.
+    """
     place = np.arange(len(order)) - np.maximum.accumulate(np.where(starts, np.arange(len(order)), 0))
     signal = pd.Series(values[order])
     made = {("change", 2): signal.diff()}
     for width in widths:
         window = signal.groupby(np.cumsum(starts)).rolling(width, min_periods=width // 2)
         made |= {("level", width): window.mean().droplevel(0), ("spread", width): window.std().droplevel(0)}
-    # No spread lies only a little below the usual spread, so a stuck signal needs a column of its own.
+    # A spread of zero is only a little below the usual spread, so a stuck signal needs a column of its own.
     stuck_for = widths[:2][-1]
     made["stuck", stuck_for] = (pd.Series(raw[order]).diff() == 0).rolling(stuck_for - 1).min() * stuck_for
     columns = {}

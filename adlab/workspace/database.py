@@ -25,7 +25,10 @@ class DiskFullError(AdlabError):
 
 
 def migrations() -> list[str]:
-    """Other files in the folder, such as those of an editor or of macOS, are ignored."""
+    """Returns the SQL scripts that build the database, in the order of their numbers.
+
+    Other files in the folder, such as those of an editor or of macOS, are ignored.
+    """
     found = {
         int(match[1]): file
         for file in files(__package__).joinpath("migrations").iterdir()
@@ -35,7 +38,10 @@ def migrations() -> list[str]:
 
 
 def _statements(script: str) -> Iterator[str]:
-    """One at a time, because `executescript` would end the transaction that keeps other copies of adlab out."""
+    """Splits an SQL script into statements, to be run one at a time.
+
+    `executescript` cannot be used: it would end the transaction that keeps other copies of adlab out.
+    """
     statement = ""
     for line in script.splitlines(keepends=True):
         statement += line
@@ -45,7 +51,10 @@ def _statements(script: str) -> Iterator[str]:
 
 
 class Database:
-    """Threads share it, and processes share its file. Without a path it lives in memory."""
+    """Wraps one SQLite connection, which threads can share.
+
+    Several processes can use the same file. Without a path, the database lives in memory.
+    """
 
     def __init__(self, path: Path | None = None) -> None:
         self.path, self.is_damaged = path, False
@@ -73,13 +82,16 @@ class Database:
             return self._connection.execute(query, values).fetchall()
 
     def value(self, query: str, *values: object) -> Any:
-        """The first cell, or None."""
+        """Runs a query and returns its first cell, or None if it gives no rows."""
         found = self.rows(query, *values)
         return found[0][0] if found else None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. Once it ends, what it wrote outlives the process. One inside another joins it."""
+        """Runs a block as one transaction, so that either all of its changes are saved or none.
+
+        Saved changes survive the end of the process. A transaction inside another becomes part of the outer one.
+        """
         with self._guarded():
             if self._connection.in_transaction:
                 yield
@@ -105,7 +117,10 @@ class Database:
                 self.rows(f"PRAGMA busy_timeout = {_SECONDS_TO_WAIT * 1000}")
 
     def _use_log(self) -> None:
-        """SQLite does not wait for this lock by itself, and copies that start together all ask for it."""
+        """Turns on SQLite's write-ahead log, and tries again while the database is busy.
+
+        SQLite does not wait for this lock by itself, and copies of adlab that start together all ask for it.
+        """
         deadline = time.monotonic() + _SECONDS_TO_WAIT
         with self._guarded():
             while True:

@@ -27,7 +27,7 @@ class FilesInMemory:
 
 
 class FilesOnDisk:
-    """Only the server's user can read them."""
+    """Stores the files in one folder for each visitor. Only the account that runs the server can read them."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -48,7 +48,7 @@ class FilesOnDisk:
         return (self._folder / visitor / digest).read_bytes()
 
     def written(self, visitor: str, digest: str) -> float | None:
-        """In seconds since 1970. None if the file is not there."""
+        """Returns when the file was written, in seconds since 1970, or None if it is not there."""
         try:
             return (self._folder / visitor / digest).stat().st_mtime
         except OSError:
@@ -60,5 +60,5 @@ class FilesOnDisk:
             (self._folder / visitor).rmdir()
 
     def names(self) -> set[tuple[str, str]]:
-        """The visitor and the name of each file, even of one that was only half written."""
+        """Returns the visitor and the name of each file, even of one that was only half written."""
         return {(path.parent.name, path.name) for path in self._folder.glob("*/*") if path.is_file()}

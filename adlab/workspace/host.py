@@ -22,7 +22,10 @@ _log = logging.getLogger(__name__)
 
 
 class Host:
-    """With `keep_days` at 0, nothing of a visitor's reaches the disk. The challenge still does."""
+    """Opens the server's storage, and gives each visitor a workspace in it.
+
+    With `keep_days` at 0, the visitors' own data stays in memory. The challenge is still written to the disk.
+    """
 
     def __init__(self, home: Path, keep_days: float) -> None:
         self._memory, self._keeps_visitors = Storage(), keep_days > 0
@@ -41,14 +44,14 @@ class Host:
 
     @property
     def problem(self) -> str:
-        """Why nothing outlives the server. Empty when all is well."""
+        """Says why the disk cannot be used, so that data is kept only in memory. It is empty if all is well."""
         if self._disk and self._disk.database.is_damaged:
             return self._disk.database.damage
         return self._why_no_disk
 
     @property
     def database(self) -> Database:
-        """For what visitors share, such as the challenge."""
+        """Returns the database for what visitors share, such as the challenge."""
         return self._storage.database
 
     @property
@@ -69,7 +72,7 @@ class Host:
                 storage.remove_expired()
 
     def finish_removals(self) -> None:
-        """Those that a reader of the database or a full disk has held up."""
+        """Tries again to finish the removals that a reader of the database or a full disk has delayed."""
         if self._storage.is_removing:
             with _logged("A removal could not be finished"):
                 self._storage.finish_removals()
@@ -81,7 +84,7 @@ class Host:
 
 @contextmanager
 def _logged(failure: str) -> Iterator[None]:
-    """No error may end the thread that sweeps."""
+    """Logs any error instead of raising it, so that the thread that removes old data keeps running."""
     try:
         yield
     except Exception as error:
@@ -93,7 +96,7 @@ def _storage_in(home: Path, keep_days: float) -> Storage:
     path = home / "workspace.sqlite"
     if not path.exists():
         path.touch(mode=0o600)  # SQLite gives its log the same mode
-    # What an earlier start left on the disk runs out its usual period.
+    # With `keep_days` at 0, data that an earlier start left on the disk is kept for the usual period.
     keep_seconds = (keep_days or hosting.USUAL_KEEP_DAYS) * DAY
     return Storage(Database(path), FilesOnDisk(home / "files"), keep_seconds, hosting.DISK_BYTES)
 

@@ -27,7 +27,7 @@ class Storage:
 
     @property
     def note(self) -> str:
-        """For the visitor to read before they upload."""
+        """Tells the visitor, before they upload, where a file is kept and for how long."""
         if isinstance(self.files, FilesInMemory):
             where = f"in this server's memory only, until it stops or for {self.keep_seconds / 3600:g} hours"
         else:
@@ -48,7 +48,10 @@ class Storage:
         return bool(self.unfinished) or self.database.awaits_flush
 
     def remove(self, visitor: str, digest: str | None) -> None:
-        """One file or, with None, all of the visitor's data. The files go first, as that needs no room on the disk."""
+        """Removes one file or, if `digest` is None, all of the visitor's data.
+
+        The files are deleted before the database rows, because that works even on a full disk.
+        """
         with self.database.transaction():
             listed = [name for (name,) in self.database.rows("SELECT digest FROM files WHERE visitor = ?", visitor)]
             digests = [digest] if digest else listed
@@ -85,7 +88,7 @@ class Storage:
         self.database.rows("DELETE FROM notes WHERE visitor = ? AND key LIKE ?", visitor, f"address % {digest}")
 
     def remove_strays(self) -> None:
-        """A server that is killed during an upload leaves a file that the database does not list."""
+        """Deletes the files that the database does not list. A server that is killed during an upload leaves one."""
         with self.database.transaction():
             for visitor, name in self.files.names() - set(self.database.rows("SELECT visitor, digest FROM files")):
                 self.files.delete(visitor, name)
@@ -105,4 +108,4 @@ class Storage:
             is_unused = f"visitor NOT IN (SELECT id FROM visitors) AND code_digest NOT IN ({in_use})"
             self.database.rows(f"DELETE FROM name_codes WHERE {is_unused}")
         self.remove_strays()
-        self.finish_removals()  # also the flush that a server was still waiting for when it stopped
+        self.finish_removals()  # this also does a flush that was still waiting when the server last stopped

@@ -1,4 +1,4 @@
-"""What is one visitor's: files, the last experiment on each dataset, marks and comments, and small notes."""
+"""One visitor's data: files, the last experiment on each dataset, marks and comments, and small notes."""
 
 import hashlib
 import json
@@ -26,9 +26,10 @@ class StoredFile:
 
 
 class Workspace:
-    """`token` is the secret that names it. `problem` says why it will not last, if it will not.
+    """Reads and writes the data of one visitor.
 
-    `earlier` is the visitor's workspace on the disk, when the server has since been set to keep them in memory.
+    `token` is the secret that identifies it. `problem` says why the data will not last, and is empty otherwise.
+    `earlier` is the visitor's workspace on the disk, when the server has since been set to keep workspaces in memory.
     """
 
     def __init__(self, storage: Storage, token: str, problem: str = "", earlier: "Workspace | None" = None) -> None:
@@ -43,7 +44,7 @@ class Workspace:
 
     @property
     def removal_note(self) -> str:
-        """Right after a removal: what is left to do, if anything."""
+        """Tells the visitor why a removal is not finished yet. It is empty if nothing is left to do."""
         if self._storage.unfinished:
             until = "The server's disk is full. adlab erases them by itself as soon as there is room."
         elif self._storage.is_removing:
@@ -53,7 +54,7 @@ class Workspace:
         return f"The removal is not finished: names, marks and settings are still in the server's database. {until}"
 
     def note_use(self, digest: str | None = None) -> None:
-        """Starts the period again, for the workspace and for this file. Most calls write nothing."""
+        """Records that the workspace and this file were used, so that they expire later. Most calls write nothing."""
         now = self._storage.clock()
         # After a full disk every call tries, and so finds out when there is room again.
         stale = now if self._database.is_full else now - min(60, self._storage.keep_seconds / 100)
@@ -66,7 +67,10 @@ class Workspace:
                     self._database.rows(f"UPDATE {table} SET used = ? WHERE {its_row}", now, *keys)
 
     def files(self) -> list[StoredFile]:
-        """The newest first. A full disk may keep the row of a file whose bytes have been removed."""
+        """Lists the visitor's files, the newest first.
+
+        It skips a file whose bytes are gone, because on a full disk its row can stay in the database.
+        """
         query = "SELECT digest, name, size FROM files WHERE visitor = ? AND used >= ? ORDER BY rowid DESC"
         return [
             StoredFile(digest, name, size, uploaded)
@@ -80,7 +84,7 @@ class Workspace:
         return bool(is_listed) and self._storage.files.written(self.id, digest) is not None
 
     def check_room(self, size: int) -> None:
-        """A file that does not fit is refused. No other file ever makes way for it."""
+        """Raises an error if a file of this size does not fit. No other file is ever removed to make room."""
         if not size:
             return
         own, limit = self.files(), self._storage.visitor_bytes
@@ -92,7 +96,7 @@ class Workspace:
             raise AdlabError("The server has no room for this file. Remove one of yours, or ask whoever runs it.")
 
     def add_file(self, raw: bytes, name: str) -> str:
-        """Gives its digest."""
+        """Stores a file, and returns its digest."""
         digest = hashlib.sha256(raw).hexdigest()
         with self._writing():
             self.check_room(0 if self.has_file(digest) else len(raw))
@@ -124,24 +128,24 @@ class Workspace:
         cache.forget(self.id)  # for what was kept as a note, such as benchmark results
 
     def last_experiment(self, subject: str) -> Experiment | None:
-        """`subject` is a file's digest or a dataset's key."""
+        """Returns the visitor's last experiment on `subject`, which is a file's digest or a dataset's key."""
         text = self._database.value(
             "SELECT experiment FROM experiments WHERE visitor = ? AND subject = ?", self.id, subject
         )
         return Experiment.parse(json.loads(text)) if text else None
 
     def keep_experiment(self, subject: str, experiment: Experiment) -> None:
-        with suppress(DiskFullError), self._writing():  # the address holds it too, so the visitor can work on
+        with suppress(DiskFullError), self._writing():  # the URL holds it too, so the visitor can work on
             row = self.id, subject, experiment.model_dump_json()
             self._database.rows("INSERT OR REPLACE INTO experiments VALUES (?, ?, ?)", *row)
 
     def marks(self, subject: str, sheet: str) -> dict[int, Mark]:
-        """By record, in the order in which they were made."""
+        """Returns the visitor's marks by record number, in the order in which they were made."""
         return self._by_record("marks", subject, sheet)
 
     def set_marks(self, subject: str, sheet: str, marks: Mapping[int, Mark | None]) -> None:
-        """None removes a mark."""
-        with suppress(DiskFullError):  # the address holds them too
+        """Saves the marks of these records. None removes a mark."""
+        with suppress(DiskFullError):  # the URL holds them too
             self._set_by_record("marks", subject, sheet, marks)
 
     def used_marks(self, subject: str, sheet: str) -> dict[int, Mark]:
@@ -155,7 +159,7 @@ class Workspace:
         return self._by_record("comments", subject, sheet)
 
     def set_comments(self, subject: str, sheet: str, comments: Mapping[int, str]) -> None:
-        """An empty text removes a comment."""
+        """Saves the comments on these records. An empty text removes a comment."""
         self._set_by_record("comments", subject, sheet, comments)
 
     def _by_record(self, table: str, subject: str, sheet: str) -> dict[int, Any]:
@@ -179,12 +183,15 @@ class Workspace:
         return default if text is None else json.loads(text)
 
     def put(self, key: str, value: object) -> None:
-        """Anything that JSON can hold."""
+        """Saves a note under this key. The value can be anything that JSON can hold."""
         with self._writing():
             self._database.rows("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", self.id, key, json.dumps(value))
 
     def keep_address(self, subject: str, parts: Mapping[str, str]) -> str:
-        """Gives a short name for these parts of a query. They go when the file with the digest `subject` does."""
+        """Saves these parts of a URL's query, and returns a short name for them.
+
+        They are removed together with the file whose digest is `subject`.
+        """
         name = hashlib.sha256(json.dumps([subject, parts], sort_keys=True).encode()).hexdigest()[:24]
         if self.address(name) is None:
             with self._writing():
@@ -202,9 +209,9 @@ class Workspace:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        """A visitor who only looks leaves no trace."""
+        """Opens a transaction for writing, and records the visit. A visitor who only reads is never recorded."""
         if any(visitor == self.id for visitor, _ in self._storage.unfinished.copy()):
-            self._storage.delete_unfinished()  # or it would later take what is written now
+            self._storage.delete_unfinished()  # otherwise that removal would later delete what is written now
         with self._database.transaction():
             visit = "INSERT INTO visitors VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET used = excluded.used"
             self._database.rows(visit, self.id, self._storage.clock())
