@@ -21,9 +21,9 @@ def single_spaced(text: object) -> str:
 
 
 class Columns(Mapping[str, pd.Series]):
-    """Each column's cells as floats, text or times on the local clock.
+    """Maps each column's name to its cells, as floats, text or times on the local clock.
 
-    `refused` holds the columns that tell the answer, such as the label.
+    `refused` holds the columns that reveal the answer, such as the label.
     """
 
     def __init__(self, data: Dataset) -> None:
@@ -44,7 +44,7 @@ class Columns(Mapping[str, pd.Series]):
         return self._cells[name]
 
     def named(self, name: str) -> pd.Series:
-        """For a name from another table, which may spell it in another letter case."""
+        """Returns a column by a name from another table, which may spell it in another letter case."""
         return self[name if name in self._names else find_column(name, self._names) or name]
 
     def column(self, name: str) -> Column:

@@ -1,4 +1,4 @@
-"""From a text to its tree."""
+"""Parses the text of a rule or a formula into a tree."""
 
 import math
 import re
@@ -44,7 +44,7 @@ class Formula:
 
 
 def parse_rule(text: str, columns: Columns, is_strict: bool = True) -> Rule:
-    """Unless `is_strict`, it may name a category that these rows do not have."""
+    """Parses a condition such as “TSH above 6”. Unless `is_strict`, it may name a category that these rows lack."""
     return Rule(*_parse(single_spaced(text), 0, "condition", columns, is_strict))
 
 
@@ -61,7 +61,7 @@ def formula_name(text: str) -> str:
 
 
 def _name_of_formula(text: str) -> tuple[str, int]:
-    """Also gives the place at which the right side starts."""
+    """Returns the name of a formula's new column, and the place at which the right side starts."""
     found = re.match(r"(?:`((?:[^`]|``)+)`|([^=<>!`]+?)) ?= ?", text)
     name = found and (found[1] or found[2]).replace("``", "`").strip()
     if not found or not name:
@@ -119,7 +119,7 @@ def _operator(words: str) -> tree.Operator:
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
-    """One method for each rule of the grammar."""
+    """Turns Lark's parse tree into the nodes of `tree.py`, with one method for each rule of the grammar."""
 
     def __init__(self, text: str) -> None:
         super().__init__()
@@ -170,7 +170,7 @@ class _Builder(Transformer[Token, Any]):
         )
 
     def _against_date(self, time: Column, operator: tree.Operator, date: Token) -> Condition:
-        """A date without a time of day stands for the whole day."""
+        """Builds the comparison of a time column with a date. A date without a time stands for the whole day."""
         moment = pd.to_datetime(date.strip("\"'“”").upper(), format="ISO8601", errors="coerce")
         if pd.isna(moment) or not 1 < moment.year < 9999:
             raise self._mistake(date, "There is no such date. Write the year, the month and the day, as in 2024-03-31.")

@@ -1,4 +1,4 @@
-"""A calculation for one row, written down and not carried out. Steps and detectors give theirs, and it becomes SQL."""
+"""Describes a calculation for one row, without carrying it out. Steps and detectors give such terms for the SQL."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -10,7 +10,10 @@ _MOST_ARGUMENTS = 50  # databases limit both the arguments of a function and the
 
 
 class Term:
-    """`operation` is an operator, a function of SQL in capitals, or a word that `sharing/sql/expressions.py` knows."""
+    """Holds one operation and its arguments, which may be terms too.
+
+    `operation` is an operator, a function of SQL in capitals, or a word that `sharing/sql/expressions.py` knows.
+    """
 
     __array_ufunc__ = None  # so that NumPy's numbers leave the arithmetic to this class
 
@@ -20,11 +23,14 @@ class Term:
         self.depth: int = 0 if operation in ("column", "named") else 1 + max(below, default=0)
 
     def named(self, name: str) -> "Term":
-        """It is then worked out once, ahead of whatever uses it."""
+        """Gives the term a name, so that the query computes it once, before whatever uses it."""
         return self if self.operation == "named" else Term("named", name, self)
 
     def shared(self) -> "Term":
-        """For a term that is about to be used twice. Written out twice, nested terms would double at each level."""
+        """Names a term that will be used twice, unless it is very small.
+
+        Without a name it would be written out twice, and nested terms would double in size at each level.
+        """
         return self if self.depth <= 1 else self.named("part")
 
     def __add__(self, other: Value) -> "Term":
@@ -79,11 +85,11 @@ class Term:
         return Term("is missing", self)
 
     def or_else(self, value: Value) -> "Term":
-        """With `value` where it is missing."""
+        """Returns a term that gives `value` where this one is missing."""
         return Term("COALESCE", self, value)
 
     def clipped(self, least: float, greatest: float) -> "Term":
-        """An infinite bound is no bound."""
+        """Limits the term to the range from `least` to `greatest`. An infinite bound is left out."""
         raised = self if least == float("-inf") else Term("GREATEST", self, least)
         return raised if greatest == float("inf") else Term("LEAST", raised, greatest)
 
@@ -104,18 +110,24 @@ def looked_up(key: Term, table: Mapping[str, float | str | None], otherwise: Val
 
 
 def as_number(term: Term) -> Term:
-    """A float. Databases divide whole numbers without a remainder, and round decimals in ways of their own."""
+    """Casts a term to a float.
+
+    Databases drop the remainder when they divide whole numbers, and round decimals in ways of their own.
+    """
     return Term("as number", term)
 
 
 def ln(term: Term) -> Term:
-    """Missing where there is no log. Most databases would stop with an error."""
+    """Returns the natural log, which is missing unless the term is above 0. Most databases would stop with an error."""
     term = term.shared()
     return first_of((term > 0, Term("LN", term)))
 
 
 def ln_of_one_plus(term: Term) -> Term:
-    """For a term that is not negative. Adding 1 to a tiny number would lose its digits."""
+    """Returns ln(1 + x) for a term x that is not negative.
+
+    For a tiny x it uses x - x²/2, because adding 1 would lose the digits of x.
+    """
     return first_of((term < 1e-5, term * (1 - term / 2)), otherwise=Term("LN", 1 + term))
 
 

@@ -1,4 +1,7 @@
-"""Cuts a text into tokens. Names and categories may hold any character, so the table's own decide where they end."""
+"""Cuts a text into tokens.
+
+Names and categories may hold any character, so the table's own names and categories decide where a token ends.
+"""
 
 import re
 from collections.abc import Collection
@@ -18,7 +21,7 @@ _SHOWN_BEFORE = 30  # characters of the text in front of a mistake
 
 
 def mistake(text: str, place: int, problem: str) -> AdlabError:
-    """The message shows the place as ▶."""
+    """Builds the error for a mistake in a text. Its message marks the place with ▶."""
     before = ("…" if place > _SHOWN_BEFORE else "") + text[max(0, place - _SHOWN_BEFORE) : place]
     after = text[place : place + _SHOWN_BEFORE] + ("…" if len(text) > place + _SHOWN_BEFORE else "")
     return AdlabError(f"{problem} The mistake is at character {place + 1}: “{before}▶{after}”")
@@ -33,14 +36,14 @@ def unquoted(text: str) -> str:
 
 
 class Tokens:
-    """With `is_strict`, a category that the column never holds is a mistake."""
+    """Reads a text one token at a time. With `is_strict`, a category that the column never holds is a mistake."""
 
     def __init__(self, text: str, columns: Columns, is_strict: bool) -> None:
         self.text, self._columns, self._is_strict = text, columns, is_strict
         self.place, self.taken = 0, list[Token]()
         self._spelled = {name: single_spaced(name) for name in (*columns, *columns.refused)}
         self._last_column = ""
-        # Where a category such as rock and roll stands bare. Rows without that category would read it another way.
+        # The places of unquoted categories such as rock and roll. A table without that category would misread them.
         self.needing_quotes: list[tuple[int, int]] = []
 
     @property
@@ -103,7 +106,10 @@ class Tokens:
         return (max(fitting, key=lambda name: self._spelled[name] == typed), found.end()) if fitting else None
 
     def _longest_name(self, wanted: Collection[str]) -> tuple[str | None, int]:
-        """The longest after which the text can go on, and of two such the one in this letter case."""
+        """Finds the column name that starts here, and where it ends.
+
+        It takes the longest name after which the text can go on. In a tie, the name in the typed letter case wins.
+        """
         ends = {name: self.place + len(text) for name, text in self._spelled.items() if self._stands_here(text)}
         ends = {name: end for name, end in ends.items() if end > self.place and not self._is_a_number(name, end)}
         fitting = [
@@ -119,7 +125,10 @@ class Tokens:
         return all(re.match(r"(?! [xX] ) ?[^\W\d]|\w", self.text[end:]) for end in ends)
 
     def _is_a_number(self, name: str, end: int) -> bool:
-        """A column called “3” is meant only where it is the whole left side of a test."""
+        """Tells whether a column name such as “3” is meant as a number here.
+
+        It means the column only where it is the whole left side of a test.
+        """
         if not re.fullmatch(rf"[-+]?{NUMBER}", self._spelled[name], re.IGNORECASE):
             return False
         opens_a_test = not self.taken or self.taken[-1].type in ("_AND", "_OR", "_NOT", "_OPEN")

@@ -16,7 +16,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Constant:
-    """`span` is where it stands in the text, so that a moved limit can be written back."""
+    """Holds a number. `span` is where it stands in the text, so that a moved limit can be written back."""
 
     value: float
     span: tuple[int, int] = field(default=(0, 0), compare=False)
@@ -29,7 +29,10 @@ class Moment:
 
 @dataclass(frozen=True)
 class Call:
-    """`name` is an operator (+, -, *, / or ^), "negative", or a function. A result that is not finite is missing."""
+    """Applies an operator or a function to its arguments. A result that is not finite is missing.
+
+    `name` is an operator (+, -, *, / or ^), "negative", or the name of a function.
+    """
 
     name: str
     arguments: tuple["Quantity", ...]
@@ -40,7 +43,7 @@ Quantity = Column | Constant | Moment | Call
 
 @dataclass(frozen=True)
 class Comparison:
-    """`left_text` is the left side as it was typed."""
+    """Compares two quantities. `left_text` is the left side as it was typed."""
 
     left: Quantity
     operator: Operator
@@ -50,7 +53,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Among:
-    """Letter case and extra spaces do not count."""
+    """Tests whether a column's cell is one of these categories. Letter case and extra spaces do not count."""
 
     column: Column
     categories: tuple[str, ...]

@@ -39,7 +39,10 @@ _OF_NUMBERS: dict[str, Callable[..., Any]] = {
 
 
 class Calculator:
-    """`undefined` marks the rows in which a step had no finite result, such as a division by zero."""
+    """Computes quantities and conditions for every row.
+
+    `undefined` marks the rows in which a step had no finite result, such as a division by zero.
+    """
 
     def __init__(self, cells: Cells, rows: int) -> None:
         self._cells, self._rows = cells, rows
@@ -50,7 +53,7 @@ class Calculator:
         return self.truth(condition) == YES
 
     def numbers(self, node: tree.Node) -> Floats:
-        """NaN is missing. A condition gives 1 or 0."""
+        """Computes a number for each row, with NaN where it is missing. A condition gives 1 or 0."""
         if isinstance(node, tree.Condition):
             truth = self.truth(node)
             return np.where(truth == UNKNOWN, np.nan, truth)
@@ -95,5 +98,5 @@ class Calculator:
 
 
 def _of_the_clock(part: str, times: pd.DatetimeIndex) -> Floats:
-    """Monday is weekday 1, and Sunday 7."""
+    """Returns one part of each time, such as its hour. Monday is weekday 1, and Sunday is 7."""
     return np.asarray(times.day_of_week + 1 if part == "weekday" else getattr(times, part), float)

@@ -32,7 +32,7 @@ def _any_of(words: Iterable[str]) -> str:
     return "|".join(rf"\b{word}\b" if word[0].isalpha() else re.escape(word) for word in longest_first)
 
 
-# By the grammar's name for each. The first that fits wins.
+# The pattern of each fixed token, under its name in the grammar. The first that fits wins.
 FIXED = {
     "MISSING": _pattern(r"\bis (not )?missing\b"),
     "BETWEEN": _pattern(r"\b(is )?((not )?between|outside)\b"),

@@ -16,7 +16,10 @@ _KEYWORD = re.compile(
 
 
 def name_text(name: str, names: Iterable[str] = ()) -> str:
-    """In backticks if it is awkward, or if another of the `names` could be read where it stands."""
+    """Writes a column's name for a rule or a formula.
+
+    It gets backticks if it has unusual characters, or if the parser could read a longer one of `names` in its place.
+    """
     name = single_spaced(name)
     others = (single_spaced(each).lower() for each in names)
     rests = (other[len(name) :] for other in others if other.startswith(name.lower()))

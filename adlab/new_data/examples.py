@@ -31,7 +31,7 @@ def movable(result: Result) -> str | None:
 
 
 def moved(result: Result) -> pd.DataFrame:
-    """The same rows, as if the sensor behind one column had drifted."""
+    """Returns the rows of `unchanged` with one column shifted, as if its sensor had drifted."""
     if (column := movable(result)) is None:
         raise AdlabError(f"{result.data.title} has no column of numbers to move. Choose another new file.")
     rows, values = unchanged(result).copy(), result.data.features[column]

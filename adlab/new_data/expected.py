@@ -1,4 +1,4 @@
-"""What the training rows lead one to expect of a new file. None of it needs a fit."""
+"""Works out which columns and layout a new file should have, from the training rows. None of it needs a fit."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -44,9 +44,10 @@ class Figures(Frozen):
 
 
 def _flag_rate(result: Result) -> float:
-    """Each class's rate among the held-out rows, weighted by its share of all rows.
+    """Estimates the share of new rows that will be flagged.
 
-    A split that trains on normal rows alone leaves too many anomalies in the held-out rows for a plain mean.
+    Each class's rate among the held-out rows is weighted by its share of all rows. A plain mean would be wrong, because
+    a split that trains on normal rows alone leaves too many anomalies in the held-out rows.
     """
     classes, expected = result.data.labels, 0.0
     is_held_out = np.ones(len(classes), bool)

@@ -1,4 +1,7 @@
-"""The part of a model file that holds what `patterns` has learnt. It is not fitted again, so its size has no cost."""
+"""Saves and loads what the detector `patterns` has learnt, as a part of a model file.
+
+This detector is not fitted again on loading, so the model needs only some of the rows.
+"""
 
 import numpy as np
 import pandas as pd
@@ -19,7 +22,7 @@ def rows_to_keep(fit: PatternFit) -> tuple[Ints, Ints]:
     timeline, train = fit.data.rows.timeline, fit.split.train
     last = pd.Series(timeline.order).groupby(timeline.units).tail(fit.patterns.memory).to_numpy()
     numbers = fit.data.features.select_dtypes("number")
-    # The extremes and one row of each category keep true what New data says of the training range.
+    # Keep the extremes and one row of each category, so that the page New data knows the whole training range.
     extremes = [
         train[pick(column.to_numpy()[train])]
         for _, column in numbers.items()
@@ -36,7 +39,7 @@ def dumps(fit: PatternFit) -> bytes:
 
 
 def loads(raw: bytes, data: Dataset, scores: Floats, history: int) -> Learnt:
-    """Scoring the history once shows that the parts fit together."""
+    """Reads the saved patterns. It scores the history once, to check that the parts of the file fit together."""
     learnt = Learnt(_AS_JSON.validate_json(raw), scores, data.kept_rows.take(np.arange(history)))
     learnt.patterns.findings(learnt.history)
     return learnt

@@ -24,7 +24,10 @@ CARRIED = {"sheet": "sheet", "header": "header row", "decimal": "decimal mark"}
 
 @dataclass(frozen=True)
 class Matched:
-    """`features` has the names and the order of the training columns. `match` has the renamed ones."""
+    """Holds a new file whose columns were matched to the training columns.
+
+    `features` has the names and the order of the training columns. `match` has the renamed ones.
+    """
 
     table: Table
     features: pd.DataFrame
@@ -33,7 +36,7 @@ class Matched:
 
     @property
     def shown(self) -> pd.DataFrame:
-        """The whole table, under the names of training."""
+        """Returns the whole table, with the names that its columns had in training."""
         replaced = [name for name in self.match if name not in self.match.values()]
         others = self.table.shown.drop(columns=replaced, errors="ignore")
         return others.rename(columns={new: old for old, new in self.match.items()})
@@ -41,7 +44,10 @@ class Matched:
 
 @dataclass(frozen=True)
 class Training:
-    """What a new file is held against. `columns` are all that training had, and `needed` those that it must have."""
+    """Describes the training file, to compare a new file with it.
+
+    `columns` are all that training had, and `needed` are those that the new file must have.
+    """
 
     reading: Reading
     columns: list[str]
@@ -49,7 +55,7 @@ class Training:
     match: Match
 
     def without(self, names: list[str]) -> "Training":
-        """For columns that will be no features, such as those that name causes."""
+        """Returns a copy that does not need these columns. They will not be features, as when they name causes."""
         dropped = {find_column(name, self.needed) for name in names}
         return replace(self, needed=[name for name in self.needed if name not in dropped])
 
@@ -63,7 +69,10 @@ class Training:
 
 
 def _layouts(training: Reading, choices: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], Reading]]:
-    """With less and less of the training file's layout. The user's `choices` always hold."""
+    """Yields ways to read the new file, each with the parts of the training file's layout that it keeps.
+
+    Those that keep the most come first. The user's `choices` always hold.
+    """
     open_names = [name for name in CARRIED if name not in choices and getattr(training, name) is not None]
     always = {"missing_codes": training.missing_codes, "keep_na": training.keep_na}
     always |= training.model_dump(include={"blank_is_normal", "as_in_version_2"})
@@ -74,7 +83,10 @@ def _layouts(training: Reading, choices: Mapping[str, Any]) -> Iterator[tuple[di
 
 
 def unmatched(training: Training, read: Read, choices: Mapping[str, Any]) -> Unmatched:
-    """Under the layout that finds the most columns. It needs no fit, so it can be asked first."""
+    """Finds the training columns that the new file lacks, in the layout that lacks the fewest.
+
+    It needs no fitted detector, so it can run before the fit.
+    """
     tried, refusals = [], []
     for _, reading in _layouts(training.reading, choices):
         try:
@@ -89,7 +101,7 @@ def unmatched(training: Training, read: Read, choices: Mapping[str, Any]) -> Unm
 
 
 def matched(preparation: Preparation, training: Training, read: Read, choices: Mapping[str, Any]) -> Matched:
-    """Keeps as much of the training file's layout as gives the training columns."""
+    """Reads the new file and finds the training columns in it, with as much of the old layout as works."""
     refusals = []
     for carried, reading in _layouts(training.reading, choices):
         try:
@@ -114,7 +126,10 @@ def _strangeness(preparation: Preparation, features: pd.DataFrame) -> Floats:
 def _with_other_mark(
     preparation: Preparation, training: Training, read: Read, table: Table, features: pd.DataFrame
 ) -> tuple[Table, pd.DataFrame, str] | None:
-    """“20,125” can be read in two ways that lie a thousand times apart. The training rows tell which is meant."""
+    """Reads the file again with the other decimal mark. It returns None unless that fits training better.
+
+    “20,125” can be read in two ways, one a thousand times the other. The training rows tell which is meant.
+    """
     before = _strangeness(preparation, features)
     if not np.any(before > 0.5) or not _may_be_thousands(preparation, features):
         return None
@@ -129,7 +144,10 @@ def _with_other_mark(
 
 
 def _may_be_thousands(preparation: Preparation, features: pd.DataFrame) -> bool:
-    """Whether a column's values are a hundred times larger or smaller than in training. It spares a second reading."""
+    """Tells whether a column's values are over a hundred times larger or smaller than in training.
+
+    This quick test avoids reading most files a second time.
+    """
     old, new = (np.abs(coded[:, ~preparation.is_category]) for coded in (preparation.train, preparation.code(features)))
     old_size, new_size = np.fmax.reduce(old), np.fmax.reduce(new)
     return bool(np.any((new_size / 100 > old_size) | (old_size / 100 > new_size)))

@@ -50,7 +50,10 @@ _DAMAGE = (EOFError, LookupError, ValueError, TypeError, RuntimeError, Arithmeti
 
 
 class StoredColumn(Frozen):
-    """With `categories`, its cells are positions in that list. With a `zone`, they are microseconds since 1970."""
+    """Describes one column of a model file, whose cells are all stored as numbers.
+
+    With `categories`, its cells are positions in that list. With a `zone`, they are microseconds since 1970.
+    """
 
     name: str
     role: Literal[
@@ -61,7 +64,7 @@ class StoredColumn(Frozen):
 
 
 class Description(Frozen):
-    """The file `model.json`. The file `rows.f64` holds the cells, one column after another."""
+    """Holds the content of `model.json`. The cells are in `rows.f64`, one column after another."""
 
     version: Literal[1, 2]
     title: str = Field(max_length=LONGEST_TITLE)
@@ -79,7 +82,10 @@ class Description(Frozen):
 
 @dataclass(frozen=True)
 class Model:
-    """`result` is fitted on the training rows alone. `figures` were measured when the model was saved."""
+    """Holds a loaded model, ready to score new rows.
+
+    `result` is fitted on the training rows alone. `figures` were measured when the model was saved.
+    """
 
     result: Result
     figures: Figures
@@ -120,7 +126,7 @@ def _decoded(column: StoredColumn, cells: Floats) -> pd.Series:
 
 
 def _other_columns(result: Result) -> dict[str, pd.Series]:
-    """Those that a rule names or that hold the scores, but that are no features."""
+    """Returns the columns that are not features but must be saved: those that a rule names, or that hold scores."""
     named = [column.name for column in columns_in(result.fit.condition.tree)] if result.fit.condition else []
     named += [result.fit.column] if isinstance(result.fit, ScoreFit) else []
     columns = Columns(result.data)
@@ -128,7 +134,10 @@ def _other_columns(result: Result) -> dict[str, pd.Series]:
 
 
 def _as_saved(result: Result) -> Experiment:
-    """A rule that was learnt is saved as its text, so that it is never learnt another way."""
+    """Returns the experiment as a model file stores it, without review marks and comments.
+
+    A learnt rule is saved as its text, so that loading cannot learn a different one.
+    """
     experiment = result.experiment.but(marks={}, comments={}, lasts=result.fit.lasts)
     if result.flag_when is None:
         return experiment
@@ -174,7 +183,10 @@ def dumps(result: Result) -> bytes:
 
 
 def _packed(description: Description, cells: Floats, members: dict[str, bytes]) -> bytes:
-    """Refuses now whatever `unpack` would refuse later, when the training file may be gone."""
+    """Zips the parts of a model file.
+
+    It refuses now whatever `unpack` would refuse later, when the training file may be gone.
+    """
     text = description.model_dump_json(indent=1).encode()
     if len(text) > MAX_DESCRIPTION_BYTES:
         longest = max(description.columns, key=lambda column: sum(map(len, column.categories or ())))
@@ -211,7 +223,10 @@ def _unpacked(raw: bytes) -> Unpacked:
 
 
 def _training_rows(description: Description, cells: Floats, digest: str) -> Dataset:
-    """Known by the model file's own digest, so that it never passes for the file that it names."""
+    """Rebuilds the dataset from the cells of a model file.
+
+    It gets the model file's own digest, so that it is never mistaken for the original data file.
+    """
     decoded = [(column.role, _decoded(column, its)) for column, its in zip(description.columns, cells, strict=True)]
     features = pd.concat([series for role, series in decoded if role == "feature"], axis=1, verify_integrity=True)
     others, file = dict(decoded), description.experiment.file
@@ -255,7 +270,7 @@ def _warnings(description: Description, scores: Floats) -> list[str]:
 
 
 def is_model_file(name: str, raw: bytes) -> bool:
-    """By its ending, or by its first member if it was renamed."""
+    """Tells whether this is a model file, by its ending or, if it was renamed, by the first file in the zip."""
     return name.lower().endswith(SUFFIX) or (raw.startswith(b"PK") and raw[30:40] == b"model.json")
 
 

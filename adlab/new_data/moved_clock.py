@@ -34,7 +34,10 @@ def moved_clock_note(old: Dataset, new: Dataset) -> str:
 
 
 def _by_hour(data: Dataset, names: list[str]) -> np.ndarray | None:
-    """Each signal's usual day, as its median in every hour less the day's mean. None without two whole days."""
+    """Returns each signal's usual day: its median in each of the 24 hours, minus the mean of those medians.
+
+    It returns None if the rows have no dates, or cover less than two whole days.
+    """
     if not data.rows.timeline.is_dated:
         return None
     rows = data.order[-MOST_ROWS:]

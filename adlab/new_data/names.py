@@ -21,7 +21,10 @@ def checked_match(match: object) -> dict[str, str]:
 
 
 def new_names(old: Collection[str], new: Collection[str], match: Match) -> dict[str, str]:
-    """Of the training columns that the new file has. A column that was matched no longer stands for its own name."""
+    """Maps each training column that the new file has to its name there.
+
+    A new column that `match` gives to one training column is not also found under its own name.
+    """
     chosen = {}
     for before, now in match.items():
         if (name := find_column(before, old)) is None:
@@ -47,7 +50,7 @@ class Unmatched:
 
     @property
     def with_flag(self) -> str:
-        """For the command line and for Python."""
+        """Returns the message, with advice on how to match a renamed column on the command line or in Python."""
         if not self.spare:
             return self.in_words
         old = self.missing[0]
@@ -56,7 +59,10 @@ class Unmatched:
 
 
 def respelled(cells: pd.Series, known: Iterable[str]) -> pd.Series:
-    """A program that took a column of codes for numbers writes 1 as 1.0. Such a code gets its known spelling."""
+    """Gives codes the spelling that they had in training.
+
+    A program that takes a column of codes for numbers writes 1 as 1.0.
+    """
     spellings = pd.Series(list(known), dtype="str")
     by_number = spellings.set_axis(spellings.str.replace(_WHOLE_WITH_DECIMALS, r"\1", regex=True))
     by_number = by_number[~by_number.index.duplicated(keep=False)]  # training told these apart

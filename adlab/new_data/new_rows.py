@@ -39,7 +39,7 @@ MOST_NAMED = 5  # columns in one sentence
 
 
 def _unseen_labels(found: Matched, figures: Figures, is_decided: bool) -> UnseenLabels:
-    """Only the training file's own label column can have values that are new."""
+    """Finds the label values that training did not have. It looks only in the training file's label column."""
     table = found.table
     if table.label and figures.label and find_column(found.match.get(figures.label, figures.label), [table.label]):
         return UnseenLabels.of(table, figures.anomalies, figures.normals, is_decided)
@@ -59,7 +59,10 @@ def _group(shown: pd.DataFrame, old: Dataset) -> pd.Series | None:
 
 
 def _time(new: Dataset, old: Dataset) -> pd.Series | None:
-    """Where an earlier release read the old stamps as plain numbers or text, the new ones are read so too."""
+    """Returns the time of the new rows, or None unless both the old and the new rows have a time.
+
+    If an earlier release read the old stamps as plain numbers or text, the new ones are read so too.
+    """
     if old.time is None or new.time is None:
         return None
     is_earlier = old.source is not None and old.source.guesses.are_before_logs
@@ -67,7 +70,10 @@ def _time(new: Dataset, old: Dataset) -> pd.Series | None:
 
 
 def _as_dataset(found: Matched, old: Dataset) -> Dataset:
-    """With the time, the group and the knowledge that the old data had. Marks, causes and stretches stay."""
+    """Builds a dataset of the new rows, with the same time column, group and knowledge as the old data.
+
+    Marks, causes and stretches describe only the old rows, so they are not carried over.
+    """
     as_read, made = from_table(found.table), set(map(str.lower, new_columns(old.knowledge)))
     shown, old_names = found.shown, {new: old for old, new in found.match.items()}
     ignored = [old_names.get(name, name) for name in as_read.ignored if name in old_names or name not in found.match]
@@ -87,7 +93,10 @@ def _as_dataset(found: Matched, old: Dataset) -> Dataset:
 
 
 def _in_context(result: Result, new: Dataset) -> Derived:
-    """Windows go on from the old rows where the new ones follow them. Those old rows then come last."""
+    """Computes the features that depend on time or on other rows, such as windows.
+
+    If the new rows follow the old ones, windows reach back into those old rows, which then come last in the result.
+    """
     context = result.fit.prepared.context
     if context.reach:
         return context.apply(result.data.kept_rows.followed_by(new.kept_rows, context.reach))
@@ -95,7 +104,7 @@ def _in_context(result: Result, new: Dataset) -> Derived:
 
 
 def _shift_of_given_scores(fit: Fit, new: Dataset, held_back: float) -> list[shifts.ColumnShift]:
-    """A column of scores is no feature, but its shift matters most."""
+    """Compares a column of given scores with training. It is not a feature, but its shift matters most."""
     if not isinstance(fit, ScoreFit) or fit.column in fit.data.features or not new.kept.any():
         return []
     old = pd.DataFrame({fit.column: scores_in(fit.data, fit.column)[fit.split.train]})
@@ -103,7 +112,10 @@ def _shift_of_given_scores(fit: Fit, new: Dataset, held_back: float) -> list[shi
 
 
 class NewRows:
-    """`table` holds the scored rows, and `read` the file as it was read. `choices` are fields of `Reading`."""
+    """Scores a new file with a fitted result, and compares its columns with the training rows.
+
+    `table` holds the scored rows, and `read` the file as it was read. `choices` are fields of `Reading`.
+    """
 
     def __init__(
         self,
@@ -249,7 +261,10 @@ class NewRows:
         )
 
     def _unfamiliar_reasons(self) -> pd.Series:
-        """For every row, flagged or not: many detectors pass a value that is far beyond all that they have seen."""
+        """Returns text for each row that names its unseen categories and its values outside the training range.
+
+        Rows that are not flagged get it too, because many detectors miss a value far beyond all that they have seen.
+        """
         reasons, named = np.full(len(self._features), "", object), np.zeros(len(self._features), int)
         for column in self.unfamiliar:
             named += column.unfamiliar

@@ -17,10 +17,11 @@ SPARE = 0.1  # so that a few more anomalies do not pass for a shift
 
 @dataclass(frozen=True, eq=False)
 class ColumnShift:
-    """One column. `distance` is the largest difference between the old and the new share of rows.
+    """Describes how one column differs between the training rows and the new rows.
 
-    For numbers these are the shares below any value (the Kolmogorov-Smirnov statistic). For categories they are the
-    shares of any one category. The share of missing cells counts too.
+    `distance` is the largest difference between the old and the new share of rows. For numbers these are the shares
+    below any value (the Kolmogorov-Smirnov statistic). For categories they are the shares of any one category. The
+    share of missing cells counts too.
     """
 
     name: str
@@ -50,7 +51,10 @@ class ColumnShift:
 
     @property
     def excess(self) -> float:
-        """How far that value lies from the middle, in training ranges. Only for a column with unfamiliar rows."""
+        """Measures how far `farthest` lies from the middle of the training range, in widths of that range.
+
+        Use it only for a column with unfamiliar rows.
+        """
         least, most = self.training_range
         if self.categories is not None or least == most:
             return np.inf
@@ -65,7 +69,7 @@ class _Gap:
     change: str
 
     def beyond(self, columns: int) -> float:
-        """How far the distance exceeds what is both large and too large for chance.
+        """Returns how far the distance exceeds the limit for a shift, which must be large and beyond chance.
 
         By chance, P(distance > d) ≤ 2 exp(-2 d² nm / (n + m)) for n old and m new rows. Each column gets an equal
         part of the false alarm rate (Bonferroni).
@@ -105,7 +109,7 @@ def _category_gap(old: Floats, new: Floats, categories: tuple[str, ...]) -> _Gap
 
 
 def compare(preparation: Preparation, coded: Floats, held_back: float = 0) -> list[ColumnShift]:
-    """The shifted columns come first, and then the largest distance.
+    """Compares each column with the training rows. Shifted columns come first, then the largest distances.
 
     held_back: The share of anomalies that the split kept out of training. New rows bring them back, and that alone can
         make a distance of this size.

@@ -11,9 +11,9 @@ NO_ZONE, OFFSETS = "no zone", "offsets"
 
 
 def as_numbers(rows: PlacedRows) -> tuple[pd.Series, str | None, pd.Series | None]:
-    """Microseconds since 1970, their zone, and for `OFFSETS` the minutes that each clock is ahead of UTC.
+    """Returns the times as microseconds since 1970, their zone, and for `OFFSETS` the minutes ahead of UTC.
 
-    Times that are no dates stay plain numbers, and have no zone at all.
+    Times that are not dates stay plain numbers, and their zone is None.
     """
     assert rows.moments is not None
     moments = rows.moments

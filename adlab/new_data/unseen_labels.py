@@ -15,7 +15,10 @@ from adlab.reading.table import Table
 
 @dataclass(frozen=True)
 class UnseenLabels:
-    """`rows` counts the rows of each unseen value. `anomalies` holds the values that count as anomalies now."""
+    """Holds the label values of a new file that training did not have.
+
+    `rows` counts the rows of each unseen value. `anomalies` holds the values that count as anomalies now.
+    """
 
     column: str
     rows: dict[str, int]
@@ -24,7 +27,7 @@ class UnseenLabels:
 
     @classmethod
     def of(cls, table: Table, anomalies: tuple[str, ...], normals: tuple[str, ...] | None, is_decided: bool) -> Self:
-        """`anomalies` and `normals` are the training file's values."""
+        """Finds the unseen values in a table. `anomalies` and `normals` are the training file's values."""
         others = table.class_counts.drop(list(anomalies), errors="ignore")
         if normals is None:  # an older model file does not record them, so only the plainly normal value is trusted
             normals = tuple(others.index.difference(choose_anomalies(str(table.label), others, None)))
@@ -35,7 +38,7 @@ class UnseenLabels:
         return bool(self.rows) and not self.is_decided
 
     def labels(self, table: Table) -> Ints:
-        """A row whose value awaits the user's decision has no label."""
+        """Returns the table's labels. A row whose value still needs the user's decision has no label."""
         return np.where(table.classes.isin(list(self.rows)) & self.is_open, UNKNOWN, table.labels)
 
     @property
@@ -61,7 +64,7 @@ class UnseenLabels:
 
     @property
     def with_flags(self) -> str:
-        """For the command line."""
+        """Returns the message, with the command-line flags to use if the user has not decided yet."""
         if not self.is_open:
             return self.in_words
         flags = " ".join(f"--anomaly {shlex.quote(value)}" for value in [*self.anomalies, next(iter(self.rows))])

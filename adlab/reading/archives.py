@@ -1,4 +1,4 @@
-"""Packed files. Their size is checked before they are unpacked."""
+"""Packs and unpacks zip and gzip files. The unpacked size is limited, so that a file cannot fill the memory."""
 
 import gzip
 import io
@@ -30,7 +30,10 @@ def is_our_pack(raw: bytes) -> bool:
 
 
 def pack(files: Iterable[File]) -> File:
-    """Several files as one zip file. The same files always give the same bytes, in whatever order they come."""
+    """Packs several files into one zip file, and returns a single file as it is.
+
+    The same files always give the same bytes, in whatever order they come.
+    """
     files = sorted(set(files))
     if not files:
         raise AdlabError("Give at least one file.")
@@ -49,13 +52,16 @@ def pack(files: Iterable[File]) -> File:
             while member.filename in archive.namelist():
                 copy += 1
                 member = zipfile.ZipInfo(f"{copy}/{name}")
-            member.create_system = 3  # also on Windows
+            member.create_system = 3  # 3 means Unix, so that Windows writes the same bytes
             archive.writestr(member, raw)
     return f"{PurePosixPath(files[0][0]).name} and {len(files) - 1} more.zip", buffer.getvalue()
 
 
 def _table_names(archive: zipfile.ZipFile, kinds: list[str]) -> list[str]:
-    """A README and macOS's hidden files do not count. Beside exactly one plain table, .gz files do not either."""
+    """Lists the files in a zip file that hold tables of these kinds.
+
+    A README and hidden files do not count. If exactly one table is not a .gz file, only that one counts.
+    """
     if archive.comment == _PACKED_BY_US:
         return archive.namelist()
     paths = {name: PurePosixPath(name.lower().removesuffix(".gz")) for name in sorted(set(archive.namelist()))}

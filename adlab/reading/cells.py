@@ -30,12 +30,15 @@ def _pattern(decimal: str) -> str:
 
 
 def _may_need_trimming(cells: pa.LargeStringArray) -> bool:
-    """Looks only at the first and the last byte of each cell, which is much quicker than trimming it."""
+    """Tells whether any cell may start or end with a space or an apostrophe.
+
+    It looks only at the first and the last byte of each cell, which is much quicker than trimming it.
+    """
     _, offsets, content = cells.buffers()
     if not len(cells) or not content:
         return False
     bounds = np.frombuffer(offsets, np.int64, len(cells) + 1, 8 * cells.offset)
-    codes = np.frombuffer(content, np.int8)  # with a sign, so that all beyond ASCII comes before the apostrophe too
+    codes = np.frombuffer(content, np.int8)  # signed, so that bytes beyond ASCII are also below the apostrophe
     return any(codes.take(places, mode="clip").min() <= ord("'") for places in (bounds[:-1], bounds[1:] - 1))
 
 
@@ -100,13 +103,16 @@ def decimal_marks(text: pd.Series) -> set[str]:
 @dataclass
 class Parsed:
     values: pd.Series
-    exact: bool = True  # the values say all that the text did
+    exact: bool = True  # whether the values keep all the information of the text
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 def as_numbers(text: pd.Series, decimal: str) -> Parsed | None:
-    """None unless most cells are numbers. `decimal` settles cells such as 1,234 that can be read both ways."""
+    """Parses a column of text as numbers, or returns None unless most cells are numbers.
+
+    `decimal` settles cells such as 1,234 that can be read both ways.
+    """
     if decimal == "." and (plain := plain_numbers(text)) is not None:
         return finite(pd.Series(plain, text.index), str(text.name))
     with_digits = text.str.contains("[0-9０-９]").sum()
@@ -133,7 +139,7 @@ def as_numbers(text: pd.Series, decimal: str) -> Parsed | None:
 
 
 def finite(numbers: pd.Series, name: str) -> Parsed:
-    """Keeps the numbers that can be calculated with."""
+    """Makes infinite and huge numbers missing, and tiny ones 0, with a warning for each kind of change."""
     parsed, size = Parsed(numbers), np.abs(numbers.to_numpy())
     too_large = f"in {name} read as missing: beyond ±{LARGEST:g}, numbers are too large to calculate with."
     for wrong, instead, noun, fate in (
@@ -148,12 +154,15 @@ def finite(numbers: pd.Series, name: str) -> Parsed:
 
 
 def spelling_key(text: pd.Series) -> pd.Series:
-    """The same for spellings that differ only in letter case, Unicode form, letter width or a final full stop."""
+    """Returns a key that is the same for all spellings of a value.
+
+    It ignores letter case, Unicode form, letter width and a final full stop.
+    """
     return text.str.normalize("NFKC").str.lower().str.replace(r"([^.])[.。]$", r"\1", regex=True)
 
 
 def as_categories(text: pd.Series) -> Parsed:
-    """Spellings of one value become the commonest of them."""
+    """Reads a column as categories. Different spellings of one value all become the commonest spelling."""
     spellings = pd.Series(text.value_counts().index, dtype="str")
     keys = spelling_key(spellings)
     if keys.is_unique:

@@ -28,7 +28,7 @@ def _unwritten(default: object) -> Any:
 
 @cache
 def time_zones() -> dict[str, str]:
-    """By their names in lower case."""
+    """Maps each time zone's name in lower case to its proper spelling."""
     return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
 
 
@@ -47,11 +47,11 @@ class Reading(Frozen):
     anomalies: tuple[str, ...] | None = None
     missing_codes: tuple[float, ...] = ()
     missing_in: dict[str, tuple[float, ...]] = _unwritten({})  # codes that hold for one column only
-    blank_is_normal: bool | None = _unwritten(None)  # of the label; None until the user has said
+    blank_is_normal: bool | None = _unwritten(None)  # a blank label means normal; None until the user has said
     as_in_version_2: bool = _unwritten(False)  # see `Guesses.version`
     time: str | None = _unwritten(None)
     timezone: str | None = _unwritten(None)
-    series: tuple[str, ...] | None = _unwritten(None)  # the columns that name a series; none for a single series
+    series: tuple[str, ...] | None = _unwritten(None)  # the columns that name a series; empty for a single series
     kinds: dict[str, Kind] = _unwritten({})
 
     def codes_of(self, column: str) -> tuple[float, ...]:
@@ -101,7 +101,7 @@ class Guesses(Frozen):
     @field_validator("encoding")
     @classmethod
     def _is_for_text(cls, encoding: str | None) -> str | None:
-        """A guess may be any encoding of files, also one that a user cannot choose."""
+        """Checks that the encoding is one for text files. A guess may be one that a user cannot choose."""
         if encoding is None:
             return None
         with suppress(LookupError, UnicodeError):
@@ -134,7 +134,10 @@ class Source(Frozen):
         return (self.guesses.series or ()) if self.reading.series is None else self.reading.series
 
     def read_as(self, reading: Reading) -> "Source":
-        """With other choices. The guesses that rested on the old choices are dropped, and so are made again."""
+        """Returns a copy with other reading choices.
+
+        Guesses that depended on the old choices are dropped, so that they are made again.
+        """
         old, guesses = self.reading, self.guesses
         new_roles = dict(reading.roles.items() - old.roles.items())
         if any(getattr(old, name) != getattr(reading, name) for name in LAYOUT):

@@ -34,7 +34,7 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
     import chardet
 
     if encoding is None:
-        # One odd byte anywhere can decide it. Without any, the rest of a file says no more than its start.
+        # One unusual byte anywhere can decide the encoding. For plain ASCII, the start of the file is enough.
         enough = _ENOUGH_ASCII if raw.isascii() and not raw.translate(None, _PRINTABLE) else len(raw)
         found = chardet.detect(raw, max_bytes=enough, include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"])
         encoding = found["encoding"] or "utf-8"
@@ -50,7 +50,7 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def _top(text: str) -> str:
-    """The start of the text, without any cell that is long enough to fill it alone."""
+    """Returns the start of the text. A quoted cell that would fill this sample alone is replaced by an empty one."""
     kept, start = "", 0
     for cell in _QUOTED.finditer(text, 0, text.rfind('"') + 1) if '"' in text[:_SAMPLE_LENGTH] else ():
         if len(kept) + cell.start() - start > _SAMPLE_LENGTH:
@@ -66,7 +66,7 @@ def _separator(text: str) -> str:
     lines = [line.strip(" ") for line in _top(text).splitlines()[:60] if line.strip()]
     if len(lines) > 1 and len(lines[-1]) > _SAMPLE_LENGTH / 2 > 10 * len(lines[-2]):
         lines.pop()  # it is cut off inside a long cell without quotes
-    # The lower half, because titles above the table follow no dialect.
+    # Only the lower half is sampled, because titles above the table do not use its separator.
     sample = "\n".join(line[:500] for line in lines[len(lines) // 2 - 1 :])
     dialect = Sniffer().sniff(sample, delimiters=list(SEPARATORS))
     separator = (dialect and dialect.delimiter) or ""
@@ -103,7 +103,10 @@ def _grid(records: Iterator[list[str]]) -> pd.DataFrame:
 
 
 def _is_regular(data: bytes, separator: str) -> bool:
-    """Whether pyarrow can be trusted with it: it would pass over a misplaced quotation mark, and join rows."""
+    """Tells whether pyarrow can read this text correctly.
+
+    pyarrow would overlook a misplaced quotation mark and join rows. It also takes each space for a separator.
+    """
     if separator == " " and (b"  " in data or b"\n " in data or data.startswith(b" ")):
         return False
     if b'"' not in data:
@@ -117,7 +120,7 @@ def _is_regular(data: bytes, separator: str) -> bool:
 
 
 def _regular_grid(data: bytes, separator: str, width: int) -> pd.DataFrame:
-    """pyarrow reads the lines of the usual width. Titles and other odd lines are put back in their places."""
+    """Reads the lines of the usual width with pyarrow, then puts titles and other odd lines back in their places."""
     odd: dict[int, str] = {}
 
     def set_aside(row: pa.csv.InvalidRow) -> str:
@@ -143,7 +146,10 @@ def _regular_grid(data: bytes, separator: str, width: int) -> pd.DataFrame:
 
 
 def _has_row_names(sample: list[list[str]], data: bytes, separator: str) -> bool:
-    """R writes a name before each row, and no header cell above the names. A stray decimal comma can look the same."""
+    """Tells whether each row starts with a name that has no header cell above it, as R writes tables.
+
+    A stray decimal comma also adds a cell, so the names must be quoted, or the separator must be a tab or a space.
+    """
     header, *rows = sample
     if len(rows) < 2 or any(len(row) != len(header) + 1 or not row[-1] for row in rows):
         return False

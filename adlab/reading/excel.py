@@ -14,7 +14,7 @@ from adlab.reading.sheet import Sheet
 
 
 def _typed(cell: object) -> object:
-    """Excel has one type of number. A whole one is an integer to its user."""
+    """Converts a whole number to an int, and an empty cell to None. Excel stores every number as a float."""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
         return int(cell)
     return None if cell == "" else cell

@@ -49,7 +49,7 @@ class _StringSizes(_Scan):
 
 
 class SheetSize(_Scan):
-    """Counts only cells that hold something: a cell that is merely formatted costs nothing."""
+    """Measures a sheet's rows, columns and text. A cell that is formatted but empty costs nothing, and is skipped."""
 
     def __init__(self, string_sizes: list[int]) -> None:
         self.string_sizes = string_sizes

@@ -37,7 +37,7 @@ def open_sheet(raw: bytes, name: str, reading: Reading) -> Sheet:
 
 
 def _each_sheet(files: list[File], reading: Reading) -> Iterator[tuple[str, Sheet]]:
-    """The limit on unpacking holds for all files together."""
+    """Reads each file, and yields its name and its sheet. The limit on unpacking holds for all files together."""
     unpacked = 0
     for name, raw in files:
         try:

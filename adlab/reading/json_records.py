@@ -29,7 +29,7 @@ def _column(cells: list[object]) -> pd.Series:
 
 
 def _columns(records: list[Record], flattens: bool, prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
-    """The fields of a nested object become columns such as reading.temp."""
+    """Yields each field's name and cells. With `flattens`, a nested object gives columns such as reading.temp."""
     names: Record = {}
     for record in records:
         names |= record
@@ -93,7 +93,11 @@ def _from_list(rows: list[Any], names: list[str]) -> list[Record] | None:
 
 
 def _from_object(fields: Record) -> list[Record] | None:
-    """A list for each column, or an object for each column or row, as pandas writes them."""
+    """Reads a JSON object as a table, or returns None if it is not one.
+
+    It knows the forms that pandas writes: `columns` with `data`, a list for each column, or an object for each column
+    or row.
+    """
     parts = list(fields.values())
     if isinstance(fields.get("columns"), list) and isinstance(fields.get("data"), list):
         return _from_list(fields["data"], list(map(str, fields["columns"])))

@@ -13,7 +13,7 @@ from adlab.core.wording import listing
 
 MAX_CLASSES = 30
 MAX_CLASSES_BESIDE_NORMAL = 1000
-WEAK = 1  # the evidence that a column's place and values give, with no word that speaks for it
+WEAK = 1  # the evidence when only a column's place and values suggest a label, and no word does
 _SURE_NAMES = {"label", "labels", "anomaly", "anomalous", "outlier", "fraud", "failure", "attack", "diagnosis", "truth"}
 _LIKELY_NAMES = {"class", "target", "y", "category", "status", "result", "outcome", "fault", "defect"}
 _CLEAR_NORMAL = {"normal", "ok", "benign", "inlier", "healthy", "legit", "legitimate", "genuine", "nominal"}
@@ -35,7 +35,7 @@ def words_of(name: str) -> list[str]:
 
 
 def canonical(value: object) -> str:
-    """So that 1, 1.0 and 1,0 are one label, and so are Yes, YES and “yes.”."""
+    """Returns one spelling for a label value, so that 1, 1.0 and 1,0 are equal, and so are Yes, YES and “yes.”."""
     with suppress(ValueError):
         return f"{float(str(value).replace(',', '.')) + 0.0:.15g}"
     return str(value).strip().lower().removesuffix(".") or "."
@@ -46,7 +46,10 @@ def commonest_first(classes: pd.Series) -> pd.Series:
 
 
 def _dash_is_normal(counts: pd.Series) -> bool:
-    """Logs write a dash where there is no alert. Beside a value that says normal, a dash is a blank."""
+    """Tells whether a dash means normal in this column, as in logs that write a dash where there is no alert.
+
+    The dash must be the commonest value. If another value says normal, or the classes are numbers, it is a blank.
+    """
     others = set(counts.index) - {_DASH}
     numbered = len(others) > 1 and _are_numbers(others)
     return bool(others) and counts.idxmax() == _DASH and not (others & _NORMAL or numbered)
@@ -66,7 +69,7 @@ def classes_of(column: pd.Series) -> pd.Series:
 
 
 def _class_shares(column: pd.Series) -> pd.Series:
-    """The commonest class comes first."""
+    """Returns each class's share of the labelled rows, the commonest class first."""
     found = column.value_counts()
     counts = found.to_numpy(np.int64)
     totals = pd.Series(counts).groupby(_class_names(found.index, counts)).sum()
@@ -82,7 +85,7 @@ def hints_at_label(name: str) -> bool:
 
 
 def _holds_label_word(name: str) -> bool:
-    """Also inside a longer word, as in Labelb or isfraud."""
+    """Tells whether a name holds a word such as “label”, also inside a longer word, as in Labelb or isfraud."""
     return any(word in name.lower() for word in _SURE_NAMES)
 
 
@@ -132,7 +135,10 @@ def evidence(name: str, column: pd.Series, is_last: bool, has_header: bool) -> i
 
 
 def guess_label(columns: Mapping[str, pd.Series], has_header: bool) -> str | None:
-    """Among equals the last wins, unless its name says that it is another system's verdict."""
+    """Returns the column with the strongest evidence of being the label, or None if no column has any.
+
+    In a tie the last column wins, unless its name says that it is another system's verdict.
+    """
     names = list(columns)
     if len(names) < 2:
         return None
@@ -144,7 +150,10 @@ def guess_label(columns: Mapping[str, pd.Series], has_header: bool) -> str | Non
 
 
 def guess_clean_label(columns: Mapping[str, pd.Series]) -> str | None:
-    """The label of a file without anomalies has one value. As a feature, it would give away those of a new file."""
+    """Finds the label of a file without anomalies: a column with a single value, which says normal.
+
+    If it stayed a feature, it would reveal the anomalies of a new file.
+    """
     names = list(columns)
     for name in reversed(names) if len(names) > 1 else ():
         is_named = _holds_label_word(name) or not _FLAG_NAMES.isdisjoint(words_of(name))
@@ -159,7 +168,10 @@ def has_normal_value(values: Iterable[str]) -> bool:
 
 
 def why_second_label(column: pd.Series, label: pd.Series) -> str:
-    """Empty for an ordinary feature. One that merely predicts the label well is the user's to decide."""
+    """Returns the reason why a column is a second label, or "" for an ordinary feature.
+
+    A feature that only predicts the label well does not count. The user decides about that one.
+    """
     words = set(" ".join(words_of(str(column.name))).replace("change point", "changepoint").split()) - _FILLERS
     if not words & (_TWIN_WORDS | _VERDICT_WORDS):
         return ""
@@ -181,12 +193,15 @@ def why_second_label(column: pd.Series, label: pd.Series) -> str:
 
 
 def can_be_label(values: Collection[str]) -> bool:
-    """Whether these are few enough different values."""
+    """Tells whether a column with these different values has few enough of them to be a label."""
     return len(values) <= (MAX_CLASSES_BESIDE_NORMAL if _says_normal(values) else MAX_CLASSES)
 
 
 def choose_anomalies(name: str, counts: pd.Series, wanted: Iterable[str] | None) -> tuple[str, ...]:
-    """`counts` has the commonest class first."""
+    """Returns the label values that mark an anomaly: the `wanted` ones, or else a guess.
+
+    `counts` must have the commonest class first.
+    """
     values = list(counts.index)
     if not can_be_label(values):
         raise AdlabError(f"{name} has {len(values):,} different values, too many for a label. Choose another column.")

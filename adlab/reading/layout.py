@@ -28,7 +28,7 @@ _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|m
 
 
 def _flat(cells: pd.DataFrame) -> pd.Series:
-    """One column after another, without a copy, so that a wide table needs no more calls than a narrow one."""
+    """Joins all columns into one series without a copy, so that a single call can test every cell."""
     return pd.concat([column for _, column in cells.items()], ignore_index=True)
 
 
@@ -51,7 +51,7 @@ def _trimmed(cells: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def _rows(cells: pd.DataFrame, places: pd.Index) -> pd.DataFrame:
-    """A slice, which costs no memory, unless there are gaps."""
+    """Selects these rows. If they have no gaps, the result is a slice, which costs no memory."""
     span = cells if len(cells) == len(places) else cells.loc[places[0] : places[-1]]
     return span if len(span) == len(places) else span.loc[places]
 
@@ -62,7 +62,7 @@ def _is_units(row: pd.Series) -> bool:
 
 
 def _counts_up(row: pd.Series) -> bool:
-    """Headers such as 0, 1, 2 or 2021, 2022, 2023."""
+    """Tells whether a row counts up as some headers do, such as 0, 1, 2 or 2021, 2022, 2023."""
     numbers = [int(cell) for cell in row.dropna() if re.fullmatch("[0-9]{1,4}", cell)]
     in_step = len(numbers) >= max(3, row.count() - 2) and bool((np.diff(numbers) == 1).all())
     return in_step and (numbers[0] == 0 or numbers[0] > 1900)
@@ -103,7 +103,10 @@ class _Head:
         return ((cells[row + 1 :] == cells[row]) & (cells[row] != "")).any(axis=0)
 
     def _has_dashes_for_units(self, row: int) -> bool:
-        """Beside a date or a category, dashes are missing readings instead."""
+        """Tells whether this is a row of units that has dashes in columns of numbers.
+
+        If the row also holds a date or a category, the dashes are missing readings instead.
+        """
         cells = self.rows.iloc[row].fillna("").to_numpy()
         is_dash = np.array([bool(_NO_UNIT.fullmatch(cell)) for cell in cells])
         is_unit = np.array([not cell or bool(_UNIT.fullmatch(cell) or _DATE_LAYOUT.fullmatch(cell)) for cell in cells])
@@ -112,7 +115,10 @@ class _Head:
         return not self.as_in_version_2 and bool(is_dash[self.numeric].any() and fits.all())
 
     def _has_numbers_for_names(self, row: int) -> bool:
-        """As in “1,3,9,label” or “sample,400,410,420”. A stray word in a row of data is not enough."""
+        """Tells whether this row is a header with numbers as names, as in “1,3,9,label” or “sample,400,410,420”.
+
+        A stray word in a row of data is not enough.
+        """
         cells, words = self.rows.iloc[row], self.is_word[row]
         numbers = pd.to_numeric(cells[self.is_number[row]], errors="coerce")
         if self.as_in_version_2 or row == len(self.rows) - 1 or not numbers.is_unique or self._recurs(row)[words].any():

@@ -27,7 +27,10 @@ def check_runs(files: int) -> None:
 
 
 def check_text(size: int, cells: int) -> None:
-    """For files that save repeated text only once, and so can be tiny and still fill the memory."""
+    """Refuses a table whose text is too large for its number of cells.
+
+    Some formats save repeated text only once, so a tiny file can still fill the memory.
+    """
     limit = min(MAX_BYTES, 20 * MB + 100 * cells)
     if size > limit:
         raise AdlabError(

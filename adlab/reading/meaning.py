@@ -19,7 +19,10 @@ _RECORDED = "the experiment was saved so"
 
 
 class Meaning:
-    """`categories` is known at once, because parsing needs it. `assign` then settles the roles and the labels."""
+    """Decides each column's role, and which rows are anomalies.
+
+    `categories` is known at once, because parsing needs it. `assign` then settles the roles and the labels.
+    """
 
     def __init__(self, frame: pd.DataFrame, reading: Reading, recorded: Guesses) -> None:
         self.reading, self.recorded = reading, recorded
@@ -61,20 +64,26 @@ class Meaning:
 
     @property
     def guessed(self) -> dict[str, object]:
-        """Ordinary features are left out, which keeps the link of a wide table short."""
+        """Returns the guesses to record. Ordinary features are left out, to keep a wide table's link short."""
         roles = {name: role for name, role in self.roles.items() if role != "feature" and name not in self.chosen}
         anomalies = self.anomalies if self.label and self.reading.anomalies is None else None
         return {"roles": roles, "categories": self.codes, "anomalies": anomalies}
 
     def _ask(self, has_header: bool, is_settled: bool) -> None:
-        """A user who says which values are anomalies has answered that the doubtful column is the label."""
+        """Sets the question about a doubtful label, if there is one.
+
+        A user who says which values are anomalies has already answered: the doubtful column is the label.
+        """
         question = None if is_settled else label_question(self.columns, self.roles, self.chosen, has_header)
         if question and self.reading.anomalies:
             self.roles[question.column] = "label"
         self.question = None if self.reading.anomalies else question
 
     def _with_label(self, guesses: dict[str, Guess], label: str | None, has_header: bool) -> dict[str, Guess]:
-        """`label` is the column that the file's own format names as the label."""
+        """Adds the label to the guessed roles, and ignores each feature that is a second label.
+
+        `label` is the column that the file's own format names as the label. The user's choice comes before it.
+        """
         features = [name for name, (role, _) in guesses.items() if role == "feature"]
         if chosen := _label_in(self.chosen.items()):
             label = chosen

@@ -47,14 +47,17 @@ def _plain_marks(text: pd.Series) -> set[str] | None:
 def _loses_digits(text: pd.Series, values: pd.Series) -> bool:
     cells, numbers = pa.array(text.array), values.to_numpy()
     whole = cells.filter(numbers == np.floor(numbers))
-    whole = whole.filter(pc.greater(pc.binary_length(whole), 1))  # spares the pattern a column of 0 and 1
+    whole = whole.filter(pc.greater(pc.binary_length(whole), 1))  # saves time on a column of 0 and 1
     return len(whole) > 0 and bool(pc.any(pc.match_substring_regex(whole, _LOSES_DIGITS)).as_py())
 
 
 def parse(
     frame: pd.DataFrame, categories: set[str], reading: Reading, sheet: Sheet
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The columns as floats or clean categories, and as the user knows them. The sheet's notes say what was assumed."""
+    """Returns the table twice: as floats and clean categories, and in the form to show to the user.
+
+    What was assumed is added to the sheet's notes.
+    """
     columns = dict(frame.items())
     texts = {name: column for name, column in columns.items() if column.dtype == "str"}
     plain, marks = {}, {}

@@ -13,7 +13,7 @@ from adlab.reading.choices import Role
 
 @dataclass(frozen=True)
 class LabelQuestion:
-    """`is_label` tells how the column is read until the user answers."""
+    """Asks whether a column is the label. `is_label` tells how the column is read until the user answers."""
 
     column: str
     values: tuple[str, ...]
@@ -29,14 +29,14 @@ class LabelQuestion:
 
     @property
     def with_flag(self) -> str:
-        """For the command line."""
+        """Returns the question, with the command-line flag that answers it."""
         answer = "If it is not, add --ignore" if self.is_label else "If it is the label, add --label"
         return f"{self.text} {answer} {shlex.quote(self.column)}."
 
 
 @dataclass(frozen=True)
 class BlankQuestion:
-    """People often mark the anomalies, and leave the other cells of the label empty."""
+    """Asks whether a blank label means normal. People often mark the anomalies, and leave the other cells empty."""
 
     column: str
     blanks: int
@@ -50,14 +50,17 @@ class BlankQuestion:
 
     @property
     def with_flag(self) -> str:
-        """For the command line."""
+        """Returns the question, with the command-line flag that answers it."""
         return f"{self.text} If they are normal, add --blank-is-normal."
 
 
 def label_question(
     columns: Mapping[str, pd.Series], roles: Mapping[str, Role], chosen: Container[str], has_header: bool
 ) -> LabelQuestion | None:
-    """`chosen` holds the columns whose role the user has set. Nothing is asked about those."""
+    """Returns a question about a column that may or may not be the label, or None if there is no doubt.
+
+    `chosen` holds the columns whose role the user has set. Nothing is asked about those.
+    """
     names = [name for name, role in roles.items() if role in ("feature", "label") or name in chosen]
     label = next((name for name in names if roles[name] == "label"), None)
 

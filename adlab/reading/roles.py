@@ -23,7 +23,7 @@ _CODED_THINGS = {"postal", "post", "zip", "pin", "area", "country", "region", "s
 
 
 def is_code(name: str, column: pd.Series) -> bool:
-    """Digits that name something, such as a postal code, and measure nothing."""
+    """Tells whether a column's numbers are codes, such as postal codes, and not measurements."""
     words = [word for word in words_of(name) if not word.isdigit()] or [""]
     if words[-1] not in _CODE_NAMES and not (words[-1] == "code" and _CODED_THINGS.intersection(words)):
         return False
@@ -49,7 +49,10 @@ def guess_roles(values: pd.DataFrame, reads_logs: bool = True) -> dict[str, Gues
 
 
 def _holds_stamps(name: str, column: pd.Series) -> bool:
-    """Large numbers pass for seconds since 1970 too easily, so they also need the name of a time."""
+    """Tells whether a column holds time stamps.
+
+    Large numbers easily look like seconds since 1970, so a column of numbers also needs a name such as “time”.
+    """
     words = set(words_of(name))
     if words & _ID_WORDS or (column.dtype.kind == "f" and not words & (_TIME_WORDS | {"stamp", "unix", "dt"})):
         return False

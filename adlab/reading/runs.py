@@ -21,7 +21,10 @@ _SAMPLE = 200
 
 @dataclass(frozen=True)
 class _Run:
-    """`frame` has the cells under their column's name in lower case, and `saved` the same as the file had them."""
+    """Holds the table of one file among several.
+
+    `frame` has the cells under column names in lower case. `saved` has the same cells as the file had them.
+    """
 
     name: str
     sheet: Sheet
@@ -50,7 +53,7 @@ class _Run:
 
 
 def as_one_sheet(sheets: Iterable[tuple[str, Sheet]], reading: Reading) -> Sheet:
-    """Each file may have a layout of its own, and its columns in any order."""
+    """Stacks the tables of several files into one sheet. Each file may have its own layout and order of columns."""
     runs: list[_Run] = []
     for name, sheet in sheets:
         try:
@@ -81,7 +84,10 @@ def _all_use(runs: list[_Run], key: str, value: Any) -> bool:
 
 
 def _check_fit(runs: list[_Run], widest: _Run) -> list[str]:
-    """Only a label, or another column of yes and no, may be missing from a run. A note then says so."""
+    """Checks that all runs have the same columns and the same decimal mark.
+
+    A run may lack only a label, or another column of at most two values. The returned notes then say so.
+    """
     notes = []
     for run in runs:
         lacking = [key for key in widest.titles if key not in run.titles]
@@ -107,12 +113,12 @@ def _check_fit(runs: list[_Run], widest: _Run) -> list[str]:
 
 def _stacked(frames: list[pd.DataFrame], widest: _Run) -> pd.DataFrame:
     stacked = pd.concat(frames, ignore_index=True)[list(widest.titles)]
-    mixed = [key for key, column in stacked.items() if column.dtype == object]  # as of a CSV and a Parquet file
+    mixed = [key for key, column in stacked.items() if column.dtype == object]  # as when CSV meets Parquet
     return stacked.astype(dict.fromkeys(mixed, "str")).rename(columns=widest.titles)
 
 
 def _said_of(runs: list[_Run], kind: str) -> list[str]:
-    """Each sentence once, after the files that it is about."""
+    """Gathers the notes or the warnings of all runs. Each sentence comes once, with the files that it is about."""
     about: dict[str, list[str]] = {}
     for run in runs:
         for sentence in getattr(run.sheet, kind):
@@ -124,7 +130,10 @@ def _said_of(runs: list[_Run], kind: str) -> list[str]:
 
 
 def roles_within_a_run(values: pd.DataFrame, runs: pd.Series) -> dict[int, tuple[Role, str]]:
-    """By position. A clock or a row counter starts again with each run, so only a single run shows what it is."""
+    """Finds the numeric time and ID columns in the first run, and returns their roles by position.
+
+    A clock or a row counter starts again with each run, so it can be recognised only within a single run.
+    """
     guesses = guess_roles(values[runs == runs.iloc[0]])
     return {
         position: guess

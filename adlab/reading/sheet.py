@@ -8,7 +8,10 @@ from adlab.reading.choices import Role
 
 @dataclass
 class Sheet:
-    """A file's cells. In a `grid` they are text, the header is still to be found, and NaN marks a line's end."""
+    """Holds a file's cells, and what its reader found out about them.
+
+    In a `grid` the cells are text, the header is still to be found, and NaN marks the cells past the end of a line.
+    """
 
     cells: pd.DataFrame
     grid: bool = False
@@ -22,7 +25,7 @@ class Sheet:
     runs: pd.Series | None = None  # each row's file, where several were read as one
     files: tuple[str, ...] = ()  # their names, where the user gave them one by one
     ends_mid_line: bool = False
-    numbers: dict[str, Any] = field(default_factory=dict)  # of columns that were already converted, by name
+    numbers: dict[str, Any] = field(default_factory=dict)  # the values of columns already converted, by name
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     decimals: set[str] = field(default_factory=set)  # the decimal marks with which its numbers were read

@@ -36,7 +36,10 @@ _REWRITES = (
 
 @dataclass(frozen=True)
 class Stamps:
-    """`time` holds datetimes, or the cells themselves where these are plain already or are no dates."""
+    """Holds a table's time, the columns that it came from, and notes on how it was read.
+
+    `time` holds datetimes or ISO text. If the cells cannot be read as dates, it holds the cells themselves.
+    """
 
     time: pd.Series
     columns: list[str]
@@ -46,7 +49,7 @@ class Stamps:
 
 @dataclass(frozen=True)
 class _Read:
-    """`ahead` is how many minutes each clock is ahead of UTC, where the cells say so."""
+    """Holds parsed time stamps. `ahead` is how many minutes each clock is ahead of UTC, where the cells say so."""
 
     clock: pd.Series
     ahead: pd.Series | None = None
@@ -64,7 +67,7 @@ def are_stamps(name: str, cells: pd.Series) -> bool:
 def read_stamps(columns: pd.DataFrame, zone: str | None) -> Stamps:
     varying = columns.loc[:, _sample(columns).nunique() > 1]
     cells, names = joined(columns)
-    if len(names) == 1 and names[0] not in varying and not varying.columns.empty:  # such as a query's start
+    if len(names) == 1 and names[0] not in varying and not varying.columns.empty:  # a constant time is of no use
         cells, names = joined(varying)
     try:
         read = _read(str(cells.name), cells) if cells.count() else None
@@ -166,7 +169,10 @@ def _minutes_ahead(zone: str) -> int | None:
 
 
 def _is_stray(clock: pd.Series) -> pd.Series:
-    """In rows that are sorted by time, a stamp far from both of its neighbours is mistyped, as in its year."""
+    """Marks stamps that are far from both of their neighbours, as one with a mistyped year is.
+
+    It marks none unless the rows are almost sorted by time.
+    """
     known = clock.dropna()
     steps = np.diff(known.to_numpy("datetime64[us]").astype(np.int64)).astype(float)
     is_stray = np.zeros(len(known), bool)
@@ -178,7 +184,10 @@ def _is_stray(clock: pd.Series) -> pd.Series:
 
 
 def _placed(read: _Read, zone: str | None) -> pd.Series:
-    """Cells that name their zone are moved to `zone`. The others are taken to show its clock already."""
+    """Puts the stamps in the time zone `zone`. Without a zone, they keep the offsets from UTC that the cells name.
+
+    Cells that name their own zone are converted to `zone`. The others are taken to show its local time already.
+    """
     if read.ahead is None:
         return read.clock if zone is None else _localized(read.clock, zone)
     if zone is not None:
@@ -187,7 +196,10 @@ def _placed(read: _Read, zone: str | None) -> pd.Series:
 
 
 def _localized(clock: pd.Series, zone: str) -> pd.Series:
-    """The hour that comes twice in autumn is told apart by the order of the rows, where that is possible."""
+    """Attaches a time zone to local clock times.
+
+    The hour that comes twice in autumn is told apart by the order of the rows, where that is possible.
+    """
     skipped = pd.Timedelta(hours=1)
     try:
         return clock.dt.tz_localize(zone, ambiguous="infer", nonexistent=skipped)
@@ -196,7 +208,10 @@ def _localized(clock: pd.Series, zone: str) -> pd.Series:
 
 
 def with_offsets(clock: pd.Series, ahead: pd.Series) -> pd.Series:
-    """As ISO text, the only form that holds both the true time and a clock whose zone has no name."""
+    """Writes times as ISO text with their offset from UTC, such as “2024-03-31 18:00+02:00”.
+
+    Only this form keeps both the true time and the local clock when the zone has no name.
+    """
     offsets = {
         minutes: f"{'-' if minutes < 0 else '+'}{int(abs(minutes)) // 60:02}:{int(abs(minutes)) % 60:02}"
         for minutes in ahead.dropna().unique()

@@ -9,6 +9,9 @@ from adlab.reading.sheet import Sheet
 
 
 def read_stata(raw: bytes, reading: Reading) -> Sheet:
-    """A value that has a label is read as that label. In a column of numbers, such as “refused”, it is then missing."""
+    """Reads a Stata file. A value that has a label is read as that label.
+
+    In a column of numbers, a label such as “refused” later becomes a missing value.
+    """
     cells = pd.read_stata(io.BytesIO(raw))
     return Sheet(cells.astype(dict.fromkeys(cells.select_dtypes("category"), "str")))

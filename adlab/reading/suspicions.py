@@ -12,7 +12,10 @@ _CODES = (-1.0, -9.0, -99.0, -200.0, -999.0, -9999.0, -99999.0, -999.25, -999.9,
 
 
 def missing_codes(features: pd.DataFrame) -> dict[float, list[str]]:
-    """Round numbers that recur at one end of a column, apart from its other values."""
+    """Finds numbers such as -999 that may stand for a missing value, each with the columns that hold it.
+
+    Such a number is a column's smallest or largest value, and stands apart from the other values.
+    """
     found: dict[float, list[str]] = {}
     for name, column in features.select_dtypes("number").items():
         values = _present(column.to_numpy())

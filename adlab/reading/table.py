@@ -27,13 +27,17 @@ from adlab.reading.times import joined
 
 
 class Table:
-    """`shown` has the columns as the user knows them; `values` has them as floats or clean categories.
+    """Holds a file's table, with the role of each column and the label of each row.
 
-    `saved` has the same rows and columns, with every cell and header cell exactly as the file had it.
+    `shown` has the columns as the user knows them, and `values` has them as floats or clean categories. `saved` has the
+    same rows and columns, with every cell and header cell exactly as the file had it.
     """
 
     def __init__(self, sheet: Sheet, source: Source, reading: Reading) -> None:
-        """`reading` is the source's own, with any recorded layout that today's guess would not give."""
+        """Finds the table in a sheet, parses its cells and assigns the roles.
+
+        `reading` is the source's own, plus any recorded layout that a new guess would not give.
+        """
         self.reading = reading
         self.notes, self.warnings, self.used = sheet.notes, sheet.warnings, sheet.used
         self.sheets, self.training = sheet.sheets, sheet.training
@@ -147,7 +151,10 @@ def _finite(value: float) -> float | None:
 
 
 def _as_recorded(sheet_for: Callable[[Reading], Sheet], source: Source) -> Table:
-    """Today's guess at the layout is tried first, because only a guess comes with its notes and warnings."""
+    """Reads the table with the layout that the source has recorded.
+
+    A new guess is tried first, and kept if it agrees, because only a guess comes with its notes and warnings.
+    """
     reading = source.reading.but(as_in_version_2=True) if source.guesses.are_before_version_3 else source.reading
     recorded = {name: value for name, value in source.guesses.layout.items() if getattr(reading, name) is None}
     if recorded:
@@ -166,7 +173,10 @@ def read(raw: bytes, name: str, reading: Reading, guesses: Guesses | None = None
 
 
 def _with_dated_index(frame: pd.DataFrame) -> pd.DataFrame | None:
-    """An index that holds dates becomes the first columns, unless the frame has such columns already."""
+    """Moves an index that holds dates into the first columns.
+
+    It returns None if the index has no dates, or if the frame already has a column of the same name.
+    """
     levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
     is_dated = [isinstance(level, pd.DatetimeIndex | pd.PeriodIndex) for level in levels]
     names = [level.name or ("time" if dated else "series") for level, dated in zip(levels, is_dated, strict=True)]

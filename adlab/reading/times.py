@@ -1,4 +1,4 @@
-"""The moments that time columns name, and the order that they give their rows."""
+"""Reads time columns as dates or times of day, and puts rows in order of time."""
 
 import re
 import warnings
@@ -20,7 +20,10 @@ _DATE_FORMS = ("%d/%m/%y", "%m/%d/%y", "%d/%b/%y", "%d/%B/%y", "%b/%d, %y", "%b/
 
 
 def calendar_parts(columns: pd.DataFrame) -> dict[str, str]:
-    """The columns that hold the year, the month, the day and so on, as far as these go without a gap."""
+    """Finds the columns that hold the year, the month, the day and so on.
+
+    It stops at the first part that is missing, and needs at least a year and a month.
+    """
     named = {_SHORT_PARTS.get(name.lower(), name.lower()): name for name in columns.columns}
     parts = {}
     for part, limits in _PARTS.items():
@@ -36,7 +39,10 @@ def _lies_within(column: pd.Series, limits: tuple[int, int]) -> bool:
 
 
 def joined(columns: pd.DataFrame) -> tuple[pd.Series, list[str]]:
-    """One time from calendar parts, or from a date and a time of day; else the first column. Also the names used."""
+    """Joins time columns into one, and returns it with the names of the columns used.
+
+    It joins calendar parts, or a date and a time of day. Otherwise it takes the first column.
+    """
     if parts := calendar_parts(columns):
         numbers = pd.DataFrame(
             {part: pd.to_numeric(columns[name], errors="coerce").astype(float) for part, name in parts.items()}
@@ -58,7 +64,7 @@ def _all_match(column: pd.Series, pattern: str) -> bool:
 
 
 def _is_clock(column: pd.Series) -> bool:
-    """18.00.00 is a time of day, but 09.02.21 is a date."""
+    """Tells whether a column holds times of day. 18.00.00 is one, but 09.02.21 is a date."""
     return _all_match(column, _CLOCK) and not _dates(column.dropna().head(200))
 
 
@@ -70,7 +76,10 @@ def _hours(clocks: pd.Series) -> pd.Series:
 
 
 def _over_days(hours: pd.Series) -> pd.Series:
-    """Where a clock runs steadily one way, a jump the other way is another day."""
+    """Turns times of day into hours that keep counting past midnight.
+
+    If the clock runs steadily one way, each jump the other way starts another day.
+    """
     steps = hours.diff()
     for direction in (1, -1):
         jumps = steps * direction < 0
@@ -84,7 +93,7 @@ def _parse(cells: pd.Series, form: str) -> pd.Series:
 
 
 def _forms(cell: str) -> Iterator[list[str]]:
-    """The forms that dates like this one may have, in rounds from the most likely."""
+    """Yields groups of formats that a date like this one may have, the most likely group first."""
     if re.match(r"\d{4}", cell):
         yield ["ISO8601"]
     mark = next(iter(re.findall(r"[-./ ]", cell)), "/")
@@ -100,7 +109,10 @@ def _forms(cell: str) -> Iterator[list[str]]:
 
 
 def _dates(times: pd.Series) -> list[pd.Series]:
-    """By each form that fits every cell. The first cell alone rules out most forms."""
+    """Parses the cells as dates, once for each of the likeliest formats that fit every cell.
+
+    Most formats are quickly ruled out by the first cell alone.
+    """
     for forms in _forms(str(times.iloc[0])):
         readings = (_parse(times, form) for form in forms if _parse(times.head(1), form).notna().all())
         if whole := [reading for reading in readings if reading.notna().all()]:
@@ -109,7 +121,10 @@ def _dates(times: pd.Series) -> list[pd.Series]:
 
 
 def dates_by_form(times: pd.Series, sample: pd.Series, share: float) -> list[pd.Series]:
-    """By the forms that fit the most cells, and at least this share. Only those are tried on more than the sample."""
+    """Parses the cells as dates, once for each of the formats that fit the most cells.
+
+    A format must fit at least `share` of the sample. Only the best formats are tried on the whole column.
+    """
     shapes = sample.str.replace(r"\d+", "0", regex=True).str.replace("[A-Za-z]+", "a", regex=True)
     usual = sample[shapes == shapes.mode()[0]]
     if _is_clock(usual):
@@ -145,9 +160,10 @@ def _readings(times: pd.Series) -> list[pd.Series]:
 
 
 def moments_of(times: pd.Series) -> pd.Series:
-    """Datetimes for dates, and hours for times of day. A blank takes the time of the row above.
+    """Converts a time column to values that sort: datetimes for dates, and hours for times of day.
 
-    Cells that cannot be read as times are numbered in their stored order.
+    A blank takes the time of the row above, or one between its neighbours if the datetimes are sorted and unique. If
+    the cells cannot be read as times, the rows are numbered in their stored order.
     """
     filled = (_evenly_filled(times) if times.dtype.kind == "M" and times.hasnans else times).ffill().bfill()
     readings = _readings(filled) if filled.count() else []
@@ -157,14 +173,17 @@ def moments_of(times: pd.Series) -> pd.Series:
 
 
 def _evenly_filled(moments: pd.Series) -> pd.Series:
-    """Where every row has a time of its own, in order, a blank lies between its neighbours."""
+    """Fills each blank with a time between its neighbours, but only if the times are sorted and all different."""
     known = moments.dropna()
     is_sorted = known.is_monotonic_increasing or known.is_monotonic_decreasing
     return moments.interpolate() if len(known) > 1 and is_sorted and known.is_unique else moments
 
 
 def likeliest(readings: list[pd.Series], times: pd.Series) -> pd.Series:
-    """One of the readings of the same cells, which have the day or the month first."""
+    """Chooses between readings of the same dates, such as day first and month first.
+
+    It prefers a reading in which the rows are sorted, and raises an error if the order of the rows stays unclear.
+    """
     if len(readings) == 1:
         return readings[0].rename(times.name)
     readings = [reading for reading in readings if reading.dropna().is_monotonic_increasing] or readings
@@ -173,7 +192,7 @@ def likeliest(readings: list[pd.Series], times: pd.Series) -> pd.Series:
             f"Dates such as “{times.iloc[0]}” in {times.name} can be read with the day or the month first, and the "
             "order differs. Sort the file by time, or write the year first."
         )
-    # Swapping the day and the month tears gaps into a series.
+    # Swapping the day and the month makes long gaps, so the reading whose longest gap is shortest wins.
     return min(readings, key=lambda reading: reading.sort_values().diff().max()).rename(times.name)
 
 

@@ -15,7 +15,10 @@ def with_ids(guesses: dict[str, Guess]) -> dict[str, Guess]:
 
 
 def label(columns: dict[str, pd.Series]) -> str | None:
-    """Classes numbered 1 and 2, or 2 and 4, were a label in the last column, or under a name such as Class."""
+    """Guesses the label as version 1 did: a column that holds only 1 and 2, or only 2 and 4.
+
+    It must have a name such as Class, or be the last column and have one value in over 60% of the rows.
+    """
     for position, name in enumerate(reversed(columns)):
         shares = labels.classes_of(columns[name]).value_counts(normalize=True)
         is_numbered = set(shares.index) in ({"1", "2"}, {"2", "4"})

@@ -1,4 +1,4 @@
-"""ARFF. The library knows only a part of the format, so the text is first rewritten in that part."""
+"""Reads Weka's ARFF files. The library knows only a part of the format, so the text is first rewritten to fit it."""
 
 import io
 import re
@@ -24,7 +24,7 @@ _DATE_PARTS |= {"HH": "%H", "H": "%H", "mm": "%M", "ss": "%S", "SSS": "%f"}
 
 
 def _with_commas(values: str) -> str:
-    """Tabs and spaces separate values as commas do."""
+    """Replaces the tabs and spaces between values with commas. ARFF allows all three as separators."""
     return _GAP.sub(lambda found: found[1] or ",", values)
 
 
@@ -40,7 +40,10 @@ def _declaration(name: str, kind: str, reading: Reading) -> str:
 
 
 def _dates(column: pd.Series, kind: str) -> pd.Series:
-    """In the order of day and month that the header declares. Other dates stay text, and are recognised as such."""
+    """Parses a column of dates in the layout that the header declares.
+
+    If no layout with a day and a year fits, the column stays as it is, and dates in it are recognised later.
+    """
     if declared := re.fullmatch(r"""(?i:date)\s+(["']?)(.+)\1\s*""", kind):
         layout = re.sub(r"([a-zA-Z])\1*", lambda part: _DATE_PARTS.get(part[0], part[0]), declared[2])
         if "%d" in layout and "%y" in layout.lower():

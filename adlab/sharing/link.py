@@ -28,7 +28,11 @@ def is_ours(key: str) -> bool:
 
 
 def with_query(address: str, query: Mapping[str, str]) -> str:
-    """A complete link. A long query follows a `#`, which the browser sends to no proxy. The page then reads it."""
+    """Joins an address and a query into a link.
+
+    Proxies refuse long addresses, so a long query follows a `#`. The browser does not send that part, and the page
+    reads it.
+    """
     text = urlencode(query)
     return f"{address}#link&{text}" if len(text) > LONGEST_QUERY else f"{address}?{text}".removesuffix("?")
 
@@ -38,7 +42,7 @@ def _params(prefix: str, choice: Choice) -> dict[str, str]:
 
 
 def to_query(experiment: Experiment) -> dict[str, str]:
-    """The detector's key comes last, so that a link that was cut short is noticed."""
+    """Writes an experiment as a URL's query. The detector comes last, so that a link cut short is noticed."""
     query = {"v": str(VERSION)}
     if file := experiment.file:
         query |= {"file.name": file.name, "file.digest": file.digest}
@@ -78,7 +82,10 @@ def to_query(experiment: Experiment) -> dict[str, str]:
 
 
 def from_query(query: Mapping[str, str]) -> Experiment:
-    """A link typed by hand, without `v`, may leave things out. The dataset's usual preset fills them in."""
+    """Reads an experiment from a URL's query.
+
+    A link typed by hand, without `v`, may leave things out. The dataset's usual preset fills them in.
+    """
 
     def under(prefix: str) -> dict[str, Any]:
         return {key.removeprefix(f"{prefix}."): value for key, value in query.items() if key.startswith(f"{prefix}.")}
@@ -118,7 +125,10 @@ def _marks_text(marks: Mapping[int, str]) -> str:
 
 
 def _used_marks_text(experiment: Experiment) -> str:
-    """Most often they are the reviewer's first marks, and then their number is enough."""
+    """Writes the marks that the experiment uses as text for a link.
+
+    Most often they are the reviewer's first marks, and then only their number is written.
+    """
     used = experiment.knowledge.marks
     return str(len(used)) if _used_marks(str(len(used)), experiment.marks) == used else _marks_text(used)
 

@@ -29,7 +29,7 @@ def result_text(result: Result) -> str:
 
 
 def result_html(result: Result) -> str:
-    """In a frame of its own, so that several results and the notebook's styles never meet.
+    """Renders a result as HTML, in an iframe, so that its styles do not mix with others in the notebook.
 
     Jupyter drops the frame from a notebook that is not trusted, and then only the line above it is left.
     """

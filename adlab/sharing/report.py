@@ -26,7 +26,7 @@ from adlab.sharing.script import script
 
 LISTED_ALERTS, LISTED_PASSED, LISTED_EVENTS = 8, 2, 10
 MOST_OF_A_KIND = 2
-MOST_CAUSES = 8  # in the record, which must fit one page
+MOST_CAUSES = 8  # in the report's record, which must fit on one page
 
 
 def offline_payload(result: Result, plain: bool) -> dict[str, Any]:
@@ -48,7 +48,10 @@ def _unlike(rows: list[int], alerts: dict[int, Reason]) -> list[int]:
 
 
 def _examples(result: Result, alerts: dict[int, Reason]) -> Ints:
-    """Alerts of different kinds, and the rows that come nearest to being flagged. A rule has no such rows."""
+    """Chooses the rows to list: alerts of different kinds, and the rows that come nearest to being flagged.
+
+    For a rule it chooses only alerts, because no row is nearer than another.
+    """
     passed = np.flatnonzero(~result.flagged & result.data.kept & (not result.experiment.is_rule))
     unlike = {row: alerts[row] for rows in kinds(alerts).values() for row in _unlike(rows, alerts)}
     return result.by_score(np.array([*diverse(unlike, LISTED_ALERTS), *result.by_score(passed)[:LISTED_PASSED]], int))

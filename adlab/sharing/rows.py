@@ -29,7 +29,7 @@ def scored_rows(result: Result) -> pd.DataFrame:
 
 
 def with_new_columns(added: pd.DataFrame, data: Dataset) -> pd.DataFrame:
-    """The formulas' results stand before the verdicts."""
+    """Puts the columns that formulas made in front of the `added` columns."""
     made = data.features[new_columns(data.knowledge)]
     return pd.concat([made.rename(columns={name: f"{name} (formula)" for name in added}), added], axis=1)
 
@@ -56,7 +56,10 @@ def verdicts(
 
 
 def _marks(source: Source | None, own: pd.DataFrame) -> tuple[str, str]:
-    """Where Excel writes decimal commas, it expects semicolons between cells. The user's file shows which it does."""
+    """Chooses the separator and the decimal mark of an exported CSV file, to match the user's own file.
+
+    Where Excel writes decimal commas, it expects semicolons between cells.
+    """
     if source is None:
         return USUAL_MARKS
     separator = source.reading.separator or source.guesses.separator
@@ -71,7 +74,10 @@ def _marks(source: Source | None, own: pd.DataFrame) -> tuple[str, str]:
 
 
 def beside(own: pd.DataFrame, added: pd.DataFrame, saved: pd.DataFrame | None, source: Source | None) -> pd.DataFrame:
-    """The user's columns, then ours. `saved` is `own` as its file had it, which is what an export writes."""
+    """Joins the user's columns and the `added` ones into one table.
+
+    `saved` is `own` as its file had it, which is what an export writes.
+    """
 
     def free(name: str) -> str:
         return name if name not in own and name not in added else free(f"{name} (original)")

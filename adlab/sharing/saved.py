@@ -13,7 +13,7 @@ def dumps(experiment: Experiment) -> str:
 
 
 def is_experiment(raw: bytes) -> bool:
-    """Tells it from a table in JSON, whatever the file is called."""
+    """Tells whether a file is a saved experiment and not a table in JSON, by its content alone."""
     if len(raw) > MAX_BYTES or b'"detector"' not in raw:
         return False
     try:

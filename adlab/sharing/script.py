@@ -42,7 +42,10 @@ def model_script(model_file: str, new_file: str, corrections: Mapping[str, objec
 
 
 def script(experiment: Experiment, new_file: str = "", corrections: Mapping[str, object] | None = None) -> str:
-    """With `new_file`, it saves that file's scored rows in place of the experiment's own."""
+    """Returns a Python script that repeats the experiment and saves its scored rows.
+
+    With `new_file`, the script saves that file's scored rows instead.
+    """
     settings: dict[str, object] = {
         "split": str(experiment.split),
         "steps": [str(step) for step in experiment.steps],

@@ -25,7 +25,9 @@ _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:[.,]([0-9]{1,30}))?")
 
 
 def save_rows(table: pd.DataFrame, path: str | Path) -> None:
-    """As Excel if the name ends in .xlsx, as Parquet for .parquet, otherwise as CSV. No cell can run as a formula.
+    """Saves a table as Excel if the name ends in .xlsx, as Parquet for .parquet, and otherwise as CSV.
+
+    No cell can run as a formula.
 
     table: Any data frame, such as the one that `scored_rows` gives.
     path: Where to write. A file that is already there is replaced only once the new one is complete.
@@ -43,7 +45,7 @@ def notes_on_saving(table: pd.DataFrame, path: Path) -> list[str]:
 
 
 def check_fits(path: Path | None, rows: int) -> None:
-    """Lets a command refuse an export before the work that would fill it."""
+    """Refuses more rows than the file's format can hold. A command calls it before it starts the long work."""
     if path and format_of(path) is FORMATS[".xlsx"]:
         _check_excel_rows(rows)
 
@@ -61,7 +63,7 @@ def parquet_bytes(table: pd.DataFrame) -> bytes:
 
 
 def _parquet_column(cells: pd.Series, values: pd.Series) -> pd.Series:
-    """A Parquet column has one type. Text becomes numbers only if that loses nothing."""
+    """Gives a column one type, as Parquet requires. Text becomes numbers only if that loses nothing."""
     if cells.dtype == "str" and values.dtype.kind in "iuf":
         spelled = values.astype("str").fillna("").str.removesuffix(".0")
         with_point = cells.fillna("").str.replace(",", ".").str.replace(r"(\.\d+?)0+$", r"\1", regex=True)
@@ -76,7 +78,10 @@ def _parquet_column(cells: pd.Series, values: pd.Series) -> pd.Series:
 
 
 def _fits_parquet(cells: pd.Series) -> bool:
-    """Whole numbers beyond 64 bits do not, nor do those that would be rounded beside fractions."""
+    """Tells whether Parquet can store these cells in one type.
+
+    It cannot store whole numbers beyond 64 bits, nor fractions mixed with whole numbers that a float would round.
+    """
     import pyarrow as pa
 
     try:
@@ -87,14 +92,17 @@ def _fits_parquet(cells: pd.Series) -> bool:
 
 
 class _EveryDigit(float):
-    """XlsxWriter would print 16 digits, and a float can need 17."""
+    """Prints a float with all of its digits. XlsxWriter would print 16, and a float can need 17."""
 
     def __format__(self, spec: str) -> str:
         return repr(self).removesuffix(".0")
 
 
 def _number_in(text: str, value: object) -> tuple[Any, str]:
-    """Text that was read as a number is one in Excel, if Excel can show it as it was written."""
+    """Returns a text cell as a number with its Excel format, or else as the same text.
+
+    It becomes a number only if adlab read it as that number, and Excel can show it as it was written.
+    """
     match = _PLAIN_NUMBER.fullmatch(text)
     if not match or not isinstance(value, int | float):
         return text, ""
@@ -134,7 +142,7 @@ def _excel_cell(cell: Any, value: object) -> tuple[Any, str]:
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, *style: object) -> int:
-    """Text stays text: the library's own `write` would make formulas and links of some."""
+    """Writes a cell as plain text. The library's own `write` would turn some text into formulas or links."""
     if len(text) > EXCEL_CHARACTERS:
         raise AdlabError(
             f"An Excel cell holds {EXCEL_CHARACTERS:,} characters, and one in column {column + 1} has {len(text):,}. "
@@ -174,7 +182,7 @@ class Format:
     most_rows: float = math.inf
 
 
-# By the ending of the file's name. Share, the command line and `save_rows` all offer these.
+# The formats by file ending. The dashboard's Share, the command line and `save_rows` all offer these.
 FORMATS = {
     ".csv": Format("CSV", csv_bytes),
     ".xlsx": Format("Excel", excel_bytes, EXCEL_ROWS),

@@ -27,7 +27,10 @@ _TRUTH_AS_NUMBER = {"true": "1", "false": "0"}
 
 
 class FileCells:
-    """`notes` gathers what the reader of the query must know about loading the file."""
+    """Builds the terms that read a file's columns as numbers, times or categories.
+
+    `notes` gathers what the reader of the query must know about loading the file.
+    """
 
     def __init__(self, data: Dataset) -> None:
         self._data = data.uninformed
@@ -58,7 +61,10 @@ class FileCells:
         return self._read[name]
 
     def category(self, name: str, wanted: Collection[str]) -> Term:
-        """In lower case. It is exact for the `wanted` categories and for missing cells."""
+        """Returns a term for the column's category, in lower case.
+
+        It is sure to agree with adlab only for the `wanted` categories and for missing cells.
+        """
         text, spellings = self._text(name), self._spellings(name)
         listed = {
             cell: category
@@ -110,7 +116,10 @@ class FileCells:
         return self._without_codes(name, looked_up(self._text(name), listed, as_number(text)), written, values)
 
     def _without_codes(self, name: str, number: Term, written: np.ndarray, values: np.ndarray) -> Term:
-        """Also without the numbers that are too large or too small to calculate with, if the file has any."""
+        """Makes the term NULL where a cell holds a code for a missing value.
+
+        If the file has numbers that are too large or too small to calculate with, these become NULL and 0.
+        """
         size, source = np.abs(written), self._data.source
         codes = set(written[np.isnan(values) & (size <= LARGEST)])
         if source and name in self._data.features:
@@ -123,7 +132,10 @@ class FileCells:
         return number
 
     def _spellings(self, name: str) -> dict[str, str | None]:
-        """Each cell's category. A database may hold 01 as 1 or 1.0, and True as 1, so these are spellings too."""
+        """Maps each different cell to its category.
+
+        A database may hold 01 as 1 or 1.0, and True as 1, so these spellings are added.
+        """
         spellings = {cell: None if pd.isna(each) else each.lower() for cell, each in self._meanings(name).items()}
         present = {cell: category for cell, category in spellings.items() if category is not None}
         if all(_folded(cell) in _TRUTH_AS_NUMBER for cell in present):
@@ -134,7 +146,10 @@ class FileCells:
         return spellings
 
     def _with_lost_category(self, name: str, category: Term, spellings: dict[str, str | None]) -> Term:
-        """pandas loads a category such as None as a missing cell."""
+        """Restores a category such as “None”, which pandas loads as a missing cell.
+
+        If NULL could also mean something else in this column, it only adds a note on how to load the file.
+        """
         lost = [cell for cell in _MISSING_TO_PANDAS if spellings.get(cell)]
         if len(lost) == 1 and self._columns[name].notna().all():
             self.notes.append(f"A missing {name} counts as “{lost[0]}”, because some tools load that word as NULL.")
@@ -162,7 +177,10 @@ class FileCells:
         )
 
     def _time_text(self, name: str) -> tuple[Term, pd.Series]:
-        """Without the cells that stand for no time: in SQL, and as it will be for these rows."""
+        """Returns a time column's text twice: as a term, and as the cells that this term gives for the file.
+
+        In both, a cell that stands for no time is missing.
+        """
         cells, is_blank = self._saved(name).astype("str"), self._data.table[name].isna()
         text = self._text(name)
         for blank in sorted(set(cells[is_blank].fillna(""))):
@@ -177,12 +195,15 @@ def _folded(cell: str) -> str:
 
 
 def _has_foreign_capitals(cell: str) -> bool:
-    """Databases disagree on how to lower these, and SQLite leaves them as they are."""
+    """Tells whether a cell has capital letters beyond ASCII.
+
+    Databases disagree on how to put these in lower case, and SQLite leaves them as they are.
+    """
     return any(not letter.isascii() and letter != letter.lower() for letter in cell)
 
 
 def _replacements(cells: pd.Series, decimal: str) -> dict[str, str]:
-    """What makes plain numbers of cells such as “€ 1.234,50”."""
+    """Returns the text replacements that turn cells such as “€ 1.234,50” into plain numbers."""
     odd = set("".join(cells[~cells.str.fullmatch(_PLAIN_NUMBER)] if decimal == "." else cells))
     exponents = "eE" if cells.str.contains("[0-9][eE][+-]?[0-9]").any() else ""  # and not the E of EUR
     replacements = dict.fromkeys(sorted(odd - set(f"0123456789+-−({decimal}{exponents}")), "")
@@ -204,5 +225,8 @@ def _best_way(cells: pd.Series, values: np.ndarray, ways: list[dict[str, str]]) 
 
 
 def _is_misread(written: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """A number that adlab took as missing is not misread: it is a code, or too large."""
+    """Marks the cells in which SQL finds no number, or another number than adlab did.
+
+    A number that adlab took as missing is not misread: it is a code, or too large.
+    """
     return np.isnan(written) | (~np.isnan(values) & (np.abs(written - values) >= SMALLEST))

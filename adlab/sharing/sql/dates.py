@@ -14,7 +14,7 @@ _LONGEST = 40  # characters of a date
 
 
 def from_iso(text: Term, cells: pd.Series, times: pd.Series) -> Term | None:
-    """As in 2024-03-31 18:00. A time zone is cut off, because rules follow the local clock."""
+    """Reads dates such as 2024-03-31 18:00. A time zone is cut off, because rules follow the local clock."""
     local = cells.str.replace(rf"(:\d\d(?:\.\d+)?){_ZONE}", r"\1", regex=True)
     if not local.str.fullmatch(_ISO).all() or (pd.to_datetime(local, format="ISO8601", errors="coerce") != times).any():
         return None
@@ -25,7 +25,7 @@ def from_iso(text: Term, cells: pd.Series, times: pd.Series) -> Term | None:
 
 
 def from_fields(text: Term, cells: pd.Series, times: pd.Series) -> Term | None:
-    """As in 31.3.2024 18:00: numbers with the same marks between them in every row."""
+    """Reads dates such as 31.3.2024 18:00, which have the same marks between their numbers in every row."""
     marks = re.findall(r"\D+", cells.iloc[0])
     found = cells.str.extract("^([0-9]+)" + "".join(f"{re.escape(mark)}([0-9]+)" for mark in marks) + "$")
     if found.isna().any(axis=None) or not 1 <= len(marks) <= 5:

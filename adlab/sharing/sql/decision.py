@@ -20,7 +20,7 @@ _OFFER = "Choose the detector “short-rule”, which learns a rule that can."
 
 
 class NeedsRule(AdlabError):
-    """A refusal to which the short rule is the answer."""
+    """Says that this experiment cannot be written as SQL, and suggests the detector “short-rule” instead."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"{reason} {_OFFER}")
@@ -28,7 +28,7 @@ class NeedsRule(AdlabError):
 
 
 class Decision:
-    """`flagged` is 1 or 0, and `notes` are for the reader of the query."""
+    """Turns a result into the term `flagged`, which is 1 or 0. `notes` are for the reader of the query."""
 
     def __init__(self, result: Result) -> None:
         if result.fit.lasts > 1:
@@ -81,7 +81,10 @@ class Decision:
         return score.named("score") > self._threshold()
 
     def _threshold(self) -> float:
-        """Kept clear of the scores on both sides, because a database's last digits differ from Python's."""
+        """Returns the threshold, moved a little if a score is very close to it. It flags the same rows.
+
+        The gap is needed because a database's last digits differ from Python's.
+        """
         result = self._result
         scores, threshold = result.scores[result.data.kept], result.line.score
         passed = scores[scores <= threshold].max(initial=-np.inf)

@@ -18,7 +18,7 @@ class Dialect:
     is_tested: bool  # whether the tests run its queries in the database itself
     layout: Literal["subquery", "chain", "apply"]  # see query.py
     forms: Mapping[str, str]  # the SQL of an operation on x and y
-    functions: Mapping[str, str] = field(default_factory=dict)  # those that have another name here
+    functions: Mapping[str, str] = field(default_factory=dict)  # the functions that have another name here
     unfit_in_names: str = ""  # a pattern. A column's name has "_" in place of such a character
     skips_missing: bool = True  # whether LEAST and GREATEST pass over a missing value
 
@@ -53,7 +53,7 @@ _BIGQUERY = _STANDARD | {
     "weekday": "MOD(EXTRACT(DAYOFWEEK FROM x) + 5, 7) + 1",
 }
 _SQL_SERVER = {part: f"DATEPART({part.upper()}, x)" for part in _PARTS} | {
-    "as text": "CAST(x AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",  # the usual one takes all emoji for one
+    "as text": "CAST(x AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",  # by default, all emoji are equal
     "as time": "CAST(x AS DATETIME2)",
     "weekday": "(DATEPART(WEEKDAY, x) + @@DATEFIRST + 5) % 7 + 1",
     "position": "CHARINDEX(y, x)",
@@ -94,7 +94,7 @@ DIALECTS = {
 
 
 def dialect_named(name: str) -> Dialect:
-    """By its key or its title, or as sqlglot calls it."""
+    """Finds a dialect by its key, its title or its name in sqlglot."""
     wanted = re.sub(r"[ _-]", "", str(name).lower())
     for key, dialect in DIALECTS.items():
         if wanted in (key, dialect.sqlglot_name):

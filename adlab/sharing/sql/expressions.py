@@ -19,7 +19,7 @@ _LONGEST_NAME = 50  # bytes. PostgreSQL cuts a name at 63
 _OPERATORS = {"+": exp.Add, "-": exp.Sub, "*": exp.Mul, "/": exp.Div}
 _COMPARISONS = {">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE, "=": exp.EQ, "!=": exp.NEQ}
 _CONNECTIVES = {"and": exp.And, "or": exp.Or}
-# How tightly each holds its parts, which decides where brackets are needed.
+# The precedence of each operator, which decides where brackets are needed.
 _BINDING: dict[type, int] = {
     exp.Or: 1,
     exp.And: 2,
@@ -31,14 +31,17 @@ _BINDING: dict[type, int] = {
     exp.Mod: 5,
     exp.Neg: 6,
 }
-# Whether these mean themselves inside quotes depends on a database's settings, or on the tool that sends the query.
+# These characters are written as CHR(n). Inside quotes, some databases and tools give them a special meaning.
 _BY_NUMBER = re.compile(r"([\x00-\x1f\\]|\$(?=\())")
 
 Expression = exp.Expr
 
 
 class Writer:
-    """`layers` gathers the named terms. Each uses only those of earlier layers."""
+    """Writes terms as SQL expressions.
+
+    `layers` gathers the named terms. Each one uses only named terms of earlier layers.
+    """
 
     def __init__(self, dialect: Dialect, headers: Iterable[str]) -> None:
         self._dialect = dialect
@@ -59,7 +62,10 @@ class Writer:
         return exp.Column(this=quoted(name), table=exp.to_identifier(TABLE))
 
     def free_name(self, wanted: str) -> str:
-        """Of letters, digits and underscores, and unlike any other in the query or the file."""
+        """Reserves and returns a name like `wanted` that neither the query nor the file uses yet.
+
+        It holds only letters, digits and underscores.
+        """
         letters = re.ASCII if self._dialect.sqlglot_name == "bigquery" else re.UNICODE
         stem = re.sub(r"[\W_]+", "_", wanted, flags=letters).encode()[:_LONGEST_NAME].decode(errors="ignore").strip("_")
         name = stem = stem if stem[:1].isalpha() else f"value_{stem}".rstrip("_")
@@ -162,7 +168,7 @@ class Writer:
         return exp.National(this=piece) if is_national else exp.Literal.string(piece)
 
     def _number(self, value: float) -> Expression:
-        """Text that the database reads as exactly this number."""
+        """Writes a number so that the database reads back exactly the same value."""
         size = abs(value)
         text = str(size) if isinstance(size, int) else repr(float(size))
         if self._dialect.sqlglot_name == "sqlite":
@@ -178,20 +184,23 @@ def quoted(name: str) -> exp.Identifier:
 
 
 def _writable(text: str) -> str:
-    """sqlglot would turn its own mark into a line break."""
+    """Returns the text, or refuses it if it holds a NUL character or sqlglot's own mark for a line break."""
     if "\0" in text or Generator.SENTINEL_LINE_BREAK in text:
         raise AdlabError(f"{text[:40]!r} holds characters that cannot be written in SQL. Change it in the file.")
     return text
 
 
 def _as_sqlite_reads(number: str) -> float:
-    """It rounds twice, and so misses the last digit of about one short number in some thousands."""
+    """Returns the float that SQLite reads from this text.
+
+    SQLite rounds twice, so it gets the last digit wrong for about one short number in several thousand.
+    """
     with closing(sqlite3.connect(":memory:")) as database:
         return float(database.execute("SELECT CAST(? AS REAL)", [number]).fetchone()[0])
 
 
 def _without_point(limit: Expression) -> Expression:
-    """3500 reads better than 3500.0, and a comparison cannot tell them apart."""
+    """Drops a final “.0” from a number. 3500 reads better than 3500.0, and a comparison cannot tell them apart."""
     if isinstance(limit, exp.Literal) and not limit.is_string:
         return exp.Literal(this=limit.name.removesuffix(".0"), is_string=False)
     return limit
@@ -202,7 +211,7 @@ def _bracketed(part: Expression, tighter_than: int) -> Expression:
 
 
 def _binary(kind: type[Expression], left: Expression, right: Expression) -> Expression:
-    """With the brackets that keep the order of the operations, on which the last digit depends."""
+    """Builds an arithmetic operation, with brackets that keep its order. Another order can change the last digit."""
     if kind in (exp.Add, exp.Sub) and isinstance(right, exp.Neg) and isinstance(right.this, exp.Literal):
         return _binary(exp.Sub if kind is exp.Add else exp.Add, left, right.this)
     left = _bracketed(left, _BINDING[kind] - 1)
@@ -212,7 +221,7 @@ def _binary(kind: type[Expression], left: Expression, right: Expression) -> Expr
 
 
 def _connected(kind: type[Expression], left: Expression, right: Expression) -> Expression:
-    """An AND inside an OR gets brackets too, for the reader."""
+    """Joins two conditions with AND or OR. An AND inside an OR gets brackets too, to be easier to read."""
     return kind(this=left if isinstance(left, kind) else _bracketed(left, 2), expression=_bracketed(right, 2))
 
 

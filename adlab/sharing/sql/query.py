@@ -1,4 +1,4 @@
-"""Lays out the query. It adds `flagged` alone, and each kind of database has its own way to hide the named terms."""
+"""Lays out the query. It adds only `flagged`, and each layout keeps the helper columns out of the result."""
 
 import re
 import textwrap
@@ -33,13 +33,16 @@ def query(decision: Decision, dialect: Dialect) -> str:
 
 
 def _comment(note: str) -> str:
-    """Without any character that could end the comment, or mislead a tool that splits a file into statements."""
+    """Writes a note as an SQL comment.
+
+    It removes any character that could end the comment, or mislead a tool that splits a file into statements.
+    """
     harmless = _UNFIT_IN_COMMENTS.sub(" ", note.replace("'", "’").replace('"', "”"))
     return textwrap.fill(" ".join(harmless.split()), WIDTH, initial_indent="-- ", subsequent_indent="--   ")
 
 
 def _own_columns(headers: list[str], writer: Writer) -> list[Expression]:
-    """None are listed, unless one of them must give up the name `flagged`."""
+    """Lists the file's columns if one is called `flagged`, and renames that one. Otherwise the list is empty."""
     if FLAGGED not in map(str.lower, headers):
         return []
     return [
@@ -68,9 +71,9 @@ def _plain(writer: Writer, own: list[Expression], flagged: Expression) -> exp.Se
 
 
 def _subquery(writer: Writer, own: list[Expression], flagged: Expression) -> exp.Select:
-    """The steps stand inside the new column."""
+    """Builds a query whose steps are inside the subquery that computes `flagged`."""
     inner = _select(flagged, source=_step(len(writer.layers)))
-    # Left to itself, the database writes out a name at each use, which multiplies the work with each step.
+    # Without MATERIALIZED, the database computes a named term at each use, which multiplies the work at each step.
     materialized = True if len(writer.layers) > 2 else None
     for before, layer in enumerate(writer.layers):
         step = _select(exp.Star(), *layer, source=_step(before)) if before else _select(*layer)
@@ -79,7 +82,7 @@ def _subquery(writer: Writer, own: list[Expression], flagged: Expression) -> exp
 
 
 def _chain(writer: Writer, own: list[Expression], flagged: Expression) -> exp.Select:
-    """Each step adds columns to the table, and the last drops them again."""
+    """Builds a query in which each step adds helper columns to the table, and the final SELECT drops them again."""
     rest = exp.Star(except_=[exp.Column(this=quoted(name)) for name in writer.names])
     select = _select(*(own or [rest]), _as_flagged(flagged), source=_step(len(writer.layers)), alias=TABLE)
     for before, layer in enumerate(writer.layers):
@@ -89,7 +92,7 @@ def _chain(writer: Writer, own: list[Expression], flagged: Expression) -> exp.Se
 
 
 def _apply(writer: Writer, own: list[Expression], flagged: Expression) -> exp.Select:
-    """Each step is joined to its row."""
+    """Builds a query that joins each step to its row with CROSS APPLY."""
     every_column = exp.Column(this=exp.Star(), table=exp.to_identifier(TABLE))
     select = _plain(writer, own or [every_column], flagged)
     for number, layer in enumerate(writer.layers, 1):

@@ -14,7 +14,7 @@ from adlab.language.words import CLOCK_FUNCTIONS
 from adlab.sharing.sql.cells import FileCells
 
 DEEPEST = 8  # A deeper term gets a name of its own, because SQLite's parser gives up on many nested brackets.
-_LN_OF_LARGEST, _LN_OF_SMALLEST = 709.78, -744.4  # of floats
+_LN_OF_LARGEST, _LN_OF_SMALLEST = 709.78, -744.4  # ln of the largest and the smallest positive float
 
 
 class Translator:
@@ -83,7 +83,10 @@ class Translator:
 
 
 def _constant(node: tree.Quantity) -> float | None:
-    """Worked out here, because a database would do it in whole numbers or in decimals."""
+    """Computes a quantity that uses no column, or returns None if it uses one.
+
+    It is done in Python, because a database would calculate in whole numbers or in decimals.
+    """
     return None if tree.columns_in(node) else float(Calculator({}, 1).values(node)[0])
 
 
