@@ -10,6 +10,7 @@ import adlab
 from adlab.detectors import DETECTORS
 from adlab.reading.table import read
 from adlab.sharing import link
+from adlab.ui.state.settings import Options
 
 NUMBERS = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)).round(3), columns=list("abc"))
 CSV = NUMBERS.to_csv(index=False).encode()
@@ -195,3 +196,9 @@ def test_any_row_of_a_table_with_ids_can_be_found_by_its_id(visit):
     rows = "".join(f"P{number:03},{number % 7},{number * number % 11}\n" for number in range(150))
     visitor = visit().upload("patients.csv", f"Patient ID,a,b\n{rows}".encode()).open("explain")
     assert sorted(visitor.options("An unusual")) == list(range(1, 151))
+
+
+def test_a_list_in_the_url_keeps_a_name_that_holds_its_separator():
+    signals = Options("signal", "Signals", options=["in|out", "in", "out"])
+    assert signals.parse(signals.text(["in|out", "in"])) == ["in|out", "in"]
+    assert signals.parse("in|out") == ["in", "out"]

@@ -40,3 +40,12 @@ def test_the_supervised_yardstick_is_never_named_best(visit, view):
     [answer] = re.findall('class="adlab-answer">([^<]*)', visitor.markup)
     assert "Gaussian" in answer and "upervised" not in answer
     assert "only for comparison" in visitor.text and "judged on other rows" not in visitor.text
+
+
+def test_a_columns_name_stays_text_on_its_button(visit):
+    rows = [f"{row % 7 + 9 * (row % 10 == 0)},{row % 5},{int(row % 10 == 0)}" for row in range(200)]
+    raw = "\n".join(["*risk*,size,label", *rows])
+    visitor = visit().upload("risks.csv", raw.encode())
+    scored = visitor.experiment.but(detector="scores:column=*risk*")
+    visitor.go_to("compare", link.to_query(scored))
+    assert r"Use this: Column \*risk\*" in [button.label for button in visitor.app.button]

@@ -15,6 +15,7 @@ from adlab.ui.state import url
 
 T = TypeVar("T")
 _SEPARATOR = "|"
+_SEPARATOR_IN_A_NAME = "¦"
 
 
 @dataclass(frozen=True)
@@ -100,16 +101,13 @@ class _Choosing(Setting[T]):
             return dict(self.options)
         return {option: str(option) for option in self.options}
 
-    def _option(self, text: str) -> Any:
-        return {str(option): option for option in self.labels}[text]
-
 
 @dataclass(frozen=True)
 class Option(_Choosing[Any]):
     """A setting that holds one of its options. If the default is not among them, the first option is used."""
 
     def parse(self, text: str) -> Any:
-        return self._option(text)
+        return {str(option): option for option in self.labels}[text]
 
     @property
     def usual(self) -> Any:
@@ -125,10 +123,11 @@ class Options(_Choosing[list[Any]]):
 
     def parse(self, text: str) -> list[Any]:
         texts = dict.fromkeys(text.split(_SEPARATOR)) if text else {}
-        return [self._option(each) for each in texts][: self.most]
+        options = {self.text([option]): option for option in self.labels}
+        return [options[each] for each in texts][: self.most]
 
     def text(self, value: list[Any]) -> str:
-        return _SEPARATOR.join(map(str, value))
+        return _SEPARATOR.join(str(option).replace(_SEPARATOR, _SEPARATOR_IN_A_NAME) for option in value)
 
     @property
     def usual(self) -> list[Any]:

@@ -47,13 +47,13 @@ def buttons(results: Mapping[str, Result], part: PartName) -> None:
     """Draws a “Use this” button for each result. It adds no figures, because the page shows them already."""
     with st.container(horizontal=True):
         for name, result in results.items():
-            _button(f"Use this: {name}", result.experiment, part, name)
+            _button(f"Use this: {say.literal(name)}", result.experiment, part, name)
 
 
 def winners(results: Mapping[str, Result], part: PartName) -> None:
     for name, result in results.items():
         with st.container(horizontal=True, vertical_alignment="center"):
-            _button(f"Use this: {name}", result.experiment, part, name)
+            _button(f"Use this: {say.literal(name)}", result.experiment, part, name)
             say.text(in_words(result, part))
 
 
