@@ -40,14 +40,17 @@ def main() -> None:
 
 
 def on_error(error: Exception) -> bool:
-    """Streamlit has logged the traceback by now. The page gets none of it."""
+    """Shows a plain message in place of a traceback, which Streamlit has already logged."""
     st.error("Something went wrong inside adlab. Your experiment is not lost. Change a setting, or open another page.")
     return True
 
 
 @contextmanager
-def _kept_for_good() -> Iterator[None]:
-    """Modules never become garbage. Searching them for it would slow the start, and later pause every visitor."""
+def _without_garbage_collection() -> Iterator[None]:
+    """Hides the modules that are imported inside from the garbage collector.
+
+    They never become garbage. Searching them would slow the start, and later pause every visitor.
+    """
     gc.disable()
     try:
         yield
@@ -57,7 +60,7 @@ def _kept_for_good() -> Iterator[None]:
 
 
 def _in_background() -> None:
-    with _kept_for_good():
+    with _without_garbage_collection():
         from adlab.teaching.course.record import Record
         from adlab.teaching.lessons import library
         from adlab.ui.app import shell

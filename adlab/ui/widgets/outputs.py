@@ -29,7 +29,7 @@ NARROW_LETTERS = 28  # of an axis title, beside a column of names on a phone
 def download(
     label: str, make: Callable[[], bytes | str], name: str, queue: WorkQueue = ORDINARY, **options: Any
 ) -> None:
-    """`make` runs at the click, in its turn, and outside the script: it cannot use the session."""
+    """Draws a download button. `make` runs at the click and outside the script, so it cannot use the session."""
     owner = visitor.cookie()
 
     def in_turn() -> bytes:
@@ -40,7 +40,7 @@ def download(
 
 
 def table(frame: pd.DataFrame, about: str, decimals: int | None = 3, blank: str = "undefined") -> None:
-    """As plain HTML where it is small, which draws sooner than the grid and can be read aloud."""
+    """Shows a table. A small one is plain HTML, which draws sooner than the grid and can be read aloud."""
     if frame.size > PLAIN_CELLS:
         rounded = frame if decimals is None else frame.round(decimals)
         st.dataframe(rounded, hide_index=True, alt=about, placeholder=blank)

@@ -27,7 +27,7 @@ USE_HELP = "The rule then does the flagging. Your browser's Back button undoes i
 
 
 def typed_rule(result: Result) -> tuple[TypedRule | None, str]:
-    """The rule, or why it cannot be used on this data."""
+    """Reads the rule that the user typed. Gives the rule, or the reason why it cannot be used on this data."""
     try:
         return remember(read_rule, RULE.value, result.data) if RULE.value else None, ""
     except AdlabError as error:
@@ -44,7 +44,10 @@ def verdict_on(result: Result, with_test: bool) -> Verdict:
 
 
 def _use(offer: Baseline | None) -> None:
-    """None stands for the short rule that imitates the detector. A rule that cannot be learnt changes nothing."""
+    """Makes the offered rule the detector. None stands for the short rule that imitates the detector.
+
+    The new experiment runs before it is kept, so a rule that cannot be learnt changes nothing.
+    """
     experiment, data = state.experiment(), state.dataset()
     if offer is None or offer.name == THE_SHORT_RULE:
         new = with_detector(experiment, data, SHORT_RULE)
