@@ -30,6 +30,14 @@ function withoutFloatError(number) {
   return Number(number.toPrecision(12));
 }
 
+/**
+ * Writes a text only if it is new, so that a late answer of the server leaves alone what is being typed.
+ * @param {HTMLInputElement} input @param {string} text
+ */
+function showText(input, text) {
+  if (input.dataset.shown !== text) input.value = input.dataset.shown = text;
+}
+
 /** @param {import("./types.js").Fit} fit */
 function directionOf({ density, isNegated }) {
   return density ? "more unusual, so a smaller ε" : isNegated ? "more unusual, so a lower score" : "more unusual";
@@ -50,6 +58,8 @@ export class Fields {
     this.setting = findOne(root, ".setting input", HTMLInputElement);
     this.costs = findAll(root, "[data-cost]", HTMLInputElement);
     this.problem = findOne(root, ".problem", HTMLElement);
+    // Once an edit has ended, the field may be written again.
+    for (const input of [this.typed, this.setting]) input.addEventListener("change", () => delete input.dataset.shown);
   }
 
   /** @param {Model} model @param {Payload} payload */
@@ -83,7 +93,7 @@ export class Fields {
     this.slider.valueAsNumber = stop.x * Number(this.slider.max);
     const value = this.root.classList.contains("plain") ? "" : `${stop.text}: `;
     this.slider.setAttribute("aria-valuetext", `${value}${whole(stop.tp + stop.fp)} flagged`);
-    this.typed.value = stop.text;
+    showText(this.typed, stop.text);
     this.problem.textContent = "";
     for (const button of findAll(this.root, "button[value]", HTMLButtonElement)) {
       button.ariaPressed = String(button.value === rule);
@@ -116,7 +126,7 @@ export class Fields {
     this.settingFactor = aroundPercentage ? 100 : 1;
     const [min, max, value] = [param.low, param.high, setting].map((each) => withoutFloatError(each * this.settingFactor));
     setAttributes(this.setting, { min, max });
-    this.setting.value = String(value);
+    showText(this.setting, String(value));
   }
 
   /** @param {Costs} costs */

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import adlab
+from benchmarks.harness import settle
 from tests.browser.steps import set_threshold
 
 pytestmark = pytest.mark.slow
@@ -20,6 +21,19 @@ def test_an_expert_asks_in_percent_and_a_drag_ends_the_promise(open_page, server
     expect(promise).to_contain_text("needs 2,995 text blocks")
     page.get_by_test_id("adlab-threshold").press("ArrowRight")
     expect(promise).to_be_hidden()
+
+
+def test_a_late_answer_of_the_server_leaves_alone_what_is_being_typed(open_page, server):
+    page = open_page(f"{server.url}/?dataset=page-blocks&plain=1")
+    # Both happen in one turn of the browser, so the answer to the choice is sure to come after the typing.
+    page.get_by_test_id("adlab-method").evaluate("""(method) => {
+      method.value = "false-alarm-rate";
+      method.dispatchEvent(new Event("change"));
+      method.getRootNode().querySelector(".setting input").value = "0.1";
+    }""")
+    expect(page).to_have_url(re.compile("rule=false-alarm-rate"))
+    settle(page)
+    expect(page.get_by_label("False alarms for at most")).to_have_value("0.1")
 
 
 def test_the_causes_move_with_the_threshold_in_a_report(open_page, tmp_path):
