@@ -8,9 +8,7 @@ import streamlit as st
 
 from adlab import live
 from adlab.core.errors import AdlabError
-from adlab.experiment.cache import remember
 from adlab.experiment.evaluate import dataset, evaluate
-from adlab.judging.ranking import judge_ranking
 from adlab.teaching.lessons import library
 from adlab.teaching.lessons.step_run import StepRun
 from adlab.ui import state, widgets
@@ -94,9 +92,8 @@ def warm(lessons: bool) -> None:
     """Computes the first page and, for a class, every lesson step before anyone asks."""
     experiment = url.opening_experiment()
     assert experiment.dataset
-    result = evaluate(experiment, dataset(experiment.dataset)).result
-    payload_of(result)
-    remember(judge_ranking, result.fit, False)
+    # The verdict is left to the page. It needs `scipy.stats`, whose import would hold up the first control.
+    payload_of(evaluate(experiment, dataset(experiment.dataset)).result)
     if lessons:
         found, mistakes = library.lessons()
         for step in (step for lesson in found.values() for step in lesson.steps):
