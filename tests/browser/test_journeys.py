@@ -68,6 +68,7 @@ def test_axe_finds_nothing_serious_in_our_markup(open_page, server, scheme):
             for each in violations
             if each["impact"] in ("serious", "critical")
         ]
+        page.close()
     assert not found
 
 

@@ -28,6 +28,9 @@ def pickers(page):
 def pick_another(page, picker):
     """Gives the label that was chosen, if there is a choice."""
     before = picker.input_value()
+    # A menu closes when the page scrolls, as it does when a picker at the window's edge gets the focus.
+    picker.evaluate("(picker) => picker.scrollIntoView({ block: 'center' })")
+    page.wait_for_timeout(200)
     picker.click()
     options = page.get_by_role("option")
     options.first.wait_for()

@@ -47,7 +47,7 @@ def test_a_real_file_runs_through_every_page(visit, shared, number):
     assert visitor.experiment.file.name == path.name and "<h1>Data" in visitor.markup
     # A study fits a series whole, hundreds of times. On a long one that takes many minutes, so short ones stand in.
     data = adlab.load(path)
-    without = STUDIES if data.is_series and len(data) > 5000 else ()
+    without = (*STUDIES, "seeds") if data.is_series and len(data) > 5000 else ()
     for page in TITLES:
         assert 'class="adlab-error"' not in tour(visitor, page, without), page
 

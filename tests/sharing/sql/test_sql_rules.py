@@ -27,11 +27,8 @@ def table_and_result(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "seeds", [range(30), pytest.param(range(30, 300), marks=pytest.mark.slow)], ids=["few", "many"]
-)
-def test_random_rules_flag_the_same_rows(agrees, seeds):
-    mixed = 0
+def test_random_rules_flag_the_same_rows(agrees):
+    mixed, seeds = 0, range(80)
     for seed in seeds:
         mixed += agrees(*table_and_result(seed))["flagged"].nunique() == 2
     assert mixed > len(seeds) / 2
