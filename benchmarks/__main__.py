@@ -8,6 +8,7 @@ from benchmarks import (
     defaults,
     in_browser,
     labels,
+    moves,
     numerics,
     reading,
     room,
@@ -21,7 +22,7 @@ from benchmarks.promise import promise
 
 ALL = [
     *(defaults.auto_unlabelled, defaults.auto_labelled, defaults.auto_cost),
-    *(in_browser.drag, in_browser.views, in_browser.timeline, rule_drag.rule_drag),
+    *(moves.drag, moves.views, moves.timeline, moves.playground, rule_drag.rule_drag),
     *(in_browser.start, in_browser.pages),
     *(numerics.scaling, numerics.gaussian, numerics.detectors, commands.runner, numerics.published),
     *(commands.export, reading.reading, costly_files.costly),

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -13,6 +12,7 @@ import pandas as pd
 
 import adlab
 from adlab.live.rule_payload import rule_payload
+from benchmarks.frames import POINT, at_both_speeds
 from benchmarks.harness import chromium, new_page, serving, settle
 
 ROWS = 200_000
@@ -22,19 +22,6 @@ RULES = {
         "a < -3 or a > 3 or (b < -1 and c < 0.2) or d > 3 or (d > 2.5 and Type is M) or (d > 2 and Type is L)"
     ),
 }
-
-# A message posted during a frame arrives once that frame is laid out and painted.
-_TIMED_MOVES = """async (area, places) => {
-  const timed = (clientX) => new Promise((done) => requestAnimationFrame(() => {
-    const started = performance.now(), channel = new MessageChannel();
-    area.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, pointerType: "mouse", clientX }));
-    channel.port1.onmessage = () => done(performance.now() - started);
-    channel.port2.postMessage(0);
-  }));
-  const times = [];
-  for (const place of places) times.push(await timed(place));
-  return times;
-}"""
 
 
 def _table() -> pd.DataFrame:
@@ -50,24 +37,14 @@ def _counts(page: Any) -> tuple[int, ...]:
     return tuple(int(each.get_attribute("data-value")) for each in shown)
 
 
-def _processor_seconds(session: Any) -> float:
-    """Of the page's own thread. Unlike the time on the clock, it hardly grows on a busy machine."""
-    return {each["name"]: each["value"] for each in session.send("Performance.getMetrics")["metrics"]}["ThreadTime"]
-
-
 def _sweep(page: Any) -> str:
     """Takes a limit across the whole of the first chart and most of the way back, and keeps hold of it."""
-    area, session = page.locator(".area").first, page.context.new_cdp_session(page)
+    area = page.locator(".area").first
     box = area.bounding_box()
     page.mouse.move(box["x"] + box["width"] - 5, box["y"] + box["height"] / 2)
     page.mouse.down()
     shares = np.append(np.linspace(0.98, 0.02, 60), np.linspace(0.03, 0.7, 40))
-    session.send("Performance.enable")
-    before = _processor_seconds(session)
-    times = area.evaluate(_TIMED_MOVES, (box["x"] + shares * box["width"]).tolist())
-    processor = 1000 * (_processor_seconds(session) - before) / len(times)
-    slow = quantiles(times, n=20)[-1]
-    return f"{median(times):.1f} ms, 95th percentile {slow:.1f} ms, {processor:.1f} ms of processor time"
+    return at_both_speeds(area, POINT, [{"clientX": box["x"] + share * box["width"]} for share in shares.tolist()])
 
 
 def _query(page: Any) -> dict[str, str]:
