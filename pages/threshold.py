@@ -34,7 +34,7 @@ def about_data(result: Result) -> str:
     elif PLAIN.value and not is_rule and (counted := len(result.fit.tuning_rows)) < len(data):
         about += f" The threshold is set on {counted:,} of the {len(data):,} {result.nouns.rows}."
     follows_the_chapter = any(step.key == "chapter-log" for step in result.experiment.running_steps)
-    if follows_the_chapter and not (PLAIN.value or is_first_look):
+    if follows_the_chapter and not (PLAIN.value or welcome.is_first_look()):
         about += " “The chapter” is the one on anomaly detection in Mark Watson's AI textbook."
     return about
 
@@ -51,7 +51,8 @@ def about_labels(result: Result) -> str:
 def chosen_view(result: Result) -> str:
     views = {"timeline": "Timeline"} if result.is_series else {}
     views |= {"curves": "Counts" if PLAIN.value or not result.fit.tunes_with_labels else "Curves", "map": "Map"}
-    return VIEW.but(options=views).value if is_first_look else widgets.tabs(VIEW.but(options=views))
+    with welcome.after_first_look("views", "content"):
+        return widgets.tabs(VIEW.but(options=views))
 
 
 def test_rows(result: Result, final: Verdict) -> None:
@@ -95,7 +96,7 @@ def listed_rows(result: Result) -> None:
 def redraw_sidebar() -> None:
     if PLAIN.value:
         return
-    if state.experiment().is_rule or is_first_look:  # a rule's text stands in the sidebar
+    if state.experiment().is_rule:  # a rule's text stands in the sidebar
         st.rerun()
     sidebar.redraw_recipe_with("live_part")
 
@@ -103,7 +104,9 @@ def redraw_sidebar() -> None:
 def live_part(view: str, panel: dict[str, Any] | None) -> None:
     result, is_plain = state.result(), PLAIN.value
     picture = series.timeline(result) if view == "timeline" else {"panel": panel}
-    looks: dict[str, Any] = {"plain": is_plain, "is_first_look": is_first_look}
+    looks: dict[str, Any] = {"plain": is_plain, "is_first_look": welcome.is_first_look()}
+    if view != "timeline":
+        say.aside(about_data(result))
     threshold_control(result, state.put, "threshold", after=redraw_sidebar, **looks, **picture)
     if view == "timeline":  # here it leaves the room above to the signals
         say.aside(about_data(result))
@@ -111,7 +114,8 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
         series.events(result)
     runs.show(result)
     judged = verdict.verdict_on(result, with_test=False)
-    answer = st.container()  # filled last, since it depends on whether the test rows are shown
+    # It is filled last, since it depends on whether the test rows are shown.
+    answer = st.container(key=welcome.first_look_key())
     if result.data.labelled or not is_plain:
         with st.container():
             verdict.details(result, judged, is_plain)
@@ -133,7 +137,7 @@ def live_part(view: str, panel: dict[str, Any] | None) -> None:
             listed_rows(result)
 
 
-has_rule, is_first_look = state.experiment().is_rule, welcome.is_first_look()
+has_rule = state.experiment().is_rule
 with plain_words.heading("Threshold", RULE_QUESTION if has_rule else QUESTION):
     switches = st.container(horizontal=True, vertical_alignment="center", width="content")
     plain_words.switch()
@@ -153,8 +157,6 @@ with switches:
         series.signal_picker(shown)
 if shown_view == "timeline":
     series.panel_of(shown)
-else:
-    say.aside(about_data(shown))
 widgets.fragment(live_part, is_quick=True)(shown_view, map_panel)
 if PLAIN.value:
     plain_words.noun_fields(shown.nouns)

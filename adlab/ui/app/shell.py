@@ -83,7 +83,7 @@ def _corner_buttons(has_sidebar: bool) -> None:
         if PROJECTOR.value:
             widgets.button("Leave projector mode", PROJECTOR.set, False)
             return
-        if not welcome.is_first_look():
+        with welcome.after_first_look("projector", "content"):
             widgets.button("Projector", PROJECTOR.set, True, type="tertiary", help="Shows large text and no sidebar.")
         share.button(type="tertiary")
 

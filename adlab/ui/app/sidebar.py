@@ -3,6 +3,7 @@
 They are all drawn from catalogue entries, and they stay on screen when the page shows an error.
 """
 
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -44,7 +45,8 @@ def show() -> None:
             if fold.open:
                 _settings(data)
     steering.send_button()
-    if workspace().files() or workspace().problem or not welcome.is_first_look():
+    has_something_to_say = workspace().files() or workspace().problem
+    with nullcontext() if has_something_to_say else welcome.after_first_look("files"):
         my_files.listing()
 
 
@@ -144,8 +146,9 @@ def _detector(data: Dataset | None) -> None:
         telling.rule_field(experiment, data)
     elif detector.is_given:
         widgets.parameters(detector, experiment.detector.params, partial(_rescore, "detector"), "scores")
-    elif not (experiment.auto or welcome.is_first_look()):
-        say.aside(f"{detector.summary} {detector.fails}")
+    elif not experiment.auto:
+        with welcome.after_first_look("summary"):
+            say.aside(f"{detector.summary} {detector.fails}")
     if experiment.auto:
         say.aside(experiment.auto.in_one_line)
     if experiment.auto and not detector.scale.density:

@@ -1,5 +1,8 @@
 """The welcome for a new visitor: one line that says what to do, and three ways to go on."""
 
+from contextlib import AbstractContextManager, nullcontext
+from typing import Literal
+
 import streamlit as st
 
 from adlab.ui import state, widgets
@@ -28,6 +31,19 @@ def is_shown() -> bool:
 def is_first_look() -> bool:
     """Whether the newcomer sees the welcome and has changed nothing yet. Some controls are hidden until then."""
     return is_shown() and state.experiment() == url.opening_experiment()
+
+
+def after_first_look(name: str, width: Literal["stretch", "content"] = "stretch") -> AbstractContextManager[object]:
+    """Gives a place for controls that `style.css` hides until the first look is over.
+
+    They are sent at once, so that the first move of a whole class does not rerun the whole page for each student.
+    """
+    return st.container(key=f"waiting-{name}", width=width) if is_first_look() else nullcontext()
+
+
+def first_look_key() -> str | None:
+    """Gives the key of a container that shows `style.css` that the first look is over, or None while it lasts."""
+    return None if is_first_look() else "first-look-over"
 
 
 def caveats_wait() -> bool:
