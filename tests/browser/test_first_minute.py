@@ -39,7 +39,7 @@ def test_the_first_page_is_calm_and_its_caveats_wait_for_a_move(open_page, serve
     expect(page.locator(".adlab-verdict")).to_be_visible()
     expect(page.get_by_role("radio", name="Map")).to_be_visible()
     expect(page.get_by_role("button", name="Projector")).to_be_visible()
-    expect(page.get_by_text("My files")).to_be_visible()
+    expect(page.get_by_text("My files", exact=True)).to_be_visible()
     assert page.locator("svg.distribution").bounding_box() == chart
 
     press(page, "Dismiss")
