@@ -137,28 +137,30 @@ class _Builder(Transformer[Token, Any]):
     def negated(self, part: Condition) -> Condition:
         return Not(part)
 
-    def _left_text(self, meta: Meta, word: Token) -> str:
-        return self._text[meta.start_pos : word.start_pos].strip()
+    def _compare(self, meta: Meta, word: Token, left: Quantity, operator: tree.Operator, right: Quantity) -> Condition:
+        if not tree.columns_in(left) and not tree.columns_in(right):
+            raise self._mistake(word, "A comparison needs a column on one side.")
+        left_as_typed = self._text[meta.start_pos : word.start_pos].strip()
+        return Comparison(left, operator, right, left_as_typed)
 
     @v_args(inline=True, meta=True)
     def comparison(self, meta: Meta, left: Quantity, word: Token, right: Quantity) -> Condition:
-        if not tree.columns_in(left) and not tree.columns_in(right):
-            raise self._mistake(word, "A comparison needs a column on one side.")
-        return Comparison(left, _operator(word), right, self._left_text(meta, word))
+        return self._compare(meta, word, left, _operator(word), right)
 
     @v_args(inline=True, meta=True)
     def between(self, meta: Meta, quantity: Quantity, word: Token, low: Quantity, high: Quantity) -> Condition:
-        typed = self._left_text(meta, word)
-        return _unless_negated(
-            word, AllOf((Comparison(quantity, ">=", low, typed), Comparison(quantity, "<=", high, typed)))
-        )
+        from_low = self._compare(meta, word, quantity, ">=", low)
+        up_to_high = self._compare(meta, word, quantity, "<=", high)
+        return _unless_negated(word, AllOf((from_low, up_to_high)))
 
     @v_args(inline=True, meta=True)
     def one_of_numbers(self, meta: Meta, quantity: Quantity, word: Token, *values: Quantity) -> Condition:
-        typed = self._left_text(meta, word)
-        return _unless_negated(word, AnyOf(tuple(Comparison(quantity, "=", value, typed) for value in values)))
+        equals = tuple(self._compare(meta, word, quantity, "=", value) for value in values)
+        return _unless_negated(word, AnyOf(equals))
 
     def missing(self, quantity: Quantity, word: Token) -> Condition:
+        if not tree.columns_in(quantity):
+            raise self._mistake(word, "Only a column can be missing.")
         return _unless_negated(word, tree.Missing(quantity))
 
     def against_date(self, time: Column, word: Token, date: Token) -> Condition:
