@@ -2,13 +2,14 @@
 
 import math
 import multiprocessing
+import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, LifoQueue
-from threading import TIMEOUT_MAX
+from threading import TIMEOUT_MAX, Thread
 from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
@@ -36,6 +37,18 @@ def _end_first_if_memory_runs_out() -> None:
         Path("/proc/self/oom_score_adj").write_text("1000")
 
 
+def _end_after(server: int) -> None:
+    """A server that is killed cannot stop its workers, so each one watches for that."""
+    while os.getppid() == server:
+        time.sleep(1)
+    os._exit(1)
+
+
+def _set_up_worker() -> None:
+    _end_first_if_memory_runs_out()
+    Thread(target=_end_after, args=[os.getppid()], daemon=True).start()
+
+
 @contextmanager
 def _worker() -> Iterator[ProcessPoolExecutor]:
     """One process, for the caller alone. It is killed unless its work ends well or is refused."""
@@ -43,9 +56,7 @@ def _worker() -> Iterator[ProcessPoolExecutor]:
         worker = _idle_workers.get_nowait()
     except Empty:
         multiprocessing.current_process().daemon = False  # Dask's workers are daemons, which may start no process
-        worker = ProcessPoolExecutor(
-            1, timeout=_IDLE_SECONDS, initializer=_end_first_if_memory_runs_out, env=_ONE_THREAD
-        )
+        worker = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, initializer=_set_up_worker, env=_ONE_THREAD)
     try:
         yield worker
     except AdlabError:

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 
 import numpy as np
 import psutil
@@ -44,6 +46,27 @@ def test_a_cancelled_fit_leaves_no_process_behind(tmp_path):
     with progress.listening(cancel_once_it_runs), pytest.raises(CancelledError):
         fit_apart(1, endless)
     assert not psutil.pid_exists(int(note.read_text()))
+
+
+SERVER_WITH_AN_ENDLESS_FIT = """
+import os, time
+from adlab.experiment.workers import fit_apart
+
+def endless():
+    print(os.getpid(), flush=True)
+    time.sleep(100)
+
+fit_apart(1, endless)
+"""
+
+
+@pytest.mark.slow
+def test_a_worker_ends_when_its_server_is_killed():
+    server = subprocess.Popen([sys.executable, "-c", SERVER_WITH_AN_ENDLESS_FIT], stdout=subprocess.PIPE)
+    assert psutil.Process(int(server.stdout.readline())).ppid() == server.pid
+    server.kill()
+    # The worker shares the server's output, which therefore closes only when both have ended.
+    assert server.communicate(timeout=30)[0] == b""
 
 
 @pytest.mark.parametrize("fit", [lambda: os.kill(os.getpid(), signal.SIGKILL), lambda: np.ones(2**58)])
