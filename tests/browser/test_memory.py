@@ -129,7 +129,7 @@ def test_a_visitors_work_outlives_the_server_and_is_theirs_alone(open_page, star
         go(page, "lessons")
         CHANGES["lessons"](page)
         button("Under 50%")(page)
-        expect(page.get_by_text("You said")).to_be_visible()
+        expect(page.get_by_text("You said: Under 50%")).to_be_visible()
         page.goto("about:blank")
 
     with start() as server:

@@ -71,14 +71,14 @@ def begin_homework(page, name):
     expect(page.locator("math").first).to_be_visible()
     go_to_step(page, 2)
     press(page, ANSWERS[name][0])
-    expect(page.get_by_text("You said")).to_be_visible()
+    expect(page.get_by_text("You said:")).to_be_visible()
     go_to_step(page, 3)
 
 
 def end_homework(page, name):
     """Gives the points that the student should have. With some seeds, the goal of step 4 is met from its start."""
     send(page, ANSWERS[name][1])
-    expect(page.get_by_text("You said")).to_be_visible()
+    expect(page.get_by_text("You said:")).to_be_visible()
     go_to_step(page, 4)
     expect(page.get_by_text("Catch every anomaly.")).to_be_visible()
     goals = page.get_by_text("Goal met").count()
