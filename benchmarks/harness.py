@@ -27,8 +27,11 @@ class Server:
 
 
 def baseline(name: str) -> list[str]:
+    return plain_streamlit(Path(__file__).parent / "baselines" / f"{name}.py")
+
+
+def plain_streamlit(script: Path) -> list[str]:
     """With Streamlit's defaults, apart from those that would reach outside."""
-    script = Path(__file__).parent / "baselines" / f"{name}.py"
     flags = ["server.address=127.0.0.1", "server.port={port}", "server.headless=true", "browser.gatherUsageStats=false"]
     return [sys.executable, "-m", "streamlit", "run", str(script), *(f"--{flag}" for flag in flags)]
 

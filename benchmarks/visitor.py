@@ -26,12 +26,15 @@ class Visitor:
         self._fragment = ""
         self.errors = 0
 
+    async def send(self, message: BackMsg) -> None:
+        await self._socket.send(message.SerializeToString())
+
     async def run(self, message: BackMsg | None = None) -> float:
         """Seconds until the server says that the run has finished."""
         message = message or BackMsg()
         message.rerun_script.query_string, message.rerun_script.page_name = self._query, self._page
         started = time.perf_counter()
-        await self._socket.send(message.SerializeToString())
+        await self.send(message)
         while not _is_last(reply := ForwardMsg.FromString(await self._socket.recv())):
             self._notice(reply)
         return time.perf_counter() - started

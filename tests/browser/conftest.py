@@ -23,6 +23,18 @@ def server(browser):
         yield running
 
 
+@pytest.fixture(autouse=True)
+def server_log_shown(request):
+    """A page shows no traceback, so the report of a failed test gets what the server logged meanwhile."""
+    if "server" not in request.fixturenames:
+        yield
+        return
+    log = request.getfixturevalue("server").log
+    start = log.stat().st_size
+    yield
+    print(log.read_bytes()[start:].decode(errors="replace"))
+
+
 def _note_error(message, errors):
     """Opened at /data, Streamlit finds its root by asking /data/_stcore first, and needs the 404 that it gets."""
     is_probe = "404" in message.text and message.location["url"].endswith(("/_stcore/health", "/_stcore/host-config"))

@@ -131,3 +131,4 @@ def test_a_change_is_kept_and_is_its_own_step_for_back(open_page, server, busy, 
     page.go_back()
     expect(page).to_have_url(first_address)
     expect(threshold(page)).to_have_value(first_threshold)
+    assert "Traceback" not in server.log.read_text()

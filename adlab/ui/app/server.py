@@ -17,6 +17,7 @@ from starlette.middleware import Middleware
 from adlab.core.errors import AdlabError
 from adlab.core.hosting import PASSPHRASE
 from adlab.core.paths import ROOT
+from adlab.ui.app import one_run_at_a_time
 from adlab.ui.cookie import WorkspaceCookie
 from adlab.ui.downloads import OwnDownloads
 
@@ -89,6 +90,7 @@ def _announce() -> None:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     sys.setswitchinterval(GIL_SWITCH_INTERVAL)
+    one_run_at_a_time.install()
     # Otherwise an upload of over 1 MB passes through a temporary file. Streamlit bounds its size.
     MultiPartParser.spool_max_size = sys.maxsize
     threading.Thread(target=_in_background, daemon=True).start()
