@@ -15,8 +15,9 @@ from adlab.datasets.own import file_bytes
 from adlab.experiment.result import Result
 from adlab.explanation.events import events_of
 from adlab.explanation.explainers import explainer_for
-from adlab.new_data import model as model_file
+from adlab.new_data import model_file
 from adlab.new_data.expected import check_columns, training_of
+from adlab.new_data.model import refit
 from adlab.new_data.names import Match
 from adlab.new_data.new_rows import NewRows
 from adlab.sharing import rows
@@ -65,7 +66,7 @@ def score(model: str | Path, data: Data, *, match: Match | None = None, **readin
     unpacked, read = model_file.unpack(file_bytes(Path(model))), partial(read_table, data)
     choices = reading_of(**reading).model_dump(exclude_unset=True)
     check_columns(training_of(unpacked.data, match or {}, unpacked.description.figures.label), read, choices)
-    loaded = model_file.refit(unpacked)
+    loaded = refit(unpacked)
     return _with_notes(NewRows(loaded.result, read, loaded.figures, match, **choices), loaded.warnings)
 
 

@@ -114,7 +114,7 @@ def run(
     from adlab.experiment.in_time import event_figures
     from adlab.new_data.expected import check_columns, training_of
     from adlab.new_data.figures import label_of
-    from adlab.new_data.model import HOLDS_ROWS
+    from adlab.new_data.model_file import HOLDS_ROWS
     from adlab.sharing import saved
     from adlab.sharing.link import to_query
     from adlab.sharing.script import script as script_of

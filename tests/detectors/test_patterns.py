@@ -10,7 +10,7 @@ import adlab
 from adlab import AdlabError
 from adlab.detectors.patterns import windows
 from adlab.detectors.patterns.log import Log
-from adlab.new_data import model
+from adlab.new_data import model, model_file
 
 ROWS, TRAINING = 2400, 1200
 EARLY_ROWS_TRAIN = f"in-order:train={TRAINING / ROWS}:validation=0"
@@ -115,7 +115,7 @@ def test_the_distances_equal_a_plain_search_that_skips_overlapping_windows():
 
 
 def test_a_model_keeps_a_sample_of_rows_and_refuses_damaged_patterns():
-    raw = model.dumps(adlab.run(plant(0, 12_000)[["time", "load"]]))
+    raw = model_file.dumps(adlab.run(plant(0, 12_000)[["time", "load"]]))
     assert len(model.loads(raw).result.data) < 6000
     whole, damaged = zipfile.ZipFile(io.BytesIO(raw)), io.BytesIO()
     with zipfile.ZipFile(damaged, "w") as archive:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import adlab
-from adlab.new_data import model
+from adlab.new_data import model_file
 from adlab.sharing import saved
 from adlab.ui import widgets
 from tests.scoring import score_frame
@@ -40,7 +40,7 @@ def test_a_link_to_an_example_works_for_another_visitor_and_follows_the_dataset(
 def test_a_model_file_scores_a_new_file_and_both_outlast_a_reload(visit):
     result = adlab.run(pumps(0), detector="knn")
     flagged = adlab.scored_rows(result, pumps(1, 24))["flagged"].sum()
-    tab = visit("new-data").upload("renamed.zip", model.dumps(result), UPLOADER)
+    tab = visit("new-data").upload("renamed.zip", model_file.dumps(result), UPLOADER)
     tab = tab.upload("april.csv", csv(pumps(1, 24)), UPLOADER).reloaded()
     assert f"{flagged} of 300 rows are flagged" in tab.text and "temp has shifted" in tab.text
     assert "not among your files" in visit("new-data", **tab.query).refusal
@@ -70,7 +70,7 @@ def labelled(seed, odd_value="fail"):
 
 @pytest.mark.parametrize("answer, figures", [("Count them as anomalies", "30 caught"), ("Count them as n", "0 caught")])
 def test_an_unseen_label_value_waits_for_one_click(visit, answer, figures):
-    tab = visit("new-data").upload("m.adlab", model.dumps(adlab.run(labelled(0), detector="gaussian")), UPLOADER)
+    tab = visit("new-data").upload("m.adlab", model_file.dumps(adlab.run(labelled(0), detector="gaussian")), UPLOADER)
     tab.upload("april.csv", csv(labelled(1, "leak")), UPLOADER)
     assert "“leak” (30 rows)" in tab.text and "On 270 labelled" in tab.text and tab.widget("Train again").disabled
     tab = tab.click(answer).reloaded()
@@ -103,7 +103,7 @@ def test_share_gives_the_new_rows_and_a_script_that_scores_them(visit, monkeypat
 def test_a_renamed_column_is_matched_on_the_page(visit):
     result = adlab.run(pumps(0), detector="knn")
     flagged = adlab.scored_rows(result, pumps(1, 24))["flagged"].sum()
-    tab = visit("new-data").upload("m.adlab", model.dumps(result), UPLOADER)
+    tab = visit("new-data").upload("m.adlab", model_file.dumps(result), UPLOADER)
     tab = tab.upload("april.csv", csv(pumps(1, 24).rename(columns={"temp": "Celsius"})), UPLOADER)
     assert "lacks temp" in tab.refusal
     tab = tab.set("New name of temp", "Celsius").reloaded()
@@ -119,5 +119,5 @@ def test_the_main_uploader_opens_a_model_and_an_experiment(visit):
     result = adlab.run("wine", detector="lof")
     tab = visit("data").upload("saved.json", saved.dumps(result.experiment).encode())
     assert tab.experiment.detector.key == "lof" and tab.experiment.dataset.key == "wine"
-    tab = visit("data").upload("m.adlab", model.dumps(result))
+    tab = visit("data").upload("m.adlab", model_file.dumps(result))
     assert tab.page == "new-data" and "Ready to score" in tab.text and tab.query["model"]

@@ -10,7 +10,7 @@ import pytest
 import adlab
 from adlab import api
 from adlab.core.errors import AdlabError
-from adlab.new_data import model
+from adlab.new_data import model, model_file
 from adlab.reading.choices import Guesses
 from adlab.series.kinds import guess_kind
 from adlab.sharing import link
@@ -149,7 +149,7 @@ def test_payments_stay_payments_and_the_card_is_suggested(card):
 def test_a_model_stores_its_times_as_numbers(form, zone):
     frame = pd.DataFrame({"time": FORMS[form], "load": wave(400)})
     result = adlab.run(frame, detector="knn", steps="usual-for-time,windows", timezone=zone)
-    raw = model.dumps(result)
+    raw = model_file.dumps(result)
     assert len(zipfile.ZipFile(io.BytesIO(raw)).read("model.json")) < 6000
     loaded = model.loads(raw)
     assert loaded.result.data.rows.clock.tolist() == result.data.rows.clock.tolist()

@@ -9,7 +9,7 @@ import pytest
 
 import adlab
 from adlab.core.errors import AdlabError
-from adlab.new_data import model
+from adlab.new_data import model_file
 
 ZONES = [None, "UTC", "Europe/Berlin", dt.timezone(dt.timedelta(hours=5, minutes=30)), "dateutil/Europe/Paris"]
 KNOWLEDGE = [
@@ -104,9 +104,9 @@ def test_long_names(tmp_path):
 
 def test_categories_too_long_to_open_are_refused_when_saving(monkeypatch):
     result = adlab.run(log(0).drop(columns="Time").replace({"north": "n" * 9000}), detector="knn")
-    monkeypatch.setattr(model, "MAX_DESCRIPTION_BYTES", 9000)
+    monkeypatch.setattr(model_file, "MAX_DESCRIPTION_BYTES", 9000)
     with pytest.raises(AdlabError, match="Site"):
-        model.dumps(result)
+        model_file.dumps(result)
 
 
 @pytest.mark.parametrize("rule", ["manual:value=0", "manual:value=1e300"])

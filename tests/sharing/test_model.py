@@ -11,7 +11,7 @@ from sklearn.neighbors import LocalOutlierFactor
 
 import adlab
 from adlab.detectors import DETECTORS
-from adlab.new_data import model
+from adlab.new_data import model, model_file
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -26,7 +26,7 @@ def table(seed, rows=150):
 
 @pytest.fixture
 def saved():
-    return model.dumps(adlab.run(table(0), detector="knn"))
+    return model_file.dumps(adlab.run(table(0), detector="knn"))
 
 
 def rewritten(raw, rows=None, **changes):
@@ -82,7 +82,7 @@ def test_it_warns_when_the_check_rows_score_otherwise(saved):
         (lambda raw: rewritten(raw, rows=b"12345678"), "not a whole model file"),
         (lambda raw: rewritten(raw, check_scores={10**6: 1.0}), "not a whole model file"),
         (lambda raw: rewritten(raw, version=99), "Update adlab"),
-        (lambda raw: rewritten(raw, title="x" * (model.MAX_DESCRIPTION_BYTES + 1)), "unpacks to more"),
+        (lambda raw: rewritten(raw, title="x" * (model_file.MAX_DESCRIPTION_BYTES + 1)), "unpacks to more"),
     ],
 )
 def test_a_damaged_or_oversized_file_is_refused(saved, damage, message):
@@ -103,7 +103,7 @@ def test_any_changed_byte_is_refused_or_harmless(saved):
 
 def test_a_detector_of_ones_own_is_refused():
     with pytest.raises(adlab.AdlabError, match="of your own"):
-        model.dumps(adlab.run(table(0), detector=LocalOutlierFactor(novelty=True)))
+        model_file.dumps(adlab.run(table(0), detector=LocalOutlierFactor(novelty=True)))
 
 
 def test_the_sample_of_version_2_knows_both_kinds_of_label_value():

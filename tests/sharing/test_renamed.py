@@ -6,7 +6,6 @@ import pytest
 
 import adlab
 from adlab.cli import experiments
-from adlab.new_data import model
 from adlab.new_data.names import respelled
 from tests.sharing.test_any_model import log
 
@@ -41,7 +40,7 @@ def test_the_command_line_finds_it_before_any_fit(tmp_path, monkeypatch, capsys)
     experiments.score(saved, new, match=["flow=Flow rate"], out=tmp_path / "out.csv")
     printed = capsys.readouterr().out
     assert printed.count("Flow rate is read as Flow") == 2 and "240 cells of Phone" in printed
-    monkeypatch.setattr(model, "refit", no_fit)
+    monkeypatch.setattr("adlab.api.results.refit", no_fit)
     monkeypatch.setattr(adlab.api, "run", no_fit)
     for command in (lambda: experiments.score(saved, new), lambda: experiments.run([str(old)], apply=new)):
         with pytest.raises(adlab.AdlabError, match='--match "Flow=Flow rate"'):

@@ -13,7 +13,7 @@ from adlab.experiment.cache import remember
 from adlab.experiment.queue import ORDINARY, WorkQueue, queue_for
 from adlab.experiment.result import Result
 from adlab.experiment.value import LONGEST_NOTE
-from adlab.new_data import model
+from adlab.new_data import model_file
 from adlab.new_data.examples import EXAMPLES
 from adlab.sharing import rows, saved
 from adlab.sharing.link import with_query
@@ -155,9 +155,9 @@ def _results(result: Result) -> None:
 
 
 def _model(result: Result) -> None:
-    purpose = f"It scores new rows later, on the page New data. {model.HOLDS_ROWS}"
+    purpose = f"It scores new rows later, on the page New data. {model_file.HOLDS_ROWS}"
     queue = queue_for([result.experiment], result.data)
-    _with_purpose(purpose, "Model", lambda: model.dumps(result), f"model{model.SUFFIX}", queue)
+    _with_purpose(purpose, "Model", lambda: model_file.dumps(result), f"model{model_file.SUFFIX}", queue)
 
 
 def row_downloads(make: Callable[[], pd.DataFrame], size: int, noun: str, queue: WorkQueue, where: str = "") -> None:

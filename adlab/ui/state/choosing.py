@@ -12,7 +12,7 @@ from adlab.datasets import DATASETS, Dataset
 from adlab.evaluation.rules import RULES
 from adlab.experiment import evaluate
 from adlab.experiment.value import Choice, Experiment, choose
-from adlab.new_data import model
+from adlab.new_data import model_file
 from adlab.reading.choices import Guesses, Reading, Role, Source
 from adlab.sharing import saved
 from adlab.ui.state import current, marks, uploads, url
@@ -101,14 +101,14 @@ def open_saved(experiment: Experiment) -> None:
 
 def keep_model(upload: Upload) -> str:
     """Stores a model file in the workspace, and gives its digest. A damaged file is refused, and is not stored."""
-    model.unpack(upload.raw)
-    has_suffix = upload.name.lower().endswith(model.SUFFIX)
-    return workspace().add_file(upload.raw, upload.name[-200:] + ("" if has_suffix else model.SUFFIX))
+    model_file.unpack(upload.raw)
+    has_suffix = upload.name.lower().endswith(model_file.SUFFIX)
+    return workspace().add_file(upload.raw, upload.name[-200:] + ("" if has_suffix else model_file.SUFFIX))
 
 
 def receive(upload: Upload, reading: Reading | None = None) -> None:
     """Opens an uploaded file, which may be a table, a model file or a saved experiment."""
-    if model.is_model_file(upload.name, upload.raw):
+    if model_file.is_model_file(upload.name, upload.raw):
         url.go("new-data", model=keep_model(upload))
         discard_draft()
     elif saved.is_experiment(upload.raw):

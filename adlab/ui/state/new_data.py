@@ -14,7 +14,7 @@ from adlab.datasets.words import Words
 from adlab.experiment.cache import remember
 from adlab.experiment.queue import ORDINARY, queue_for
 from adlab.experiment.result import Result
-from adlab.new_data import matching, model
+from adlab.new_data import matching, model, model_file
 from adlab.new_data.examples import EXAMPLES
 from adlab.new_data.expected import training_of
 from adlab.new_data.figures import Figures
@@ -41,7 +41,7 @@ class Stored:
 
 
 def is_model(name: str) -> bool:
-    return name.lower().endswith(model.SUFFIX)
+    return name.lower().endswith(model_file.SUFFIX)
 
 
 def names(models: bool) -> dict[str, str]:
@@ -83,7 +83,7 @@ def receive(upload: Upload) -> None:
     A file that cannot be read is not kept. A table with other columns is kept, because matching its columns or choosing
     another model may make it fit.
     """
-    if model.is_model_file(upload.name, upload.raw):
+    if model_file.is_model_file(upload.name, upload.raw):
         choose(MODEL, choosing.keep_model(upload))
     elif saved.is_experiment(upload.raw):
         choosing.open_saved(saved.loads(upload.raw))
@@ -154,7 +154,7 @@ def match_column(old: str, new: str | None) -> None:
 
 
 def _training_of_model(file: Stored, match: dict[str, str]) -> matching.Training:
-    unpacked = model.unpack(file.content())
+    unpacked = model_file.unpack(file.content())
     return training_of(unpacked.data, match, unpacked.description.figures.label)
 
 
