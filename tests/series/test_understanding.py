@@ -125,7 +125,7 @@ def test_switches_do_not_outvote_a_signal_and_a_kind_can_be_corrected():
 
 def test_nights_and_weekends_are_not_listed():
     times = pd.Series(pd.date_range("2025-09-01", periods=4 * 7 * 144, freq="10min"))
-    is_open = times.dt.hour.between(8, 16) & (times.dt.weekday < 5)
+    is_open = times.dt.hour.between(8, 16) & (times.dt.day_of_week < 5)
     times = times[is_open & ~times.between("2025-09-10 10:10", "2025-09-10 13:50")]
     gaps = adlab.load(pd.DataFrame({"time": times, "load": wave(len(times))})).gaps
     assert gaps.spans == [{"start": "2025-09-10 10:00:00", "end": "2025-09-10 14:00:00"}]
