@@ -132,3 +132,41 @@ def test_a_change_is_kept_and_is_its_own_step_for_back(open_page, server, busy, 
     expect(page).to_have_url(first_address)
     expect(threshold(page)).to_have_value(first_threshold)
     assert "Traceback" not in server.log.read_text()
+
+
+MOVE_AND_CLICK = """([slider, button]) => {
+  slider.value = Number(slider.value) + 40;
+  for (const name of ["input", "change"]) slider.dispatchEvent(new Event(name, { bubbles: true }));
+  slider.dispatchEvent(new PointerEvent("pointerup", { bubbles: true, composed: true }));
+  button.click();
+}"""
+
+
+def move_and_click_in_one_message(page, name):
+    """A busy browser handles both before it sends either. One script does so every time."""
+    slider, button = page.get_by_test_id("adlab-threshold"), page.get_by_role("button", name=name)
+    page.evaluate(MOVE_AND_CLICK, [slider.element_handle(), button.element_handle()])
+    wait_for_query(page, {"rule.value": threshold(page).input_value()})
+
+
+def test_share_opens_when_its_click_travels_with_a_move(open_page, server):
+    page = open_page(server.url)
+    move_and_click_in_one_message(page, "Share")
+    expect(page.get_by_role("dialog")).to_contain_text(f"rule.value={threshold(page).input_value()}")
+
+
+@pytest.mark.parametrize("name", ["Dismiss", "Show an expert"])
+def test_the_whole_page_is_redrawn_when_a_click_travels_with_a_move(open_page, server, name):
+    page = open_page(server.url)
+    move_and_click_in_one_message(page, name)
+    expect(page.get_by_role("button", name=name)).to_be_hidden()
+
+
+def test_an_address_that_was_emptied_during_a_run_is_filled_in_again(open_page, server):
+    """After quick clicks on several pages, Streamlit empties the address, although the server was sent a whole one."""
+    page = open_page(f"{server.url}/?dataset=wisconsin&detector=iforest")
+    with server_paused(page, server):
+        link_to(page, "threshold").click()
+        page.wait_for_timeout(500)
+        page.evaluate("history.replaceState({}, '', location.pathname)")
+    wait_for_query(page, {"dataset": "wisconsin", "detector": "iforest"})

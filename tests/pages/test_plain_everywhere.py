@@ -25,7 +25,7 @@ QUICK = "hypothyroid"
 # The fields of Streamlit's elements that a user reads or hears.
 SHOWN = {"label", "help", "placeholder", "alt", "options", "content", "text"}
 # The fields of a live view that name something for the program.
-UNSHOWN = {"key", "rule", "kind", "version", "complete", "destination"}
+UNSHOWN = {"key", "rule", "kind", "version", "complete", "whole", "destination"}
 
 
 def strings_in(value, wanted=lambda field: True, field=""):

@@ -33,8 +33,9 @@ _SAME_VIEW = "This link shows the page as you see it."
 
 
 def button(**options: Any) -> None:
-    # The callback is empty, but every callback brings the URL up to date.
-    if widgets.button("Share", lambda: None, **options):
+    # The wish is kept in the session, because the run that the click started may be replaced by another.
+    widgets.button("Share", lambda: st.session_state.update(wants_share=True), **options)
+    if st.session_state.pop("wants_share", False):
         _dialog()
 
 

@@ -1,4 +1,4 @@
-// Streamlit adds a history entry for each write to the URL, and two for a change of page. These two cases need fewer.
+// Streamlit adds a history entry for each write to the URL, and two for a change of page. The cases here need fewer.
 
 /** @param {string} query */
 function sorted(query) {
@@ -11,7 +11,7 @@ function sorted(query) {
  * @param {{
  *   data: {
  *     session: string, received?: string | string[], complete?: string, destination?: string, replaces?: boolean,
- *     id?: string,
+ *     whole?: string, id?: string,
  *   },
  *   setStateValue: (name: string, value: object) => void,
  * }} component
@@ -28,6 +28,9 @@ export default function ({ data, setStateValue }) {
     dispatchEvent(new PopStateEvent("popstate"));
   } else if (data.complete && [data.received ?? ""].flat().map(sorted).includes(sorted(location.search))) {
     history.replaceState({}, "", `${location.pathname}?${data.complete}`);
+  } else if (!location.search && data.whole?.startsWith(`${location.pathname}?`)) {
+    // After quick clicks on several pages, Streamlit may empty the query without telling the server.
+    history.replaceState({}, "", data.whole);
   }
 
   // This component's state is part of every message, even one that opens another page. See moves.py.

@@ -75,3 +75,9 @@ def carried() -> Move | None:
     if (run := get_script_run_ctx()) and run.is_history_navigation:
         inbox().dropped = parcel["move"]
     return None if parcel["move"] == inbox().dropped else parcel["move"]
+
+
+def redraw_whole_page() -> None:
+    """A move and a quick click may share one message, which then asks only for the fragment of the move."""
+    if (run := get_script_run_ctx()) and run.fragment_ids_this_run:
+        st.rerun()

@@ -148,10 +148,14 @@ def update_address_bar(complete: bool = True) -> None:
     if destination := st.session_state.pop("destination", None):
         st.session_state.is_between_pages = True
         data = {"destination": f"{destination.path}?{urlencode(destination.address)}", "id": secrets.token_hex(8)}
-    elif complete and received != (whole := view().address):
-        data = {"received": urlencode(received), "complete": urlencode(whole), "id": secrets.token_hex(8)}
+    elif complete:
+        whole = view().address
+        data = {"whole": f"{view().path}?{urlencode(whole)}", "id": secrets.token_hex(8)}
+        if received != whole:
+            data |= {"received": urlencode(received), "complete": urlencode(whole)}
     address = st.components.v2.component("address", js=_script())
-    address(key=moves.CARRIER, data=data | {"session": moves.inbox().session}, on_carried_change=lambda: None)
+    data["session"] = moves.inbox().session
+    address(key=moves.CARRIER, data=data, on_carried_change=moves.redraw_whole_page)
 
 
 def forward(page: str, query: Mapping[str, str]) -> None:
