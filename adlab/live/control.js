@@ -8,8 +8,8 @@ import { followDrags, followUprightDrags } from "./drag.js";
 import { Fields, typedCost } from "./fields.js";
 import { Model } from "./model.js";
 import { parseScore, withDecimalPoint } from "./numbers.js";
-import { Outbox } from "./outbox.js";
 import { addSaveButtons } from "./saving.js";
+import { Sender } from "./sender.js";
 import { VIEWS } from "./views.js";
 
 /** @import { Choice, Move, Payload, Redraw, Stop } from "./types.js" */
@@ -27,10 +27,8 @@ class Control {
   /** @type {string | undefined} */
   panel;
   isChanging = false;
-  isLeaving = false;
-  /** @type {Move | undefined} */
-  lastMove;
-  outbox = new Outbox();
+  /** @type {Sender<Move>} */
+  outbox = new Sender();
   burst = new Burst(() => this.commit());
 
   /** @param {HTMLElement} root @param {Payload} payload */
@@ -225,22 +223,12 @@ class Control {
     const { stop, rule, setting, costs } = this.choice;
     this.isChanging = false;
     this.burst.cancel();
-    if (this.send) {
-      const replaces = [...this.outbox.unanswered];
-      this.lastMove = { id: this.outbox.add(), replaces, key: this.key, rule, setting, costs };
-      // Streamlit would put this message and the visitor's click into one, and then redraw only the control.
-      if (!this.isLeaving) this.send(this.lastMove);
-    }
+    if (this.send) this.outbox.post({ key: this.key, rule, setting, costs }, this.send);
     this.root.dispatchEvent(new CustomEvent("threshold", { detail: stop }));
   }
 
-  /** Ends a change that is still being typed, and gives the last move if the server has not answered it. */
   leave() {
-    this.isLeaving = true;
-    for (const field of findAll(this.root, "input:focus", HTMLInputElement)) field.blur();
-    this.burst.end();
-    this.isLeaving = false;
-    return this.outbox.isEmpty ? undefined : this.lastMove;
+    return this.outbox.leave(this.root, this.burst);
   }
 }
 

@@ -4,11 +4,11 @@ import { Burst } from "./burst.js";
 import { drawOnResize, findAll, findOne } from "./dom.js";
 import { leastOf } from "./model.js";
 import { parseScore, withDecimalPoint } from "./numbers.js";
-import { Outbox } from "./outbox.js";
 import { ruleChartsView } from "./rule_charts.js";
 import { RuleModel } from "./rule_model.js";
 import { ruleTimelineView } from "./rule_timeline.js";
 import { fixedTestsView, ruleFiguresView, ruleSentenceView } from "./rule_words.js";
+import { Sender } from "./sender.js";
 
 /** @import { Hands, RuleMove, RulePayload } from "./rule_types.js" */
 /** @typedef {((move: RuleMove) => void) | undefined} SendRuleMove */
@@ -35,15 +35,13 @@ class RuleControl {
   /** @type {(() => void)[]} */
   redraws = [];
   isChanging = false;
-  isLeaving = false;
-  /** @type {RuleMove | undefined} */
-  lastMove;
   /**
    * Typed limits at which only the server can count, by their index. The next move carries them.
    * @type {Map<number, number>}
    */
   awaited = new Map();
-  outbox = new Outbox();
+  /** @type {Sender<RuleMove>} */
+  outbox = new Sender();
   burst = new Burst(() => this.commit());
 
   /** @type {Hands} */
@@ -194,20 +192,12 @@ class RuleControl {
     this.burst.cancel();
     this.root.dispatchEvent(new CustomEvent("limits", { detail: limits }));
     if (!this.send || (isAsSaved && this.outbox.isEmpty)) return;
-    const replaces = [...this.outbox.unanswered];
-    this.lastMove = { id: this.outbox.add(), replaces, key, version, limits, countsAll };
     keepTable(version, this.fixed);
-    // Streamlit would put this message and the visitor's click into one, and then redraw only the control.
-    if (!this.isLeaving) this.send(this.lastMove);
+    this.outbox.post({ key, version, limits, countsAll }, this.send);
   }
 
-  /** Ends a change that is still being typed, and gives the last move if the server has not answered it. */
   leave() {
-    this.isLeaving = true;
-    for (const field of findAll(this.root, "input:focus", HTMLInputElement)) field.blur();
-    this.burst.end();
-    this.isLeaving = false;
-    return this.outbox.isEmpty ? undefined : this.lastMove;
+    return this.outbox.leave(this.root, this.burst);
   }
 }
 
